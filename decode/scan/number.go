@@ -1,0 +1,85 @@
+package scan
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+)
+
+// Int returns the next value if it is a whole number that an int64 holds
+// exactly, however it is spelled: 12, 12.0 and 1.2e1 are all whole.
+func (s *Scanner) Int() (n int64, ok bool) {
+	first, start := s.Peek(), s.pos
+	if n, size := Digits(s.src[start:]); size > 0 {
+		s.pos += size
+		return n, true
+	}
+	s.Skip()
+	if s.err != nil || first != '-' && !isDigit(first) {
+		return 0, false
+	}
+	number := s.Since(start)
+	if !bytes.ContainsAny(number, ".eE") {
+		n, err := strconv.ParseInt(string(number), 10, 64)
+		if err != nil {
+			return 0, false
+		}
+		return n, true
+	}
+	f, err := strconv.ParseFloat(string(number), 64)
+	if err != nil || f != math.Trunc(f) || math.Abs(f) >= 1<<53 {
+		return 0, false
+	}
+	return int64(f), true
+}
+
+// Digits returns the number that b starts with and its size in bytes, if it is
+// a JSON number of at most 18 digits and nothing else. Otherwise size is 0.
+func Digits(b []byte) (n int64, size int) {
+	for ; size < len(b) && isDigit(b[size]); size++ {
+		n = n*10 + int64(b[size]-'0')
+	}
+	goesOn := size < len(b) && (b[size] == '.' || b[size]|0x20 == 'e')
+	if goesOn || size > 18 || size > 1 && b[0] == '0' {
+		return 0, 0
+	}
+	return n, size
+}
+
+func (s *Scanner) number() {
+	s.accept('-', '-')
+	if !s.accept('0', '0') {
+		s.digits()
+	}
+	if s.accept('.', '.') {
+		s.digits()
+	}
+	if s.accept('e', 'E') {
+		s.accept('+', '-')
+		s.digits()
+	}
+}
+
+// accept consumes the next byte if it is a or b.
+func (s *Scanner) accept(a, b byte) bool {
+	if s.pos < len(s.src) && (s.src[s.pos] == a || s.src[s.pos] == b) {
+		s.pos++
+		return true
+	}
+	return false
+}
+
+// digits consumes one digit or more.
+func (s *Scanner) digits() {
+	i := s.pos
+	for i < len(s.src) && isDigit(s.src[i]) {
+		i++
+	}
+	if i == s.pos {
+		s.unexpected()
+		return
+	}
+	s.pos = i
+}
+
+func isDigit(c byte) bool { return c-'0' < 10 }

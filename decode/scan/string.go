@@ -1,0 +1,96 @@
+package scan
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// Quoted returns the next value with its escapes still in place, or nil if it
+// is no string.
+func (s *Scanner) Quoted() Quoted {
+	if s.Peek() != '"' {
+		s.Skip()
+		return nil
+	}
+	q, _ := s.quoted()
+	return q
+}
+
+// Text returns the next value unescaped, or nil if it is no string. The result
+// is on loan until Recycle.
+func (s *Scanner) Text() []byte {
+	if s.Peek() != '"' {
+		s.Skip()
+		return nil
+	}
+	q, escaped := s.quoted()
+	if escaped {
+		return s.Unquote(q)
+	}
+	return q
+}
+
+// vectorAfter is how far into a string the vector path takes over. Keys and
+// ids end sooner than it would pay for its call.
+const vectorAfter = 40
+
+// quoted consumes the string at s.pos. If escaped is false it has no escapes.
+func (s *Scanner) quoted() (q Quoted, escaped bool) {
+	src, start := s.src, s.pos+1
+	for i := start; ; {
+		if i+8 <= len(src) {
+			stops := stopBytes(binary.LittleEndian.Uint64(src[i:]))
+			if stops == 0 {
+				if i += 8; i-start >= vectorAfter && useVector && len(src)-i >= vectorSize {
+					i, escaped = i+passVector(src[i:]), true
+				}
+				continue
+			}
+			i += bits.TrailingZeros64(stops) / 8
+		} else if i >= len(src) {
+			s.fail(ErrUnclosed)
+			return nil, false
+		}
+		switch c := src[i]; {
+		case c == '"':
+			s.pos = i + 1
+			return src[start:i], escaped
+		case c == '\\':
+			size, err := escapeSize(src[i:])
+			if err != nil {
+				s.fail(err)
+				return nil, false
+			}
+			i, escaped = i+size, true
+		case c < ' ':
+			s.fail(ErrControl)
+			return nil, false
+		default:
+			i++
+		}
+	}
+}
+
+// stopBytes sets the top bit of the first of eight bytes that is a quote, a
+// backslash or a control character. Bits above that one mean nothing.
+func stopBytes(w uint64) uint64 {
+	const ones = 0x0101010101010101
+	// Flipping bit 1 moves the quote to 0x20, next to the control characters,
+	// so that one subtraction finds them all.
+	quoteOrControl := (w ^ ones*0x02) - ones*0x21
+	backslash := (w ^ ones*'\\') - ones
+	return (quoteOrControl | backslash) &^ w & (ones * 0x80)
+}
+
+// escapeSize validates the escape that b starts with.
+func escapeSize(b []byte) (int, error) {
+	switch {
+	case len(b) < 2 || b[1] == 'u' && len(b) < 6:
+		return 0, ErrUnclosed
+	case unescaped[b[1]] != 0:
+		return 2, nil
+	case codeUnit(b) >= 0:
+		return 6, nil
+	}
+	return 0, ErrEscape
+}

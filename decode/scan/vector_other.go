@@ -1,0 +1,10 @@
+//go:build !amd64 || purego
+
+package scan
+
+const (
+	vectorSize = 0
+	useVector  = false
+)
+
+func passVector([]byte) int { return 0 }
