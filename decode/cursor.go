@@ -1,0 +1,336 @@
+package decode
+
+import (
+	"slices"
+
+	"github.com/cstream/cstream/decode/scan"
+)
+
+// A parser picks Cursor's fields out of JSON. What it returns is on loan until
+// recycle.
+type parser struct {
+	scan.Scanner
+	details []Detail
+	members []scan.Member
+	joined  []byte // content blocks laid end to end
+	shape   shape
+}
+
+func (p *parser) recycle() {
+	p.Recycle()
+	p.details, p.members, p.joined = p.details[:0], p.members[:0], p.joined[:0]
+	p.shape = shape{}
+}
+
+func (p *parser) newDetail() *Detail {
+	p.details = append(p.details, Detail{})
+	return &p.details[len(p.details)-1]
+}
+
+// maxMembers keeps a Value's index small. No event of Cursor's comes near it.
+const maxMembers = 32
+
+// envelope holds the fields whose meaning depends on the event's type. Keys
+// come in any order, so they wait for the end of the object.
+type envelope struct {
+	kind, subtype, callID []byte
+	text, result, problem scan.Quoted
+	message               message
+	stamp                 []byte
+	isError, claude       bool
+}
+
+// event consumes one value into ev. Its Kind is Noise if it is no event.
+func (p *parser) event(ev *Event) {
+	var e envelope
+	d := p.newDetail()
+	ev.Detail = d
+	p.Peek()
+	start, first := p.Offset(), len(p.members)
+	for key := range p.Object() {
+		p.Peek()
+		from := p.Offset()
+		switch string(key) {
+		case "type":
+			e.kind = p.Text()
+		case "subtype":
+			e.subtype = p.Text()
+		case "session_id":
+			ev.SessionID = p.Text()
+		case "timestamp_ms":
+			ev.Time, e.stamp = p.time(), p.Since(from)
+		case "model_call_id":
+			d.ModelCallID = p.Text()
+		case "message":
+			e.message = p.message()
+		case "text":
+			e.text = p.Quoted()
+		case "call_id":
+			e.callID = p.Text()
+		case "tool_call":
+			p.toolCall(&d.Tool)
+		case "query":
+			p.query(&d.Tool)
+		case "cwd":
+			d.Cwd = p.Text()
+		case "model":
+			d.Model = p.Text()
+		case "attempt":
+			d.Attempt = p.number()
+		case "result":
+			e.result = p.Quoted()
+		case "is_error":
+			e.isError = p.True()
+		case "error":
+			e.problem = p.reason()
+		case "request_id":
+			d.RequestID = p.Text()
+		case "duration_ms":
+			d.Duration = p.milliseconds()
+		case "usage":
+			d.Usage = p.usage()
+		case "claude_code_version":
+			e.claude = p.Raw() != nil
+		default:
+			p.Skip()
+		}
+		if len(p.members)-first < maxMembers {
+			p.members = append(p.members, scan.Member{Key: key, Value: p.Since(from)})
+		}
+	}
+	ev.Raw = p.Since(start)
+	if len(p.members)-first < maxMembers {
+		d.members = p.members[first:]
+	}
+	if p.Err() == nil {
+		p.interpret(ev, &e)
+	}
+}
+
+// interpret fills in the fields of ev that depend on its type.
+func (p *parser) interpret(ev *Event, e *envelope) {
+	ev.Kind = kindOf(e.kind, e.subtype)
+	switch ev.Kind {
+	case Assistant, User:
+		p.setText(ev, e.message.text)
+		ev.Thought = p.Unquote(e.message.thought)
+		if e.message.toolUse {
+			ev.err = ErrClaudeCode
+		} else if ev.Kind == Assistant && e.message.blocks == 1 {
+			p.shape.learn(ev, e.message.text, e.stamp)
+		}
+	case Thinking, ThinkingDone:
+		p.setText(ev, e.text)
+		p.shape.learn(ev, e.text, e.stamp)
+	case Init:
+		if e.claude {
+			ev.err = ErrClaudeCode
+		}
+	case ToolStarted, ToolCompleted:
+		if e.callID != nil {
+			ev.Tool.ID = e.callID
+		}
+	case Result:
+		ev.Failed = e.isError || e.subtype != nil && string(e.subtype) != "success"
+		if ev.Failed {
+			e.result = firstOf(e.result, e.problem, e.message.text)
+		}
+		ev.Text = p.Unquote(e.result)
+	case Error:
+		ev.Text = p.Unquote(firstOf(e.message.text, e.problem, e.text))
+	}
+}
+
+func (p *parser) setText(ev *Event, text scan.Quoted) {
+	if ev.Text = p.Unquote(text); len(ev.Text) != len(text) {
+		ev.LowHalf, ev.HighHalf = text.Halves()
+	}
+}
+
+func kindOf(kind, subtype []byte) Kind {
+	is := func(name string) bool { return string(subtype) == name }
+	switch string(kind) {
+	case "assistant":
+		return Assistant
+	case "thinking":
+		if is("completed") {
+			return ThinkingDone
+		}
+		return Thinking
+	case "tool_call":
+		if is("started") {
+			return ToolStarted
+		} else if is("completed") {
+			return ToolCompleted
+		}
+	case "system":
+		if is("init") {
+			return Init
+		}
+	case "connection":
+		if is("reconnecting") {
+			return Reconnecting
+		} else if is("reconnected") {
+			return Reconnected
+		}
+	case "user":
+		return User
+	case "interaction_query":
+		return Query
+	case "retry":
+		return Retry
+	case "result":
+		return Result
+	case "error":
+		return Error
+	}
+	if kind == nil {
+		return Noise
+	}
+	return Other
+}
+
+// message is what the content blocks of an event hold.
+type message struct {
+	text, thought scan.Quoted
+	blocks        int
+	toolUse       bool
+}
+
+func (p *parser) message() (m message) {
+	if p.Peek() == '"' {
+		return message{text: p.Quoted()}
+	}
+	for key := range p.Object() {
+		switch {
+		case string(key) != "content":
+			p.Skip()
+		case p.Peek() == '"':
+			m = message{text: p.Quoted()}
+		default:
+			m = p.content()
+		}
+	}
+	return m
+}
+
+func (p *parser) content() (m message) {
+	// Nearly always there is one block, and these stay on the stack.
+	var textRoom, thoughtRoom [4]scan.Quoted
+	texts, thoughts := textRoom[:0], thoughtRoom[:0]
+	for range p.Array() {
+		var kind []byte
+		var text, thought scan.Quoted
+		for key := range p.Object() {
+			switch string(key) {
+			case "type":
+				kind = p.Text()
+			case "text":
+				text = p.Quoted()
+			case "thinking":
+				thought = p.Quoted()
+			default:
+				p.Skip()
+			}
+		}
+		m.blocks++
+		switch string(kind) {
+		case "text":
+			texts = append(texts, text)
+		case "thinking":
+			thoughts = append(thoughts, firstOf(thought, text))
+		case "tool_use":
+			m.toolUse = true
+		}
+	}
+	m.text, m.thought = p.join(texts), p.join(thoughts)
+	return m
+}
+
+// join joins strings before they are unescaped, which mends a surrogate pair
+// that is split between two of them.
+func (p *parser) join(parts []scan.Quoted) scan.Quoted {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	if len(parts) == 0 {
+		return nil
+	}
+	start := len(p.joined)
+	for _, part := range parts {
+		p.joined = append(p.joined, part...)
+	}
+	return slices.Clip(p.joined[start:])
+}
+
+// reason reads an error that is either a string or an object with a message.
+func (p *parser) reason() (text scan.Quoted) {
+	if p.Peek() == '"' {
+		return p.Quoted()
+	}
+	for key := range p.Object() {
+		if string(key) == "message" {
+			text = p.Quoted()
+		} else {
+			p.Skip()
+		}
+	}
+	return text
+}
+
+// number reads a whole number, which Cursor sometimes puts in a string.
+func (p *parser) number() Int {
+	if p.Peek() == '"' {
+		text := p.Text()
+		if n, size := scan.Digits(text); size > 0 && size == len(text) {
+			return Int{n, true}
+		}
+		return Int{}
+	}
+	n, ok := p.Int()
+	return Int{n, ok}
+}
+
+// milliseconds reads a number that is not negative, and drops its fraction.
+func (p *parser) milliseconds() Int {
+	p.Peek()
+	start := p.Offset()
+	n := p.number()
+	if !n.Known {
+		n = truncate(p.Since(start))
+	}
+	if n.Value < 0 {
+		return Int{}
+	}
+	return n
+}
+
+// truncate returns the whole part of a number such as 12.5.
+func truncate(number []byte) Int {
+	dot := slices.Index(number, '.')
+	if dot < 1 || slices.ContainsFunc(number, func(c byte) bool { return c|0x20 == 'e' }) {
+		return Int{}
+	}
+	n, size := scan.Digits(number[:dot])
+	return Int{n, size == dot}
+}
+
+// maxTime is the last millisecond of the year 9999, where RFC 3339 ends.
+const maxTime = 253402300799999
+
+func (p *parser) time() Int {
+	if t := p.milliseconds(); t.Value <= maxTime {
+		return t
+	}
+	return Int{}
+}
+
+// firstOf returns the first string that is not empty, or else the first.
+func firstOf(choices ...scan.Quoted) scan.Quoted {
+	for _, q := range choices {
+		if len(q) > 0 {
+			return q
+		}
+	}
+	return choices[0]
+}

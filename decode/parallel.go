@@ -1,0 +1,74 @@
+package decode
+
+import (
+	"iter"
+	"sync"
+)
+
+// parallel yields the same blocks as serial, decoded ahead by d.Workers
+// goroutines. A worker reads a block and decodes it too, while it is still in
+// that core's cache. Blocks queue in the order in which they were read.
+func (d *Decoder) parallel(f *framer) iter.Seq[*block] {
+	return func(yield func(*block) bool) {
+		size := 2*d.Workers + 2
+		p := &pool{framer: f, free: make(chan *block, size), queue: make(chan *block, size)}
+		for range size {
+			p.free <- &block{verbatim: d.Verbatim, ready: make(chan struct{}, 1)}
+		}
+		defer func() { // let the workers go, whatever they wait for
+			close(p.free)
+			close(f.lines.large)
+			for range p.free {
+				continue // each block left here would be one more read
+			}
+		}()
+		for range d.Workers {
+			go p.work()
+		}
+		for {
+			if len(p.queue) == 0 {
+				d.beforeWait()
+			}
+			b, ok := <-p.queue
+			if !ok {
+				return
+			}
+			if <-b.ready; !yield(b) {
+				return
+			}
+			p.free <- b
+		}
+	}
+}
+
+type pool struct {
+	free, queue chan *block
+
+	reading sync.Mutex
+	framer  *framer // nil after the last block
+}
+
+func (p *pool) work() {
+	for b := p.read(); b != nil; b = p.read() {
+		b.start()
+		b.ready <- struct{}{}
+	}
+}
+
+// read fills and queues the next block. It returns nil when there is no more
+// input, or nobody to take it.
+func (p *pool) read() *block {
+	p.reading.Lock()
+	defer p.reading.Unlock()
+	if p.framer == nil {
+		return nil
+	}
+	if b, ok := <-p.free; ok && p.framer.fill(&b.frame) {
+		p.queue <- b
+		return b
+	}
+	p.framer.close()
+	p.framer = nil
+	close(p.queue)
+	return nil
+}
