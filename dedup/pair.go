@@ -1,0 +1,91 @@
+package dedup
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// asked takes an interaction query. It begins no call, but it may hold the only
+// copy of one's arguments.
+func (s *stream) asked(r *Run) {
+	t := &s.wire.Tool
+	s.plan(r, t.Args.Plan)
+	if len(t.ID) > 0 {
+		if c := s.call(r); len(c.Args) == 0 {
+			c.describe(t, r.Cwd)
+		}
+	}
+}
+
+func (s *stream) started(r *Run) {
+	if c := r.calls[""]; c != nil && len(s.wire.Tool.ID) == 0 {
+		s.endCall(r, c) // without ids, only the latest call can be paired
+	}
+	c := s.call(r)
+	c.stamped = c.stamped.Or(s.wire.Time)
+	s.update(r, c)
+}
+
+func (s *stream) completed(r *Run) {
+	c := s.call(r)
+	s.update(r, c)
+	c.conclude(s.wire, r.Cwd)
+	s.endCall(r, c)
+}
+
+// call returns the open call that the current event names, or opens one.
+func (s *stream) call(r *Run) *Call {
+	c := r.calls[string(s.wire.Tool.ID)]
+	if c != nil {
+		return c
+	}
+	if n := len(s.spareCalls); n > 0 {
+		c, s.spareCalls = s.spareCalls[n-1], s.spareCalls[:n-1]
+	} else {
+		c = new(Call)
+	}
+	if r.calls == nil {
+		r.calls = map[string]*Call{}
+	}
+	*c = Call{ID: string(s.wire.Tool.ID), Args: c.Args[:0]}
+	r.calls[c.ID] = c
+	return c
+}
+
+// update applies either of a call's events, the first of which begins it.
+func (s *stream) update(r *Run, c *Call) {
+	c.describe(&s.wire.Tool, r.Cwd)
+	if c.Tool == PlanTool {
+		s.plan(r, s.wire.Tool.Args.Plan)
+	}
+	if c.number == 0 {
+		r.Calls++
+		c.number = r.Calls
+		s.emit(Event{Kind: CallStarted, Run: r, Call: c})
+	}
+}
+
+func (s *stream) endCall(r *Run, c *Call) {
+	c.Status, c.StartedAt = cmp.Or(c.Status, CallUnfinished), c.StartedAt.Or(c.stamped)
+	switch c.Status {
+	case CallFailed:
+		r.FailedCalls++
+	case CallDenied:
+		r.DeniedCalls++
+	}
+	delete(r.calls, c.ID)
+	s.emit(Event{Kind: CallEnded, Run: r, Call: c})
+	c.Result = nil
+	s.spareCalls = append(s.spareCalls, c)
+}
+
+// abandonCalls ends the calls that are still open, in the order they began.
+func (s *stream) abandonCalls(r *Run) {
+	byNumber := func(a, b *Call) int { return a.number - b.number }
+	for _, c := range slices.SortedFunc(maps.Values(r.calls), byNumber) {
+		if c.number > 0 {
+			s.endCall(r, c)
+		}
+	}
+}

@@ -1,0 +1,71 @@
+package dedup
+
+import (
+	"path"
+	"strings"
+)
+
+// relative returns name relative to cwd if it is inside it, and otherwise
+// absolute. It works on the text alone, the same on every system, since the
+// run may have been on another machine.
+func relative(name, cwd string) string {
+	if name == "" {
+		return ""
+	}
+	windows := isWindows(cwd) || isWindows(name)
+	if windows {
+		name, cwd = forwardSlashes(name), forwardSlashes(cwd)
+	}
+	if cwd != "" && name[0] != '/' && !hasDrive(name) {
+		name = cwd + "/" + name
+	}
+	if name = clean(name, windows); cwd == "" {
+		return name
+	}
+	cwd = strings.TrimSuffix(clean(cwd, windows), "/")
+	if len(name) < len(cwd) {
+		return name
+	}
+	head, rest := name[:len(cwd)], name[len(cwd):]
+	switch {
+	case head != cwd && (!windows || !strings.EqualFold(head, cwd)):
+		return name
+	case rest == "" || rest == "/":
+		return "."
+	case rest[0] == '/':
+		return rest[1:]
+	}
+	return name
+}
+
+// clean resolves . and .., and gives one spelling to a folder that has two.
+func clean(name string, windows bool) string {
+	switch {
+	case hasDrive(name):
+		return strings.ToUpper(name[:2]) + path.Clean(name[2:])
+	case windows && strings.HasPrefix(name, "//"):
+		return "/" + path.Clean(name)
+	}
+	name = path.Clean(name)
+	// On macOS /tmp and /var are links into /private, and one run uses both names.
+	if twin, ok := strings.CutPrefix(name, "/private/"); ok {
+		if top, _, _ := strings.Cut(twin, "/"); top == "tmp" || top == "var" {
+			return name[len("/private"):]
+		}
+	}
+	return name
+}
+
+func isWindows(name string) bool { return hasDrive(name) || strings.HasPrefix(name, `\\`) }
+
+func hasDrive(name string) bool {
+	return len(name) >= 3 && 'a' <= name[0]|0x20 && name[0]|0x20 <= 'z' &&
+		name[1] == ':' && (name[2] == '/' || name[2] == '\\')
+}
+
+func forwardSlashes(name string) string {
+	if long, ok := strings.CutPrefix(name, `\\?\`); ok && hasDrive(long) {
+		name = long
+	}
+	return strings.ReplaceAll(name, `\`, "/")
+}
