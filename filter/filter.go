@@ -1,0 +1,188 @@
+// Package filter runs jq queries, with gojq, over events or records.
+//
+// It builds only the fields that a query can reach, and answers the simplest
+// queries itself. Whatever it does not fully understand goes to gojq whole.
+package filter
+
+import (
+	"context"
+	"errors"
+	"io"
+	"iter"
+
+	"github.com/itchyny/gojq"
+
+	"github.com/cstream/cstream/decode"
+)
+
+// Options are jq's flags, and its view of the process.
+type Options struct {
+	NullInput bool // -n: run once, on null; input and inputs read the values
+	Slurp     bool // -s: read all the values into one array
+
+	Args     map[string]string // --arg
+	JSONArgs map[string]string // --argjson
+
+	Environ func() []string // for $ENV; nil gives an empty one
+	Stderr  io.Writer       // for debug and stderr; nil discards
+}
+
+// A Query is a compiled query. It runs on one goroutine at a time.
+type Query struct {
+	options   Options
+	code      *gojq.Code
+	variables []any
+	shortcut  shortcut
+	builder   builder
+
+	usesInput bool               // the query may call input or inputs
+	pull      func() (any, bool) // what they call
+	current   decode.Value       // the last value read; its slices are not kept
+}
+
+// Compile compiles a query. If its syntax is at fault, the error is a *SyntaxError.
+func Compile(expr string, options Options) (*Query, error) {
+	tree, err := parse(expr)
+	if err != nil {
+		return nil, err
+	}
+	if options.Stderr == nil {
+		options.Stderr = io.Discard
+	}
+	names, values, err := variables(options)
+	if err != nil {
+		return nil, err
+	}
+	q := &Query{options: options, variables: values, shortcut: analyse(tree)}
+	compilerOptions := append(q.functions(), gojq.WithVariables(names), gojq.WithEnvironLoader(options.Environ))
+	// gojq refuses input and inputs unless it is given a source for them, which
+	// tells whether the query has them.
+	if q.code, err = gojq.Compile(tree, compilerOptions...); err != nil {
+		q.usesInput = true
+		q.code, err = gojq.Compile(tree, append(compilerOptions, gojq.WithInputIter(inputIter{q}))...)
+	}
+	if err != nil {
+		return nil, compileError(expr, err)
+	}
+	return q, nil
+}
+
+// Run yields the query's outputs for each value, as it arrives. After a
+// *RunError it goes on with the next value. A *HaltError ends it, and so does
+// the error of ctx, which stops a query that loops.
+func (q *Query) Run(ctx context.Context, values iter.Seq[decode.Value]) iter.Seq2[Output, error] {
+	return func(yield func(Output, error) bool) {
+		q.current = decode.Value{}
+		if !q.usesInput && !q.options.NullInput && !q.options.Slurp {
+			for v := range values {
+				if !q.runOn(ctx, v, yield) {
+					return
+				}
+			}
+			return
+		}
+		next, stop := iter.Pull(q.inputs(values))
+		defer stop()
+		if q.pull = next; q.options.NullInput {
+			q.evaluate(ctx, nil, yield)
+			return
+		}
+		for input, ok := next(); ok && q.evaluate(ctx, input, yield); {
+			input, ok = next()
+		}
+	}
+}
+
+// inputs builds each value whole, or with Slurp one array of them.
+func (q *Query) inputs(values iter.Seq[decode.Value]) iter.Seq[any] {
+	return func(yield func(any) bool) {
+		all := []any{}
+		for q.current = range values {
+			if input := q.builder.build(q.current.JSON); q.options.Slurp {
+				all = append(all, input)
+			} else if !yield(input) {
+				return
+			}
+		}
+		if q.options.Slurp {
+			yield(all)
+		}
+	}
+}
+
+// runOn runs the query on one value, doing no more than its shortcut demands.
+// It must agree with evaluate on the whole value.
+func (q *Query) runOn(ctx context.Context, v decode.Value, yield func(Output, error) bool) bool {
+	s, b := &q.shortcut, &q.builder
+	q.current = v
+	if !s.helps() || v.JSON[0] != '{' {
+		return q.evaluate(ctx, b.build(v.JSON), yield)
+	}
+	members := b.members(v)
+	if s.rulesOut(b, members) {
+		return true
+	}
+	if answer, ok := s.answer(b, v, members); ok {
+		return yield(Output{answer}, nil)
+	}
+	if s.fields != nil {
+		return q.evaluate(ctx, b.buildSome(members, s.fields), yield)
+	}
+	return q.evaluate(ctx, b.build(v.JSON), yield)
+}
+
+// evaluate has gojq run the query, and reports whether to go on.
+func (q *Query) evaluate(ctx context.Context, input any, yield func(Output, error) bool) bool {
+	outputs := q.code.RunWithContext(ctx, input, q.variables...)
+	for {
+		output, ok := outputs.Next()
+		if !ok {
+			return true
+		}
+		err, failed := output.(error)
+		if !failed {
+			if !yield(Output{output}, nil) {
+				return false
+			}
+			continue
+		}
+		if halt := new(gojq.HaltError); errors.As(err, &halt) {
+			yield(Output{}, haltError(halt))
+			return false
+		}
+		if ctx.Err() != nil {
+			yield(Output{}, ctx.Err())
+			return false
+		}
+		return yield(Output{}, &RunError{Source: q.current.Source, Line: q.current.Line, Err: err})
+	}
+}
+
+// An Output is one result of a query. It is safe to keep.
+type Output struct{ value any }
+
+// IsNull reports whether the output is null.
+func (o Output) IsNull() bool { return o.value == nil }
+
+// IsTrue reports whether the output is anything but false or null.
+func (o Output) IsTrue() bool { return o.value != nil && o.value != false }
+
+// Text returns the output if it is a string.
+func (o Output) Text() (string, bool) {
+	text, ok := o.value.(string)
+	return text, ok
+}
+
+// JSON returns the output as compact JSON with sorted keys.
+func (o Output) JSON() []byte {
+	encoded, _ := gojq.Marshal(o.value) // it never fails
+	return encoded
+}
+
+// String returns a string as it is, and anything else as JSON.
+func (o Output) String() string {
+	if text, ok := o.Text(); ok {
+		return text
+	}
+	return string(o.JSON())
+}

@@ -1,0 +1,177 @@
+package filter
+
+import (
+	"slices"
+
+	"github.com/itchyny/gojq"
+
+	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/scan"
+)
+
+// A shortcut is what a query's syntax shows about its work on an object. The
+// zero value shows nothing.
+type shortcut struct {
+	// tests come from leading selects. If one fails, the query has no output.
+	tests []test
+	// If isPath is set, the query is those tests and then just this path.
+	path   []string
+	isPath bool
+	// fields, unless nil, holds every top-level key that the query can reach.
+	fields []string
+}
+
+// A test is select(.key == "value").
+type test struct{ key, value string }
+
+func analyse(query *gojq.Query) (s shortcut) {
+	if fields, ok := fieldsOf(query); ok {
+		s.fields = fields
+	}
+	steps := stepsOf(query)
+	for len(steps) > 0 && isSelect(steps[0]) {
+		if !s.addTests(steps[0].Term.Func.Args[0]) {
+			return s
+		}
+		// What follows a select at once, as in select(f).a, is the next step.
+		rest := &gojq.Term{Type: gojq.TermTypeIdentity, SuffixList: steps[0].Term.SuffixList}
+		if _, ok := pathOf(&gojq.Query{Term: rest}); !ok {
+			return s
+		}
+		if steps[0] = (&gojq.Query{Term: rest}); len(rest.SuffixList) == 0 {
+			steps = steps[1:]
+		}
+	}
+	for _, step := range steps {
+		keys, ok := pathOf(step)
+		if !ok {
+			return s
+		}
+		s.path = append(s.path, keys...)
+	}
+	s.isPath = true
+	return s
+}
+
+// addTests adds the tests that a condition begins with, and reports whether
+// they are all of it.
+func (s *shortcut) addTests(condition *gojq.Query) bool {
+	if !isPlain(condition) {
+		return false
+	}
+	switch condition.Op {
+	case gojq.OpAnd:
+		return s.addTests(condition.Left) && s.addTests(condition.Right)
+	case gojq.OpEq:
+		keys, _ := pathOf(condition.Left)
+		if value, ok := literalOf(condition.Right); ok && len(keys) == 1 {
+			s.tests = append(s.tests, test{keys[0], value})
+			return true
+		}
+	}
+	return false
+}
+
+func (s *shortcut) helps() bool {
+	return len(s.tests) > 0 || s.fields != nil || s.isPath && len(s.path) > 0
+}
+
+func (s *shortcut) rulesOut(b *builder, members []scan.Member) bool {
+	return slices.ContainsFunc(s.tests, func(t test) bool {
+		b.Reset(lookUp(members, t.key))
+		text := b.Text()
+		return text == nil || string(text) != t.value
+	})
+}
+
+// answer follows the path. It leaves to gojq a path that runs into something
+// other than an object or null, so that the error is gojq's.
+func (s *shortcut) answer(b *builder, v decode.Value, members []scan.Member) (any, bool) {
+	if !s.isPath {
+		return nil, false
+	}
+	if len(s.path) == 0 {
+		return b.part(v.JSON), true
+	}
+	value := lookUp(members, s.path[0])
+	for _, step := range s.path[1:] {
+		if value == nil || value[0] == 'n' {
+			break
+		}
+		if value[0] != '{' {
+			return nil, false
+		}
+		b.Reset(value)
+		value = nil
+		for key := range b.Object() {
+			if member := b.Raw(); string(key) == step {
+				value = member
+			}
+		}
+	}
+	if value == nil {
+		return nil, true
+	}
+	return b.part(value), true
+}
+
+// stepsOf splits a pipeline.
+func stepsOf(query *gojq.Query) []*gojq.Query {
+	if query.Op == gojq.OpPipe && isPlain(query) {
+		return append(stepsOf(query.Left), stepsOf(query.Right)...)
+	}
+	return []*gojq.Query{query}
+}
+
+// isPlain reports whether a query brings no names into scope, any of which
+// could change what select or a variable means.
+func isPlain(query *gojq.Query) bool {
+	return len(query.FuncDefs)+len(query.Imports)+len(query.Patterns) == 0
+}
+
+func isSelect(query *gojq.Query) bool {
+	t := query.Term
+	return isPlain(query) && t != nil && t.Type == gojq.TermTypeFunc && t.Func.Name == "select" && len(t.Func.Args) == 1
+}
+
+// pathOf returns the keys of a query such as . or .a.b.
+func pathOf(query *gojq.Query) (keys []string, ok bool) {
+	t := query.Term
+	if !isPlain(query) || t == nil || t.Type != gojq.TermTypeIdentity && t.Type != gojq.TermTypeIndex {
+		return nil, false
+	}
+	suffixes := t.SuffixList
+	if t.Type == gojq.TermTypeIndex {
+		suffixes = append([]*gojq.Suffix{{Index: t.Index}}, suffixes...)
+	}
+	for _, suffix := range suffixes {
+		key, ok := keyOf(suffix.Index)
+		if !ok {
+			return nil, false
+		}
+		keys = append(keys, key)
+	}
+	return keys, true
+}
+
+// keyOf returns the key in .key, ."key" or .["key"].
+func keyOf(index *gojq.Index) (string, bool) {
+	switch {
+	case index == nil || index.IsSlice:
+		return "", false
+	case index.Name != "":
+		return index.Name, true
+	case index.Str != nil:
+		return index.Str.Str, len(index.Str.Queries) == 0
+	}
+	return literalOf(index.Start)
+}
+
+// literalOf returns the string that a query consists of.
+func literalOf(query *gojq.Query) (string, bool) {
+	t := query.Term
+	if !isPlain(query) || t == nil || t.Type != gojq.TermTypeString || len(t.SuffixList)+len(t.Str.Queries) > 0 {
+		return "", false
+	}
+	return t.Str.Str, true
+}
