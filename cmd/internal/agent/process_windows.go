@@ -1,0 +1,70 @@
+package agent
+
+import (
+	"os"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+func attributes(isAgent bool) *syscall.SysProcAttr {
+	if isAgent {
+		return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
+	}
+	return nil
+}
+
+// A family is the agent with its job, or any other command alone. The agent is
+// a .cmd shim, so killing just that process would leave the real one running.
+type family struct {
+	process *os.Process
+	group   bool
+	job     windows.Handle // 0 if there is none
+}
+
+func familyOf(process *os.Process, isAgent bool) family {
+	f := family{process: process, group: isAgent}
+	if isAgent {
+		f.job = jobOf(process.Pid)
+	}
+	return f
+}
+
+// jobOf puts a process into a job that dies with cstream. It returns 0 where
+// the system forbids that.
+func jobOf(pid int) windows.Handle {
+	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(pid))
+	if err != nil {
+		return 0
+	}
+	defer func() { _ = windows.CloseHandle(process) }()
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return 0
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	if err != nil || windows.AssignProcessToJobObject(job, process) != nil {
+		_ = windows.CloseHandle(job)
+		return 0
+	}
+	return job
+}
+
+// signal reports whether there was anyone to get the signal. Windows can only
+// break a process group or kill.
+func (f family) signal(sig syscall.Signal) bool {
+	if sig != syscall.SIGKILL && f.group && windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(f.process.Pid)) == nil {
+		return true
+	}
+	if f.job != 0 {
+		return windows.TerminateJobObject(f.job, 1) == nil
+	}
+	return f.process.Kill() == nil
+}
+
+// sweep ends what the agent left in its job.
+func (f family) sweep() { f.signal(syscall.SIGKILL) }

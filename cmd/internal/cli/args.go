@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// pairSeparator cannot occur in an argument.
+const pairSeparator = "\x00"
+
+// pairs is a flag of two words, such as --arg NAME VALUE, once joinFlags has
+// joined them.
+type pairs map[string]string
+
+func (p pairs) Set(joined string) error {
+	name, value, ok := strings.Cut(joined, pairSeparator)
+	if !ok {
+		return errors.New("want two words, a name and a value")
+	}
+	p[name] = value
+	return nil
+}
+
+func (p pairs) String() string { return "" }
+func (p pairs) Type() string   { return "pair" }
+
+// joinFlags rewrites args for cobra, which has no flags of two words, and which
+// would take the query in "-rq text" for a subcommand.
+func joinFlags(root *cobra.Command, args []string) []string {
+	joined := []string{}
+	for len(args) > 0 && args[0] != "--" {
+		arg, size := args[0], 1
+		switch {
+		case (arg == "--arg" || arg == "--argjson") && len(args) > 2:
+			joined, size = append(joined, arg+"="+args[1]+pairSeparator+args[2]), 3
+		case len(args) > 1 && strings.HasPrefix(arg, "--") && takesValue(root, arg[2:]):
+			joined, size = append(joined, args[:2]...), 2
+		case len(args) > 1 && endsInValueFlag(root, arg):
+			if len(arg) > 2 {
+				joined = append(joined, arg[:len(arg)-1])
+			}
+			joined, size = append(joined, "-"+arg[len(arg)-1:], args[1]), 2
+		default:
+			joined = append(joined, arg)
+		}
+		args = args[size:]
+	}
+	return append(joined, args...)
+}
+
+func takesValue(root *cobra.Command, name string) bool {
+	return slices.ContainsFunc(append(root.Commands(), root), func(cmd *cobra.Command) bool {
+		return needsValue(cmd.Flags().Lookup(name)) || needsValue(cmd.PersistentFlags().Lookup(name))
+	})
+}
+
+// endsInValueFlag reports whether arg is short flags, of which the last and no
+// other takes a value.
+func endsInValueFlag(root *cobra.Command, arg string) bool {
+	if len(arg) < 2 || arg[0] != '-' || arg[1] == '-' {
+		return false
+	}
+	for i := 1; i < len(arg); i++ {
+		if needsValue(root.PersistentFlags().ShorthandLookup(arg[i : i+1])) {
+			return i == len(arg)-1
+		}
+	}
+	return false
+}
+
+func needsValue(flag *pflag.Flag) bool { return flag != nil && flag.NoOptDefVal == "" }

@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"sync"
+
+	"github.com/cstream/cstream/render"
+)
+
+// defusedInActions keeps text from giving orders to a GitHub Actions runner.
+func defusedInActions(w io.Writer) io.Writer {
+	if os.Getenv("GITHUB_ACTIONS") == "true" {
+		return render.Defuse(w)
+	}
+	return w
+}
+
+// A lockedWriter is stderr, which the child shares.
+type lockedWriter struct {
+	mu sync.Mutex
+	w  io.Writer
+}
+
+func (l *lockedWriter) Write(p []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.w.Write(p)
+}
+
+// Write puts text from the stream on stderr, after the output that came before
+// it. Once stdout's reader has gone, it is silent.
+func (r *reporter) Write(text []byte) (int, error) {
+	if _ = r.flush(); r.closedPipe { // the session reports any other failure
+		return len(text), nil
+	}
+	if _, err := io.WriteString(r.stderr, render.Printable(string(text))); err != nil {
+		r.troubled = true
+	}
+	return len(text), nil
+}
+
+func (r *reporter) print(text string) { _, _ = r.Write([]byte(text)) } // it never fails
+
+// say writes a message of cstream's own, which stays on one line.
+func (r *reporter) say(message string) { r.print("cstream: " + render.OneLine(message) + "\n") }
+
+// A quota counts messages of one kind, so that only the first few are written.
+type quota int
+
+func (q *quota) allows(limit int) bool {
+	*q++
+	return int(*q) <= limit
+}
+
+// over returns how many messages were left out, and starts again.
+func (q *quota) over(limit int) int {
+	n := max(0, int(*q)-limit)
+	*q = 0
+	return n
+}

@@ -1,0 +1,83 @@
+package console
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+const (
+	tick = 100 * time.Millisecond
+	// pause is how long text must rest in mid-line before the status goes below it.
+	pause = 700 * time.Millisecond
+)
+
+type status struct {
+	stream *Stream
+	ticker *time.Timer
+	undo   string // erases it and puts the cursor back; empty if it is not drawn
+}
+
+// ShowStatus keeps a line at the bottom of s, if that is a smart terminal, until
+// HideStatus. It calls text on another goroutine; "" shows nothing.
+func (s *Stream) ShowStatus(dim bool, text func(elapsed time.Duration) string) {
+	if !s.Smart {
+		return
+	}
+	c, st, start := s.console, &status{stream: s}, time.Now()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.status = st
+	st.ticker = time.AfterFunc(tick, func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.status == st {
+			elapsed := time.Since(start)
+			c.draw(text(elapsed), elapsed, dim)
+			st.ticker.Reset(tick)
+		}
+	})
+}
+
+// HideStatus removes the status line for good.
+func (c *Console) HideStatus() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.erase()
+	c.status = nil
+}
+
+func (c *Console) draw(text string, elapsed time.Duration, dim bool) {
+	st, column := c.status, ansi.StringWidth(string(c.line))
+	width := st.stream.Width()
+	// An unfinished line on stderr may be a question, and the cursor stays there.
+	if text == "" || len(c.line) > 0 && (c.owner != c.Stdout || column >= width || time.Since(c.lastWrite) < pause) {
+		c.erase()
+		return
+	}
+	spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+	// The margin keeps the ^C that a terminal echoes on this line too.
+	text = ansi.Truncate(fmt.Sprintf("%c %s", spinner[int(elapsed/tick)%len(spinner)], text), width-3, "…")
+	if dim {
+		text = "\x1b[2m" + text + "\x1b[m"
+	}
+	move := "\r"
+	if st.undo == "" {
+		if st.undo = "\r" + ansi.EraseLineRight; column > 0 {
+			move, st.undo = "\r\n", st.undo+ansi.CursorUp(1)+ansi.CursorForward(column)
+		}
+	}
+	st.write(move + text + ansi.EraseLineRight)
+}
+
+func (c *Console) erase() {
+	if st := c.status; st != nil && st.undo != "" {
+		st.write(st.undo)
+		st.undo = ""
+	}
+}
+
+// write drops errors: a terminal that fails here also fails the output proper.
+func (st *status) write(codes string) { _, _ = io.WriteString(st.stream.file, codes) }

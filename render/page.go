@@ -1,0 +1,78 @@
+package render
+
+import (
+	"bytes"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A page lays out paragraphs and lists, with a blank line between any two.
+// A paragraph comes in pieces, and loses its leading blank lines and trailing
+// white space wherever the pieces were cut.
+type page struct {
+	sink
+	// show, if set, writes a paragraph's text in place of the sink.
+	show func(text []byte)
+
+	used, inParagraph, inList bool
+	space                     []byte // held until text follows it
+}
+
+func (p *page) text(piece []byte) {
+	body := piece
+	if n := len(body); n > 0 && (body[n-1] <= ' ' || body[n-1] >= utf8.RuneSelf) {
+		body = bytes.TrimRightFunc(body, unicode.IsSpace)
+	}
+	if len(body) == 0 {
+		p.space = append(p.space, piece...)
+		return
+	}
+	trailing := piece[len(body):]
+	if len(p.space) > 0 {
+		p.space = append(p.space, body...)
+		body = p.space
+	}
+	if !p.inParagraph {
+		body = withoutBlankLines(body)
+		p.begin()
+		p.inParagraph = true
+	}
+	if p.show != nil {
+		p.show(body)
+	} else {
+		p.write(body)
+	}
+	p.space = append(p.space[:0], trailing...)
+}
+
+// line adds a line to the open list, or starts one.
+func (p *page) line(text string) {
+	if p.endParagraph(); !p.inList {
+		p.begin()
+		p.inList = true
+	}
+	p.print(text, "\n")
+}
+
+func (p *page) endParagraph() {
+	if p.inParagraph {
+		p.print("\n")
+	}
+	p.inParagraph, p.space = false, p.space[:0]
+}
+
+func (p *page) endList() { p.inList = false }
+
+func (p *page) begin() {
+	if p.used {
+		p.print("\n")
+	}
+	p.used, p.inList = true, false
+}
+
+// withoutBlankLines drops the blank lines that text starts with, and keeps the
+// indentation of the first other one.
+func withoutBlankLines(text []byte) []byte {
+	blank := text[:len(text)-len(bytes.TrimLeftFunc(text, unicode.IsSpace))]
+	return text[bytes.LastIndexByte(blank, '\n')+1:]
+}
