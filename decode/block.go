@@ -2,6 +2,7 @@ package decode
 
 import (
 	"bytes"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -75,12 +76,23 @@ func (b *block) wholeLine(ev *Event, line []byte) bool {
 }
 
 func (b *block) add() *Event {
-	b.events = append(b.events, Event{Line: b.line})
-	return &b.events[len(b.events)-1]
+	ev := extend(&b.events)
+	ev.Line = b.line
+	return ev
+}
+
+// extend adds a zero element to a slice. Append would build it elsewhere and
+// copy it, which stalls on every line.
+func extend[T any](s *[]T) *T {
+	n := len(*s)
+	*s = slices.Grow(*s, 1)[:n+1]
+	var zero T
+	(*s)[n] = zero
+	return &(*s)[n]
 }
 
 func (b *block) addFault(err error) {
 	ev := b.add()
-	ev.Kind, ev.Detail = fault, b.newDetail()
+	ev.Kind, ev.Detail = fault, extend(&b.details)
 	ev.err = err
 }

@@ -22,11 +22,6 @@ func (p *parser) recycle() {
 	p.shape = shape{}
 }
 
-func (p *parser) newDetail() *Detail {
-	p.details = append(p.details, Detail{})
-	return &p.details[len(p.details)-1]
-}
-
 // maxMembers keeps a Value's index small. No event of Cursor's comes near it.
 const maxMembers = 32
 
@@ -43,7 +38,7 @@ type envelope struct {
 // event consumes one value into ev. Its Kind is Noise if it is no event.
 func (p *parser) event(ev *Event) {
 	var e envelope
-	d := p.newDetail()
+	d := extend(&p.details)
 	ev.Detail = d
 	p.Peek()
 	start, first := p.Offset(), len(p.members)

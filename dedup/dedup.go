@@ -107,7 +107,7 @@ func (s *stream) take(wire *decode.Event) {
 	switch {
 	case repeat:
 	case r == nil || s.apply(r):
-		s.emit(Event{Kind: Original, Run: r})
+		s.emit(Original, r)
 	}
 }
 
@@ -139,10 +139,10 @@ func (s *stream) apply(r *Run) bool {
 	return true
 }
 
-func (s *stream) emit(ev Event) {
-	if !s.stopped {
-		s.event = ev
-		s.event.Wire, s.event.OpenRuns = s.wire, s.open.Len()
-		s.stopped = !s.yield(&s.event, nil)
-	}
+// emit yields s.event, with any payload that the caller has just put there.
+func (s *stream) emit(kind Kind, r *Run) {
+	ev := &s.event
+	ev.Kind, ev.Run, ev.Wire, ev.OpenRuns = kind, r, s.wire, s.open.Len()
+	s.stopped = s.stopped || !s.yield(ev, nil)
+	*ev = Event{}
 }

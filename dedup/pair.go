@@ -62,7 +62,8 @@ func (s *stream) update(r *Run, c *Call) {
 	if c.number == 0 {
 		r.Calls++
 		c.number = r.Calls
-		s.emit(Event{Kind: CallStarted, Run: r, Call: c})
+		s.event.Call = c
+		s.emit(CallStarted, r)
 	}
 }
 
@@ -75,7 +76,8 @@ func (s *stream) endCall(r *Run, c *Call) {
 		r.DeniedCalls++
 	}
 	delete(r.calls, c.ID)
-	s.emit(Event{Kind: CallEnded, Run: r, Call: c})
+	s.event.Call = c
+	s.emit(CallEnded, r)
 	c.Result = nil
 	s.spareCalls = append(s.spareCalls, c)
 }

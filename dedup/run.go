@@ -128,7 +128,7 @@ func (s *stream) begin() *Run {
 	r.text.all, s.spareText = s.spareText, nil
 	r.place, s.latest, s.bySession[r.SessionID] = s.open.PushBack(r), r, r
 	delete(s.lastResult, maphash.String(s.seed, r.SessionID))
-	s.emit(Event{Kind: RunStarted, Run: r})
+	s.emit(RunStarted, r)
 	return r
 }
 
@@ -184,5 +184,5 @@ func (s *stream) end(r *Run, status RunStatus) {
 	delete(s.bySession, r.SessionID)
 	s.spareText = r.text.all[:0]
 	r.Status, r.text, r.calls, r.place = status, text{}, nil, nil
-	s.emit(Event{Kind: RunEnded, Run: r})
+	s.emit(RunEnded, r)
 }

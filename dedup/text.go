@@ -110,7 +110,8 @@ func (s *stream) restOfResult(r *Run) {
 func (s *stream) say(r *Run, more []byte) {
 	if len(more) > 0 {
 		r.text.all = append(r.text.all, more...)
-		s.emit(Event{Kind: Text, Run: r, Text: more})
+		s.event.Text = more
+		s.emit(Text, r)
 	}
 }
 
@@ -119,7 +120,8 @@ func (s *stream) endMessage(r *Run, modelCallID []byte) {
 	s.say(r, t.seam.end())
 	if t.isOpen() {
 		s.message = Message{Text: t.message(), Time: t.time, ModelCallID: modelCallID}
-		s.emit(Event{Kind: MessageEnded, Run: r, Message: &s.message})
+		s.event.Message = &s.message
+		s.emit(MessageEnded, r)
 	}
 	t.start, t.stamped, t.time = len(t.all), 0, decode.Int{}
 }
@@ -134,6 +136,8 @@ func (s *stream) plan(r *Run, quoted scan.Quoted) {
 	r.text.plans = append(r.text.plans, plan)
 	s.boundary(r)
 	s.message = Message{Text: []byte(plan), Time: s.wire.Time, Plan: true}
-	s.emit(Event{Kind: Text, Run: r, Text: s.message.Text})
-	s.emit(Event{Kind: MessageEnded, Run: r, Message: &s.message})
+	s.event.Text = s.message.Text
+	s.emit(Text, r)
+	s.event.Message = &s.message
+	s.emit(MessageEnded, r)
 }

@@ -10,7 +10,8 @@ type thought struct {
 
 func (s *stream) thinking(r *Run) {
 	r.thought.open = true
-	s.emit(Event{Kind: Thinking, Run: r, Thought: r.thought.seam.join(s.wire, &s.scratch)})
+	s.event.Thought = r.thought.seam.join(s.wire, &s.scratch)
+	s.emit(Thinking, r)
 	if s.wire.Kind == decode.ThinkingDone {
 		s.endThought(r)
 	}
@@ -20,13 +21,14 @@ func (s *stream) thinking(r *Run) {
 func (s *stream) think(r *Run, more []byte) {
 	if len(more) > 0 {
 		r.thought.open = true
-		s.emit(Event{Kind: Thinking, Run: r, Thought: more})
+		s.event.Thought = more
+		s.emit(Thinking, r)
 	}
 }
 
 func (s *stream) endThought(r *Run) {
 	if r.thought.open {
 		r.thought = thought{}
-		s.emit(Event{Kind: ThinkingEnded, Run: r})
+		s.emit(ThinkingEnded, r)
 	}
 }

@@ -68,7 +68,7 @@ func (t *Table) layOut(columns []*column) (string, error) {
 			Symbols:  tw.NewSymbolCustom("plain").WithColumn(strings.Repeat(" ", columnGap)).WithRow("-").WithCenter(strings.Repeat(" ", columnGap)),
 			Settings: tw.Settings{Lines: tw.Lines{ShowHeaderLine: tw.On, ShowFooterLine: tw.On}},
 		})),
-		tablewriter.WithPadding(tw.PaddingNone), tablewriter.WithAlignment(align), tablewriter.WithEastAsian(tw.Off),
+		tablewriter.WithPadding(tw.PaddingNone), tablewriter.WithAlignment(align), tablewriter.WithEastAsian(false),
 		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithFooterAutoFormat(tw.Off), tablewriter.WithRowAutoWrap(tw.WrapNone),
 		tablewriter.WithHeader(header))
 	for i := range t.rows {

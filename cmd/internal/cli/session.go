@@ -8,8 +8,11 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"os/signal"
 	"runtime"
 	"sync/atomic"
+	"syscall"
+	"time"
 
 	"github.com/cstream/cstream/cmd/internal/console"
 	"github.com/cstream/cstream/decode"
@@ -65,13 +68,9 @@ func (s *session) run(src source, v view) (err error) {
 			return err
 		}
 	}
-	signals := catchSignals()
-	if src.isCommand() {
-		if err := s.startChild(); err != nil {
-			return err
-		}
+	if err := s.begin(); err != nil {
+		return err
 	}
-	go s.handleSignals(signals)
 
 	err = v(s)
 	if !s.begun && s.mustReadAll() {
@@ -93,6 +92,25 @@ func (s *session) run(src source, v view) (err error) {
 	if status := s.report.conclude(); status != 0 {
 		return &exitError{status: status}
 	}
+	return nil
+}
+
+// begin starts the child, if there is one, and the handling of signals.
+func (s *session) begin() error {
+	if s.source.isSmall() && s.log == nil {
+		// Catching signals is a tenth of the time that such a session takes, and
+		// for so short a while their default action leaves nothing undone.
+		signal.Ignore(syscall.SIGPIPE)
+		time.AfterFunc(20*time.Millisecond, func() { s.handleSignals(catchSignals()) })
+		return nil
+	}
+	signals := catchSignals()
+	if s.source.isCommand() {
+		if err := s.startChild(); err != nil {
+			return err
+		}
+	}
+	go s.handleSignals(signals)
 	return nil
 }
 
@@ -145,7 +163,7 @@ func (s *session) stream() iter.Seq2[*dedup.Event, error] {
 // workers returns how many goroutines are worth starting. An agent is slow, a
 // small file is done before they wake, and past a few the views are the limit.
 func (s *session) workers() int {
-	if size := s.source.size(); s.source.command.IsAgent || 0 < size && size < 256<<10 {
+	if s.source.command.IsAgent || s.source.isSmall() {
 		return 1
 	}
 	return min(runtime.GOMAXPROCS(0), 8)

@@ -38,6 +38,12 @@ func (src source) size() (total int64) {
 	return total
 }
 
+// isSmall reports whether reading will take less time than starting did.
+func (src source) isSmall() bool {
+	size := src.size()
+	return 0 < size && size < 256<<10
+}
+
 // name returns what messages call an input.
 func (src source) name(input string) string {
 	switch {
