@@ -83,7 +83,8 @@ func (n Int) Or(other Int) Int {
 	return other
 }
 
-// A Value is valid JSON, in valid UTF-8, with the place that it came from.
+// A Value is valid JSON in valid UTF-8, with no white space around it, and the
+// place that it came from.
 // Its slices are on loan from whatever made it.
 type Value struct {
 	Source string

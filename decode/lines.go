@@ -50,8 +50,8 @@ func (l *lineBuffer) Write(p []byte) (int, error) {
 	return size, nil
 }
 
-// grow takes long steps, since pages that are never written cost nothing and
-// every step leaves a copy behind.
+// grow takes long steps once a line is large, since pages that are never written
+// cost nothing and every step leaves a copy behind.
 func (l *lineBuffer) grow(need int) {
 	var room []byte
 	if need > largeLine && !l.loan.active {
@@ -60,7 +60,9 @@ func (l *lineBuffer) grow(need int) {
 	if cap(room) < need {
 		size := 2 * readSize
 		for size < need {
-			size *= 8
+			if size *= 2; size > largeLine {
+				size *= 4
+			}
 		}
 		if size >= MaxLine {
 			size = max(need, MaxLine+2*readSize) // the longest line, and what is read with it

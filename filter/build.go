@@ -12,7 +12,8 @@ import (
 // encoding/json with UseNumber, so numbers keep their digits.
 type builder struct {
 	scan.Scanner
-	index []scan.Member
+	index, items []scan.Member
+	encoded      encoded
 
 	// recent holds short strings, by hash and already boxed. Keys, types and ids
 	// come again and again, and each would cost two allocations.
@@ -84,9 +85,9 @@ func (b *builder) buildSome(members []scan.Member, fields []string) map[string]a
 	return object
 }
 
-// members returns the members of an object, on loan until the next value.
+// members returns the members of an object, on loan until Recycle.
 func (b *builder) members(v decode.Value) []scan.Member {
-	if b.Recycle(); v.Members != nil {
+	if v.Members != nil {
 		return v.Members
 	}
 	b.Reset(v.JSON)

@@ -115,6 +115,9 @@ func (q *Query) inputs(values iter.Seq[decode.Value]) iter.Seq[any] {
 func (q *Query) runOn(ctx context.Context, v decode.Value, yield func(Output, error) bool) bool {
 	s, b := &q.shortcut, &q.builder
 	q.current = v
+	if b.Recycle(); s.isIdentity() {
+		return yield(b.output(v.JSON), nil)
+	}
 	if !s.helps() || v.JSON[0] != '{' {
 		return q.evaluate(ctx, b.build(v.JSON), yield)
 	}
@@ -123,7 +126,7 @@ func (q *Query) runOn(ctx context.Context, v decode.Value, yield func(Output, er
 		return true
 	}
 	if answer, ok := s.answer(b, v, members); ok {
-		return yield(Output{answer}, nil)
+		return yield(b.output(answer), nil)
 	}
 	if s.fields != nil {
 		return q.evaluate(ctx, b.buildSome(members, s.fields), yield)
@@ -156,33 +159,4 @@ func (q *Query) evaluate(ctx context.Context, input any, yield func(Output, erro
 		}
 		return yield(Output{}, &RunError{Source: q.current.Source, Line: q.current.Line, Err: err})
 	}
-}
-
-// An Output is one result of a query. It is safe to keep.
-type Output struct{ value any }
-
-// IsNull reports whether the output is null.
-func (o Output) IsNull() bool { return o.value == nil }
-
-// IsTrue reports whether the output is anything but false or null.
-func (o Output) IsTrue() bool { return o.value != nil && o.value != false }
-
-// Text returns the output if it is a string.
-func (o Output) Text() (string, bool) {
-	text, ok := o.value.(string)
-	return text, ok
-}
-
-// JSON returns the output as compact JSON with sorted keys.
-func (o Output) JSON() []byte {
-	encoded, _ := gojq.Marshal(o.value) // it never fails
-	return encoded
-}
-
-// String returns a string as it is, and anything else as JSON.
-func (o Output) String() string {
-	if text, ok := o.Text(); ok {
-		return text
-	}
-	return string(o.JSON())
 }

@@ -72,9 +72,8 @@ func (s *shortcut) addTests(condition *gojq.Query) bool {
 	return false
 }
 
-func (s *shortcut) helps() bool {
-	return len(s.tests) > 0 || s.fields != nil || s.isPath && len(s.path) > 0
-}
+func (s *shortcut) isIdentity() bool { return s.isPath && len(s.tests)+len(s.path) == 0 }
+func (s *shortcut) helps() bool      { return s.isPath || len(s.tests) > 0 || s.fields != nil }
 
 func (s *shortcut) rulesOut(b *builder, members []scan.Member) bool {
 	return slices.ContainsFunc(s.tests, func(t test) bool {
@@ -84,14 +83,14 @@ func (s *shortcut) rulesOut(b *builder, members []scan.Member) bool {
 	})
 }
 
-// answer follows the path. It leaves to gojq a path that runs into something
-// other than an object or null, so that the error is gojq's.
-func (s *shortcut) answer(b *builder, v decode.Value, members []scan.Member) (any, bool) {
+// answer follows the path to some JSON, or to nil for null. It leaves to gojq a
+// path that runs into anything but an object or null, so that the error is gojq's.
+func (s *shortcut) answer(b *builder, v decode.Value, members []scan.Member) ([]byte, bool) {
 	if !s.isPath {
 		return nil, false
 	}
 	if len(s.path) == 0 {
-		return b.part(v.JSON), true
+		return v.JSON, true
 	}
 	value := lookUp(members, s.path[0])
 	for _, step := range s.path[1:] {
@@ -109,10 +108,7 @@ func (s *shortcut) answer(b *builder, v decode.Value, members []scan.Member) (an
 			}
 		}
 	}
-	if value == nil {
-		return nil, true
-	}
-	return b.part(value), true
+	return value, true
 }
 
 // stepsOf splits a pipeline.

@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/filter"
 	"github.com/cstream/cstream/render"
@@ -134,7 +135,9 @@ func quote(text string) string {
 // well end in mid-line or before its first event, which is no news.
 func (r *reporter) inputError(err error, calledOff bool) {
 	if line := new(decode.LineError); errors.As(err, &line) {
-		r.lineError(line)
+		if !calledOff || !errors.Is(err, scan.ErrUnclosed) && !errors.Is(err, scan.ErrCutShort) {
+			r.lineError(line)
+		}
 	} else if input := new(decode.InputError); errors.As(err, &input) && !calledOff {
 		r.unreadable(r.source.name(input.Source), input.Err)
 	}

@@ -4,12 +4,13 @@ package feed
 
 import (
 	"io"
+	"os"
 	"sync"
 	"time"
 )
 
 const (
-	chunkSize = 64 << 10
+	chunkSize = 128 << 10
 	readAhead = 4 // chunks
 
 	// After Finish, all that was written before it is in the pipe or in a chunk.
@@ -34,7 +35,8 @@ type Reader struct {
 }
 
 // New starts to read r.
-func New(r io.Reader) *Reader {
+func New(r *os.File) *Reader {
+	widen(r)
 	f := &Reader{
 		full: make(chan []byte, readAhead), empty: make(chan []byte, readAhead),
 		finishing: make(chan struct{}), bytesLeft: finalBytes, waitLeft: finalWait,

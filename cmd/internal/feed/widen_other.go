@@ -1,0 +1,7 @@
+//go:build !linux
+
+package feed
+
+import "os"
+
+func widen(*os.File) {}
