@@ -27,7 +27,7 @@ type Outcome struct {
 	LinesAdded, LinesRemoved Int
 	Diff, Before, After      scan.Quoted // of an edit
 	// Reason explains a failure or denial as well as the result can: it is the
-	// error if there is one, or else what the tool printed.
+	// error if there is one, or else the tool's stderr. Stdout may be any file.
 	Reason scan.Quoted
 }
 
@@ -62,7 +62,7 @@ func (p *parser) outcome(name []byte) Outcome {
 		o.Reason = p.Quoted()
 		return o
 	}
-	var deleted, errorMessage, reason, note, stderr, stdout scan.Quoted
+	var deleted, errorMessage, reason, note, stderr scan.Quoted
 	var content []byte
 	var created Int
 	var isError bool
@@ -100,8 +100,6 @@ func (p *parser) outcome(name []byte) Outcome {
 			note = p.Quoted()
 		case "stderr":
 			stderr = p.Quoted()
-		case "stdout":
-			stdout = p.Quoted()
 		case "content":
 			content = p.Raw()
 		default:
@@ -110,7 +108,7 @@ func (p *parser) outcome(name []byte) Outcome {
 	}
 	o.Path = firstOf(o.Path, deleted)
 	o.LinesAdded = o.LinesAdded.Or(created)
-	o.Reason = firstOf(o.Reason, errorMessage, reason, note, stderr, stdout)
+	o.Reason = firstOf(o.Reason, errorMessage, reason, note, stderr)
 	if o.Verdict == Succeeded && (isError || o.ExitCode.Value != 0) {
 		o.Verdict = Failed
 		if len(o.Reason) == 0 {

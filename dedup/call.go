@@ -3,6 +3,7 @@ package dedup
 import (
 	"bytes"
 	"cmp"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -108,7 +109,9 @@ func (c *Call) conclude(wire *decode.Event, cwd string) {
 			c.LinesRemoved = decode.Int{Known: true}
 		}
 	case decode.Failed:
-		c.Status, c.Error = CallFailed, shortLine(o.Reason)
+		if c.Status, c.Error = CallFailed, shortLine(o.Reason); c.Error == "" && c.ExitCode.Value != 0 {
+			c.Error = "exit " + strconv.FormatInt(c.ExitCode.Value, 10)
+		}
 	case decode.Denied:
 		c.Status, c.Error = CallDenied, shortLine(o.Reason)
 	case decode.Unknown:

@@ -7,6 +7,7 @@ package filter
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 
@@ -81,14 +82,14 @@ func (q *Query) Run(ctx context.Context, values iter.Seq[decode.Value]) iter.Seq
 			}
 			return
 		}
-		next, stop := iter.Pull(q.inputs(values))
+		pull, stop := iter.Pull(q.inputs(values))
 		defer stop()
-		if q.pull = next; q.options.NullInput {
+		if q.pull = pull; q.options.NullInput {
 			q.evaluate(ctx, nil, yield)
 			return
 		}
-		for input, ok := next(); ok && q.evaluate(ctx, input, yield); {
-			input, ok = next()
+		for input, ok := pull(); ok && q.evaluate(ctx, input, yield); {
+			input, ok = pull()
 		}
 	}
 }
@@ -138,7 +139,7 @@ func (q *Query) runOn(ctx context.Context, v decode.Value, yield func(Output, er
 func (q *Query) evaluate(ctx context.Context, input any, yield func(Output, error) bool) bool {
 	outputs := q.code.RunWithContext(ctx, input, q.variables...)
 	for {
-		output, ok := outputs.Next()
+		output, ok := next(outputs)
 		if !ok {
 			return true
 		}
@@ -159,4 +160,15 @@ func (q *Query) evaluate(ctx context.Context, input any, yield func(Output, erro
 		}
 		return yield(Output{}, &RunError{Source: q.current.Source, Line: q.current.Line, Err: err})
 	}
+}
+
+// next makes an error of a panic in gojq, which must not take a paid run down
+// with it. TestAPanicInGojqIsAnError has a query that needs this.
+func next(outputs gojq.Iter) (output any, ok bool) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			output, ok = fmt.Errorf("gojq broke down on this query: %v", cause), true
+		}
+	}()
+	return outputs.Next()
 }

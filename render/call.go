@@ -25,8 +25,8 @@ func detail(c *dedup.Call) string {
 	case dedup.CallOK:
 		return changeDetail(c)
 	case dedup.CallFailed:
-		if c.ExitCode.Value != 0 {
-			return strings.TrimSuffix("exit "+digits(c.ExitCode)+": "+c.Error, ": ")
+		if exit := "exit " + digits(c.ExitCode); c.ExitCode.Value != 0 && c.Error != exit {
+			return exit + ": " + c.Error
 		}
 	}
 	return cmp.Or(c.Error, c.Outcome)
@@ -49,11 +49,11 @@ func changeDetail(c *dedup.Call) string {
 	return strings.Join(parts, " ")
 }
 
-// callLine returns head, a call's target and detail, and tail, within width.
-// Where target and detail do not both fit, each is sure of half the room.
-func callLine(head string, c *dedup.Call, tail string, width int, o Options) string {
+// callLine returns head, a call's target, about and tail, within width. Where
+// target and about do not both fit, each is sure of half the room.
+func callLine(head string, c *dedup.Call, about, tail string, width int, o Options) string {
 	const gap = "  "
-	target, about := OneLine(c.Target), OneLine(detail(c))
+	target, about := OneLine(c.Target), OneLine(about)
 	room := width - ansi.StringWidth(head+tail)
 	if target != "" && about != "" {
 		room -= len(gap)

@@ -29,7 +29,7 @@ func (t *Table) WriteText(w io.Writer, o Options) error {
 		}
 		var hidden []string
 		if columns, hidden = fit(columns, min(o.Width(), maxTableWidth)); hidden != nil {
-			notes = append(notes, "Not shown here, but in a pipe: "+strings.Join(hidden, ", ")+".")
+			notes = append(notes, "Only in a pipe: "+strings.Join(hidden, ", ")+".")
 		}
 	}
 	laidOut, err := t.layOut(columns)
@@ -53,13 +53,15 @@ func (t *Table) WriteText(w io.Writer, o Options) error {
 
 // layOut returns the table as text, since tablewriter drops write errors.
 func (t *Table) layOut(columns []*column) (string, error) {
-	var align tw.Alignment
+	var align tw.CellAlignment
 	var header, footer []string
 	for _, c := range columns {
 		header, footer = append(header, c.title), append(footer, c.footer)
-		if align = append(align, tw.AlignLeft); c.kind == number {
-			align[len(align)-1] = tw.AlignRight
+		side := tw.AlignLeft
+		if c.kind == number {
+			side = tw.AlignRight
 		}
+		align.PerColumn = append(align.PerColumn, side)
 	}
 	var text strings.Builder
 	table := tablewriter.NewTable(&text,
@@ -68,7 +70,8 @@ func (t *Table) layOut(columns []*column) (string, error) {
 			Symbols:  tw.NewSymbolCustom("plain").WithColumn(strings.Repeat(" ", columnGap)).WithRow("-").WithCenter(strings.Repeat(" ", columnGap)),
 			Settings: tw.Settings{Lines: tw.Lines{ShowHeaderLine: tw.On, ShowFooterLine: tw.On}},
 		})),
-		tablewriter.WithPadding(tw.PaddingNone), tablewriter.WithAlignment(align), tablewriter.WithEastAsian(false),
+		tablewriter.WithPadding(tw.PaddingNone), tablewriter.WithEastAsian(false), tablewriter.WithRowAlignmentConfig(align),
+		tablewriter.WithHeaderAlignmentConfig(align), tablewriter.WithFooterAlignmentConfig(align),
 		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithFooterAutoFormat(tw.Off), tablewriter.WithRowAutoWrap(tw.WrapNone),
 		tablewriter.WithHeader(header))
 	for i := range t.rows {

@@ -20,9 +20,10 @@ func Tools(w io.Writer, events iter.Seq[*dedup.Event], o Options) error {
 		c := ev.Call
 		status, tool := string(c.Status), OneLine(c.Tool)
 		if o.terminal() {
-			head := fmt.Sprintf("%s %s %s ", o.paint(styleOf(c.Status), pad(status, len(dedup.CallUnfinished))),
-				o.paint(dim, fmt.Sprintf("%6s", elapsed(c.Duration))), pad(clip(tool, 11), 11))
-			out.print(callLine(head, c, "", o.Width()-1, o), "\n")
+			// An unfinished call has no time, and its longer word takes that room.
+			took := fmt.Sprintf("%*s", len("unknown 59m59s")-len(status), elapsed(c.Duration))
+			head := o.paint(styleOf(c.Status), status) + o.paint(dim, took) + "  " + o.paint(cyan, pad(clip(tool, 20), 9)) + " "
+			out.print(callLine(head, c, detail(c), "", o.Width()-1, o), "\n")
 		} else {
 			out.print(o.paint(styleOf(c.Status), status), "\t", tool, "\t", OneLine(c.Target), "\t", OneLine(detail(c)), "\n")
 		}

@@ -78,18 +78,17 @@ func (v *watcher) heading(ev *dedup.Event) {
 
 func (v *watcher) call(ev *dedup.Event) {
 	c := ev.Call
-	mark, note := pad(string(c.Status), len("denied")), ""
+	mark, about, took := pad(string(c.Status), len("denied")), detail(c), ""
 	if v.terminal() {
-		mark = marks[c.Status]
-		if c.Status == dedup.CallDenied || c.Status == dedup.CallUnfinished {
-			note = "  " + v.paint(yellow, string(c.Status))
+		if mark = marks[c.Status]; c.Status == dedup.CallDenied || c.Status == dedup.CallUnfinished {
+			about = strings.TrimSuffix(string(c.Status)+": "+c.Error, ": ")
 		}
 	}
 	if c.Duration.Known {
-		note += "  " + v.paint(dim, elapsed(c.Duration))
+		took = "  " + v.paint(dim, elapsed(c.Duration))
 	}
 	head := "  " + v.tag(ev) + v.paint(styleOf(c.Status), mark) + " " + v.paint(cyan, pad(clip(OneLine(c.Tool), 20), 6)) + " "
-	v.line(callLine(head, c, note, v.width(), v.Options))
+	v.line(callLine(head, c, about, took, v.width(), v.Options))
 }
 
 var marks = map[dedup.CallStatus]string{

@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"maps"
@@ -34,8 +35,8 @@ type Report struct {
 	Total  Sums
 }
 
-// GroupBy adds up the records by keys, with days and months as in zone. With
-// no keys there is one group, even of no runs.
+// GroupBy adds up the records by keys, with days and months as in zone, or UTC
+// if that is nil. With no keys there is one group, even of no runs.
 func GroupBy(records iter.Seq[Record], keys []Key, zone *time.Location) Report {
 	report := Report{Keys: keys}
 	if len(keys) == 0 {
@@ -47,7 +48,7 @@ func GroupBy(records iter.Seq[Record], keys []Key, zone *time.Location) Report {
 	for r := range records {
 		values := make([]string, len(keys))
 		for i, key := range keys {
-			values[i] = key.of(r, zone)
+			values[i] = key.of(r, cmp.Or(zone, time.UTC))
 		}
 		id := fmt.Sprintf("%q", values)
 		if groups[id] == nil {

@@ -1,0 +1,137 @@
+package dedup_test
+
+import (
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+	"testing"
+
+	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/dedup"
+)
+
+func events(lines ...string) iter.Seq[*dedup.Event] {
+	return dedup.OnError(dedup.Events(decode.NewDecoder(strings.NewReader(strings.Join(lines, "\n")))), func(error) {})
+}
+
+// assistant takes text as it is to stand in JSON.
+func assistant(text, more string) string {
+	return `{"type":"assistant","message":{"content":[{"type":"text","text":"` + text + `"}]}` + more + `}`
+}
+
+func delta(text string) string { return assistant(text, `,"timestamp_ms":1`) }
+func flush(text string) string { return assistant(text, `,"timestamp_ms":1,"model_call_id":"m"`) }
+func result(text string) string {
+	return `{"type":"result","subtype":"success","result":"` + text + `"}`
+}
+
+func call(subtype, id, tool, body string) string {
+	return fmt.Sprintf(`{"type":"tool_call","subtype":%q,"call_id":%q,"tool_call":{"%sToolCall":%s}}`, subtype, id, tool, body)
+}
+
+func in(session, event string) string { return `{"session_id":"` + session + `",` + event[1:] }
+
+const (
+	start = `{"type":"system","subtype":"init","cwd":"/w"}`
+	retry = `{"type":"retry","subtype":"starting"}`
+)
+
+// story tells of each message, call and run as it ends.
+func story(events iter.Seq[*dedup.Event]) string {
+	var parts []string
+	for ev := range events {
+		switch ev.Kind {
+		case dedup.MessageEnded:
+			parts = append(parts, fmt.Sprintf("%q", ev.Message.Text))
+		case dedup.CallEnded:
+			parts = append(parts, fmt.Sprintf("(%s %s)", ev.Call.Target, ev.Call.Status))
+		case dedup.RunEnded:
+			parts = append(parts, ev.Run.SessionID+":"+string(ev.Run.Status))
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+func TestStories(t *testing.T) {
+	read := func(path string) string { return `{"args":{"path":"` + path + `"}}` }
+	const ok = `{"result":{"success":{}}}`
+	for name, c := range map[string]struct {
+		lines []string
+		want  string
+	}{
+		"the end of input lets a waiting piece through": {[]string{delta("ha"), delta("ha")}, `"haha" :unfinished`},
+		"a new start drops it":                          {[]string{start, delta("ha"), delta("ha"), start}, `"ha" :unfinished :unfinished`},
+		"an empty delta does not let it through":        {[]string{delta("a"), delta("b"), delta("ab"), delta(""), retry}, `"ab" :unfinished`},
+		"a piece that repeats the whole run":            {[]string{flush("a"), delta("b"), delta("ab"), retry}, `"a" "b" :unfinished`},
+		"a flush again after its message closed":        {[]string{delta("a"), flush("a"), assistant("a", "")}, `"a" :unfinished`},
+		"a result that says more":                       {[]string{flush("a"), result("ab")}, `"a" "b" :success`},
+		"half a character, and no other":                {[]string{delta(`a\ud83c`), delta("b"), delta(`\ud83c`)}, "\"a\ufffdb\ufffd\" :unfinished"},
+		"half a character, and the rest in the flush":   {[]string{delta(`a\ud83c`), flush(`a🌱`)}, `"a🌱" :unfinished`},
+		"a subtype other than success":                  {[]string{`{"type":"result","subtype":"error_max_turns"}`}, `:error`},
+		"null fields are absent":                        {[]string{delta("a"), assistant("b", `,"timestamp_ms":2,"model_call_id":null`)}, `"ab" :unfinished`},
+		"a repeated result without a session":           {[]string{in("s", start), result("a"), result("a")}, `"a" s:success`},
+		"another result is another run":                 {[]string{result("a"), result("b")}, `"a" :success "b" :success`},
+		"a session id that comes late":                  {[]string{start, in("s", flush("a")), in("s", result("a"))}, `"a" s:success`},
+		"a completion outside any run":                  {[]string{call("completed", "1", "read", ok)}, ``},
+		"a start that is sent again": {
+			[]string{call("started", "1", "read", read("a")), call("started", "1", "read", `{"args":{}}`), call("completed", "1", "read", ok)},
+			`(a ok) :unfinished`},
+		"open calls end in the order they began": {
+			[]string{call("started", "9", "read", read("a")), call("started", "1", "read", read("b")), call("started", "5", "read", read("c")), result("")},
+			`(a unfinished) (b unfinished) (c unfinished) :success`},
+		"one call id in two runs": {
+			[]string{in("x", call("started", "1", "read", read("a"))), in("y", call("started", "1", "read", read("b"))), in("x", call("completed", "1", "read", ok))},
+			`(a ok) x:unfinished (b unfinished) y:unfinished`},
+		"arguments that only the query has": {
+			[]string{start, `{"type":"interaction_query","query":{"webSearchRequestQuery":{"args":{"searchTerm":"frost","toolCallId":"1"}}}}`,
+				`{"type":"interaction_query","query":{"webFetchRequestQuery":{"args":{"url":"u"},"toolCallId":"2"}}}`,
+				call("completed", "1", "webSearch", `{"result":{"rejected":{}}}`)},
+			`(frost denied) :unfinished`},
+		"Claude Code's run gets no verdict": {
+			[]string{start, `{"type":"assistant","message":{"content":[{"type":"tool_use"}]}}`, result("a")}, ``},
+	} {
+		if got := story(events(c.lines...)); got != c.want {
+			t.Errorf("%s:\ngot  %s\nwant %s", name, got, c.want)
+		}
+	}
+}
+
+func TestAnswers(t *testing.T) {
+	started, orphan := call("started", "1", "read", "{}"), call("completed", "2", "read", "{}")
+	plan := `{"type":"interaction_query","query":{"createPlanRequestQuery":{"args":{"plan":"p"}}}}`
+	for want, lines := range map[string][]string{
+		`"b" "c"`: {flush("a"), started, flush("b"), flush("c"), result("")},
+		`"b"`:     {flush("a"), flush("b"), started, flush(`\n`), started, result("")},
+		`"c"`:     {flush("a"), orphan, flush("c"), result("")},
+		`"p" "d"`: {flush("a"), plan, call("started", "3", "createPlan", `{"args":{"plan":"p"}}`), flush("d"), result("")},
+		``:        {flush("a")},
+	} {
+		if got := story(dedup.Answers(events(lines...))); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestAWarmStreamDoesNotAllocateForDeltasOrThinking(t *testing.T) {
+	const count = 5000
+	turn := strings.Repeat(`{"type":"thinking","subtype":"delta","text":"hm\n","timestamp_ms":1}`+"\n"+delta(` a`)+"\n"+delta(`\"b`)+"\n", count)
+	run := start + "\n" + turn + result("") + "\n"
+	next, stop := iter.Pull2(dedup.Events(decode.NewDecoder(io.MultiReader(strings.NewReader(run), strings.NewReader(run)))))
+	defer stop()
+	skipTo := func(kind dedup.Kind, times int) {
+		for times > 0 {
+			ev, err, ok := next()
+			if err != nil || !ok {
+				t.Fatal("the stream ended early: ", err)
+			}
+			if ev.Kind == kind {
+				times--
+			}
+		}
+	}
+	skipTo(dedup.RunStarted, 2)
+	if n := testing.AllocsPerRun(1, func() { skipTo(dedup.Thinking, count/2) }); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}

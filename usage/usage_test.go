@@ -1,0 +1,112 @@
+package usage_test
+
+import (
+	"fmt"
+	"iter"
+	"math/big"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/usage"
+)
+
+func records(t *testing.T, l *usage.Ledger, stream string) iter.Seq[usage.Record] {
+	return l.Records(dedup.OnError(dedup.Events(decode.NewDecoder(strings.NewReader(stream))), func(err error) { t.Error(err) }))
+}
+
+func begun(model string, time int64) string {
+	return fmt.Sprintf(`{"type":"system","subtype":"init","session_id":"s","model":%q}`+"\n"+`{"type":"thinking","timestamp_ms":%d}`+"\n", model, time)
+}
+
+func result(request int, input int64) string {
+	return fmt.Sprintf(`{"type":"result","request_id":"%d","usage":{"inputTokens":%d,"outputTokens":0,"cacheReadTokens":0,"cacheWriteTokens":0}}`+"\n", request, input)
+}
+
+func price(name, input string) string {
+	return fmt.Sprintf(`%q: {"input": %s, "output": 0, "cache_read": 0, "cache_write": 0}`, name, input)
+}
+
+func prices(t *testing.T, entries ...string) usage.Prices {
+	t.Helper()
+	p, err := usage.ReadPrices(strings.NewReader("\ufeff{" + strings.Join(entries, ",\r\n") + "}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func TestSumsAreExact(t *testing.T) {
+	var stream strings.Builder
+	for i := range 100 {
+		stream.WriteString(begun("m", 1) + result(i, 1<<60-1))
+	}
+	total := usage.Totals(records(t, &usage.Ledger{Prices: prices(t, price("m", "0.1"))}, stream.String()))
+	if got, want := total.Total.String()+" "+total.Cost.FloatString(7), "115292150460684697500 11529215046068.4697500"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestEachCounterHasItsOwnPrice(t *testing.T) {
+	p := prices(t, `"m": {"input": 1, "output": 20, "cache_read": 3e2, "cache_write": 4000}`)
+	if got := p.Cost("m", &usage.Tokens{Input: 4e6, Output: 3e6, CacheRead: 2e6, CacheWrite: 1e6}); got.Cmp(big.NewRat(4664, 1)) != 0 {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestTheLongestMatchWins(t *testing.T) {
+	p := prices(t, price("*", "1"), price("GPT*", "2"), price("gpt-5*", "3"), price("gpt-5", "4"), price("gpt-*[fast]*/x", "5"))
+	for model, want := range map[string]int64{"Auto": 1, "gpt-4": 2, "GPT-5 High": 3, "Gpt-5": 4, "gpt-5 [fast] a/x": 5, "gpt-5 f/x": 3} {
+		if got := p.Cost(model, &usage.Tokens{Input: 1e6}); got.Cmp(big.NewRat(want, 1)) != 0 {
+			t.Errorf("%s: got %v, want %d", model, got, want)
+		}
+	}
+	if got := p.Cost("", &usage.Tokens{Input: 1}); got != nil {
+		t.Errorf("an unknown model cost %v", got)
+	}
+}
+
+func TestAMistakeInPricesNamesItsEntry(t *testing.T) {
+	for file, want := range map[string]string{
+		``:                                 "want a JSON object",
+		`{"m": {"input": 1}}`:              `entry "m": lacks "output"`,
+		`{"m": 3}`:                         `entry "m": lacks "input"`,
+		`{"m": {"inptu": 1}}`:              `entry "m": unknown field "inptu"`,
+		`{"m": {"input": 1, "input": 1}}`:  `entry "m": "input" is there twice`,
+		`{"m": {"input": 0,5}}`:            `entry "m": not valid JSON`,
+		"{" + price("m", `"1"`) + "}":      `entry "m": "input" must be a number`,
+		"{" + price("m", `-1`) + "}":       `entry "m": "input" must be a number`,
+		"{" + price("m", `null`) + "}":     `entry "m": "input" must be a number`,
+		"{" + price("m", `1e-99999`) + "}": `entry "m": "input" must be a number`,
+		"{" + price("m", "1") + ",}":       `not valid JSON after entry "m"`,
+		"{" + price("m", "1") + "}}":       `not valid JSON after entry "m"`,
+		"{" + price("m", "1") + "," + price("M", "2") + "}": `entry "M": is there twice`,
+	} {
+		if _, err := usage.ReadPrices(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", file, err, want)
+		}
+	}
+}
+
+func TestACopyCountsOnceEvenIfUnfinished(t *testing.T) {
+	log := begun("m", 1) + result(1, 5) + begun("m", 2) + begun("m", 3)
+	var ledger usage.Ledger
+	if total := usage.Totals(records(t, &ledger, log+log)); total.Runs != 3 || ledger.Skipped != 3 || total.Total.Int64() != 5 {
+		t.Errorf("%d runs, %d skipped, %v tokens", total.Runs, ledger.Skipped, total.Total)
+	}
+}
+
+func TestGroupsFollowTheZoneAndPutUnknownLast(t *testing.T) {
+	newYear := time.Date(2026, 12, 31, 23, 0, 0, 0, time.UTC).UnixMilli()
+	stream := result(1, 1) + begun("b", newYear) + result(2, 2) + begun("", newYear) + begun("a", newYear-3*3600e3) + result(3, 4)
+	report := usage.GroupBy(records(t, new(usage.Ledger), stream), []usage.Key{usage.Month, usage.Day, usage.Model}, time.FixedZone("", 2*3600))
+	var got string
+	for _, g := range report.Groups {
+		got += fmt.Sprintf("%q %v; ", g.Values, g.Total)
+	}
+	if want := `["2026-12" "2026-12-31" "a"] 4; ["2027-01" "2027-01-01" "b"] 2; ["2027-01" "2027-01-01" ""] <nil>; ["" "" ""] 1; `; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
