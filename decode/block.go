@@ -7,7 +7,7 @@ import (
 )
 
 // maxBatch bounds the events held at once, however short the lines are.
-const maxBatch = 2048
+const maxBatch = 1024
 
 // A block is a row of whole lines from one input. It needs nothing from the
 // blocks before it, so blocks can be decoded side by side.

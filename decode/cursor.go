@@ -11,6 +11,7 @@ import (
 type parser struct {
 	scan.Scanner
 	details []Detail
+	tools   []ToolCall
 	members []scan.Member
 	joined  []byte // content blocks laid end to end
 	shape   shape
@@ -18,7 +19,7 @@ type parser struct {
 
 func (p *parser) recycle() {
 	p.Recycle()
-	p.details, p.members, p.joined = p.details[:0], p.members[:0], p.joined[:0]
+	p.details, p.tools, p.members, p.joined = p.details[:0], p.tools[:0], p.members[:0], p.joined[:0]
 	p.shape = shape{}
 }
 
@@ -31,6 +32,7 @@ type envelope struct {
 	kind, subtype, callID []byte
 	text, result, problem scan.Quoted
 	message               message
+	tool, query           *ToolCall
 	stamp                 []byte
 	isError, claude       bool
 }
@@ -63,9 +65,9 @@ func (p *parser) event(ev *Event) {
 		case "call_id":
 			e.callID = p.Text()
 		case "tool_call":
-			p.toolCall(&d.Tool)
+			e.tool = p.toolCall()
 		case "query":
-			p.query(&d.Tool)
+			e.query = p.query()
 		case "cwd":
 			d.Cwd = p.Text()
 		case "model":
@@ -97,9 +99,11 @@ func (p *parser) event(ev *Event) {
 	if len(p.members)-first < maxMembers {
 		d.members = p.members[first:]
 	}
-	if p.Err() == nil {
-		p.interpret(ev, &e)
+	if p.Err() != nil {
+		p.details = p.details[:len(p.details)-1]
+		return
 	}
+	p.interpret(ev, &e)
 }
 
 // interpret fills in the fields of ev that depend on its type.
@@ -122,9 +126,11 @@ func (p *parser) interpret(ev *Event, e *envelope) {
 			ev.err = ErrClaudeCode
 		}
 	case ToolStarted, ToolCompleted:
-		if e.callID != nil {
+		if ev.Tool = p.orEmpty(e.tool); e.callID != nil {
 			ev.Tool.ID = e.callID
 		}
+	case Query:
+		ev.Tool = p.orEmpty(e.query)
 	case Result:
 		ev.Failed = e.isError || e.subtype != nil && string(e.subtype) != "success"
 		if ev.Failed {

@@ -24,8 +24,16 @@ type Args struct {
 	Server, ServerTool                             scan.Quoted // of an MCP call
 }
 
-func (p *parser) toolCall(t *ToolCall) {
+func (p *parser) orEmpty(t *ToolCall) *ToolCall {
+	if t == nil {
+		return extend(&p.tools)
+	}
+	return t
+}
+
+func (p *parser) toolCall() *ToolCall {
 	const suffix = "ToolCall"
+	t := extend(&p.tools)
 	var function []byte
 	for key := range p.Object() {
 		switch {
@@ -49,6 +57,7 @@ func (p *parser) toolCall(t *ToolCall) {
 	if t.Name == nil && function != nil {
 		p.Within(function, func() { p.function(t) })
 	}
+	return t
 }
 
 func (p *parser) tool(t *ToolCall) {
@@ -88,7 +97,8 @@ func (p *parser) function(t *ToolCall) {
 
 // query reads an interaction query, which may hold the only copy of a call's
 // arguments, under a key named for its kind.
-func (p *parser) query(t *ToolCall) {
+func (p *parser) query() *ToolCall {
+	t := extend(&p.tools)
 	for range p.Object() {
 		for key := range p.Object() {
 			var id []byte
@@ -105,6 +115,7 @@ func (p *parser) query(t *ToolCall) {
 			}
 		}
 	}
+	return t
 }
 
 func (p *parser) args() (a Args, callID []byte) {

@@ -2,6 +2,7 @@ package decode_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,7 +31,7 @@ func readFile(t testing.TB, name string) string {
 
 // meaning returns all of an event that does not depend on how it was saved.
 func meaning(ev *decode.Event) string {
-	tool := &ev.Tool
+	tool := cmp.Or(ev.Tool, new(decode.ToolCall))
 	return fmt.Sprintf("%d %q %v %q %x %x %q %q %q %v %v %q %q %q %q %d", ev.Kind, ev.SessionID, ev.Time, ev.Text, ev.LowHalf, ev.HighHalf,
 		ev.ModelCallID, ev.Thought, ev.Model, ev.Duration, ev.Usage.Input, tool.ID, tool.Name, tool.Args.Path, tool.Outcome.Name, tool.Outcome.Verdict)
 }

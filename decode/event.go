@@ -63,7 +63,7 @@ type Detail struct {
 	Duration  Int // in milliseconds
 	Usage     Usage
 
-	Tool ToolCall // of a ToolStarted or ToolCompleted; a Query has ID and Args
+	Tool *ToolCall // of a ToolStarted or ToolCompleted, and in part of a Query; else nil
 
 	members []scan.Member
 	err     error

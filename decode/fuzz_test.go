@@ -68,8 +68,10 @@ func TestALoopThatEndsEarlyClosesItsInput(t *testing.T) {
 		r, w := io.Pipe()
 		d := &decode.Decoder{Workers: workers, Inputs: []decode.Input{{Open: func() (io.ReadCloser, error) { return r, nil }}}}
 		go func() {
-			for range d.Events() {
-				break
+			for _, err := range d.Events() {
+				if err == nil {
+					break
+				}
 			}
 		}()
 		for lines := 0; ; lines++ {

@@ -83,7 +83,8 @@ func (l *lineBuffer) cut(f *frame, end bool) {
 		size = bytes.LastIndexByte(l.buf[:l.searchFrom], '\n') + 1
 	}
 	lines, partial := l.buf[:size], l.buf[size:]
-	l.buf = append(f.data[:0], partial...)
+	l.buf = f.data[:0]
+	l.buf = append(l.buf, partial...)
 	f.data, f.loan, f.tooLong = lines, l.loan, l.tooLong
 	l.loan, l.searchFrom, l.tooLong, l.skipping = loan{}, 0, false, l.skipping && !end
 }

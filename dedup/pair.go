@@ -9,7 +9,7 @@ import (
 // asked takes an interaction query. It begins no call, but it may hold the only
 // copy of one's arguments.
 func (s *stream) asked(r *Run) {
-	t := &s.wire.Tool
+	t := s.wire.Tool
 	s.plan(r, t.Args.Plan)
 	if len(t.ID) > 0 {
 		if c := s.call(r); len(c.Args) == 0 {
@@ -55,7 +55,7 @@ func (s *stream) call(r *Run) *Call {
 
 // update applies either of a call's events, the first of which begins it.
 func (s *stream) update(r *Run, c *Call) {
-	c.describe(&s.wire.Tool, r.Cwd)
+	c.describe(s.wire.Tool, r.Cwd)
 	if c.Tool == PlanTool {
 		s.plan(r, s.wire.Tool.Args.Plan)
 	}

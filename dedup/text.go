@@ -2,7 +2,6 @@ package dedup
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/scan"
@@ -30,7 +29,7 @@ type text struct {
 	// what comes next tells a repeat from "ha" after "ha". It aliases all.
 	waiting []byte
 	seam    seam
-	plans   []string
+	plans   map[string]bool
 }
 
 func (t *text) message() []byte { return t.all[t.start:] }
@@ -130,10 +129,13 @@ func (s *stream) endMessage(r *Run, modelCallID []byte) {
 // text, since flushes and the result leave it out too.
 func (s *stream) plan(r *Run, quoted scan.Quoted) {
 	plan := quoted.String()
-	if plan == "" || slices.Contains(r.text.plans, plan) {
+	if plan == "" || r.text.plans[plan] {
 		return
 	}
-	r.text.plans = append(r.text.plans, plan)
+	if r.text.plans == nil {
+		r.text.plans = map[string]bool{}
+	}
+	r.text.plans[plan] = true
 	s.boundary(r)
 	s.message = Message{Text: []byte(plan), Time: s.wire.Time, Plan: true}
 	s.event.Text = s.message.Text

@@ -39,9 +39,10 @@ func (a *Activity) Take(ev *dedup.Event) {
 		a.running = slices.DeleteFunc(a.running, func(r runningCall) bool { return r.call == ev.Call })
 		a.state = "working"
 	case dedup.Original:
-		if ev.Wire.Kind == decode.Reconnecting {
+		switch ev.Wire.Kind {
+		case decode.Reconnecting:
 			a.state = "reconnecting"
-		} else if ev.Wire.Kind == decode.Reconnected {
+		case decode.Reconnected:
 			a.state = "working"
 		}
 	default:

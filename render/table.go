@@ -89,8 +89,8 @@ var keyColumns = map[usage.Key]column{
 	usage.Source:  {title: "Source", kind: path, enough: 22},
 }
 
-func newTable(priced bool, leading ...*column) *Table {
-	columns := append(leading,
+func newTable(priced bool, columns ...*column) *Table {
+	columns = append(columns,
 		&column{title: "Time", expendable: 5}, &column{title: "Calls", expendable: 6},
 		&column{title: "Input", expendable: 2}, &column{title: "Output", expendable: 1},
 		&column{title: "Cached", expendable: 3}, &column{title: "Tokens"})

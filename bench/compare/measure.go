@@ -16,7 +16,7 @@ import (
 // A sample is what one run of a program cost.
 type sample struct {
 	Wall, CPU time.Duration
-	Peak      int64 // bytes
+	Peak      float64 // bytes
 }
 
 // measureCommand has this program time one other. Linux counts a parent's
@@ -54,9 +54,9 @@ func measureChild(output string, command []string) error {
 		return err
 	}
 	state := cmd.ProcessState
-	peak := state.SysUsage().(*syscall.Rusage).Maxrss
+	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss)
 	if runtime.GOOS != "darwin" {
 		peak *= 1024
 	}
-	return json.NewEncoder(os.Stdout).Encode(sample{wall, state.UserTime() + state.SystemTime(), int64(peak)})
+	return json.NewEncoder(os.Stdout).Encode(sample{wall, state.UserTime() + state.SystemTime(), peak})
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -88,5 +89,5 @@ func printRow(input, task string, ours []sample, peers [][]sample) {
 }
 
 func peak(samples []sample) float64 {
-	return float64(slices.MaxFunc(samples, func(a, b sample) int { return int(a.Peak - b.Peak) }).Peak) / 1e6
+	return slices.MaxFunc(samples, func(a, b sample) int { return cmp.Compare(a.Peak, b.Peak) }).Peak / 1e6
 }

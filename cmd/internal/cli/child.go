@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -35,7 +36,8 @@ func (s *session) startChild() error {
 		return startError(command.Name, err)
 	}
 	s.child = &child{Process: p, session: s, getsGrace: command.IsAgent || s.flags.graceGiven}
-	s.child.output = s.newInput(p.Stdout, func() error { return nil })
+	// The alarm stays on after the output ends, since the child may not.
+	s.child.output = &input{session: s, ReadCloser: io.NopCloser(p.Stdout)}
 	s.timeIdleness(p.Stdout)
 	context.AfterFunc(s.reading, func() {
 		if cause := new(exitError); errors.As(context.Cause(s.reading), &cause) && cause.status < statusSignal {

@@ -19,6 +19,13 @@ var errEmptyFolder = errors.New("the folder has no .ndjson or .jsonl files")
 
 func (f file) isRegular() bool { return f.err == nil && f.info.Mode().IsRegular() }
 
+func (f file) open() (*os.File, error) {
+	if f.name == "-" {
+		return os.Stdin, nil
+	}
+	return os.Open(f.name)
+}
+
 func (f file) size() int64 {
 	if !f.isRegular() {
 		return 0

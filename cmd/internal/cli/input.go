@@ -5,8 +5,8 @@ import (
 	"compress/gzip"
 	"context"
 	"io"
-	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/cstream/cstream/cmd/internal/feed"
 	"github.com/cstream/cstream/decode"
@@ -31,86 +31,76 @@ func (s *session) open(f file) (io.ReadCloser, error) {
 	if err := s.reading.Err(); err != nil {
 		return nil, err
 	}
-	opened, closeIt := os.Stdin, func() error { return nil }
-	if f.name != "-" {
-		var err error
-		if opened, err = os.Open(f.name); err != nil {
+	if f.isRegular() {
+		opened, err := f.open()
+		if err != nil {
 			return nil, err
 		}
-		closeIt = opened.Close
+		return &input{session: s, ReadCloser: stoppable{opened, s.reading}}, nil
 	}
-	if f.isRegular() {
-		return s.newInput(stoppable{s.reading, opened}, closeIt), nil
-	}
-	pipe := feed.New(opened)
+	pipe := feed.Open(f.open)
 	s.timeIdleness(pipe)
 	context.AfterFunc(s.reading, pipe.Finish)
-	return s.newInput(pipe, func() error {
-		pipe.OnSilence(0, nil)
-		return closeIt()
-	}), nil
+	return &input{session: s, ReadCloser: pipe}, nil
 }
 
 // stoppable is a regular file, which never keeps a read waiting.
 type stoppable struct {
+	io.ReadCloser
 	reading context.Context
-	file    *os.File
 }
 
 func (r stoppable) Read(p []byte) (int, error) {
 	if err := r.reading.Err(); err != nil {
 		return 0, err
 	}
-	return r.file.Read(p)
+	return r.ReadCloser.Read(p)
 }
 
 // An input counts, unzips and logs what it reads.
 type input struct {
-	raw   readerFunc
-	log   *logFile
-	close func() error
+	io.ReadCloser
+	session *session
 
 	mu       sync.Mutex // a session that gives up drains it from another goroutine
 	unzipped io.Reader
 }
 
-type readerFunc func([]byte) (int, error)
+type counter struct {
+	io.Reader
+	bytes *atomic.Int64
+}
 
-func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
-
-func (s *session) newInput(r io.Reader, closeIt func() error) *input {
-	counted := func(p []byte) (int, error) {
-		n, err := r.Read(p)
-		s.bytesRead.Add(int64(n))
-		return n, err
-	}
-	return &input{raw: counted, log: s.log, close: closeIt}
+func (c counter) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.bytes.Add(int64(n))
+	return n, err
 }
 
 func (in *input) Read(p []byte) (int, error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if in.unzipped == nil {
-		r, err := unzip(in.raw)
+		r, err := unzip(counter{in.ReadCloser, &in.session.bytesRead})
 		if err != nil {
 			return 0, err
 		}
 		in.unzipped = r
-		in.log.nextInput()
+		in.session.log.nextInput()
 	}
 	n, err := in.unzipped.Read(p)
-	in.log.append(p[:n])
+	in.session.log.append(p[:n])
 	return n, err
 }
 
-func (in *input) Close() error { return in.close() }
+const gzipMagic = "\x1f\x8b"
 
 // unzip goes by content, since stdin has no name. Reads larger than its buffer
 // pass straight through.
 func unzip(r io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReader(r)
 	magic, err := buffered.Peek(2)
-	if string(magic) == "\x1f\x8b" {
+	if string(magic) == gzipMagic {
 		return gzip.NewReader(buffered)
 	}
 	if err != nil && len(magic) == 0 {

@@ -27,10 +27,13 @@ func openLog(name string, src source) (*logFile, error) {
 	l := &logFile{file: f}
 	info, err := f.Stat()
 	if err == nil && info.Mode().IsRegular() {
+		head, tail := ends(name, info.Size())
+		l.midLine = info.Size() > 0 && tail != '\n'
 		if isInput(info, src) {
 			err = errors.New("it is also an input")
+		} else if head == gzipMagic || head == "\xff\xfe" || head == "\xfe\xff" {
+			err = errors.New("it is gzipped or in UTF-16, so what is appended could not be read back")
 		}
-		l.midLine = info.Size() > 0 && !endsInNewline(name, info.Size())
 	}
 	if err != nil {
 		return nil, logError(name, cmp.Or(err, f.Close()))
@@ -51,15 +54,16 @@ func isInput(log os.FileInfo, src source) bool {
 	return false
 }
 
-// endsInNewline says no if it cannot tell, since a blank line does no harm.
-func endsInNewline(name string, size int64) bool {
-	f, err := os.Open(name)
-	if err != nil {
-		return false
+// ends returns a file's first two bytes and its last. Those that cannot be read
+// are 0, which at worst puts a blank line into the log.
+func ends(name string, size int64) (head string, tail byte) {
+	var b [3]byte
+	if f, err := os.Open(name); err == nil {
+		_, _ = f.ReadAt(b[:2], 0)
+		_, _ = f.ReadAt(b[2:], size-1)
+		_ = f.Close()
 	}
-	last := make([]byte, 1)
-	_, err = f.ReadAt(last, size-1)
-	return cmp.Or(err, f.Close()) == nil && last[0] == '\n'
+	return string(b[:2]), b[2]
 }
 
 func (l *logFile) nextInput() {

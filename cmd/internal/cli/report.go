@@ -50,15 +50,13 @@ func (r *reporter) at(input string, line int, message string) {
 }
 
 func (r *reporter) event(ev *dedup.Event) {
-	if ev.Kind == dedup.CallEnded {
-		switch ev.Call.Status {
-		case dedup.CallDenied:
-			r.deniedCalls++
-		case dedup.CallFailed:
-			r.failedCalls++
-		}
-	} else if ev.Kind == dedup.Original {
+	switch {
+	case ev.Kind == dedup.Original:
 		r.original(ev.Wire)
+	case ev.Kind == dedup.CallEnded && ev.Call.Status == dedup.CallDenied:
+		r.deniedCalls++
+	case ev.Kind == dedup.CallEnded && ev.Call.Status == dedup.CallFailed:
+		r.failedCalls++
 	}
 }
 

@@ -8,9 +8,11 @@ import (
 	"github.com/cstream/cstream/render"
 )
 
+func inActions() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
+
 // defusedInActions keeps text from giving orders to a GitHub Actions runner.
 func defusedInActions(w io.Writer) io.Writer {
-	if os.Getenv("GITHUB_ACTIONS") == "true" {
+	if inActions() {
 		return render.Defuse(w)
 	}
 	return w

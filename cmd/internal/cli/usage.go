@@ -117,7 +117,7 @@ func (u *usageView) writeTable(s *session, table *render.Table) error {
 	if u.format.has("markdown") {
 		return table.WriteMarkdown(s.out)
 	}
-	return table.WriteText(s.out, s.look)
+	return table.WriteText(defusedInActions(s.out), s.look)
 }
 
 // showProgress shows how far a read has come, once it has taken a second.

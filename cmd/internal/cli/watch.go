@@ -47,8 +47,8 @@ With --json or -q it gives the events, with each message once and no thinking.
 }
 
 func watch(s *session) error {
-	if !s.console.Stdout.Smart {
-		return render.Watch(s.out, s.events, s.look)
+	if !s.console.Stdout.Smart || inActions() {
+		return render.Watch(defusedInActions(s.out), s.events, s.look)
 	}
 	var activity render.Activity
 	s.console.Stdout.ShowStatus(s.look.Color, func(elapsed time.Duration) string {

@@ -33,6 +33,7 @@ type Stream struct {
 
 	console *Console
 	file    *os.File
+	broken  bool // its last line was ended for it, to make way for the other stream
 }
 
 // New returns the Console for two files.
@@ -71,18 +72,23 @@ func (s *Stream) Write(p []byte) (int, error) {
 	defer c.mu.Unlock()
 	c.erase()
 	if len(c.line) > 0 && c.owner != s {
-		c.line = c.line[:0]
+		c.line, c.owner.broken = c.line[:0], true
 		if _, err := io.WriteString(c.owner.file, "\n"); err != nil {
 			return 0, err
 		}
+	}
+	skipped := 0
+	if s.broken && p[0] == '\n' {
+		p, skipped = p[1:], 1
 	}
 	if i := bytes.LastIndexByte(p, '\n'); i >= 0 {
 		c.line = append(c.line[:0], p[i+1:]...)
 	} else if len(c.line) < maxLine {
 		c.line = append(c.line, p...)
 	}
-	c.owner, c.lastWrite = s, time.Now()
-	return s.file.Write(p)
+	s.broken, c.owner, c.lastWrite = false, s, time.Now()
+	n, err := s.file.Write(p)
+	return skipped + n, err
 }
 
 // maxLine is more than one row of a terminal holds, escape codes and all.

@@ -34,9 +34,13 @@ type Reader struct {
 	waitLeft  time.Duration
 }
 
-// New starts to read r.
-func New(r *os.File) *Reader {
-	widen(r)
+// New starts to read pipe, and closes it at its end.
+func New(pipe *os.File) *Reader {
+	return Open(func() (*os.File, error) { return pipe, nil })
+}
+
+// Open is New for a pipe that is yet to be opened, which can block as well.
+func Open(open func() (*os.File, error)) *Reader {
 	f := &Reader{
 		full: make(chan []byte, readAhead), empty: make(chan []byte, readAhead),
 		finishing: make(chan struct{}), bytesLeft: finalBytes, waitLeft: finalWait,
@@ -44,12 +48,18 @@ func New(r *os.File) *Reader {
 	for range readAhead {
 		f.empty <- nil
 	}
-	go f.pump(r)
+	go f.pump(open)
 	return f
 }
 
-func (f *Reader) pump(r io.Reader) {
+func (f *Reader) pump(open func() (*os.File, error)) {
 	defer close(f.full)
+	var r *os.File
+	if r, f.err = open(); f.err != nil {
+		return
+	}
+	defer func() { _ = r.Close() }() // it has been read to its end
+	widen(r)
 	for f.err == nil {
 		chunk := <-f.empty
 		if chunk == nil {
@@ -64,6 +74,12 @@ func (f *Reader) pump(r io.Reader) {
 // Finish makes Read give what has arrived, however slowly it is called, and
 // then io.EOF. It may be called on any goroutine.
 func (f *Reader) Finish() { f.finish.Do(func() { close(f.finishing) }) }
+
+// Close turns the alarm off.
+func (f *Reader) Close() error {
+	f.OnSilence(0, nil)
+	return nil
+}
 
 func (f *Reader) Read(p []byte) (int, error) {
 	for len(f.rest) == 0 {

@@ -1,0 +1,97 @@
+package cli_test
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+const (
+	initLine   = `{"type":"system","subtype":"init","session_id":"s-1","model":"Fake","cwd":"/w"}` + "\n"
+	resultLine = `{"type":"result","subtype":"success","session_id":"s-1","result":""}` + "\n"
+	callLine   = `{"type":"tool_call","subtype":"started","call_id":"1","tool_call":{"shellToolCall":{"args":{"command":"make"}}}}` + "\n"
+)
+
+func deltaLine(text string) string {
+	return fmt.Sprintf(`{"type":"assistant","message":{"content":[{"type":"text","text":%q}]},"timestamp_ms":1}`+"\n", text)
+}
+
+// fakeAgent stands in for Cursor's CLI. It takes the steps listed in $FAKE, or
+// else prints the demo run, and leaves what it was given in the current folder.
+func fakeAgent() {
+	save := func(name, text string) {
+		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
+			panic(err)
+		}
+	}
+	script := os.Getenv("FAKE")
+	if script == "" {
+		fmt.Print(string(must(os.ReadFile(data("demo.ndjson")))))
+	}
+	for step := range strings.FieldsSeq(script) {
+		switch verb, object, _ := strings.Cut(step, ":"); verb {
+		case "record":
+			save("args", strings.Join(os.Args[1:], "\n")+"\n")
+			save("stdin", string(must(io.ReadAll(os.Stdin))))
+		case "pid":
+			save(object, strconv.Itoa(os.Getpid()))
+		case "touch":
+			save(object, "")
+		case "await":
+			for _, err := os.Stat(object); err != nil; _, err = os.Stat(object) {
+				time.Sleep(5 * time.Millisecond)
+			}
+		case "init":
+			fmt.Print(initLine)
+		case "say":
+			fmt.Print(deltaLine(object))
+		case "count":
+			for i := range must(strconv.Atoi(object)) {
+				fmt.Print(deltaLine(fmt.Sprintln(i)))
+			}
+		case "call":
+			fmt.Print(callLine)
+		case "result":
+			fmt.Print(resultLine)
+		case "tear":
+			fmt.Print(resultLine[:12])
+		case "complain":
+			fmt.Fprintln(os.Stderr, object)
+		case "flood":
+			fmt.Fprint(os.Stderr, strings.Repeat("a warning\n", 100_000))
+		case "chatter":
+			for {
+				must(fmt.Println())
+			}
+		case "close":
+			must(0, os.Stdout.Close())
+		case "deaf":
+			signal.Ignore(syscall.SIGTERM, syscall.SIGINT)
+		case "trap": // it tells of the next signal, and exits
+			signals := make(chan os.Signal, 1)
+			signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+			fmt.Print(deltaLine("ready"))
+			fmt.Print(deltaLine(", then " + (<-signals).String()))
+		case "spawn": // a descendant, which keeps both pipes
+			child := exec.Command("fake")
+			child.Env, child.Stdout, child.Stderr = append(os.Environ(), "FAKE="+strings.ReplaceAll(object, ",", " ")), os.Stdout, os.Stderr
+			must(0, child.Start())
+			save("descendant", strconv.Itoa(child.Process.Pid))
+		case "linger":
+			time.Sleep(2 * patience)
+		case "die":
+			must(0, must(os.FindProcess(os.Getpid())).Kill())
+			time.Sleep(patience)
+		case "exit":
+			os.Exit(must(strconv.Atoi(object)))
+		default:
+			panic("unknown step " + step)
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package cli_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/cstream/cstream/cmd/internal/cli"
+)
+
+// patience is how long a test waits before it calls something a hang.
+const patience = time.Minute
+
+// TestMain puts the test binary on PATH as cstream and as a stand-in for the agent.
+func TestMain(m *testing.M) {
+	if commands[strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")] != nil {
+		testscript.Main(m, commands) // which exits, with the environment as it was given
+	}
+	for name, value := range map[string]string{
+		"GITHUB_ACTIONS": "", "CSTREAM_AGENT": "", "CSTREAM_PRICES": "", "NO_COLOR": "", "TERM": "xterm", "TZ": "UTC",
+		"GORACE": "atexit_sleep_ms=0", "DATA": must(filepath.Abs("../../../testdata")),
+	} {
+		if err := os.Setenv(name, value); err != nil {
+			panic(err)
+		}
+	}
+	testscript.Main(m, commands)
+}
+
+var commands = map[string]func(){
+	"cstream": func() { os.Exit(cli.Main(os.Args[1:])) },
+	"agent":   fakeAgent,
+	"fake":    fakeAgent, // as any other command
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func data(name string) string { return filepath.Join(os.Getenv("DATA"), name) }
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: data("script"),
+		Setup: func(env *testscript.Env) error {
+			for _, name := range []string{"DATA", "TZ"} {
+				env.Setenv(name, os.Getenv(name))
+			}
+			env.Setenv("DEMO", data("demo.ndjson"))
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			// exits STATUS COMMAND [ARG...]
+			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+				if got := statusOf(ts.Exec(args[1], args[2:]...)); strconv.Itoa(got) != args[0] {
+					ts.Fatalf("exit status %d, want %s", got, args[0])
+				}
+			},
+		},
+	})
+}
+
+func statusOf(err error) int {
+	if exit := new(exec.ExitError); errors.As(err, &exit) {
+		return exit.ExitCode()
+	} else if err != nil {
+		return -2
+	}
+	return 0
+}
+
+// command returns cstream, to be killed if it hangs.
+func command(t *testing.T, args ...string) *exec.Cmd {
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, "cstream", args...)
+	cmd.Dir, cmd.WaitDelay = t.TempDir(), patience
+	return cmd
+}
+
+type outcome struct {
+	stdout, stderr string
+	status         int
+}
+
+func run(cmd *exec.Cmd, stdin []byte) outcome {
+	var stdout, stderr strings.Builder
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(stdin), &stdout, &stderr
+	status := statusOf(cmd.Run())
+	return outcome{stdout.String(), stderr.String(), status}
+}
