@@ -1,10 +1,6 @@
 package decode
 
-import (
-	"slices"
-
-	"github.com/cstream/cstream/decode/scan"
-)
+import "github.com/cstream/cstream/decode/scan"
 
 // A parser picks Cursor's fields out of JSON. What it returns is on loan until
 // recycle.
@@ -191,79 +187,6 @@ func kindOf(kind, subtype []byte) Kind {
 	return Other
 }
 
-// message is what the content blocks of an event hold.
-type message struct {
-	text, thought scan.Quoted
-	blocks        int
-	toolUse       bool
-}
-
-func (p *parser) message() (m message) {
-	if p.Peek() == '"' {
-		return message{text: p.Quoted()}
-	}
-	for key := range p.Object() {
-		switch {
-		case string(key) != "content":
-			p.Skip()
-		case p.Peek() == '"':
-			m = message{text: p.Quoted()}
-		default:
-			m = p.content()
-		}
-	}
-	return m
-}
-
-func (p *parser) content() (m message) {
-	// Nearly always there is one block, and these stay on the stack.
-	var textRoom, thoughtRoom [4]scan.Quoted
-	texts, thoughts := textRoom[:0], thoughtRoom[:0]
-	for range p.Array() {
-		var kind []byte
-		var text, thought scan.Quoted
-		for key := range p.Object() {
-			switch string(key) {
-			case "type":
-				kind = p.Text()
-			case "text":
-				text = p.Quoted()
-			case "thinking":
-				thought = p.Quoted()
-			default:
-				p.Skip()
-			}
-		}
-		m.blocks++
-		switch string(kind) {
-		case "text":
-			texts = append(texts, text)
-		case "thinking":
-			thoughts = append(thoughts, firstOf(thought, text))
-		case "tool_use":
-			m.toolUse = true
-		}
-	}
-	m.text, m.thought = p.join(texts), p.join(thoughts)
-	return m
-}
-
-// join joins strings before they are unescaped, which mends a surrogate pair
-// that is split between two of them.
-func (p *parser) join(parts []scan.Quoted) scan.Quoted {
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	if len(parts) == 0 {
-		return nil
-	}
-	start := len(p.joined)
-	for _, part := range parts {
-		p.joined = append(p.joined, part...)
-	}
-	return slices.Clip(p.joined[start:])
-}
-
 // reason reads an error that is either a string or an object with a message.
 func (p *parser) reason() (text scan.Quoted) {
 	if p.Peek() == '"' {
@@ -277,53 +200,6 @@ func (p *parser) reason() (text scan.Quoted) {
 		}
 	}
 	return text
-}
-
-// number reads a whole number, which Cursor sometimes puts in a string.
-func (p *parser) number() Int {
-	if p.Peek() == '"' {
-		text := p.Text()
-		if n, size := scan.Digits(text); size > 0 && size == len(text) {
-			return Int{n, true}
-		}
-		return Int{}
-	}
-	n, ok := p.Int()
-	return Int{n, ok}
-}
-
-// milliseconds reads a number that is not negative, and drops its fraction.
-func (p *parser) milliseconds() Int {
-	p.Peek()
-	start := p.Offset()
-	n := p.number()
-	if !n.Known {
-		n = truncate(p.Since(start))
-	}
-	if n.Value < 0 {
-		return Int{}
-	}
-	return n
-}
-
-// truncate returns the whole part of a number such as 12.5.
-func truncate(number []byte) Int {
-	dot := slices.Index(number, '.')
-	if dot < 1 || slices.ContainsFunc(number, func(c byte) bool { return c|0x20 == 'e' }) {
-		return Int{}
-	}
-	n, size := scan.Digits(number[:dot])
-	return Int{n, size == dot}
-}
-
-// maxTime is the last millisecond of the year 9999, where RFC 3339 ends.
-const maxTime = 253402300799999
-
-func (p *parser) time() Int {
-	if t := p.milliseconds(); t.Value <= maxTime {
-		return t
-	}
-	return Int{}
 }
 
 // firstOf returns the first string that is not empty, or else the first.

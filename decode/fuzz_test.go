@@ -12,6 +12,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/cstream/cstream/bench"
 	"github.com/cstream/cstream/decode"
 )
 
@@ -25,7 +26,9 @@ func addCases(f *testing.F, add func([]byte)) {
 		if err != nil {
 			f.Fatal(err)
 		}
-		add(data)
+		for seed := range uint64(8) {
+			add(bench.Mangle(data, seed))
+		}
 	}
 }
 

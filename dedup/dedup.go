@@ -17,14 +17,14 @@ type Kind uint8
 // The kinds of Event. Every message and thought that begins also ends, and so
 // does every call, before its run does.
 const (
-	RunStarted    Kind = iota + 1
-	Text               // more of the run's open message, in Text
-	MessageEnded       // the whole of it, in Message
-	Thinking           // more of the run's open thought, in Thought
-	ThinkingEnded      //
-	CallStarted        // also comes, late, for a call whose start was not seen
-	CallEnded          //
-	RunEnded           //
+	RunStarted    Kind = iota + 1 // by an init, or by the first event that needs a run
+	Text                          // more of the run's open message, in Text
+	MessageEnded                  // the whole of it, in Message
+	Thinking                      // more of the run's open thought, in Thought
+	ThinkingEnded                 // the thought is over
+	CallStarted                   // also comes, late, for a call whose start was not seen
+	CallEnded                     // it completed, or its run is about to end
+	RunEnded                      // the Run has its Status
 
 	// Original passes on Wire itself, after whatever it caused. Every event is
 	// passed on, and noise and the end of each input too, except for assistant

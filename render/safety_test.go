@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -13,36 +15,39 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/cstream/cstream/bench"
 	"github.com/cstream/cstream/render"
 )
 
 var runnerCommand = regexp.MustCompile(`(?m)^\s*::|##\[`)
 
-// FuzzPipeline takes any bytes through every view, which must not panic, and
-// must leave the stream's text as text.
+// FuzzPipeline takes any bytes through a view, which must not panic, and must
+// leave the stream's text as text.
 func FuzzPipeline(f *testing.F) {
-	for _, data := range append(cases(f), read("rough.ndjson")) {
-		f.Add(data, uint8(len(data)))
+	names := slices.Sorted(maps.Keys(views))
+	for i, data := range cases(f) {
+		for view := range names {
+			f.Add(bench.Mangle(data, uint64((i+view)%4)), uint8(view), uint8(i*view))
+		}
 	}
-	f.Fuzz(func(t *testing.T, data []byte, width uint8) {
-		for name := range views {
-			if strings.HasPrefix(name, "runs") && width%8 != 0 || strings.HasPrefix(name, "groups") && width%8 != 1 {
-				continue // tables are slow, and would take most of the fuzzer's time
-			}
-			screen := show(t, name, bytes.NewReader(data), terminal(1+int(width)))
-			if strings.ContainsFunc(screen, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
-				t.Errorf("%s sent a terminal %q", name, screen)
-			}
-			piped := show(t, name, bytes.NewReader(data), render.Options{})
-			if !utf8.ValidString(screen + piped) {
-				t.Errorf("%s wrote bad UTF-8: %q", name, screen+piped)
-			}
-			for line := range strings.Lines(piped) {
-				if strings.HasSuffix(name, "-json") && !json.Valid([]byte(line)) ||
-					name == "tools" && strings.Count(line, "\t") != 3 ||
-					name == "watch" && runnerCommand.MatchString(line) {
-					t.Errorf("%s wrote the line %q", name, line)
-				}
+	for view := range names {
+		f.Add(read("rough.ndjson"), uint8(view), uint8(60))
+	}
+	f.Fuzz(func(t *testing.T, data []byte, view, width uint8) {
+		name := names[int(view)%len(names)]
+		screen := show(t, name, bytes.NewReader(data), terminal(1+int(width)))
+		if strings.ContainsFunc(screen, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
+			t.Errorf("%s sent a terminal %q", name, screen)
+		}
+		piped := show(t, name, bytes.NewReader(data), render.Options{})
+		if !utf8.ValidString(screen + piped) {
+			t.Errorf("%s wrote bad UTF-8: %q", name, screen+piped)
+		}
+		for line := range strings.Lines(piped) {
+			if strings.HasSuffix(name, "-json") && !json.Valid([]byte(line)) ||
+				name == "tools" && strings.Count(line, "\t") != 3 ||
+				name == "watch" && runnerCommand.MatchString(line) {
+				t.Errorf("%s wrote the line %q", name, line)
 			}
 		}
 	})

@@ -50,6 +50,7 @@ type comparison struct {
 	megabytes, rounds int
 	cstream, dir      string
 	peers             []string
+	mismatches        []error // these get no figures, and fail the comparison at its end
 }
 
 func (c *comparison) run(extra []string) (err error) {
@@ -83,7 +84,8 @@ func (c *comparison) run(extra []string) (err error) {
 	if err := os.WriteFile(small, smallRun(), 0o600); err != nil {
 		return err
 	}
-	return c.compare(startUp, small, 40*c.rounds)
+	err = c.compare(startUp, small, 40*c.rounds)
+	return errors.Join(append(c.mismatches, err)...)
 }
 
 // prepare builds cstream as a release is built, and names what is compared.

@@ -48,7 +48,11 @@ func (c *comparison) compare(t task, input string, rounds int) error {
 				want = got
 			}
 			if len(got) == 0 || !bytes.Equal(got, want) {
-				return fmt.Errorf("%s on %s: the output of %s is empty or differs from cstream's", t.name, input, command[0])
+				commands[i], samples[i] = nil, nil
+				c.mismatches = append(c.mismatches, fmt.Errorf("%s on %s: the output of %s is empty or differs from cstream's", t.name, input, command[0]))
+			}
+			if samples[0] == nil {
+				return nil
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/cstream/cstream/bench"
 	"github.com/cstream/cstream/decode/scan"
 )
 
@@ -63,7 +64,9 @@ func FuzzAgreesWithEncodingJSON(f *testing.F) {
 		`"` + strings.Repeat(`a long line\n\t\"quoted\" \\ é `, 12) + `"`,
 		`"` + strings.Repeat(`\\`, 99) + `"`, `"` + strings.Repeat("x", 103) + `\q` + strings.Repeat("x", 99) + `"`,
 	} {
-		f.Add([]byte(seed))
+		for n := range uint64(20) {
+			f.Add(bench.Mangle([]byte(seed), n))
+		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var s scan.Scanner

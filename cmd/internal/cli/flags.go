@@ -2,13 +2,9 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/cstream/cstream/filter"
 )
@@ -40,7 +36,7 @@ func (f *flags) register(root *cobra.Command) {
 	p.BoolVar(&f.json, "json", false, "print JSON, one value a line")
 	f.color.register(root, p, "color", "colour the output: `WHEN` is", "auto", "always", "never")
 	f.failOn.isList = true
-	f.failOn.register(root, p, "fail-on", "exit 3 on such calls, or with none exit 0 on a bad run: a `LIST` of", "denied", "failed", "none")
+	f.failOn.register(root, p, "fail-on", "exit 3 on such tool calls, or (none) exit 0 on bad runs; `LIST` has any of", "denied", "failed", "none")
 	p.StringVar(&f.log, "log", "", "append the input, as it came, to `FILE`")
 	p.DurationVar(&f.idleTimeout, "idle-timeout", 0, "give up after this `DURATION` without input, such as 20m")
 
@@ -87,51 +83,3 @@ func (f *flags) settle(cmd *cobra.Command) error {
 
 // wantsValues reports whether a view's JSON values are wanted instead of its text.
 func (f *flags) wantsValues() bool { return f.json || f.hasQuery }
-
-// A choice is a flag that takes one of some words, or a list of them.
-type choice struct {
-	isList          bool
-	allowed, chosen []string
-}
-
-func (c *choice) register(cmd *cobra.Command, set *pflag.FlagSet, name, usage string, allowed ...string) {
-	c.allowed = allowed
-	set.Var(c, name, usage+" "+strings.Join(allowed, ", "))
-	complete(cmd, name, func(_ *cobra.Command, _ []string, typed string) (words []string, _ cobra.ShellCompDirective) {
-		before := typed[:strings.LastIndexByte(typed, ',')+1]
-		for _, word := range allowed {
-			if before == "" || c.isList && !slices.Contains(strings.Split(before, ","), word) {
-				words = append(words, before+word)
-			}
-		}
-		return words, cobra.ShellCompDirectiveNoFileComp
-	})
-}
-
-func (c *choice) Set(value string) error {
-	words := []string{value}
-	if c.isList {
-		words = strings.Split(value, ",")
-	} else {
-		c.chosen = nil
-	}
-	for _, word := range words {
-		if word = strings.TrimSpace(word); !slices.Contains(c.allowed, word) {
-			return fmt.Errorf("want %s", strings.Join(c.allowed, ", "))
-		}
-		if !c.has(word) {
-			c.chosen = append(c.chosen, word)
-		}
-	}
-	return nil
-}
-
-func (c *choice) has(word string) bool { return slices.Contains(c.chosen, word) }
-func (c *choice) String() string       { return strings.Join(c.chosen, ",") }
-func (c *choice) Type() string         { return "word" }
-
-func complete(cmd *cobra.Command, flag string, f cobra.CompletionFunc) {
-	if err := cmd.RegisterFlagCompletionFunc(flag, f); err != nil {
-		panic(err) // the flag's name is misspelt in this package
-	}
-}

@@ -9,11 +9,8 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/filter"
-	"github.com/cstream/cstream/render"
 )
 
 // How much of each kind of message is written. The rest is counted.
@@ -38,13 +35,6 @@ type reporter struct {
 	badRuns, emptyInputs, malformed, queryErrors quota
 }
 
-// inputTally starts again with each input.
-type inputTally struct {
-	damaged, errors     quota
-	noiseSize, noiseCut int // bytes written, and lines left out
-	hasRun              bool
-}
-
 func (r *reporter) at(input string, line int, message string) {
 	r.say(fmt.Sprintf("%s:%d: %s", r.source.name(input), line, message))
 }
@@ -53,49 +43,12 @@ func (r *reporter) event(ev *dedup.Event) {
 	switch {
 	case ev.Kind == dedup.Original:
 		r.original(ev.Wire)
+	case ev.Kind == dedup.RunEnded:
+		r.run(ev.Run)
 	case ev.Kind == dedup.CallEnded && ev.Call.Status == dedup.CallDenied:
 		r.deniedCalls++
 	case ev.Kind == dedup.CallEnded && ev.Call.Status == dedup.CallFailed:
 		r.failedCalls++
-	}
-}
-
-func (r *reporter) original(wire *decode.Event) {
-	switch {
-	case wire.Kind == decode.Noise:
-		r.noise(wire.Raw)
-	case wire.Kind == decode.EndOfInput:
-		r.endInput(r.source.name(wire.Source))
-	case wire.Kind == decode.Error && !r.flags.verbatim && r.input.errors.allows(maxFaults):
-		r.at(wire.Source, wire.Line, "the agent reports an error: "+quote(cmp.Or(string(wire.Text), string(wire.Raw))))
-	}
-}
-
-func (r *reporter) noise(line []byte) {
-	room := maxNoise - r.input.noiseSize
-	if len(line) >= room {
-		r.input.noiseCut++
-	}
-	if room > 0 {
-		r.input.noiseSize += len(line) + 1
-		r.print(strings.ToValidUTF8(string(line[:min(len(line), room)]), "") + "\n")
-	}
-}
-
-func (r *reporter) endInput(name string) {
-	in := &r.input
-	// An error with no run at all is a refusal to start one.
-	r.failed = r.failed || in.errors > 0 && !in.hasRun
-	r.more(in.damaged.over(maxFaults), name+": skipped %s", "more damaged line")
-	r.more(in.errors.over(maxFaults), name+": did not show %s", "more error event")
-	r.more(in.noiseCut, name+": left out %s with no event, past the first 64 KiB", "line")
-	*in = inputTally{}
-}
-
-// more says how many there were of something, if any, in place of the %s.
-func (r *reporter) more(n int, message, noun string) {
-	if i := strings.LastIndex(message, "%s"); n > 0 {
-		r.say(message[:i] + render.Count(n, noun) + message[i+2:])
 	}
 }
 
@@ -129,51 +82,6 @@ func quote(text string) string {
 	return strings.Join(strings.Fields(text), " ")
 }
 
-// inputError takes an error of the decoder. An input that was called off may
-// well end in mid-line or before its first event, which is no news.
-func (r *reporter) inputError(err error, calledOff bool) {
-	if line := new(decode.LineError); errors.As(err, &line) {
-		if !calledOff || !errors.Is(err, scan.ErrUnclosed) && !errors.Is(err, scan.ErrCutShort) {
-			r.lineError(line)
-		}
-	} else if input := new(decode.InputError); errors.As(err, &input) && !calledOff {
-		r.unreadable(r.source.name(input.Source), input.Err)
-	}
-}
-
-func (r *reporter) lineError(e *decode.LineError) {
-	switch {
-	case errors.Is(e.Err, decode.ErrClaudeCode):
-		r.troubled = true
-		r.at(e.Source, e.Line, e.Err.Error()+"; --verbatim -q can still query it")
-	case errors.Is(e.Err, decode.ErrNotUTF8):
-		r.at(e.Source, e.Line, "not UTF-8, so some characters are lost; was it saved in another encoding?")
-	default:
-		if r.damaged = true; r.input.damaged.allows(maxFaults) {
-			r.at(e.Source, e.Line, e.Err.Error()+"; line skipped")
-		}
-	}
-}
-
-func (r *reporter) unreadable(name string, err error) {
-	hint := "was the agent started with --output-format stream-json, and is it signed in and trusted in its folder?"
-	switch {
-	case errors.Is(err, errEmptyFolder):
-		hint = err.Error()
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		r.trouble(fmt.Errorf("cannot read all of %s: the gzip data is cut short", name))
-		return
-	case !errors.Is(err, decode.ErrNoEvents):
-		r.trouble(fmt.Errorf("cannot read %s: %w", name, withoutPath(err)))
-		return
-	case r.source.command.IsAgent:
-		hint = "is it Cursor's CLI, signed in (agent login), trusted in this folder (-- --trust), and given a model that it knows?"
-	}
-	if r.failed = true; r.emptyInputs.allows(maxVerdicts) {
-		r.say(name + ": no events; " + hint)
-	}
-}
-
 func (r *reporter) trouble(err error) {
 	r.troubled = true
 	r.say(err.Error())
@@ -204,7 +112,7 @@ func (r *reporter) malformedUsage(run *dedup.Run) {
 }
 
 func (r *reporter) skipped(runs int) {
-	r.more(runs, "skipped %s seen before, to count each once", "run")
+	r.sayCount("skipped ", runs, "run", " seen before, to count each once")
 }
 
 func (r *reporter) child(status int, sig syscall.Signal) {
@@ -227,14 +135,14 @@ func (r *reporter) conclude() int {
 	if r.badRuns > maxVerdicts {
 		r.say(fmt.Sprintf("%d of %d runs failed or are unfinished; cstream usage lists them all", r.badRuns, r.runs))
 	}
-	r.more(r.emptyInputs.over(maxVerdicts), "found no events in %s", "more input")
-	r.more(r.malformed.over(maxVerdicts), "found a malformed usage block in %s", "more run")
-	r.more(r.queryErrors.over(maxFaults), "the query failed on %s", "more value")
+	r.sayCount("found no events in ", r.emptyInputs.over(maxVerdicts), "more input", "")
+	r.sayCount("found a malformed usage block in ", r.malformed.over(maxVerdicts), "more run", "")
+	r.sayCount("the query failed on ", r.queryErrors.over(maxFaults), "more value", "")
 	if r.mentionDenied || r.flags.failOn.has("denied") {
-		r.more(r.deniedCalls, "the agent was denied %s; cstream tools shows which", "tool call")
+		r.sayCount("the agent was denied ", r.deniedCalls, "tool call", "; cstream tools shows which")
 	}
 	if r.flags.failOn.has("failed") {
-		r.more(r.failedCalls, "%s failed; cstream tools shows which", "tool call")
+		r.sayCount("", r.failedCalls, "tool call", " failed; cstream tools shows which")
 	}
 	return r.status(&r.flags.failOn)
 }

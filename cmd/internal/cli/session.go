@@ -114,8 +114,8 @@ func (s *session) begin() error {
 	return nil
 }
 
-// events is the iterator that every view reads. It shows each event and error
-// to the reporter first, so that the verdict is the same under all of them.
+// events is the iterator that every view reads. The reporter sees each event
+// and error too, so that the verdict is the same under all of them.
 func (s *session) events(yield func(*dedup.Event) bool) {
 	s.begun = true
 	wanted := true
@@ -127,14 +127,8 @@ func (s *session) events(yield func(*dedup.Event) bool) {
 		if s.child != nil {
 			s.child.saw(ev)
 		}
-		if ev.Kind == dedup.RunEnded {
-			// Its last words come before what stderr has to say of it.
-			wanted = wanted && yield(ev)
-			s.report.run(ev.Run)
-		} else if s.report.event(ev); wanted {
-			wanted = yield(ev)
-		}
-		if !wanted && !s.mustReadAll() {
+		wanted = wanted && yield(ev)
+		if s.report.event(ev); !wanted && !s.mustReadAll() {
 			break
 		}
 	}

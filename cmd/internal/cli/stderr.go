@@ -47,6 +47,13 @@ func (r *reporter) print(text string) { _, _ = r.Write([]byte(text)) } // it nev
 // say writes a message of cstream's own, which stays on one line.
 func (r *reporter) say(message string) { r.print("cstream: " + render.OneLine(message) + "\n") }
 
+// sayCount writes a message about n of something, if there were any.
+func (r *reporter) sayCount(before string, n int, noun, after string) {
+	if n > 0 {
+		r.say(before + render.Count(n, noun) + after)
+	}
+}
+
 // A quota counts messages of one kind, so that only the first few are written.
 type quota int
 
@@ -55,9 +62,5 @@ func (q *quota) allows(limit int) bool {
 	return int(*q) <= limit
 }
 
-// over returns how many messages were left out, and starts again.
-func (q *quota) over(limit int) int {
-	n := max(0, int(*q)-limit)
-	*q = 0
-	return n
-}
+// over returns how many messages were left out.
+func (q *quota) over(limit int) int { return max(0, int(*q)-limit) }

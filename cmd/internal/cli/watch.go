@@ -12,10 +12,11 @@ import (
 
 const inputHelp = `
 INPUT is one of:
-  (nothing), or -           standard input
-  FILE...                   saved streams, gzipped or not, and folders of them
-  -p TEXT [-- FLAG...]      Cursor's CLI, started on that prompt
-  -- COMMAND [ARG...]       any command that prints the stream`
+
+    (nothing), or -         standard input
+    FILE...                 saved streams, gzipped or not, and folders of them
+    -p TEXT [-- FLAG...]    Cursor's CLI, started on that prompt
+    -- COMMAND [ARG...]     any command that prints the stream`
 
 func watchCommand(f *flags) *cobra.Command {
 	cmd := &cobra.Command{
