@@ -14,21 +14,6 @@ type builder struct {
 	scan.Scanner
 	index, items []scan.Member
 	encoded      encoded
-
-	// recent holds short strings, by hash and already boxed. Keys, types and ids
-	// come again and again, and each would cost two allocations.
-	recent [256]any
-}
-
-func (b *builder) text(text []byte) any {
-	if len(text) > 40 || len(text) == 0 {
-		return string(text)
-	}
-	slot := &b.recent[byte(len(text))*31+text[0]*7+text[len(text)/2]*3+text[len(text)-1]]
-	if known, ok := (*slot).(string); !ok || known != string(text) {
-		*slot = string(text)
-	}
-	return *slot
 }
 
 func parseJSON(text string) (any, bool) {
@@ -51,12 +36,11 @@ func (b *builder) part(src []byte) any {
 func (b *builder) value() any {
 	switch b.Peek() {
 	case '"':
-		return b.text(b.Text())
+		return string(b.Text())
 	case '{':
 		object := map[string]any{}
 		for key := range b.Object() {
-			name, _ := b.text(key).(string)
-			object[name] = b.value()
+			object[string(key)] = b.value()
 		}
 		return object
 	case '[':

@@ -23,7 +23,11 @@ func isControl(r rune) bool {
 }
 
 func escape(text string, unsafe func(rune) bool) string {
-	if !strings.ContainsFunc(text, unsafe) && utf8.ValidString(text) {
+	ascii := 0
+	for ascii < len(text) && ' ' <= text[ascii] && text[ascii] <= '~' {
+		ascii++
+	}
+	if !strings.ContainsFunc(text[ascii:], unsafe) && utf8.ValidString(text[ascii:]) {
 		return text
 	}
 	var b strings.Builder

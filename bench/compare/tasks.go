@@ -49,7 +49,7 @@ var tasks = []task{
 	{
 		name:    "usage",
 		cstream: []string{"usage", "--total", "-q", ".total_tokens"},
-		jq: []string{"-n", `reduce (inputs | select(.type=="result").usage) as $u (0;` +
+		jq: []string{"-n", `reduce (inputs | select(.type=="result").usage | values) as $u (0;` +
 			` . + $u.inputTokens + $u.outputTokens + $u.cacheReadTokens + $u.cacheWriteTokens)`},
 		columns: `type:'VARCHAR', usage:'STRUCT(inputTokens BIGINT, outputTokens BIGINT, cacheReadTokens BIGINT, cacheWriteTokens BIGINT)'`,
 		sql:     `SELECT sum(usage.inputTokens + usage.outputTokens + usage.cacheReadTokens + usage.cacheWriteTokens) FROM events WHERE type='result'`,

@@ -2,7 +2,6 @@ package scan
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math"
 	"strconv"
 )
@@ -37,15 +36,6 @@ func (s *Scanner) Int() (n int64, ok bool) {
 // Digits returns the number that b starts with and its size in bytes, if it is
 // a JSON number of at most 18 digits and nothing else. Otherwise size is 0.
 func Digits(b []byte) (n int64, size int) {
-	if len(b) >= 8 { // every event has a timestamp, of 13 digits
-		const ones = 0x0101010101010101
-		w := binary.LittleEndian.Uint64(b) ^ ones*'0'
-		if (w|(w+ones*6))&(ones*0xf0) == 0 {
-			w = (w*10 + w>>8) & 0x00ff00ff00ff00ff   // four numbers of two digits
-			w = (w*100 + w>>16) & 0x0000ffff0000ffff // two of four
-			n, size = int64(uint32(w*10000+w>>32)), 8
-		}
-	}
 	for ; size < len(b) && isDigit(b[size]); size++ {
 		n = n*10 + int64(b[size]-'0')
 	}

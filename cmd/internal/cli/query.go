@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -18,9 +17,6 @@ import (
 func (s *session) compileQuery() (err error) {
 	if !s.flags.hasQuery {
 		return nil
-	}
-	if s.flags.verbatim && !s.flags.jq.Slurp && os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200) // gojq will make garbage of every delta, beside a very small heap
 	}
 	options := s.flags.jq
 	options.Environ, options.Stderr = os.Environ, s.report
