@@ -43,7 +43,7 @@ func (t *Table) WriteText(w io.Writer, o Options) error {
 		if i == 0 || i == len(lines)-1 && t.hasFooter() {
 			look = bold
 		}
-		out.print(o.paint(look, strings.TrimRight(line, " ")), "\n")
+		out.print(o.paint(look, strings.TrimRight(line[1:], " ")), "\n")
 	}
 	for _, note := range notes {
 		out.print(o.paint(dim, note), "\n")
@@ -51,7 +51,8 @@ func (t *Table) WriteText(w io.Writer, o Options) error {
 	return out.err
 }
 
-// layOut returns the table as text, since tablewriter drops write errors.
+// layOut returns the table as text, with a margin of one column. It does not
+// write it, since tablewriter drops write errors.
 func (t *Table) layOut(columns []*column) (string, error) {
 	var align tw.CellAlignment
 	var header, footer []string
@@ -67,10 +68,12 @@ func (t *Table) layOut(columns []*column) (string, error) {
 	table := tablewriter.NewTable(&text,
 		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
 			Borders:  tw.BorderNone,
-			Symbols:  tw.NewSymbolCustom("plain").WithColumn(strings.Repeat(" ", columnGap)).WithRow("-").WithCenter(strings.Repeat(" ", columnGap)),
+			Symbols:  tw.NewSymbolCustom("plain").WithColumn(" ").WithRow("-").WithCenter("-"),
 			Settings: tw.Settings{Lines: tw.Lines{ShowHeaderLine: tw.On, ShowFooterLine: tw.On}},
 		})),
-		tablewriter.WithPadding(tw.PaddingNone), tablewriter.WithEastAsian(false), tablewriter.WithRowAlignmentConfig(align),
+		// It aligns right by repeating the left padding, so there has to be some.
+		tablewriter.WithPadding(tw.Padding{Left: " ", Overwrite: true}),
+		tablewriter.WithEastAsian(false), tablewriter.WithRowAlignmentConfig(align),
 		tablewriter.WithHeaderAlignmentConfig(align), tablewriter.WithFooterAlignmentConfig(align),
 		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithFooterAutoFormat(tw.Off), tablewriter.WithRowAutoWrap(tw.WrapNone),
 		tablewriter.WithHeader(header))
