@@ -1,0 +1,146 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"flag"
+	"fmt"
+	"html"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "rewrite the README's picture")
+
+// codeBlocks returns the fenced blocks of one language in a Markdown file.
+func codeBlocks(name, language string) (blocks []string) {
+	fence := regexp.MustCompile("(?s)\n```" + language + "\n(.*?\n)```\n")
+	for _, match := range fence.FindAllStringSubmatch(string(must(os.ReadFile(name))), -1) {
+		blocks = append(blocks, match[1])
+	}
+	return blocks
+}
+
+// stage is the folder that the docs' commands expect: a repository with the
+// changes that the staging recipe tells of.
+const stage = `
+ln -s "$DATA" testdata
+git init -q . && mkdir pages && touch old.txt pages/i.js 'pages/[id].js' && git add old.txt pages
+git -c user.name=a -c user.email=a@example.com commit -qm start
+rm old.txt && echo new | tee pages/i.js > 'pages/[id].js'
+call() { echo '{"type":"tool_call","subtype":"completed","tool_call":{"'$1'ToolCall":{"args":{"path":"'$2'"},"result":{"success":{}}}}}'; }
+{
+	echo '{"type":"system","subtype":"init","cwd":"/w"}'
+	call edit '/w/pages/[id].js'; call edit /etc/hosts; call delete /w/old.txt
+	echo '{"type":"result"}'
+} > edits.ndjson
+`
+
+// shell runs a script on the stage, and returns its stdout and stderr together.
+func shell(t *testing.T, script string, env ...string) string {
+	t.Helper()
+	for _, program := range []string{"git", "duckdb"} {
+		if _, err := exec.LookPath(program); err != nil && strings.Contains(stage+script, program+" ") {
+			t.Skip(program, " is not installed")
+		}
+	}
+	cmd := exec.CommandContext(t.Context(), "sh", "-c", stage+script)
+	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), append(env, "GIT_CONFIG_GLOBAL=/dev/null")...)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Errorf("%v:\n%s", err, out)
+	}
+	return regexp.MustCompile(`(?m)\t+$`).ReplaceAllString(string(out), "") // an empty last field does not show
+}
+
+func TestTheDocsShowWhatTheirCommandsPrint(t *testing.T) {
+	count := 0
+	for _, name := range append(must(filepath.Glob(data("../docs/*.md"))), data("../README.md")) {
+		for _, block := range codeBlocks(name, "console") {
+			count++
+			var script, want string
+			for line := range strings.Lines(block) {
+				if strings.HasPrefix(line, "$ ") || strings.HasPrefix(line, "> ") {
+					script += line[2:]
+				} else {
+					want += line
+				}
+			}
+			t.Run(filepath.Base(name), func(t *testing.T) {
+				t.Parallel()
+				if got := shell(t, script); got != want {
+					t.Errorf("%sprints:\n%s", script, got)
+				}
+			})
+		}
+	}
+	if count == 0 {
+		t.Error("the docs have no commands")
+	}
+}
+
+func TestTheActionsRecipe(t *testing.T) {
+	t.Parallel()
+	job := codeBlocks(data("../docs/recipes.md"), "yaml")[0]
+	script := "git update-ref refs/remotes/origin/main HEAD; git -c user.name=a -c user.email=a@example.com commit -qam change\ngh() { cat \"$5\"; }\n"
+	for _, step := range regexp.MustCompile(`run: \|\n((?: {10}.*\n)+)`).FindAllStringSubmatch(job, -1) {
+		script += step[1] + "echo status $?\n"
+	}
+	got := shell(t, script+"cat summary\n", "GITHUB_BASE_REF=main", "RUNNER_TEMP=.", "GITHUB_STEP_SUMMARY=summary")
+	if !regexp.MustCompile(`(?s)status 3\n.*The tests pass.*status 0\nstatus 0\n\| Session .* 115,072 `).MatchString(got) {
+		t.Errorf("the steps print:\n%s", got)
+	}
+}
+
+func TestTheREADMEsProgram(t *testing.T) {
+	t.Parallel()
+	program := filepath.Join(t.TempDir(), "main.go")
+	must(0, os.WriteFile(program, []byte(codeBlocks(data("../README.md"), "go")[0]), 0o644))
+	got := run(exec.CommandContext(t.Context(), "go", "run", program), []byte(deltaLine("All")+deltaLine(" done.")+deltaLine("All done.")+resultLine))
+	if got.stdout != "All done." || got.status != 0 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+// picture draws a terminal's output as SVG.
+func picture(output string) string {
+	styles := map[string]string{
+		"1": `font-weight="bold"`, "2": `fill="#8b949e"`, "31": `fill="#ff7b72"`, "32": `fill="#56d364"`, "33": `fill="#e3b341"`, "36": `fill="#76c7d6"`,
+	}
+	lines := strings.Split(strings.TrimSpace(output), "\r\n")
+	var b strings.Builder
+	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" width="560" height="%d" font-family="Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="14" fill="#e6edf3">`+
+		"\n"+`<rect width="100%%" height="100%%" rx="8" fill="#0d1117"/>`+"\n", 19*len(lines)+28)
+	for i, line := range lines {
+		line = regexp.MustCompile(`\x1b\[[\d;]*m`).ReplaceAllStringFunc(html.EscapeString(line), func(code string) string {
+			if code == "\x1b[m" {
+				return "</tspan>"
+			}
+			tag := "<tspan"
+			for parameter := range strings.SplitSeq(code[2:len(code)-1], ";") {
+				tag += " " + styles[parameter]
+			}
+			return tag + ">"
+		})
+		fmt.Fprintf(&b, `<text x="20" y="%d" xml:space="preserve">%s</text>`+"\n", 19*i+28, line)
+	}
+	return b.String() + "</svg>\n"
+}
+
+func TestTheREADMEsPictureIsRealOutput(t *testing.T) {
+	t.Parallel()
+	s := onTerminal(t, "A=", data("demo.ndjson"))
+	s.end(0)
+	name := data("../docs/watch.svg")
+	got := picture(regexp.MustCompile(`\r[^\r\n]*\x1b\[K`).ReplaceAllString(s.raw, "")) // a slow machine may draw the status line
+	if *update {
+		must(0, os.WriteFile(name, []byte(got), 0o644))
+	}
+	if got != string(must(os.ReadFile(name))) {
+		t.Error("docs/watch.svg is out of date; run this test with -update")
+	}
+}
