@@ -130,6 +130,7 @@ func TestBadLines(t *testing.T) {
 		{"JSON that is no event", `{"level":1}` + "\n[1]\n7\n" + a, `1 noise {"level":1} | 2 noise [1] | 3 noise 7 | 4 ` + a, false},
 		{"a torn first line", `{"type":"x",` + "\n" + a, "-:1: JSON is cut short | 2 " + a, false},
 		{"a torn line and the next on one", `{"type":"res` + a + "\n" + b, "-:1: not valid JSON | 2 " + b, false},
+		{"a torn log and the next", a + "\n" + `{"type":"res{"type":"system"}`, "1 " + a + ` | -:2: not valid JSON | 2 {"type":"system"}`, false},
 		{"a lost head", `ent":[{"type":"text"}]}}` + "\n" + a, "-:1: not valid JSON | 2 " + a, false},
 		{"a torn line behind a prefix", "out: " + a + "\nout: " + a[:10], "1 " + a + " | -:2: string is never closed", false},
 		{"an escape code in a string", a + "\n{\"type\":\"\x1b[0m\"}", "1 " + a + " | -:2: control character in a string", false},

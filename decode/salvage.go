@@ -28,6 +28,10 @@ func (b *block) salvage(line []byte) {
 	}
 	if b.damaged(text, err) {
 		b.addFault(cmp.Or(err, scan.ErrSyntax))
+		// Where logs were joined and one was torn, the next one starts on this line.
+		if start := bytes.LastIndex(text, []byte(`{"type":"system"`)); start > 0 && b.validate(text[start:]) == nil {
+			b.several = text[start:]
+		}
 		return
 	}
 	ev := b.add()

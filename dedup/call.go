@@ -47,6 +47,7 @@ type Call struct {
 	Duration                 decode.Int // in milliseconds
 	Result                   []byte     // JSON
 
+	key     callKey
 	number  int        // in its run, from 1; 0 if only a query has told of it
 	stamped decode.Int // the timestamp_ms of its start
 }

@@ -67,6 +67,7 @@ func TestWhatAnEditChanged(t *testing.T) {
 		`"diffString":"","beforeFullFileContent":"a","afterFullFileContent":"b"`: dedup.Modified,
 		`"diffString":"","afterFullFileContent":"a"`:                             "",
 		`"diffString":"","linesAdded":9000,"beforeFullFileContent":"too large"`:  dedup.Modified,
+		`"diffString":"--- a/x\n+++ /dev/null\n@@"`:                              dedup.Deleted,
 		`"path":"x"`: dedup.Written,
 	} {
 		if got := ended(t, start, call("completed", "1", "edit", `{"result":{"success":{`+success+`}}}`)).Change; got != want {
@@ -79,10 +80,12 @@ func TestChangesAddUp(t *testing.T) {
 	for steps, want := range map[string]string{
 		"created modified": "created", "created deleted": "", "created deleted created": "created",
 		"deleted created": "modified", "modified deleted": "deleted", "written modified": "written", "written deleted": "deleted",
+		"created@/x deleted@/y": "created", "created@/tmp deleted@/private/tmp": "",
 	} {
 		var changes dedup.Changes
 		for step := range strings.FieldsSeq(steps) {
-			changes.Add(&dedup.Call{Path: "a", Change: dedup.Change(step)})
+			change, cwd, _ := strings.Cut(step, "@")
+			changes.Add(&dedup.Run{Cwd: cwd}, &dedup.Call{Path: "a", Change: dedup.Change(change)})
 		}
 		var got string
 		for _, change := range changes.All() {

@@ -2,7 +2,7 @@ package dedup
 
 import (
 	"bytes"
-	"iter"
+	"strings"
 
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/scan"
@@ -36,81 +36,35 @@ func changeOf(tool string, o *decode.Outcome) Change {
 			return ""
 		}
 	}
-	from := diffSource(o.Diff)
+	from, to := diffHeader(o.Diff)
 	switch {
 	case from == "/dev/null":
 		return Created
+	case to == "/dev/null":
+		return Deleted
 	case from != "" || o.Before != nil:
 		return Modified
 	}
 	return Written
 }
 
-// diffSource returns the old file's name from a diff's header, if it has one.
-func diffSource(diff scan.Quoted) string {
+// diffHeader returns the old and new names in a diff's header, if it has one.
+func diffHeader(diff scan.Quoted) (from, to string) {
+	name := func(line string) string {
+		line, _, _ = strings.Cut(line[len("--- "):], "\t")
+		return strings.TrimSpace(line)
+	}
 	// The header ends at the first hunk. A removed "-- comment" looks like its
 	// first line, but no "+++" follows that.
-	var previous []byte
+	var previous string
 	for len(diff) > 0 && diff[0] != '@' {
-		var line scan.Quoted
-		line, diff = diff.CutLine()
-		text := line.Append(nil)
-		if name, ok := bytes.CutPrefix(previous, []byte("--- ")); ok && bytes.HasPrefix(text, []byte("+++ ")) {
-			name, _, _ = bytes.Cut(name, []byte{'\t'})
-			return string(bytes.TrimSpace(name))
+		var quoted scan.Quoted
+		quoted, diff = diff.CutLine()
+		line := quoted.String()
+		if strings.HasPrefix(previous, "--- ") && strings.HasPrefix(line, "+++ ") {
+			return name(previous), name(line)
 		}
-		previous = text
+		previous = line
 	}
-	return ""
-}
-
-// Changes adds up what calls did to files. The zero value is ready to use.
-type Changes struct {
-	files []file
-	index map[string]int
-}
-
-type file struct {
-	path        string
-	first, last Change
-}
-
-// Add takes a call that has ended.
-func (cs *Changes) Add(c *Call) {
-	if c.Change == "" || c.Path == "" {
-		return
-	}
-	if i, ok := cs.index[c.Path]; ok {
-		cs.files[i].last = c.Change
-		return
-	}
-	if cs.index == nil {
-		cs.index = map[string]int{}
-	}
-	cs.index[c.Path] = len(cs.files)
-	cs.files = append(cs.files, file{c.Path, c.Change, c.Change})
-}
-
-// All yields each path with its net change, in order of first change. A file
-// that was created and then deleted is left out.
-func (cs *Changes) All() iter.Seq2[string, Change] {
-	return func(yield func(string, Change) bool) {
-		for _, f := range cs.files {
-			if net := f.net(); net != "" && !yield(f.path, net) {
-				return
-			}
-		}
-	}
-}
-
-func (f file) net() Change {
-	switch {
-	case f.last == Deleted && f.first == Created:
-		return ""
-	case f.last == Deleted:
-		return Deleted
-	case f.first == Deleted:
-		return Modified
-	}
-	return f.first
+	return "", ""
 }

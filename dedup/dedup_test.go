@@ -62,7 +62,7 @@ func TestStories(t *testing.T) {
 	}{
 		"the end of input lets a waiting piece through": {[]string{delta("ha"), delta("ha")}, `"haha" :unfinished`},
 		"a new start drops it":                          {[]string{start, delta("ha"), delta("ha"), start}, `"ha" :unfinished :unfinished`},
-		"an empty delta does not let it through":        {[]string{delta("a"), delta("b"), delta("ab"), delta(""), retry}, `"ab" :unfinished`},
+		"an empty delta lets it through":                {[]string{delta("ha"), delta("ha"), delta(""), retry}, `"haha" :unfinished`},
 		"a piece that repeats the whole run":            {[]string{flush("a"), delta("b"), delta("ab"), retry}, `"a" "b" :unfinished`},
 		"a flush again after its message closed":        {[]string{delta("a"), flush("a"), assistant("a", "")}, `"a" :unfinished`},
 		"a result that says more":                       {[]string{flush("a"), result("ab")}, `"a" "b" :success`},
@@ -80,6 +80,9 @@ func TestStories(t *testing.T) {
 		"open calls end in the order they began": {
 			[]string{call("started", "9", "read", read("a")), call("started", "1", "read", read("b")), call("started", "5", "read", read("c")), result("")},
 			`(a unfinished) (b unfinished) (c unfinished) :success`},
+		"calls without ids pair by tool": {
+			[]string{call("started", "", "read", read("a")), call("started", "", "ls", read("b")), call("completed", "", "read", ok), call("started", "", "ls", read("c"))},
+			`(a ok) (b unfinished) (c unfinished) :unfinished`},
 		"one call id in two runs": {
 			[]string{in("x", call("started", "1", "read", read("a"))), in("y", call("started", "1", "read", read("b"))), in("x", call("completed", "1", "read", ok))},
 			`(a ok) x:unfinished (b unfinished) y:unfinished`},

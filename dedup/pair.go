@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/cstream/cstream/decode"
 )
 
 // asked takes an interaction query. It begins no call, but it may hold the only
@@ -19,10 +21,11 @@ func (s *stream) asked(r *Run) {
 }
 
 func (s *stream) started(r *Run) {
-	if c := r.calls[""]; c != nil && len(s.wire.Tool.ID) == 0 {
-		s.endCall(r, c) // without ids, only the latest call can be paired
-	}
 	c := s.call(r)
+	if c.ID == "" && c.number > 0 { // without ids, only a tool's latest call can be paired
+		s.endCall(r, c)
+		c = s.call(r)
+	}
 	c.stamped = c.stamped.Or(s.wire.Time)
 	s.update(r, c)
 }
@@ -34,9 +37,20 @@ func (s *stream) completed(r *Run) {
 	s.endCall(r, c)
 }
 
+// A callKey pairs a start with its completion: by id, or failing that by tool.
+type callKey struct{ id, tool string }
+
+func keyOf(t *decode.ToolCall) callKey {
+	if len(t.ID) == 0 {
+		return callKey{tool: string(t.Name)}
+	}
+	return callKey{id: string(t.ID)}
+}
+
 // call returns the open call that the current event names, or opens one.
 func (s *stream) call(r *Run) *Call {
-	c := r.calls[string(s.wire.Tool.ID)]
+	key := keyOf(s.wire.Tool)
+	c := r.calls[key]
 	if c != nil {
 		return c
 	}
@@ -46,10 +60,10 @@ func (s *stream) call(r *Run) *Call {
 		c = new(Call)
 	}
 	if r.calls == nil {
-		r.calls = map[string]*Call{}
+		r.calls = map[callKey]*Call{}
 	}
-	*c = Call{ID: string(s.wire.Tool.ID), Args: c.Args[:0]}
-	r.calls[c.ID] = c
+	*c = Call{ID: key.id, Args: c.Args[:0], key: key}
+	r.calls[key] = c
 	return c
 }
 
@@ -75,7 +89,7 @@ func (s *stream) endCall(r *Run, c *Call) {
 	case CallDenied:
 		r.DeniedCalls++
 	}
-	delete(r.calls, c.ID)
+	delete(r.calls, c.key)
 	s.event.Call = c
 	s.emit(CallEnded, r)
 	c.Result = nil

@@ -5,13 +5,10 @@ import (
 	"strings"
 )
 
-// relative returns name relative to cwd if it is inside it, and otherwise
-// absolute. It works on the text alone, the same on every system, since the
+// absolute returns the one spelling of a file that name means in cwd. Like all
+// in this file it works on the text alone, the same on every system, since the
 // run may have been on another machine.
-func relative(name, cwd string) string {
-	if name == "" {
-		return ""
-	}
+func absolute(name, cwd string) string {
 	windows := isWindows(cwd) || isWindows(name)
 	if windows {
 		name, cwd = forwardSlashes(name), forwardSlashes(cwd)
@@ -19,10 +16,19 @@ func relative(name, cwd string) string {
 	if cwd != "" && name[0] != '/' && !hasDrive(name) {
 		name = cwd + "/" + name
 	}
-	if name = clean(name, windows); cwd == "" {
+	return clean(name, windows)
+}
+
+// relative returns name relative to cwd if it is inside it, and otherwise absolute.
+func relative(name, cwd string) string {
+	if name == "" {
+		return ""
+	}
+	if name = absolute(name, cwd); cwd == "" {
 		return name
 	}
-	cwd = strings.TrimSuffix(clean(cwd, windows), "/")
+	windows := isWindows(cwd)
+	cwd = strings.TrimSuffix(absolute(cwd, ""), "/")
 	if len(name) < len(cwd) {
 		return name
 	}

@@ -39,7 +39,7 @@ type Run struct {
 
 	text    text
 	thought thought
-	calls   map[string]*Call // those that are open
+	calls   map[callKey]*Call // those that are open
 	place   *list.Element
 }
 

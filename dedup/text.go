@@ -37,11 +37,11 @@ func (t *text) isOpen() bool    { return t.start < len(t.all) || t.seam.high != 
 
 func (s *stream) assistant(r *Run) {
 	t, wire := &r.text, s.wire
+	s.release(r)
 	if len(wire.Text) == 0 && wire.ModelCallID == nil {
 		return
 	}
 	s.endThought(r)
-	s.release(r)
 	if wire.ModelCallID != nil || !wire.Time.Known && (t.streaming || t.stamped > 0) {
 		s.flush(r, wire.Text)
 	} else {

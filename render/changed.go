@@ -48,7 +48,7 @@ func changes(events iter.Seq[*dedup.Event]) iter.Seq2[string, dedup.Change] {
 	var all dedup.Changes
 	for ev := range events {
 		if ev.Kind == dedup.CallEnded {
-			all.Add(ev.Call)
+			all.Add(ev.Run, ev.Call)
 		}
 	}
 	return all.All()

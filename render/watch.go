@@ -56,7 +56,7 @@ func (v *watcher) watch(ev *dedup.Event) {
 		v.changes[ev.Run] = new(dedup.Changes)
 		v.heading(ev)
 	case dedup.CallEnded:
-		v.changes[ev.Run].Add(ev.Call)
+		v.changes[ev.Run].Add(ev.Run, ev.Call)
 		v.call(ev)
 	case dedup.Original:
 		v.connection(ev)

@@ -82,13 +82,13 @@ func (l *Ledger) record(r *dedup.Run) Record {
 // identity is what two copies of a run share and two runs do not.
 type identity struct {
 	session, request string
-	finished         bool
+	status           dedup.RunStatus
 	numbers          [5]decode.Int
 }
 
 func identify(r *dedup.Run) identity {
 	if u := &r.Usage; r.Status != dedup.RunUnfinished {
-		return identity{r.SessionID, r.RequestID, true, [5]decode.Int{r.Duration, u.Input, u.Output, u.CacheRead, u.CacheWrite}}
+		return identity{r.SessionID, r.RequestID, r.Status, [5]decode.Int{r.Duration, u.Input, u.Output, u.CacheRead, u.CacheWrite}}
 	}
 	// With no result, the run's times tell it apart, or failing those its place.
 	place := r.StartedAt.Or(decode.Int{Value: int64(r.Line)})

@@ -98,6 +98,13 @@ func TestACopyCountsOnceEvenIfUnfinished(t *testing.T) {
 	}
 }
 
+func TestAFailureIsNoCopyOfASuccess(t *testing.T) {
+	log := begun("m", 1) + `{"type":"result","is_error":true}` + "\n" + begun("m", 2) + `{"type":"result"}`
+	if total := usage.Totals(records(t, new(usage.Ledger), log)); total.Runs != 2 {
+		t.Errorf("%d runs", total.Runs)
+	}
+}
+
 func TestGroupsFollowTheZoneAndPutUnknownLast(t *testing.T) {
 	newYear := time.Date(2026, 12, 31, 23, 0, 0, 0, time.UTC).UnixMilli()
 	stream := result(1, 1) + begun("b", newYear) + result(2, 2) + begun("", newYear) + begun("a", newYear-3*3600e3) + result(3, 4)

@@ -22,8 +22,7 @@ type Command struct {
 	Stdin  *os.File // otherwise; nil gives it none
 }
 
-// ErrNoAgent means that Cursor's CLI is in none of its usual places.
-var ErrNoAgent = errors.New("found no cursor-agent or agent on PATH or in ~/.local/bin; install Cursor's CLI, or name it with --agent")
+var errNoAgent = errors.New("found no cursor-agent or agent on PATH or in ~/.local/bin; install Cursor's CLI, or name it with --agent")
 
 // names are in order of preference, since another vendor installs an agent too.
 var names = []string{"cursor-agent", "agent"}
@@ -41,7 +40,7 @@ func Find() (string, error) {
 			return path, nil
 		}
 	}
-	return "", ErrNoAgent
+	return "", errNoAgent
 }
 
 // WithFlags returns a Command for the agent, with flags after those that make

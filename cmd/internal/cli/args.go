@@ -21,7 +21,9 @@ func (p pairs) Set(joined string) error {
 	if !ok {
 		return errors.New("want two words, a name and a value")
 	}
-	p[name] = value
+	if _, again := p[name]; !again { // as in jq, the first wins
+		p[name] = value
+	}
 	return nil
 }
 

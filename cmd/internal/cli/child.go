@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 
 	"github.com/cstream/cstream/cmd/internal/agent"
@@ -54,6 +55,10 @@ func startError(name string, err error) error {
 	}
 	if failed := new(exec.Error); errors.As(err, &failed) {
 		err = failed.Err
+	}
+	// A whole command line in quotes, or NAME=VALUE before one, may hold a key.
+	if i := strings.IndexAny(name, " \t\n="); i >= 0 && status == statusNotFound {
+		name = name[:i+1] + "…"
 	}
 	return &exitError{status, fmt.Errorf("cannot start %s: %w", name, withoutPath(err))}
 }

@@ -31,7 +31,7 @@ func Main(args []string) int {
 		// There is nowhere left to report a failure of stderr.
 		_, _ = fmt.Fprintln(defusedInActions(os.Stderr), "cstream:", render.Printable(failure.err.Error()))
 	}
-	return failure.status
+	return exiting(failure.status)
 }
 
 // NewCommand returns the root of the command tree.
@@ -42,6 +42,9 @@ func NewCommand() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SuggestionsMinimumDistance = 2
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if f.prompts != nil {
+			err = fmt.Errorf("%w; the agent's own flags go after --", err)
+		}
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	f.register(root)

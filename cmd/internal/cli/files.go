@@ -43,6 +43,12 @@ func listFiles(names []string) (files []file) {
 			files = append(files, file{name: name, err: errEmptyFolder})
 		}
 	}
+	stdout, _ := os.Stdout.Stat() // nil is the same as no file
+	for i, f := range files {
+		if f.isRegular() && os.SameFile(f.info, stdout) {
+			files[i].err = errors.New("it is also the output, and would grow for ever")
+		}
+	}
 	return files
 }
 

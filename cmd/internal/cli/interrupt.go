@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/cstream/cstream/cmd/internal/console"
 	"github.com/cstream/cstream/cmd/internal/feed"
 )
 
@@ -58,10 +59,18 @@ func (s *session) giveUp(status int) {
 	s.endQuery()
 	time.Sleep(2 * time.Second)
 
-	time.AfterFunc(2*time.Second, func() { os.Exit(status) }) // the rest may be stuck too
+	time.AfterFunc(2*time.Second, func() { os.Exit(exiting(status)) }) // the rest may be stuck too
 	if s.child != nil {
 		_, _ = io.Copy(io.Discard, s.child.output) // this completes the log, as far as it can be
 	}
 	s.console.HideStatus()
-	os.Exit(status)
+	os.Exit(exiting(status))
+}
+
+// exiting is the last step before the process exits with status.
+func exiting(status int) int {
+	if status == statusSignal+int(syscall.SIGINT) {
+		console.DieOfCtrlC()
+	}
+	return status
 }

@@ -5,20 +5,21 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 )
 
 // A logFile is the file of --log. It keeps its first error for close, so that
 // trouble with it never cuts a run short. A nil logFile logs nothing.
 type logFile struct {
-	mu      sync.Mutex
-	file    *os.File
-	err     error
-	midLine bool // the file does not end with a newline
-	fresh   bool // the next bytes are the first of an input
+	mu    sync.Mutex
+	file  *os.File
+	err   error
+	head  string // the file's first two bytes, or "" while it is empty
+	last  byte
+	fresh bool // the next bytes are the first of an input
 }
 
-// openLog refuses a file that is also an input, which would grow for ever.
 func openLog(name string, src source) (*logFile, error) {
 	f, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
@@ -27,13 +28,7 @@ func openLog(name string, src source) (*logFile, error) {
 	l := &logFile{file: f}
 	info, err := f.Stat()
 	if err == nil && info.Mode().IsRegular() {
-		head, tail := ends(name, info.Size())
-		l.midLine = info.Size() > 0 && tail != '\n'
-		if isInput(info, src) {
-			err = errors.New("it is also an input")
-		} else if head == gzipMagic || head == "\xff\xfe" || head == "\xfe\xff" {
-			err = errors.New("it is gzipped or in UTF-16, so what is appended could not be read back")
-		}
+		err = l.inspect(info, src)
 	}
 	if err != nil {
 		return nil, logError(name, cmp.Or(err, f.Close()))
@@ -41,17 +36,32 @@ func openLog(name string, src source) (*logFile, error) {
 	return l, nil
 }
 
-func isInput(log os.FileInfo, src source) bool {
+// inspect refuses a file that is being read or written already, and one after
+// whose content nothing could be read back.
+func (l *logFile) inspect(log os.FileInfo, src source) error {
 	files := src.files
 	if src.command.Stdin != nil {
 		files = []file{statFile("-")}
 	}
-	for _, f := range files {
-		if f.err == nil && os.SameFile(log, f.info) {
-			return true
-		}
+	if slices.ContainsFunc(files, func(f file) bool { return os.SameFile(log, f.info) }) {
+		return errors.New("it is also an input")
 	}
-	return false
+	if stdout, err := os.Stdout.Stat(); err == nil && os.SameFile(log, stdout) {
+		return errors.New("it is also the output")
+	}
+	if log.Size() > 0 {
+		l.head, l.last = ends(l.file.Name(), log.Size())
+	}
+	return checkJoin(l.head, "")
+}
+
+// checkJoin takes the first two bytes of the log and of what is to follow.
+func checkJoin(log, input string) error {
+	isUTF16 := func(head string) bool { return head == "\xff\xfe" || head == "\xfe\xff" }
+	if log == gzipMagic || isUTF16(log) || log != "" && isUTF16(input) {
+		return errors.New("gzip or UTF-16 cannot share a file with another stream, and could not be read back")
+	}
+	return nil
 }
 
 // ends returns a file's first two bytes and its last. Those that cannot be read
@@ -80,13 +90,16 @@ func (l *logFile) append(p []byte) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.fresh && l.midLine {
-		p = append([]byte{'\n'}, p...)
+	if head := string(p[:min(2, len(p))]); l.fresh {
+		if l.err = cmp.Or(l.err, checkJoin(l.head, head)); l.head != "" && l.last != '\n' {
+			p = append([]byte{'\n'}, p...)
+		}
+		l.head = cmp.Or(l.head, head)
 	}
 	if l.err == nil {
 		_, l.err = l.file.Write(p)
 	}
-	l.fresh, l.midLine = false, p[len(p)-1] != '\n'
+	l.fresh, l.last = false, p[len(p)-1]
 }
 
 // works reports whether there is a log, and it has taken everything so far.

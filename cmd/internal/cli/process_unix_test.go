@@ -32,6 +32,7 @@ func start(t *testing.T, steps string, args ...string) *live {
 	r, w, err := os.Pipe() // unlike StdoutPipe's, it can be read after Wait
 	must(0, err)
 	l.cmd.Env, l.cmd.Stdout, l.cmd.Stderr = append(os.Environ(), "FAKE=pid:agent "+steps), w, &l.stderr
+	l.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // out of the foreground, if the tests have a terminal
 	l.stdin, l.stdout = must(l.cmd.StdinPipe()), r
 	must(0, l.cmd.Start())
 	must(0, w.Close())
@@ -144,7 +145,7 @@ func TestAnotherCommandIsWaitedForAndItsDescendantIsNot(t *testing.T) {
 	l := start(t, "spawn:await:stop init say:one result await:go init say:two result", "text", "--", "fake")
 	l.expect("one\n")
 	pid := must(strconv.Atoi(l.file("agent")))
-	if must(syscall.Getpgid(pid)) != syscall.Getpgrp() {
+	if must(syscall.Getpgid(pid)) != l.cmd.Process.Pid {
 		t.Error("the command has a process group of its own")
 	}
 	l.touch("go")

@@ -29,6 +29,7 @@ type reporter struct {
 	stderr        io.Writer
 	flush         func() error // of stdout
 	mentionDenied bool
+	abandoned     bool // reading stopped for want of an output, which is no fault of a run
 
 	input                                        inputTally
 	runs                                         int
@@ -54,7 +55,7 @@ func (r *reporter) event(ev *dedup.Event) {
 
 func (r *reporter) run(run *dedup.Run) {
 	r.runs++
-	if r.input.hasRun = true; run.Status == dedup.RunSuccess {
+	if r.input.hasRun = true; run.Status == dedup.RunSuccess || r.abandoned {
 		return
 	}
 	if r.failed = true; !r.badRuns.allows(maxVerdicts) {

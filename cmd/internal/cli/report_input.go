@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"strings"
 
 	"github.com/cstream/cstream/decode"
@@ -14,7 +16,8 @@ import (
 // inputTally starts again with each input.
 type inputTally struct {
 	damaged, errors     quota
-	noiseSize, noiseCut int // bytes written, and lines left out
+	noiseSize, noiseCut int    // bytes written, and lines left out
+	hint                string // what the noise suggests, should there be no events
 	hasRun              bool
 }
 
@@ -35,6 +38,11 @@ func (r *reporter) noise(line []byte) {
 		r.input.noiseCut++
 	}
 	if room > 0 {
+		if bytes.IndexByte(line, 0) >= 0 {
+			r.input.hint = "it is not text; is it compressed by other than gzip, or UTF-16 without a byte-order mark?"
+		} else if r.input.hint == "" && bytes.Contains(line, []byte(`"type`)) {
+			r.input.hint = "are they wrapped in other JSON, or indented behind a prefix or colour codes?"
+		}
 		r.input.noiseSize += len(line) + 1
 		r.print(strings.ToValidUTF8(string(line[:min(len(line), room)]), "") + "\n")
 	}
@@ -85,12 +93,26 @@ func (r *reporter) unreadable(name string, err error) {
 		r.trouble(fmt.Errorf("cannot read all of %s: the gzip data is cut short", name))
 		return
 	case !errors.Is(err, decode.ErrNoEvents):
-		r.trouble(fmt.Errorf("cannot read %s: %w", name, withoutPath(err)))
+		r.trouble(fmt.Errorf("cannot read %s: %w%s", name, withoutPath(err), missingFlag(name, err)))
 		return
+	case r.input.hint != "":
+		hint = r.input.hint
 	case r.source.command.IsAgent:
 		hint = "is it Cursor's CLI, signed in (agent login), trusted in this folder (-- --trust), and given a model that it knows?"
 	}
 	if r.failed = true; r.emptyInputs.allows(maxVerdicts) {
 		r.say(name + ": no events; " + hint)
 	}
+}
+
+// missingFlag has a word for a file's name that looks like a query or a prompt.
+func missingFlag(name string, err error) string {
+	switch {
+	case !errors.Is(err, fs.ErrNotExist) || strings.ContainsAny(name, `/\`):
+	case strings.HasPrefix(name, "."):
+		return "; a query needs -q"
+	case strings.Contains(name, " "):
+		return "; a prompt needs -p, and a query -q"
+	}
+	return ""
 }

@@ -165,7 +165,8 @@ func (s *session) workers() int {
 
 func (s *session) beforeWait() {
 	if s.flush() != nil && !s.log.works() {
-		s.callOff(&exitError{}) // there is nobody left to read for
+		s.report.abandoned = true // there is nobody left to read for
+		s.callOff(&exitError{})
 	}
 	if s.child != nil {
 		s.child.caughtUp()

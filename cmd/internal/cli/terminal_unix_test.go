@@ -5,6 +5,7 @@ package cli_test
 import (
 	"io"
 	"os"
+	"os/exec"
 	"regexp"
 	"strconv"
 	"strings"
@@ -25,7 +26,11 @@ type screen struct {
 }
 
 func onTerminal(t *testing.T, env string, args ...string) *screen {
-	s := &screen{live: &live{T: t, cmd: command(t, args...)}, done: make(chan struct{})}
+	return onScreen(t, env, command(t, args...))
+}
+
+func onScreen(t *testing.T, env string, cmd *exec.Cmd) *screen {
+	s := &screen{live: &live{T: t, cmd: cmd}, done: make(chan struct{})}
 	s.cmd.Env = append(os.Environ(), strings.Split(env, ";")...)
 	s.tty = must(pty.StartWithSize(s.cmd, &pty.Winsize{Rows: 50, Cols: 60}))
 	go func() {
@@ -119,6 +124,20 @@ Unfinished
   session  s-1
 cstream: agent:1: the run of session s-1 is unfinished: it ended without a result`
 	if got := s.end(130); got != want {
+		t.Errorf("the screen shows:\n%s", got)
+	}
+}
+
+func TestCtrlCEndsAShellsLoop(t *testing.T) {
+	t.Parallel()
+	cmd := command(t, "-c", "for i in 1 2; do cstream text -p x; FAKE=say:again; done")
+	if cmd.Path, cmd.Err = exec.LookPath("bash"); cmd.Err != nil {
+		t.Skip("bash is not installed")
+	}
+	s := onScreen(t, "FAKE=init say:first linger", cmd)
+	s.await("first")
+	must(s.tty.WriteString("\x03"))
+	if got := s.end(-1); strings.Contains(got, "again") {
 		t.Errorf("the screen shows:\n%s", got)
 	}
 }

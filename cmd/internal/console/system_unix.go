@@ -3,8 +3,11 @@
 package console
 
 import (
+	"errors"
 	"os"
+	"os/signal"
 	"runtime"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -21,4 +24,23 @@ func HasData(f *os.File) bool {
 	}
 	n, err := unix.IoctlGetInt(int(f.Fd()), fionread)
 	return err == nil && n > 0
+}
+
+// DieOfCtrlC ends the process by SIGINT if it runs in the foreground of a shell.
+// A shell takes a plain exit for "handled", and would go on with its loop and
+// start the next paid run. It shows status 130 either way.
+func DieOfCtrlC() {
+	tty, err := os.Open("/dev/tty")
+	if err != nil {
+		return
+	}
+	foreground, foregroundErr := unix.IoctlGetInt(int(tty.Fd()), unix.TIOCGPGRP)
+	group, groupErr := unix.Getpgid(0)
+	session, sessionErr := unix.Getsid(0)
+	if errors.Join(foregroundErr, groupErr, sessionErr, tty.Close()) == nil && foreground == group && session != os.Getpid() {
+		signal.Reset(unix.SIGINT)
+		if unix.Kill(os.Getpid(), unix.SIGINT) == nil {
+			time.Sleep(time.Second) // another thread takes the signal
+		}
+	}
 }

@@ -31,3 +31,6 @@ func HasData(f *os.File) bool {
 	ok, _, _ := peek.Call(f.Fd(), 0, 0, 0, uintptr(unsafe.Pointer(&waiting)), 0)
 	return ok != 0 && waiting > 0
 }
+
+// DieOfCtrlC does nothing: on Windows a shell sees Ctrl-C for itself.
+func DieOfCtrlC() {}
