@@ -100,10 +100,11 @@ func (c *child) caughtUp() {
 	c.Stdout.OnSilence(grace, func() { c.Stop(syscall.SIGTERM) })
 }
 
-// waitForChild is called once the child's output has ended.
+// waitForChild is called once the decoder is done with the child's output.
 func (s *session) waitForChild() {
 	s.child.settled = true // no result can come any more
 	s.child.caughtUp()
+	_, _ = io.Copy(io.Discard, s.child.Stdout) // after bad gzip data there is more, and the child would block on it
 	status, sig := s.child.Wait()
 	s.child.Stdout.OnSilence(0, nil)
 	s.report.child(status, sig)
