@@ -91,6 +91,7 @@ type stream struct {
 	message    Message
 	scratch    []byte
 	spareText  []byte
+	spareMap   map[callKey]*Call
 	spareCalls []*Call
 }
 

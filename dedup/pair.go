@@ -98,6 +98,9 @@ func (s *stream) endCall(r *Run, c *Call) {
 
 // abandonCalls ends the calls that are still open, in the order they began.
 func (s *stream) abandonCalls(r *Run) {
+	if len(r.calls) == 0 {
+		return
+	}
 	byNumber := func(a, b *Call) int { return a.number - b.number }
 	for _, c := range slices.SortedFunc(maps.Values(r.calls), byNumber) {
 		if c.number > 0 {

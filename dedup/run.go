@@ -125,7 +125,8 @@ func (s *stream) begin() *Run {
 	if s.wire.Kind == decode.Init {
 		r.Model, r.Cwd = string(s.wire.Model), string(s.wire.Cwd)
 	}
-	r.text.all, s.spareText = s.spareText, nil
+	r.text.all, r.calls = s.spareText, s.spareMap
+	s.spareText, s.spareMap = nil, nil
 	r.place, s.latest, s.bySession[r.SessionID] = s.open.PushBack(r), r, r
 	delete(s.lastResult, maphash.String(s.seed, r.SessionID))
 	s.emit(RunStarted, r)
@@ -182,7 +183,10 @@ func (s *stream) end(r *Run, status RunStatus) {
 	s.abandonCalls(r)
 	s.open.Remove(r.place)
 	delete(s.bySession, r.SessionID)
-	s.spareText = r.text.all[:0]
+	if s.spareText = r.text.all[:0]; r.Calls < 100 { // a large map would slow every later run down
+		clear(r.calls)
+		s.spareMap = r.calls
+	}
 	r.Status, r.text, r.calls, r.place = status, text{}, nil, nil
 	s.emit(RunEnded, r)
 }
