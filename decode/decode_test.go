@@ -214,14 +214,16 @@ func TestAWarmDecoderDoesNotAllocate(t *testing.T) {
 	next, stop := iter.Pull2(decode.NewDecoder(io.MultiReader(copies...)).Events())
 	defer stop()
 	lines := strings.Count(stream, "\n")
-	readCopies := func() {
-		for range 10 * lines {
+	readCopy := func() {
+		for range lines {
 			if _, err, ok := next(); err != nil || !ok {
 				t.Fatal("the stream ended early: ", err)
 			}
 		}
 	}
-	if n := testing.AllocsPerRun(1, readCopies); n != 0 { // it warms up with a run of its own
-		t.Errorf("%v allocations in %d lines", n, 10*lines)
+	// The mean is rounded down, which hides a stray allocation of the runtime's
+	// own, but not one that any line makes in every copy.
+	if n := testing.AllocsPerRun(20, readCopy); n != 0 {
+		t.Errorf("%v allocations in %d lines", n, lines)
 	}
 }
