@@ -207,23 +207,25 @@ func TestAWarmDecoderDoesNotAllocate(t *testing.T) {
 	stream := string(bench.Stream(bench.Profiles[0], 1, 1)) + readFile(t, "rough.ndjson") +
 		readFile(t, "cases/tools-function.ndjson") + readFile(t, "cases/usage-not-countable.ndjson") +
 		readFile(t, "cases/text-thinking.ndjson") + readFile(t, "cases/saved-reserialised.ndjson") + readFile(t, "cases/saved-ci-log.ndjson")
-	var copies []io.Reader
-	for range 40 {
-		copies = append(copies, strings.NewReader(stream))
-	}
-	next, stop := iter.Pull2(decode.NewDecoder(io.MultiReader(copies...)).Events())
-	defer stop()
 	lines := strings.Count(stream, "\n")
-	readCopy := func() {
-		for range lines {
-			if _, err, ok := next(); err != nil || !ok {
-				t.Fatal("the stream ended early: ", err)
+	allocations := func() float64 {
+		var copies []io.Reader
+		for range 40 {
+			copies = append(copies, strings.NewReader(stream))
+		}
+		next, stop := iter.Pull2(decode.NewDecoder(io.MultiReader(copies...)).Events())
+		defer stop()
+		readCopies := func() {
+			for range 10 * lines {
+				if _, err, ok := next(); err != nil || !ok {
+					t.Fatal("the stream ended early: ", err)
+				}
 			}
 		}
+		return testing.AllocsPerRun(1, readCopies) // it warms up with a run of its own
 	}
-	// The mean is rounded down, which hides a stray allocation of the runtime's
-	// own, but not one that any line makes in every copy.
-	if n := testing.AllocsPerRun(20, readCopy); n != 0 {
-		t.Errorf("%v allocations in %d lines", n, lines)
+	// The runtime makes a stray allocation now and then. One of ours comes back on every fresh try.
+	if n := min(allocations(), allocations(), allocations()); n != 0 {
+		t.Errorf("%v allocations in %d lines", n, 10*lines)
 	}
 }

@@ -2,8 +2,8 @@ package dedup_test
 
 import (
 	"fmt"
+	"io"
 	"iter"
-	"slices"
 	"strings"
 	"testing"
 
@@ -120,26 +120,25 @@ func TestAWarmStreamDoesNotAllocateForDeltasOrThinking(t *testing.T) {
 	const count = 5000
 	turn := strings.Repeat(`{"type":"thinking","subtype":"delta","text":"hm\n","timestamp_ms":1}`+"\n"+delta(` a`)+"\n"+delta(`\"b`)+"\n", count)
 	run := start + "\n" + turn + result("") + "\n"
-	next, stop := iter.Pull2(dedup.Events(decode.NewDecoder(strings.NewReader(strings.Repeat(run, 4)))))
-	defer stop()
-	skipTo := func(kind dedup.Kind, times int) {
-		for times > 0 {
-			ev, err, ok := next()
-			if err != nil || !ok {
-				t.Fatal("the stream ended early: ", err)
-			}
-			if ev.Kind == kind {
-				times--
+	allocations := func() float64 {
+		next, stop := iter.Pull2(dedup.Events(decode.NewDecoder(io.MultiReader(strings.NewReader(run), strings.NewReader(run)))))
+		defer stop()
+		skipTo := func(kind dedup.Kind, times int) {
+			for times > 0 {
+				ev, err, ok := next()
+				if err != nil || !ok {
+					t.Fatal("the stream ended early: ", err)
+				}
+				if ev.Kind == kind {
+					times--
+				}
 			}
 		}
+		skipTo(dedup.RunStarted, 2)
+		return testing.AllocsPerRun(1, func() { skipTo(dedup.Thinking, count/2) })
 	}
-	skipTo(dedup.RunStarted, 1)
-	var counts []float64 // of several runs, since the runtime makes a stray allocation now and then
-	for range 3 {
-		skipTo(dedup.RunStarted, 1)
-		counts = append(counts, testing.AllocsPerRun(1, func() { skipTo(dedup.Thinking, count/2) }))
-	}
-	if slices.Min(counts) != 0 {
-		t.Errorf("allocations in each run: %v", counts)
+	// The runtime makes a stray allocation now and then. One of ours comes back on every fresh try.
+	if n := min(allocations(), allocations(), allocations()); n != 0 {
+		t.Errorf("%v allocations", n)
 	}
 }
