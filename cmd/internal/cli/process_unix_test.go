@@ -24,11 +24,14 @@ type live struct {
 	stdin  io.WriteCloser
 	stdout io.ReadCloser
 	stderr strings.Builder
+
+	hasAgent bool // cstream is to start the stand-in
 }
 
-// start runs cstream, with the stand-in agent set to take steps.
+// start runs cstream, with the stand-in agent set to take steps. With no steps,
+// args must start no agent.
 func start(t *testing.T, steps string, args ...string) *live {
-	l := &live{T: t, cmd: command(t, args...)}
+	l := &live{T: t, cmd: command(t, args...), hasAgent: steps != ""}
 	r, w, err := os.Pipe() // unlike StdoutPipe's, it can be read after Wait
 	must(0, err)
 	l.cmd.Env, l.cmd.Stdout, l.cmd.Stderr = append(os.Environ(), "FAKE=pid:agent "+steps), w, &l.stderr
@@ -57,25 +60,29 @@ func (l *live) expect(want string) {
 	}
 }
 
-// end waits for cstream, and checks that the agent has not outlived it.
+// end waits for cstream, and checks that the agent, if any, has not outlived it.
 func (l *live) end(status int, stdout string) {
 	l.Helper()
 	rest, _ := io.ReadAll(l.stdout) // the test may have closed it
 	if got := statusOf(l.cmd.Wait()); got != status || string(rest) != stdout {
 		l.Errorf("status %d, stdout %.200q, stderr %.300q; want %d, %.200q", got, rest, &l.stderr, status, stdout)
 	}
-	l.gone("agent")
+	if l.hasAgent {
+		l.gone("agent")
+	}
 }
 
-// gone waits for the process whose id is in a file, if there is that file.
+// gone waits for the end of the process whose id is in a file, which must exist.
 func (l *live) gone(file string) {
 	l.Helper()
-	if pid, err := strconv.Atoi(l.file(file)); err == nil {
-		eventually(l.T, "the "+file+" is gone", func() bool {
-			stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)) // in a container nobody may reap it
-			return syscall.Kill(pid, 0) != nil || strings.Contains(string(stat), ") Z ")
-		})
+	pid, err := strconv.Atoi(l.file(file))
+	if err != nil {
+		l.Fatalf("the %s left no process id: %v", file, err)
 	}
+	eventually(l.T, "the "+file+" is gone", func() bool {
+		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)) // in a container nobody may reap it
+		return syscall.Kill(pid, 0) != nil || strings.Contains(string(stat), ") Z ")
+	})
 }
 
 func eventually(t *testing.T, what string, holds func() bool) {
@@ -135,7 +142,9 @@ func TestAChildThatWillNotEnd(t *testing.T) {
 			t.Parallel()
 			l := start(t, c.steps, strings.Fields("text "+c.args)...)
 			l.end(c.status, "hi\n")
-			l.gone("descendant")
+			if strings.Contains(c.steps, "spawn:") {
+				l.gone("descendant")
+			}
 		})
 	}
 }
