@@ -1,0 +1,53 @@
+package table
+
+import (
+	"io"
+	"strings"
+	"unicode"
+)
+
+// WriteCSVRow writes one line of CSV, in a single write. What a spreadsheet would
+// run as a formula gets an apostrophe in front. That includes a negative number.
+func WriteCSVRow(w io.Writer, cells []string) error {
+	fields := make([]string, len(cells))
+	for i, cell := range cells {
+		fields[i] = quoteCSV(defuse(cell))
+	}
+	_, err := io.WriteString(w, strings.Join(fields, ",")+"\n")
+	return err
+}
+
+// defuse puts an apostrophe before a formula at the start of a cell, or after a
+// semicolon. A spreadsheet that splits lines at semicolons starts a new field
+// there, even inside our quotes, and may take a quote there as opening that field.
+func defuse(cell string) string {
+	if namesStdin(cell) {
+		return cell
+	}
+	parts := strings.Split(cell, ";")
+	for i, part := range parts {
+		afterSemicolon := i > 0
+		start := strings.TrimLeftFunc(part, func(r rune) bool { return unicode.IsSpace(r) || afterSemicolon && r == '"' })
+		if strings.IndexAny(start, "=+-@＝＋－＠") == 0 {
+			parts[i] = "'" + part
+		}
+	}
+	return strings.Join(parts, ";")
+}
+
+// namesStdin reports whether a cell is "-", or a line of it such as "-:12".
+func namesStdin(cell string) bool {
+	line, ok := strings.CutPrefix(cell, "-:")
+	return cell == "-" || ok && line != "" && strings.Trim(line, "0123456789") == ""
+}
+
+// quoteCSV quotes what encoding/csv quotes, and also a cell with a semicolon,
+// which that package cannot be told to do.
+func quoteCSV(cell string) string {
+	const endOfData = `\.` // to PostgreSQL
+	startsWithSpace := strings.IndexFunc(cell, unicode.IsSpace) == 0
+	if startsWithSpace || cell == endOfData || strings.ContainsAny(cell, ",;\"\r\n") {
+		return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+	}
+	return cell
+}

@@ -1,0 +1,76 @@
+package table
+
+import (
+	"io"
+	"strings"
+	"sync"
+)
+
+// WriteMarkdown writes the table for GitHub, with its Text and Path cells
+// escaped. It ends with a blank line, so that more can be appended to the file.
+func (t *Table) WriteMarkdown(w io.Writer) error {
+	if len(t.Rows) == 0 {
+		return nil
+	}
+	var titles, rules []string
+	for _, c := range t.Columns {
+		rule := "---"
+		if c.Kind == Number {
+			rule = "---:"
+		}
+		titles = append(titles, c.Title)
+		rules = append(rules, rule)
+	}
+	var b strings.Builder
+	b.WriteString(markdownRow(titles))
+	b.WriteString(markdownRow(rules))
+	for _, row := range t.Rows {
+		b.WriteString(markdownRow(t.escapedCells(row)))
+	}
+	if len(t.Footer) > 0 {
+		b.WriteString(markdownRow(boldCells(t.Footer)))
+	}
+	for _, note := range t.Notes {
+		b.WriteString("\n" + note + "\n")
+	}
+	b.WriteString("\n")
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+func markdownRow(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
+
+func (t *Table) escapedCells(row []string) []string {
+	cells := make([]string, len(t.Columns))
+	for i, c := range t.Columns {
+		cells[i] = row[i]
+		if c.Kind.fromStream() {
+			cells[i] = EscapeMarkdown(row[i])
+		}
+	}
+	return cells
+}
+
+func boldCells(row []string) []string {
+	cells := make([]string, len(row))
+	for i, cell := range row {
+		if cell != "" {
+			cells[i] = "**" + cell + "**"
+		}
+	}
+	return cells
+}
+
+// EscapeMarkdown keeps one line of text from ending its cell, or from becoming
+// inline markup, HTML, a link, an emoji or a mention. It does not escape what
+// has a meaning only at the start of a line, such as a list's "-".
+func EscapeMarkdown(text string) string { return markdownEscaper().Replace(text) }
+
+var markdownEscaper = sync.OnceValue(func() *strings.Replacer {
+	// GitHub finds mentions after it has undone escapes, so those get a word joiner.
+	pairs := []string{"&", "&amp;", "<", "&lt;", ">", "&gt;", "www.", `www\.`, "@", "@&#8288;", "#", "#&#8288;"}
+	for _, c := range "\\|`*_~[]!$:" {
+		pairs = append(pairs, string(c), `\`+string(c))
+	}
+	return strings.NewReplacer(pairs...)
+})
