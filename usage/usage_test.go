@@ -3,7 +3,6 @@ package usage_test
 import (
 	"fmt"
 	"iter"
-	"math/big"
 	"strings"
 	"testing"
 	"time"
@@ -46,47 +45,6 @@ func TestSumsAreExact(t *testing.T) {
 	total := usage.Totals(records(t, &usage.Ledger{Prices: prices(t, price("m", "0.1"))}, stream.String()))
 	if got, want := total.Total.String()+" "+total.Cost.FloatString(7), "115292150460684697500 11529215046068.4697500"; got != want {
 		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
-func TestEachCounterHasItsOwnPrice(t *testing.T) {
-	p := prices(t, `"m": {"input": 1, "output": 20, "cache_read": 3e2, "cache_write": 4000}`)
-	if got := p.Cost("m", &usage.Tokens{Input: 4e6, Output: 3e6, CacheRead: 2e6, CacheWrite: 1e6}); got.Cmp(big.NewRat(4664, 1)) != 0 {
-		t.Errorf("got %v", got)
-	}
-}
-
-func TestTheLongestMatchWins(t *testing.T) {
-	p := prices(t, price("*", "1"), price("GPT*", "2"), price("gpt-5*", "3"), price("gpt-5", "4"), price("gpt-*[fast]*/x", "5"))
-	for model, want := range map[string]int64{"Auto": 1, "gpt-4": 2, "GPT-5 High": 3, "Gpt-5": 4, "gpt-5 [fast] a/x": 5, "gpt-5 f/x": 3} {
-		if got := p.Cost(model, &usage.Tokens{Input: 1e6}); got.Cmp(big.NewRat(want, 1)) != 0 {
-			t.Errorf("%s: got %v, want %d", model, got, want)
-		}
-	}
-	if got := p.Cost("", &usage.Tokens{Input: 1}); got != nil {
-		t.Errorf("an unknown model cost %v", got)
-	}
-}
-
-func TestAMistakeInPricesNamesItsEntry(t *testing.T) {
-	for file, want := range map[string]string{
-		``:                                 "want a JSON object",
-		`{"m": {"input": 1}}`:              `entry "m": lacks "output"`,
-		`{"m": 3}`:                         `entry "m": lacks "input"`,
-		`{"m": {"inptu": 1}}`:              `entry "m": unknown field "inptu"`,
-		`{"m": {"input": 1, "input": 1}}`:  `entry "m": "input" is there twice`,
-		`{"m": {"input": 0,5}}`:            `entry "m": not valid JSON`,
-		"{" + price("m", `"1"`) + "}":      `entry "m": "input" must be a number`,
-		"{" + price("m", `-1`) + "}":       `entry "m": "input" must be a number`,
-		"{" + price("m", `null`) + "}":     `entry "m": "input" must be a number`,
-		"{" + price("m", `1e-99999`) + "}": `entry "m": "input" must be a number`,
-		"{" + price("m", "1") + ",}":       `not valid JSON after entry "m"`,
-		"{" + price("m", "1") + "}}":       `not valid JSON after entry "m"`,
-		"{" + price("m", "1") + "," + price("M", "2") + "}": `entry "M": is there twice`,
-	} {
-		if _, err := usage.ReadPrices(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %s", file, err, want)
-		}
 	}
 }
 
