@@ -1,0 +1,48 @@
+package mask
+
+import (
+	"encoding/json"
+	"testing"
+)
+
+// checkJSON tests that text is masked in a JSON string as it is outside one.
+func checkJSON(t *testing.T, m *Masker, text string) {
+	t.Helper()
+	text = string([]rune(text)) // JSON holds only valid UTF-8
+	var got string
+	err := json.Unmarshal(m.JSON(quoted(t, text)), &got)
+	if err != nil || got != m.String(text) {
+		t.Errorf("%q in JSON becomes %q, error %v", text, got, err)
+	}
+}
+
+func quoted(t testing.TB, text string) []byte {
+	t.Helper()
+	value, err := json.Marshal(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
+func TestJSONKeepsAllOtherBytes(t *testing.T) {
+	for _, c := range []change{
+		{`{ "quince-7781" : [1.0, "a quince-7781", ""] }`, `{ "***" : [1.0, "a ***", ""] }`},
+		{`"\u00e9\/\ud83d\ude00 \u0071uince-7781\n quince-7781\ud83d"`, `"\u00e9\/\ud83d\ude00 ***\n ***\ud83d"`},
+		{`"\ud83d emoji-\ud83d\ude00-\"\u00e9\"\\"`, `"\ud83d ***\\"`},
+		{`["line one\nline two"]`, `["***"]`},
+	} {
+		got := string(testMasker().JSON([]byte(c.text)))
+		if got != c.want {
+			t.Errorf("JSON(%s) = %s, want %s", c.text, got, c.want)
+		}
+	}
+}
+
+func TestJSONWithoutSecretsIsNotCopied(t *testing.T) {
+	value := []byte(`{"a\n":["quince-","7781",null]}`)
+	got := testMasker().JSON(value)
+	if &got[0] != &value[0] || len(got) != len(value) {
+		t.Errorf("got another slice: %s", got)
+	}
+}
