@@ -38,7 +38,7 @@ func onProfiles(b *testing.B, pass func(*testing.B, []byte)) {
 }
 
 func events(b *testing.B, stream []byte) func(func(*dedup.Event) bool) {
-	return dedup.OnError(dedup.Events(decode.NewDecoder(bytes.NewReader(stream))), func(err error) { b.Fatal(err) })
+	return dedup.OnError(dedup.Borrow(decode.NewDecoder(bytes.NewReader(stream))), func(err error) { b.Fatal(err) })
 }
 
 func BenchmarkDecode(b *testing.B) {

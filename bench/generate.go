@@ -1,5 +1,5 @@
-// Package bench makes up realistic runs of Cursor's CLI, for benchmarks and
-// tests. The same seed gives the same bytes.
+// Package bench makes up realistic runs of Cursor's CLI, Claude Code and Codex, for
+// benchmarks and tests. The same seed gives the same bytes.
 package bench
 
 import (
@@ -11,30 +11,45 @@ import (
 	"strings"
 )
 
-// A Profile says what most of a stream's bytes are.
+// A Profile says whose stream it is, and what most of its bytes are.
 type Profile struct {
-	Name     string
-	turns    int // the most turns in a run; each thinks, speaks and calls tools
-	words    int // the most words in a thought or a message
-	calls    int // the most calls in a turn
-	fileSize int // the most bytes in a file
+	Name, Agent string
+	turns       int // the most turns in a run; each thinks, speaks and calls tools
+	words       int // the most words in a thought or a message
+	calls       int // the most calls in a turn
+	fileSize    int // the most bytes in a file
+	deltas      int // in how many runs of 4 the text comes as deltas too
 }
 
-// Profiles are a mix like that of real coding runs, mostly deltas, and mostly
-// large tool results.
+// Profiles are, for Cursor, a mix that is as hard to read as real recordings, mostly
+// deltas, and mostly large tool results; and a mix for each other agent.
 var Profiles = []Profile{
-	{Name: "mixed", turns: 16, words: 80, calls: 4, fileSize: 5 << 10},
-	{Name: "deltas", turns: 4, words: 1500, calls: 1, fileSize: 300},
-	{Name: "tools", turns: 16, words: 20, calls: 4, fileSize: 120 << 10},
+	{Name: "mixed", Agent: "cursor", turns: 3, words: 12, calls: 3, fileSize: 600, deltas: 1},
+	{Name: "deltas", Agent: "cursor", turns: 4, words: 1500, calls: 1, fileSize: 300, deltas: 4},
+	{Name: "tools", Agent: "cursor", turns: 16, words: 20, calls: 4, fileSize: 120 << 10, deltas: 4},
+	{Name: "claude", Agent: "claude", turns: 8, words: 30, calls: 3, fileSize: 2 << 10, deltas: 1},
+	{Name: "codex", Agent: "codex", turns: 8, words: 30, calls: 3, fileSize: 2 << 10},
+}
+
+// WithDeltas returns the profile with deltas in every run, or in none. The runs
+// say and do the same either way.
+func (p Profile) WithDeltas(on bool) Profile {
+	p.deltas = 0
+	if on {
+		p.deltas = 4
+	}
+	return p
 }
 
 // Generate writes whole, successful runs until it has written size bytes.
 func Generate(w io.Writer, p Profile, seed uint64, size int) error {
 	g := generator{Profile: p, Rand: rand.New(rand.NewPCG(seed, 0)), now: 1_790_000_000_000}
+	write := map[string]func(*writer, *run){"cursor": (*writer).cursor, "claude": (*writer).claude, "codex": (*writer).codex}[p.Agent]
 	for size > 0 {
-		g.out.Reset()
-		g.run()
-		n, err := w.Write(g.out.Bytes())
+		r := g.run()
+		out := writer{generator: generator{Rand: rand.New(rand.NewPCG(g.Uint64(), 0)), now: g.now}}
+		write(&out, r)
+		n, err := w.Write(out.Bytes())
 		if err != nil {
 			return err
 		}
@@ -53,70 +68,64 @@ func Stream(p Profile, seed uint64, size int) []byte {
 type generator struct {
 	Profile
 	*rand.Rand
-	out                bytes.Buffer
-	now                int64
-	session, modelCall string
+	now int64
+}
+
+// A run is what happens, in no one agent's terms.
+type run struct {
+	session, model, prompt               string
+	turns                                []turn
+	deltas                               bool
+	input, output, cacheRead, cacheWrite int
+}
+
+type turn struct {
+	thought, message []string // in deltas
+	calls            []call   // the last turn has none
 }
 
 const cwd = "/home/dev/shop"
 
 var models = []string{"Composer 2.5", "Auto", "Claude Sonnet 5", "GPT-5.5 High"}
 
-func (g *generator) run() {
-	g.session = g.id()
+func (g *generator) run() *run {
 	g.now += g.Int64N(3_600_000)
-	start := g.now
-	g.line(`{"type":"system","subtype":"init","apiKeySource":"env","cwd":"` + cwd + `","session_id":"` + g.session +
-		`","model":"` + models[g.IntN(len(models))] + `","permissionMode":"default"}`)
-	g.line(g.message("user", strings.Join(g.prose(30), "")) + "}")
-	var all strings.Builder
-	for turns := 1 + g.IntN(g.turns); turns > 0; turns-- {
-		g.modelCall = g.id()
-		g.think()
-		text := g.speak()
-		if all.WriteString(text); turns == 1 {
-			g.line(g.message("assistant", text) + "}")
-			break
+	r := &run{
+		session: g.id(), model: models[g.IntN(len(models))], prompt: strings.Join(g.prose(30), ""), deltas: g.IntN(4) < g.deltas,
+		input: 1 + g.IntN(90_000), output: g.IntN(9_000), cacheRead: g.IntN(900_000), cacheWrite: g.IntN(20_000),
+	}
+	for left := g.IntN(g.turns); left >= 0; left-- {
+		t := turn{thought: g.prose(2 * g.words), message: g.prose(g.words)}
+		for range min(left, 1) * (1 + g.IntN(g.calls)) {
+			t.calls = append(t.calls, g.call())
 		}
-		g.line(g.message("assistant", text) + `,"model_call_id":"` + g.modelCall + `"` + g.stamp())
-		g.callTools()
+		r.turns = append(r.turns, t)
 	}
-	g.line(fmt.Sprintf(`{"type":"result","subtype":"success","duration_ms":%d,"duration_api_ms":%[1]d,"is_error":false,"result":%s,`+
-		`"session_id":"%s","request_id":"%s","usage":{"inputTokens":%d,"outputTokens":%d,"cacheReadTokens":%d,"cacheWriteTokens":%d}}`,
-		g.now-start, quote(all.String()), g.session, g.id(), 1+g.IntN(90_000), g.IntN(9_000), g.IntN(900_000), g.IntN(20_000)))
+	return r
 }
-
-func (g *generator) think() {
-	for _, word := range g.prose(2 * g.words) {
-		g.line(`{"type":"thinking","subtype":"delta","text":` + quote(word) + `,"session_id":"` + g.session + `"` + g.stamp())
-	}
-	g.line(`{"type":"thinking","subtype":"completed","session_id":"` + g.session + `"` + g.stamp())
-}
-
-func (g *generator) speak() string {
-	words := g.prose(g.words)
-	for _, word := range words {
-		g.line(g.message("assistant", word) + g.stamp())
-	}
-	return strings.Join(words, "")
-}
-
-func (g *generator) message(role, text string) string {
-	return `{"type":"` + role + `","message":{"role":"` + role + `","content":[{"type":"text","text":` + quote(text) +
-		`}]},"session_id":"` + g.session + `"`
-}
-
-// stamp lets some time pass, and ends an event.
-func (g *generator) stamp() string {
-	g.now += g.Int64N(60)
-	return fmt.Sprintf(`,"timestamp_ms":%d}`, g.now)
-}
-
-func (g *generator) line(event string) { g.out.WriteString(event + "\n") }
 
 func (g *generator) id() string {
 	hex := fmt.Sprintf("%016x%016x", g.Uint64(), g.Uint64())
 	return hex[:8] + "-" + hex[8:12] + "-" + hex[12:16] + "-" + hex[16:20] + "-" + hex[20:]
+}
+
+// A writer writes a run as an agent would. Its ids and times are its own.
+type writer struct {
+	generator
+	bytes.Buffer
+}
+
+func (w *writer) line(parts ...string) {
+	for _, part := range parts {
+		w.WriteString(part)
+	}
+	w.WriteByte('\n')
+}
+
+// tick lets some time pass, and returns the time in Unix milliseconds.
+func (w *writer) tick() int64 {
+	w.now += w.Int64N(60)
+	return w.now
 }
 
 // quote writes a string as JavaScript does.

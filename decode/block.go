@@ -2,8 +2,10 @@ package decode
 
 import (
 	"bytes"
-	"slices"
 	"unicode/utf8"
+
+	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/decode/wire"
 )
 
 // maxBatch bounds the events held at once, however short the lines are.
@@ -16,12 +18,20 @@ type block struct {
 	verbatim bool
 	ready    chan struct{} // signals a block that a worker has decoded
 
-	parser
-	events  []Event // the current batch; Line counts from the block's start
-	line    int     // lines taken from rest so far
-	rest    []byte  // lines still to decode
-	several []byte  // values still to decode on the current line, validated
-	notUTF8 int     // the first line that is not, or 0
+	wire.Batch // its events count their lines from the block's start
+	faults     []fault
+	scanner    scan.Scanner
+
+	line    int    // lines taken from rest so far
+	rest    []byte // lines still to decode
+	several []byte // values still to decode on the current line, validated
+	notUTF8 int    // the first line that is not, or 0
+}
+
+// A fault is an error in a line, and the index of the event that it comes before.
+type fault struct {
+	before, line int
+	err          error
 }
 
 // start decodes the first batch of a newly filled block.
@@ -29,7 +39,8 @@ func (b *block) start() {
 	b.line, b.rest, b.several, b.notUTF8 = 0, b.data, nil, 0
 	if !utf8.Valid(b.data) {
 		for line := range bytes.Lines(b.data) {
-			if b.notUTF8++; !utf8.Valid(line) {
+			b.notUTF8++
+			if !utf8.Valid(line) {
 				break
 			}
 		}
@@ -40,59 +51,57 @@ func (b *block) start() {
 
 func (b *block) done() bool { return len(b.rest) == 0 && len(b.several) == 0 }
 
-// nextBatch replaces b.events with the events that follow them.
+// newlines returns how many lines a block that is done has ended.
+func (b *block) newlines() int {
+	if b.last || len(b.data) == 0 || b.data[len(b.data)-1] == '\n' {
+		return b.line
+	}
+	return b.line - 1
+}
+
+// nextBatch replaces the block's events with those that follow them.
 func (b *block) nextBatch() {
-	b.recycle()
-	b.events = b.events[:0]
-	for len(b.events) < maxBatch && !b.done() {
+	b.Reset()
+	b.faults = b.faults[:0]
+	for len(b.Events)+len(b.faults) < maxBatch && !b.done() {
 		if len(b.several) > 0 {
 			b.nextOfSeveral()
-			continue
-		}
-		if b.line++; b.line == b.notUTF8 {
-			b.addFault(ErrNotUTF8)
-		}
-		ev := b.add()
-		if size := b.repeat(ev, b.rest); size > 0 {
-			b.rest = b.rest[size:]
-			continue
-		}
-		var line []byte
-		line, b.rest, _ = bytes.Cut(b.rest, []byte{'\n'})
-		if !b.wholeLine(ev, line) {
-			b.events = b.events[:len(b.events)-1]
-			b.salvage(line)
+		} else {
+			b.nextLine()
 		}
 	}
 }
 
-// wholeLine decodes a line that is one JSON object, as the agent prints it.
-func (b *block) wholeLine(ev *Event, line []byte) bool {
-	if b.Reset(line); b.Peek() != '{' {
-		return false
+func (b *block) nextLine() {
+	b.line++
+	if b.line == b.notUTF8 {
+		b.addFault(ErrNotUTF8)
 	}
-	b.event(ev)
-	return b.Err() == nil && b.AtEnd()
+	if size := b.AddExpected(b.line, b.rest); size > 0 {
+		b.rest = b.rest[size:]
+		return
+	}
+	if v, size := b.Tree.ParseLine(b.rest); v.IsObject() {
+		b.addValue(v)
+		b.rest = b.rest[size:]
+		return
+	}
+	var line []byte
+	line, b.rest, _ = bytes.Cut(b.rest, []byte{'\n'})
+	b.salvage(line)
 }
 
-func (b *block) add() *Event {
-	ev := extend(&b.events)
-	ev.Line = b.line
-	return ev
+func (b *block) addValue(v scan.Value) {
+	err := parseValue(&b.Batch, b.line, v)
+	switch {
+	case err != nil && b.verbatim:
+		b.Begin(b.line, v.JSON(), nil)
+		b.Add(wire.Other)
+	case err != nil:
+		b.addFault(err)
+	case b.verbatim && b.Events[len(b.Events)-1].Kind == wire.Untyped:
+		b.Events[len(b.Events)-1].Kind = wire.Other
+	}
 }
 
-// extend adds a zero element to a slice. Append would build it elsewhere and
-// copy it, which stalls on every line.
-func extend[T any](s *[]T) *T {
-	n := len(*s)
-	*s = slices.Grow(*s, 1)[:n+1]
-	var zero T
-	(*s)[n] = zero
-	return &(*s)[n]
-}
-
-func (b *block) addFault(err error) {
-	ev := b.add()
-	ev.Kind, ev.Detail = fault, extend(&b.details)
-	ev.err = err
-}
+func (b *block) addFault(err error) { b.faults = append(b.faults, fault{len(b.Events), b.line, err}) }

@@ -1,23 +1,51 @@
-// Package decode turns the NDJSON that Cursor's headless CLI prints into typed
-// events. It validates every line whole and, once warm, allocates nothing.
+// Package decode turns the NDJSON that a coding agent prints into events that are
+// in no one agent's terms. It reads Cursor's CLI, Claude Code and Codex, and
+// validates every line whole. Once warm, it allocates nothing for a delta.
 //
-// It also reads a stream as people save it: with CRLF, a byte-order mark, in
-// UTF-16, behind prefixes or escape codes, or reformatted by jq.
+// It also reads a stream as people save it: gzipped, with CRLF or a byte-order
+// mark, in UTF-16, behind prefixes or escape codes, or reformatted by jq.
 //
 // Events come as they are, repeats and all. Most programs want them cleaned by
 // package dedup.
 package decode
 
 import (
-	"errors"
 	"io"
 	"iter"
+	"os"
+
+	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/decode/wire"
 )
 
-// An Input is a named stream. It is opened when its turn comes.
+// An Event is one thing that a line says. Package wire describes it.
+type Event = wire.Event
+
+// The kinds of Event that bound a run. Package wire has the others.
+const (
+	Init   = wire.Init
+	Result = wire.Result
+)
+
+// A Value is valid JSON in valid UTF-8, with no white space around it, and the
+// place that it came from. Its slices are on loan from whatever made it.
+type Value struct {
+	Source string
+	Line   int
+	JSON   []byte
+	// Members, unless nil, lists all of an object's members, which saves a
+	// query from scanning JSON again.
+	Members []scan.Member
+}
+
+// An Input is a stream. It is opened when its turn comes.
+//
+// A Read that returns 0 and no error says that the writer has paused. A last
+// line that is whole but for its newline is then decoded at once.
 type Input struct {
-	Name string
+	wire.Input
 	Open func() (io.ReadCloser, error)
+	File os.FileInfo // nil if it is no file
 }
 
 // A Decoder reads events from its inputs, in order. Set its fields before
@@ -27,6 +55,9 @@ type Decoder struct {
 
 	// Verbatim makes an event of any JSON value, and refuses no input.
 	Verbatim bool
+
+	// Omit names the parts of the stream that the caller has no use for.
+	Omit wire.Omit
 
 	// Workers is how many goroutines decode. Below 2 there are none. Otherwise
 	// inputs are read ahead, and a read may outlast a loop that ends early.
@@ -40,11 +71,12 @@ type Decoder struct {
 // NewDecoder returns a Decoder for one input, named "-". It does not close r.
 func NewDecoder(r io.Reader) *Decoder {
 	open := func() (io.ReadCloser, error) { return io.NopCloser(r), nil }
-	return &Decoder{Inputs: []Input{{Name: "-", Open: open}}}
+	return &Decoder{Inputs: []Input{{Input: wire.Input{Name: "-"}, Open: open}}}
 }
 
 // Events yields each event as soon as its line is complete, or else a
-// *LineError or an *InputError. Neither ends the loop.
+// *LineError or an *InputError. Neither ends the loop. An event is on loan until
+// the loop moves on.
 func (d *Decoder) Events() iter.Seq2[*Event, error] {
 	return func(yield func(*Event, error) bool) {
 		f := newFramer(d.Inputs, d.Verbatim)
@@ -52,13 +84,13 @@ func (d *Decoder) Events() iter.Seq2[*Event, error] {
 		if d.Workers > 1 {
 			blocks = d.parallel(f)
 		}
-		in := inputState{verbatim: d.Verbatim, yield: yield}
+		j := joiner{verbatim: d.Verbatim, yield: yield}
 		for b := range blocks {
-			if !in.deliver(b) {
+			if !j.deliver(b) {
 				return
 			}
 			if f.lines.release(&b.frame) {
-				b.parser = parser{} // it may have grown as large
+				b.Batch = wire.Batch{Omit: d.Omit} // it may have grown as large as the line
 			}
 		}
 	}
@@ -68,77 +100,22 @@ func (d *Decoder) Events() iter.Seq2[*Event, error] {
 func (d *Decoder) serial(f *framer) iter.Seq[*block] {
 	return func(yield func(*block) bool) {
 		defer f.close()
-		b := &block{verbatim: d.Verbatim}
+		b := d.newBlock()
 		for d.beforeWait(); f.fill(&b.frame); d.beforeWait() {
-			if b.start(); !yield(b) {
+			b.start()
+			if !yield(b) {
 				return
 			}
 		}
 	}
 }
 
+func (d *Decoder) newBlock() *block {
+	return &block{verbatim: d.Verbatim, Batch: wire.Batch{Omit: d.Omit}, ready: make(chan struct{}, 1)}
+}
+
 func (d *Decoder) beforeWait() {
 	if d.BeforeWait != nil {
 		d.BeforeWait()
 	}
-}
-
-// inputState is what must be known across the blocks of an input, and so can
-// be applied only once they are back in order.
-type inputState struct {
-	verbatim bool
-	yield    func(*Event, error) bool
-
-	lines                      int
-	hasEvents, refused, warned bool
-}
-
-// deliver yields all of a block, and reports whether the loop goes on.
-func (in *inputState) deliver(b *block) bool {
-	if b.tooLong && !in.refused && !in.yield(nil, &LineError{b.source, in.lines + 1, ErrTooLong}) {
-		return false
-	}
-	for ; !in.refused; b.nextBatch() {
-		for i := 0; i < len(b.events) && !in.refused; i++ {
-			ev := &b.events[i]
-			ev.Source, ev.Line = b.source, in.lines+ev.Line
-			if !in.event(ev) {
-				return false
-			}
-		}
-		if b.done() {
-			break
-		}
-	}
-	in.lines += b.line
-	return !b.last || in.end(b)
-}
-
-func (in *inputState) event(ev *Event) bool {
-	switch {
-	case ev.Kind == fault || ev.err != nil && !in.verbatim:
-		if errors.Is(ev.err, ErrNotUTF8) {
-			if in.warned {
-				return true
-			}
-			in.warned = true
-		}
-		in.refused = ev.Kind != fault
-		return in.yield(nil, &LineError{ev.Source, ev.Line, ev.err})
-	case ev.Kind != Noise:
-		in.hasEvents = true
-	case in.verbatim && ev.Detail != &noDetail:
-		ev.Kind = Other // valid JSON, though no event
-	}
-	return in.yield(ev, nil)
-}
-
-func (in *inputState) end(b *block) bool {
-	err := b.err
-	if err == nil && !in.hasEvents && !in.refused && !in.verbatim {
-		err = ErrNoEvents
-	}
-	end := Event{Kind: EndOfInput, Source: b.source, Line: in.lines, Detail: &noDetail}
-	*in = inputState{verbatim: in.verbatim, yield: in.yield}
-	return (err == nil || in.yield(nil, &InputError{b.source, err})) && in.yield(&end, nil)
 }

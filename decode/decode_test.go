@@ -3,6 +3,7 @@ package decode_test
 import (
 	"bytes"
 	"cmp"
+	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/cstream/cstream/bench"
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
 )
 
 func readFile(t testing.TB, name string) string {
@@ -31,9 +33,9 @@ func readFile(t testing.TB, name string) string {
 
 // meaning returns all of an event that does not depend on how it was saved.
 func meaning(ev *decode.Event) string {
-	tool := cmp.Or(ev.Tool, new(decode.ToolCall))
-	return fmt.Sprintf("%d %q %v %q %x %x %q %q %q %v %v %q %q %q %q %d", ev.Kind, ev.SessionID, ev.Time, ev.Text, ev.LowHalf, ev.HighHalf,
-		ev.ModelCallID, ev.Thought, ev.Model, ev.Duration, ev.Usage.Input, tool.ID, tool.Name, tool.Args.Path, tool.Outcome.Name, tool.Outcome.Verdict)
+	call, ending := cmp.Or(ev.Call, new(wire.Call)), cmp.Or(ev.Ending, new(wire.Ending))
+	return fmt.Sprintf("%v %v %q %v %q %x %x %q %q %v %v %q %q %q %q %s", ev.Kind, ev.Partial, ev.SessionID, ev.Time, ev.Text, ev.LowHalf, ev.HighHalf,
+		ev.MessageID, ev.Model, ending.Duration, ending.Shares, call.ID, call.Tool, call.Path, call.Word, call.Status)
 }
 
 func meanings(r io.Reader) (list []string) {
@@ -48,7 +50,8 @@ func meanings(r io.Reader) (list []string) {
 }
 
 func TestSavedFormsReadLikeTheCleanStream(t *testing.T) {
-	clean := readFile(t, "demo.ndjson") + readFile(t, "rough.ndjson")
+	clean := readFile(t, "demo.ndjson") + readFile(t, "rough.ndjson") +
+		readFile(t, "cases/claude-live-subagent-background.ndjson") + readFile(t, "cases/codex-live-coding.ndjson")
 	lines := strings.Split(strings.TrimSpace(clean), "\n")
 	around := func(before, after string) string { return before + strings.Join(lines, after+before) + after }
 	indent := func(text string) string {
@@ -70,29 +73,39 @@ func TestSavedFormsReadLikeTheCleanStream(t *testing.T) {
 		}
 		return encoded
 	}
+	zipped := func(text string) string {
+		var b strings.Builder
+		w := gzip.NewWriter(&b)
+		_, err := io.WriteString(w, text)
+		if err := cmp.Or(err, w.Close()); err != nil {
+			t.Fatal(err)
+		}
+		return b.String()
+	}
 	want := meanings(strings.NewReader(clean))
 	for name, saved := range map[string]string{
-		"CRLF":                 around("", "\r\n"),
-		"CR":                   around("", "\r"),
-		"a mark":               "\ufeff" + clean,
-		"a mark on every line": around("\ufeff", "\n"),
-		"UTF-16LE":             utf16(unicode.LittleEndian, around("", "\r\n")),
-		"UTF-16BE, indented":   utf16(unicode.BigEndian, indented),
-		"blank lines":          around("\n \t\n", "\n"),
-		"no last newline":      strings.TrimSpace(clean),
-		"escape codes":         "\x1b[?25l\n" + around("\x1b]0;title\a\x1b[0m", "\x1b[K\r\n") + "\x1b[?25h",
-		"codes between events": around("\x1b[0m", "\x1b[K"),
-		"coloured keys":        strings.ReplaceAll(clean, `{"type":`, "\x1b[1m{\x1b[34m\"type\"\x1b[0m:"),
-		"a prefix":             around("stdout: ", "\n"),
-		"a bracketed prefix":   around("[12:00:01] [job {1}] ", "\n"),
-		"a number as a prefix": around("1790000000 ", "\n"),
-		"one line":             around("", " "),
-		"indented":             indented,
-		"indented, CRLF":       strings.ReplaceAll(indented, "\n", "\r\n"),
-		"an indented array":    indent(array),
-		"two arrays":           indent("["+strings.Join(lines[:9], ",")+"]") + "[" + strings.Join(lines[9:], ",") + "]",
-		"an array on one line": array,
-		"an array by lines":    "[\n" + strings.Join(lines, ",\n") + "\n]\n",
+		"CRLF":                         around("", "\r\n"),
+		"CR":                           around("", "\r"),
+		"gzip, in two members, padded": zipped(clean[:999]) + zipped(clean[999:]) + "\x00\x00\x00",
+		"a mark":                       "\ufeff" + clean,
+		"a mark on every line":         around("\ufeff", "\n"),
+		"UTF-16LE":                     utf16(unicode.LittleEndian, around("", "\r\n")),
+		"UTF-16BE, indented":           utf16(unicode.BigEndian, indented),
+		"blank lines":                  around("\n \t\n", "\n"),
+		"no last newline":              strings.TrimSpace(clean),
+		"escape codes":                 "\x1b[?25l\n" + around("\x1b]0;title\a\x1b[0m", "\x1b[K\r\n") + "\x1b[?25h",
+		"codes between events":         around("\x1b[0m", "\x1b[K"),
+		"coloured keys":                strings.ReplaceAll(clean, `{"type":`, "\x1b[1m{\x1b[34m\"type\"\x1b[0m:"),
+		"a prefix":                     around("stdout: ", "\n"),
+		"a bracketed prefix":           around("[12:00:01] [job {1}] ", "\n"),
+		"a number as a prefix":         around("1790000000 ", "\n"),
+		"one line":                     around("", " "),
+		"indented":                     indented,
+		"indented, CRLF":               strings.ReplaceAll(indented, "\n", "\r\n"),
+		"an indented array":            indent(array),
+		"two arrays":                   indent("["+strings.Join(lines[:9], ",")+"]") + "[" + strings.Join(lines[9:], ",") + "]",
+		"an array on one line":         array,
+		"an array by lines":            "[\n" + strings.Join(lines, ",\n") + "\n]\n",
 	} {
 		for _, r := range []io.Reader{strings.NewReader(saved), iotest.OneByteReader(strings.NewReader(saved))} {
 			if got := meanings(r); !slices.Equal(got, want) {
@@ -109,9 +122,11 @@ func outline(d *decode.Decoder) string {
 		switch {
 		case err != nil:
 			list = append(list, err.Error())
-		case ev.Kind == decode.Noise:
-			list = append(list, fmt.Sprintf("%d noise %s", ev.Line, ev.Raw))
-		case ev.Kind != decode.EndOfInput:
+		case ev.Kind == wire.Prose:
+			list = append(list, fmt.Sprintf("%d prose %s", ev.Line, ev.Raw))
+		case ev.Kind == wire.Untyped:
+			list = append(list, fmt.Sprintf("%d untyped", ev.Line))
+		case ev.Kind != wire.EndOfInput && !ev.More:
 			list = append(list, fmt.Sprintf("%d %s", ev.Line, strings.Join(strings.Fields(string(ev.Raw)), "")))
 		}
 	}
@@ -120,18 +135,27 @@ func outline(d *decode.Decoder) string {
 
 func TestBadLines(t *testing.T) {
 	const a, b = `{"type":"a"}`, `{"type":"b"}`
+	const lost = "JSON that has lost its beginning"
 	deep := strings.Repeat("[", 10_001)
 	for _, c := range []struct {
 		name, input, want string
 		verbatim          bool
 	}{
 		{"nothing", "", "-: no events", false},
-		{"only prose", "Hello {you}\n", "1 noise Hello {you} | -: no events", false},
-		{"JSON that is no event", `{"level":1}` + "\n[1]\n7\n" + a, `1 noise {"level":1} | 2 noise [1] | 3 noise 7 | 4 ` + a, false},
+		{"only prose", "Hello {you}\n", "1 prose Hello {you} | -: no events", false},
+		{"JSON that is no event", `{"level":1}` + "\n[1]\n7\n" + a, `1 untyped | 2 untyped | 3 prose 7 | 4 ` + a, false},
 		{"a torn first line", `{"type":"x",` + "\n" + a, "-:1: JSON is cut short | 2 " + a, false},
 		{"a torn line and the next on one", `{"type":"res` + a + "\n" + b, "-:1: not valid JSON | 2 " + b, false},
 		{"a torn log and the next", a + "\n" + `{"type":"res{"type":"system"}`, "1 " + a + ` | -:2: not valid JSON | 2 {"type":"system"}`, false},
-		{"a lost head", `ent":[{"type":"text"}]}}` + "\n" + a, "-:1: not valid JSON | 2 " + a, false},
+		{"a lost head", `ent":[{"type":"text"}]}}` + "\n" + a, "-:1: JSON that has lost its beginning | 2 " + a, false},
+		{"a lost head with no type", `A=b\n"}},"n":1}` + "\n0010}\n" + a, "-:1: " + lost + " | -:2: " + lost + " | 3 " + a, false},
+		{"a lost head and the next line on one", `t":"A=b` + a, "-:1: " + lost + " | 1 " + a, false},
+		{"indented JSON among lines", a + "\n" + `  "content": "A=b",`, "1 " + a + " | -:2: " + lost, false},
+		{"binary data", "\x00\x01A=b\n" + a, "-:1: binary data, not text | 2 " + a, false},
+		{"an error's fields", "Error: no {\n  code: 1\n}\n" + a, "1 prose Error: no { | 2 prose   code: 1 | 3 prose } | 4 " + a, false},
+		{"prose that quotes JSON", `Error: {"code":"a"} (again)` + "\n" + a, `1 prose Error: {"code":"a"} (again) | 2 ` + a, false},
+		{"JSON with no type behind a prefix", `12:00 {"key":"a"}` + "\n" + a, "1 untyped | 2 " + a, false},
+		{"an array of events among lines", a + "\n[" + a + "," + b + "]", "1 " + a + " | 2 " + a + " | 2 " + b, false},
 		{"a torn line behind a prefix", "out: " + a + "\nout: " + a[:10], "1 " + a + " | -:2: string is never closed", false},
 		{"an escape code in a string", a + "\n{\"type\":\"\x1b[0m\"}", "1 " + a + " | -:2: control character in a string", false},
 		{"too deep", `{"type":"a","x":` + deep + "\n" + b, "-:1: nested deeper than the limit of 10,000 levels | 2 " + b, false},
@@ -139,13 +163,15 @@ func TestBadLines(t *testing.T) {
 		{"an unclosed document", "{\n \"type\": \"x\",\n{\n \"type\": \"a\"\n}\n", "-:1: JSON is cut short | 3 " + a, false},
 		{"an unclosed string in an array", "[\n {\n  \"type\": \"x,\n  \"m\": {\n  }\n },\n {\n  \"type\": \"a\"\n }\n]",
 			"-:2: control character in a string | 7 " + a, false},
-		{"prose before documents", "$ jq . log\n{\n \"type\": \"a\"\n}\n", "1 noise $ jq . log | 2 " + a, false},
-		{"Claude Code", a + "\n" + `{"type":"assistant","message":{"content":[{"type":"tool_use"}]}}` + "\n" + b,
-			"1 " + a + " | -:2: this is Claude Code's stream, not Cursor's", false},
+		{"prose before documents", "$ jq . log\n{\n \"type\": \"a\"\n}\n", "1 prose $ jq . log | 2 " + a, false},
+		{"another agent, up to an init of ours", a + "\n" + `{"type":"init"}` + "\n" + b + "\n" + `{"type":"system","subtype":"init"}`,
+			"1 " + a + ` | -:2: this is Gemini CLI's stream, which cstream does not read | 4 {"type":"system","subtype":"init"}`, false},
+		{"a session that Claude Code saved", `{"type":"user","sessionId":"s","message":{}}`,
+			"-:1: this is a session transcript that Claude Code saved for itself, which cstream does not read", false},
 
 		{"any values", "1 \"x\"\nnull\n[" + a + "]\n[\n" + a + ",\n" + b + "\n]", `1 1 | 1 "x" | 2 null | 3 [` + a + "] | 4 [" + a + "," + b + "]", true},
 		{"an empty object first", "{}\n{\n \"k\": 1\n}", `1 {} | 2 {"k":1}`, true},
-		{"a torn array", a + "\n[1,\n[warn] slow", "1 " + a + " | -:2: JSON is cut short | 3 noise [warn] slow", true},
+		{"a torn array", a + "\n[1,\n[warn] slow", "1 " + a + " | -:2: JSON is cut short | 3 prose [warn] slow", true},
 		{"no values", "\n", "", true},
 	} {
 		d := decode.NewDecoder(strings.NewReader(c.input))
@@ -157,13 +183,13 @@ func TestBadLines(t *testing.T) {
 }
 
 func input(name string, r io.Reader) decode.Input {
-	return decode.Input{Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}
+	return decode.Input{Input: wire.Input{Name: name}, Open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}
 }
 
 func TestAnUnreadableInputStopsNoOther(t *testing.T) {
 	failure := errors.New("disk on fire")
 	d := &decode.Decoder{Inputs: []decode.Input{
-		{Name: "a", Open: func() (io.ReadCloser, error) { return nil, failure }},
+		{Input: wire.Input{Name: "a"}, Open: func() (io.ReadCloser, error) { return nil, failure }},
 		input("b", io.MultiReader(strings.NewReader(`{"type":"b"}`+"\n"), iotest.ErrReader(failure))),
 		input("c", strings.NewReader(`{"type":"c"}`)),
 	}}
@@ -227,5 +253,49 @@ func TestAWarmDecoderDoesNotAllocate(t *testing.T) {
 	// The runtime makes a stray allocation now and then. One of ours comes back on every fresh try.
 	if n := min(allocations(), allocations(), allocations()); n != 0 {
 		t.Errorf("%v allocations in %d lines", n, 10*lines)
+	}
+}
+
+func TestALineOfAKnownTypeInAnUnknownShapeIsDamage(t *testing.T) {
+	for _, line := range []string{
+		`{"type":"result","is_error":"true"}`, `{"type":"result","subtype":7}`, `{"type":"assistant","message":{"content":7}}`,
+		`{"type":"result","modelUsage":{}}`, `{"type":"result","subtype":"success","is_error":null,"modelUsage":{}}`,
+		`{"type":"assistant","parent_tool_use_id":null,"message":{}}`, `{"type":"assistant","message":{"content":[{"type":"tool_use"}]}}`,
+		`{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"a","is_error":1}]}}`,
+		`{"type":"item.completed"}`, `{"type":"item.completed","item":{"type":"agent_message","text":[]}}`,
+		`{"type":"item.completed","item":{"type":"file_change","changes":{}}}`, `{"type":"item.completed","item":{"type":"command_execution","command":["ls"]}}`,
+	} {
+		if got := outline(decode.NewDecoder(strings.NewReader(line))); !strings.HasPrefix(got, "-:1: "+wire.ErrShape.Error()) {
+			t.Errorf("%s: got %s", line, got)
+		}
+	}
+}
+
+// pausing gives its parts one by one, with a pause after each.
+type pausing struct {
+	parts  []string
+	paused bool
+}
+
+func (p *pausing) Read(b []byte) (int, error) {
+	if len(p.parts) == 0 {
+		return 0, io.EOF
+	}
+	p.paused = !p.paused
+	if !p.paused {
+		p.parts = p.parts[1:]
+		return 0, nil
+	}
+	return copy(b, p.parts[0]), nil
+}
+
+func TestAPauseLetsAWholeLineThroughWithoutItsNewline(t *testing.T) {
+	r := &pausing{parts: []string{`{"type":"a","b":{}`, `}`, "\n" + `{"type":"b"}`, "\n"}}
+	var got []string
+	for ev, err := range decode.NewDecoder(r).Events() {
+		got = append(got, fmt.Sprint(ev.Line, " ", len(r.parts), " ", err))
+	}
+	if want := []string{"1 2 <nil>", "2 1 <nil>", "2 0 <nil>"}; !slices.Equal(got, want) {
+		t.Errorf("each event's line, and the parts that were left: got %q, want %q", got, want)
 	}
 }

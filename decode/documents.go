@@ -1,15 +1,12 @@
 package decode
 
-import "io"
-
 // An unfolder turns JSON documents, such as the output of `jq .` or `jq -s .`,
 // back into lines. It puts each document on the line where it began, followed
 // by the newlines that it held, so that line numbers stay true. It only counts
 // brackets: validation comes later, as for any line.
 //
-// If the input's first value is an object on one line, it steps aside.
+// If the input's first value is an object on one line, it changes nothing after that.
 type unfolder struct {
-	w          io.Writer
 	keepArrays bool // an array is one value, not a list of events
 	out        []byte
 
@@ -31,19 +28,20 @@ type document struct {
 	inString, escaped, hasKey bool
 }
 
-func (u *unfolder) Write(p []byte) (int, error) {
+// unfold returns the next part of the input as lines, on loan until the next call.
+func (u *unfolder) unfold(text []byte) []byte {
 	if u.byLines {
-		return u.w.Write(p)
+		return text
 	}
 	u.out = u.out[:0]
-	for i, c := range p {
-		if u.step(c); u.byLines {
-			u.out = append(u.out, p[i+1:]...)
+	for i, c := range text {
+		u.step(c)
+		if u.byLines {
+			u.out = append(u.out, text[i+1:]...)
 			break
 		}
 	}
-	_, err := u.w.Write(u.out)
-	return len(p), err
+	return u.out
 }
 
 func (u *unfolder) step(c byte) {
@@ -65,7 +63,8 @@ func (u *unfolder) step(c byte) {
 		if u.doc.depth > 0 && u.startsAfresh(c) {
 			u.endDocument()
 		}
-		if u.started = true; u.doc.depth > 0 {
+		u.started = true
+		if u.doc.depth > 0 {
 			u.inside(c)
 		} else {
 			u.between(c)
@@ -100,7 +99,8 @@ func (u *unfolder) inside(c byte) {
 	case '{', '[':
 		u.doc.depth++
 	case '}', ']':
-		if u.doc.depth--; u.doc.depth == 0 {
+		u.doc.depth--
+		if u.doc.depth == 0 {
 			u.byDocuments = u.byDocuments || u.list || u.doc.newlines > 0
 			u.byLines = !u.byDocuments && u.doc.hasKey
 			u.endDocument()

@@ -6,13 +6,16 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/decode/wire"
 )
 
 const readSize = 128 << 10
 
 // A frame is the whole lines that one read of an input completed.
 type frame struct {
-	source  string
+	input   *wire.Input
 	data    []byte
 	loan    loan
 	tooLong bool  // its first line passed MaxLine and was dropped
@@ -26,12 +29,14 @@ type frame struct {
 type framer struct {
 	inputs   []Input // the first is the current one
 	verbatim bool
+	current  *wire.Input
 
-	r     io.ReadCloser
-	raw   []byte
-	text  *transform.Writer
-	docs  unfolder
-	lines lineBuffer
+	r       io.ReadCloser
+	raw     []byte
+	pending int // bytes at the start of raw that are not yet a whole character
+	toUTF8  transform.Transformer
+	docs    unfolder
+	lines   lineBuffer
 }
 
 func newFramer(inputs []Input, verbatim bool) *framer {
@@ -46,41 +51,73 @@ func (f *framer) fill(fr *frame) bool {
 	if len(f.inputs) == 0 {
 		return false
 	}
-	err := f.read()
-	fr.source, fr.last, fr.err = f.inputs[0].Name, err != nil, nil
+	paused, err := f.read()
+	fr.input, fr.last, fr.err = f.current, err != nil, nil
 	if !errors.Is(err, io.EOF) {
 		fr.err = err
 	}
-	f.lines.cut(fr, fr.last)
+	cutOff := fr.err != nil && isCutOff(err)
+	f.lines.cut(fr, paused || fr.last && (!cutOff || isWholeObject(f.lines.partial())))
 	if fr.last {
 		f.close()
 		f.inputs = f.inputs[1:]
 	}
+	if cutOff {
+		f.inputs = nil
+	}
 	return true
 }
 
-func (f *framer) read() error {
+// isCutOff reports whether an input was stopped, perhaps inside a line.
+func isCutOff(err error) bool {
+	var abort *Abort
+	return errors.As(err, &abort) && abort.Cause != nil
+}
+
+// read reads until there are lines, or the writer has paused after a whole object.
+func (f *framer) read() (paused bool, err error) {
 	if f.r == nil {
-		r, err := f.inputs[0].Open()
-		if err != nil {
-			return err
-		}
-		f.r, f.docs = r, unfolder{w: &f.lines, keepArrays: f.verbatim, out: f.docs.out}
-		f.text = transform.NewWriter(&f.docs, unicode.BOMOverride(transform.Nop))
-	}
-	for !f.lines.hasNews() {
-		n, err := f.r.Read(f.raw)
-		if _, err := f.text.Write(f.raw[:n]); err != nil {
-			return err
-		}
-		if err != nil {
-			if err := f.text.Close(); err != nil {
-				return err
-			}
-			return err
+		if err := f.open(); err != nil {
+			return false, err
 		}
 	}
+	for !f.lines.hasLines() {
+		n, err := f.r.Read(f.raw[f.pending:])
+		f.push(f.raw[:f.pending+n], err != nil)
+		if err != nil {
+			return false, err
+		}
+		if n == 0 && isWholeObject(f.lines.partial()) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+func (f *framer) open() error {
+	input := f.inputs[0].Input
+	input.Before, input.After = f.current != nil, len(f.inputs) > 1
+	f.current = &input
+	r, err := f.inputs[0].Open()
+	if err != nil {
+		return err
+	}
+	f.r, f.pending = Unzip(r), 0
+	f.toUTF8, f.docs = unicode.BOMOverride(transform.Nop), unfolder{keepArrays: f.verbatim, out: f.docs.out}
 	return nil
+}
+
+func (f *framer) push(raw []byte, atEOF bool) {
+	text := f.lines.room(len(raw)*3/2 + 3) // the most that UTF-16 can grow
+	// With that room, its only error is a last character that is not yet whole.
+	written, used, _ := f.toUTF8.Transform(text, raw, atEOF)
+	f.lines.add(f.docs.unfold(text[:written]))
+	f.pending = copy(f.raw, raw[used:])
+}
+
+func isWholeObject(line []byte) bool {
+	start := objectStart(line)
+	return start >= 0 && new(scan.Tree).Parse(line[start:]).IsObject()
 }
 
 func (f *framer) close() {

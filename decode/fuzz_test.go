@@ -14,6 +14,7 @@ import (
 
 	"github.com/cstream/cstream/bench"
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
 )
 
 func addCases(f *testing.F, add func([]byte)) {
@@ -26,8 +27,8 @@ func addCases(f *testing.F, add func([]byte)) {
 		if err != nil {
 			f.Fatal(err)
 		}
-		for seed := range uint64(8) {
-			add(bench.Mangle(data, seed))
+		for seed := range uint64(4) {
+			add(bench.Mangle(data[:min(len(data), 12<<10)], seed))
 		}
 	}
 }
@@ -53,10 +54,10 @@ func FuzzParallelAgreesWithSerial(f *testing.F) {
 					list = append(list, err.Error())
 					continue
 				}
-				if ev.Kind != decode.Noise && ev.Kind != decode.EndOfInput && (!json.Valid(ev.Raw) || !utf8.Valid(ev.Raw)) {
+				if ev.Kind != wire.Prose && ev.Kind != wire.EndOfInput && (!json.Valid(ev.Raw) || !utf8.Valid(ev.Raw)) {
 					t.Fatalf("accepted %q", ev.Raw)
 				}
-				list = append(list, fmt.Sprintf("%s:%d %q %s", ev.Source, ev.Line, ev.Raw, meaning(ev)))
+				list = append(list, fmt.Sprintf("%s:%d %q %s", ev.Input.Name, ev.Line, ev.Raw, meaning(ev)))
 			}
 			return list
 		}

@@ -29,8 +29,17 @@ type loan struct {
 	small  []byte
 }
 
-func (l *lineBuffer) Write(p []byte) (int, error) {
-	size, newline := len(p), bytes.IndexByte(p, '\n')
+// room returns space at the end of the buffer. Text that is put there costs add
+// no copy.
+func (l *lineBuffer) room(size int) []byte {
+	if len(l.buf)+size > cap(l.buf) {
+		l.grow(len(l.buf) + size)
+	}
+	return l.buf[len(l.buf):][:size]
+}
+
+func (l *lineBuffer) add(p []byte) {
+	newline := bytes.IndexByte(p, '\n')
 	lineGoesOn := newline
 	if newline < 0 {
 		lineGoesOn = len(p)
@@ -41,13 +50,11 @@ func (l *lineBuffer) Write(p []byte) (int, error) {
 	if l.skipping {
 		p, l.skipping = p[lineGoesOn:], newline < 0 // the newline stays, and counts the line
 	}
-	if len(l.buf)+len(p) > cap(l.buf) {
-		l.grow(len(l.buf) + len(p))
-	}
-	if l.buf = append(l.buf, p...); newline >= 0 {
+	copy(l.room(len(p)), p)
+	l.buf = l.buf[:len(l.buf)+len(p)]
+	if newline >= 0 {
 		l.searchFrom = len(l.buf)
 	}
-	return size, nil
 }
 
 // grow takes long steps once a line is large, since pages that are never written
@@ -60,7 +67,8 @@ func (l *lineBuffer) grow(need int) {
 	if cap(room) < need {
 		size := 2 * readSize
 		for size < need {
-			if size *= 2; size > largeLine {
+			size *= 2
+			if size > largeLine {
 				size *= 4
 			}
 		}
@@ -72,21 +80,26 @@ func (l *lineBuffer) grow(need int) {
 	l.buf = append(room[:0], l.buf...)
 }
 
-// hasNews reports whether cut has something to hand on.
-func (l *lineBuffer) hasNews() bool { return l.searchFrom > 0 || l.tooLong }
+// hasLines reports whether cut has something to hand on.
+func (l *lineBuffer) hasLines() bool { return l.searchFrom > 0 || l.tooLong }
 
-// cut moves the whole lines into f, or at the end of an input everything, and
-// keeps the buffer that f had.
-func (l *lineBuffer) cut(f *frame, end bool) {
+// partial returns the start of a line whose newline has not come.
+func (l *lineBuffer) partial() []byte {
+	return l.buf[bytes.LastIndexByte(l.buf[:l.searchFrom], '\n')+1:]
+}
+
+// cut moves the whole lines into f, or with all the partial one too, and keeps
+// the buffer that f had.
+func (l *lineBuffer) cut(f *frame, all bool) {
 	size := len(l.buf)
-	if !end {
-		size = bytes.LastIndexByte(l.buf[:l.searchFrom], '\n') + 1
+	if !all {
+		size -= len(l.partial())
 	}
 	lines, partial := l.buf[:size], l.buf[size:]
 	l.buf = f.data[:0]
 	l.buf = append(l.buf, partial...)
 	f.data, f.loan, f.tooLong = lines, l.loan, l.tooLong
-	l.loan, l.searchFrom, l.tooLong, l.skipping = loan{}, 0, false, l.skipping && !end
+	l.loan, l.searchFrom, l.tooLong, l.skipping = loan{}, 0, false, l.skipping && !all
 }
 
 // release takes back the large buffer if f has it, and reports whether it did.

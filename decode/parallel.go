@@ -13,7 +13,7 @@ func (d *Decoder) parallel(f *framer) iter.Seq[*block] {
 		size := 2*d.Workers + 2
 		p := &pool{framer: f, free: make(chan *block, size), queue: make(chan *block, size)}
 		for range size {
-			p.free <- &block{verbatim: d.Verbatim, ready: make(chan struct{}, 1)}
+			p.free <- d.newBlock()
 		}
 		defer func() { // let the workers go, whatever they wait for
 			close(p.free)
@@ -33,7 +33,8 @@ func (d *Decoder) parallel(f *framer) iter.Seq[*block] {
 			if !ok {
 				return
 			}
-			if <-b.ready; !yield(b) {
+			<-b.ready
+			if !yield(b) {
 				return
 			}
 			p.free <- b
@@ -63,7 +64,8 @@ func (p *pool) read() *block {
 	if p.framer == nil {
 		return nil
 	}
-	if b, ok := <-p.free; ok && p.framer.fill(&b.frame) {
+	b, ok := <-p.free
+	if ok && p.framer.fill(&b.frame) {
 		p.queue <- b
 		return b
 	}

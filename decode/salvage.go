@@ -8,68 +8,123 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/decode/wire"
 )
 
 // salvage deals with a line that is not just one JSON object. It may be blank,
-// several values, events behind a prefix, damaged, or noise.
+// several values, events behind a prefix, damaged, or prose.
 func (b *block) salvage(line []byte) {
 	line = b.withoutEscapeCodes(bytes.TrimPrefix(line, []byte("\ufeff")))
 	text := bytes.Trim(line, " \t\r")
 	err := b.validate(text)
-	if err == nil && (b.verbatim || len(text) == 0 || text[0] == '{') {
+	if err == nil && (b.verbatim || len(text) == 0 || bytes.ContainsAny(text[:1], `{["`)) && !b.isPrefix(text) {
 		b.several = text
 		return
 	}
-	if start := objectStart(text); start > 0 && !errors.Is(err, scan.ErrTooDeep) {
-		if err = b.validate(text[start:]); err == nil && b.startsWithEvent(text[start:]) {
-			b.several = text[start:]
+	start := objectStart(text)
+	if start > 0 && !errors.Is(err, scan.ErrTooDeep) {
+		err = b.validate(text[start:])
+		if err == nil && b.salvagePrefixed(text[:start], text[start:]) {
 			return
 		}
 	}
-	if b.damaged(text, err) {
-		b.addFault(cmp.Or(err, scan.ErrSyntax))
+	if damage := b.damage(text, start, err); damage != nil {
+		b.addFault(damage)
 		// Where logs were joined and one was torn, the next one starts on this line.
-		if start := bytes.LastIndex(text, []byte(`{"type":"system"`)); start > 0 && b.validate(text[start:]) == nil {
-			b.several = text[start:]
+		for _, opening := range []string{`{"type":"system"`, `{"type":"thread.started"`} {
+			if start := bytes.LastIndex(text, []byte(opening)); start > 0 && b.validate(text[start:]) == nil {
+				b.several = text[start:]
+			}
 		}
 		return
 	}
-	ev := b.add()
-	ev.Kind, ev.Raw, ev.Detail = Noise, bytes.TrimRight(line, "\r"), &noDetail
+	b.Begin(b.line, bytes.TrimRight(line, "\r"), nil)
+	b.Add(wire.Prose)
 }
 
-// noDetail is the Detail of what is no event.
-var noDetail Detail
+// isPrefix reports whether text starts with something such as [1] before an object.
+func (b *block) isPrefix(text []byte) bool {
+	if b.verbatim || len(text) == 0 || text[0] == '{' {
+		return false
+	}
+	b.scanner.Reset(text)
+	b.scanner.Skip()
+	return !b.scanner.AtEnd()
+}
 
-// damaged tells a broken event from a line that never was one.
-func (b *block) damaged(text []byte, err error) bool {
+// salvagePrefixed takes valid JSON behind a prefix, unless the whole is prose
+// that quotes an error.
+func (b *block) salvagePrefixed(prefix, values []byte) bool {
+	typed := b.Tree.Parse(b.firstValue(values)).Get("type").IsString()
+	switch {
+	case !typed && (isFragment(prefix) || isBinary(prefix) || speaksOfError(prefix)):
+		return false
+	case isBinary(prefix):
+		b.addFault(ErrBinary)
+	case isFragment(prefix):
+		b.addFault(ErrFragment)
+	}
+	b.several = values
+	return true
+}
+
+// damage tells a broken event from prose, for which it returns nil. The line's
+// first object, if any, begins at start, and err is what is wrong with that.
+func (b *block) damage(text []byte, start int, err error) error {
 	cutShort := errors.Is(err, scan.ErrCutShort) || errors.Is(err, scan.ErrUnclosed)
-	return text[0] == '{' ||
-		bytes.Contains(text, []byte(`{"type"`)) ||
-		errors.Is(err, scan.ErrTooDeep) ||
-		b.verbatim && cutShort
+	before, after := text, []byte(nil)
+	if start > 0 {
+		if quoted := b.firstValue(text[start:]); quoted != nil {
+			before, after = text[:start], text[start+len(quoted):]
+		}
+	}
+	switch {
+	case text[0] == '{', errors.Is(err, scan.ErrTooDeep), cutShort && (b.verbatim || start > 0):
+		return cmp.Or(err, scan.ErrSyntax)
+	case isBinary(text):
+		return ErrBinary
+	case isFragment(before), isFragment(after):
+		return ErrFragment
+	case bytes.Contains(text, []byte(`{"type"`)):
+		return cmp.Or(err, scan.ErrSyntax)
+	}
+	return nil
 }
 
 // validate checks that text is a row of JSON values.
 func (b *block) validate(text []byte) error {
-	for b.Reset(text); !b.AtEnd(); {
-		b.Skip()
+	b.scanner.Reset(text)
+	for !b.scanner.AtEnd() {
+		b.scanner.Skip()
 	}
-	return b.Err()
+	return b.scanner.Err()
 }
 
-func (b *block) startsWithEvent(values []byte) bool {
-	var ev Event
-	b.Reset(values)
-	b.event(&ev)
-	return ev.Kind != Noise
+// firstValue returns the JSON value that text starts with, or nil.
+func (b *block) firstValue(text []byte) []byte {
+	b.scanner.Reset(text)
+	b.scanner.Skip()
+	if b.scanner.Err() != nil {
+		return nil
+	}
+	return text[:b.scanner.Offset()]
 }
 
 // nextOfSeveral decodes the next value on a line that salvage has validated.
 func (b *block) nextOfSeveral() {
-	b.Reset(b.several)
-	b.event(b.add())
-	b.several = b.several[b.Offset():]
+	value := b.firstValue(b.several)
+	b.several = b.several[len(value):]
+	v := b.Tree.Parse(value)
+	isList := false
+	for element := range v.Elements() {
+		isList = isList || !b.verbatim && element.Get("type").IsString()
+		if isList {
+			b.addValue(element)
+		}
+	}
+	if !isList {
+		b.addValue(v)
+	}
 }
 
 // objectStart finds the first brace that a key follows. Later ones are not
@@ -80,7 +135,8 @@ func objectStart(line []byte) int {
 		if n < 0 {
 			return -1
 		}
-		if i += n; bytes.HasPrefix(bytes.TrimLeft(line[i+1:], " \t"), []byte{'"'}) {
+		i += n
+		if bytes.HasPrefix(bytes.TrimLeft(line[i+1:], " \t"), []byte{'"'}) {
 			return i
 		}
 	}

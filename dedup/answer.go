@@ -6,19 +6,16 @@ import (
 )
 
 // Answers narrows events to the answer of each successful run, given when the
-// run ends, as Text and MessageEnded events. The answer is the messages since
-// the last tool call began, or else the last message. A plan starts it afresh.
+// run ends, as Text and MessageEnded events. The answer is its last message. For
+// Cursor it is all the messages since the last tool call began, if there are any,
+// and a plan starts it afresh.
 func Answers(events iter.Seq[*Event]) iter.Seq[*Event] {
 	return func(yield func(*Event) bool) {
 		answers := map[*Run]answer{}
 		for ev := range events {
 			switch ev.Kind {
-			case MessageEnded:
-				answers[ev.Run] = answers[ev.Run].with(ev.Message)
-			case CallStarted:
-				if ev.Call.Tool != PlanTool {
-					answers[ev.Run] = answers[ev.Run].interrupted()
-				}
+			case MessageEnded, CallStarted:
+				answers[ev.Run] = answers[ev.Run].after(ev)
 			case RunEnded:
 				if ev.Run.Status == RunSuccess && !answers[ev.Run].give(ev, yield) {
 					return
@@ -30,31 +27,38 @@ func Answers(events iter.Seq[*Event]) iter.Seq[*Event] {
 }
 
 type answer struct {
-	messages []Message
+	messages []*Message
 	stale    bool // a call has begun since
 }
 
-func (a answer) with(m *Message) answer {
-	if len(bytes.TrimSpace(m.Text)) == 0 {
+// after returns the answer as it stands after a message has ended, or a call begun.
+func (a answer) after(ev *Event) answer {
+	switch {
+	case ev.Kind == CallStarted && !ev.Call.Planning && ev.Call.ParentID == "":
+		return answer{a.messages[max(0, len(a.messages)-1):], true}
+	case ev.Kind == CallStarted, len(bytes.TrimSpace(ev.Message.Text)) == 0:
 		return a
-	}
-	if a.stale || m.Plan {
+	case a.stale || ev.Message.Plan || !ev.Run.Agent.ResultHasAllText:
 		a = answer{}
 	}
-	a.messages = append(a.messages, Message{bytes.Clone(m.Text), m.Time, bytes.Clone(m.ModelCallID), m.Plan})
+	a.messages = append(a.messages, ev.Message.clone())
 	return a
-}
-
-func (a answer) interrupted() answer {
-	return answer{a.messages[max(0, len(a.messages)-1):], true}
 }
 
 func (a answer) give(end *Event, yield func(*Event) bool) bool {
 	for _, m := range a.messages {
-		if !yield(&Event{Kind: Text, Run: end.Run, Text: m.Text, Wire: end.Wire}) ||
-			!yield(&Event{Kind: MessageEnded, Run: end.Run, Message: &m, Wire: end.Wire}) {
+		if !yield(&Event{Kind: Text, Run: end.Run, Input: end.Input, Line: end.Line, Text: m.Text}) ||
+			!yield(&Event{Kind: MessageEnded, Run: end.Run, Input: end.Input, Line: end.Line, Message: m}) {
 			return false
 		}
 	}
 	return true
+}
+
+func (a answer) String() string {
+	var paragraphs [][]byte
+	for _, m := range a.messages {
+		paragraphs = append(paragraphs, Trim(m.Text))
+	}
+	return string(bytes.Join(paragraphs, []byte("\n\n")))
 }

@@ -2,147 +2,148 @@ package dedup
 
 import (
 	"bytes"
-	"cmp"
-	"strconv"
-	"strings"
-	"unicode/utf8"
+	"time"
 
-	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/emit"
 	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/decode/wire"
 )
 
-// CallStatus says how a tool call ended.
-type CallStatus string
-
-// The ways in which a call ends.
+// The ways in which a call ends. Package wire explains them.
 const (
-	CallOK         CallStatus = "ok"
-	CallFailed     CallStatus = "failed"
-	CallDenied     CallStatus = "denied"
-	CallUnfinished CallStatus = "unfinished" // its run ended first
-	CallUnknown    CallStatus = "unknown"    // it completed with an outcome of no known meaning
+	CallOK         = wire.OK
+	CallFailed     = wire.Failed
+	CallDenied     = wire.Denied
+	CallBackground = wire.Background
+	CallUnfinished = wire.Unfinished
+	CallUnknown    = wire.Unknown
 )
 
-// PlanTool is the tool whose call carries a plan.
-const PlanTool = "createPlan"
-
-// A Call is a tool call. The same Call comes with CallStarted and CallEnded,
-// and is on loan until the latter. A string that does not apply is empty.
+// A Call is a tool call. A string that does not apply is empty. As JSON it is the
+// record of `cstream tools --json`.
 type Call struct {
+	Source, RunID, SessionID string
+	Number                   int // in its run, from 1
+
 	ID, Tool string
+	ParentID string // the call that started the subagent which made this one
 	Path     string // relative to the run's folder if inside it, with forward slashes
 	Command  string
 	Target   string // what a person would name: the command, pattern, URL, task or path
+	Planning bool   // its tool makes plans
 
-	StartedAt decode.Int // Unix milliseconds
-	Args      []byte     // JSON
+	StartedAt time.Time
+	Args      []byte // JSON
 
 	// The rest is known once the call has ended.
-	Status                   CallStatus
-	Outcome                  string // Cursor's word for the ending
+	Status                   wire.Status
+	Outcome                  string // the agent's word for the ending
 	Error                    string // why it failed or was denied, in one short line
-	ExitCode                 decode.Int
-	Change                   Change
-	LinesAdded, LinesRemoved decode.Int
-	Duration                 decode.Int // in milliseconds
-	Result                   []byte     // JSON
+	ExitCode                 wire.Maybe[int64]
+	Change                   wire.Change
+	LinesAdded, LinesRemoved wire.Maybe[int64]
+	Duration                 wire.Maybe[time.Duration]
+	Result                   []byte // JSON
 
-	key     callKey
-	number  int        // in its run, from 1; 0 if only a query has told of it
-	stamped decode.Int // the timestamp_ms of its start
+	reason   string // Error before it was shortened
+	evidence []byte // what Contents reads, if not Result
+	dialect  *wire.Dialect
+	masker   Masker
+	pairing
 }
 
-// describe adds what an event tells of the call. It never takes a fact away,
-// since either of a call's events may lack arguments.
-func (c *Call) describe(t *decode.ToolCall, cwd string) {
-	if c.Tool == "" {
-		c.Tool = string(t.Name)
-	}
-	c.StartedAt = t.StartedAt.Or(c.StartedAt)
-	a := &t.Args
-	// An empty object may hold the place of arguments that came earlier.
-	if len(a.Raw) == 0 || len(a.Raw) <= len("{}") && len(c.Args) > 0 || bytes.Equal(a.Raw, c.Args) {
-		return
-	}
-	c.Args = append(c.Args[:0], a.Raw...)
-	c.Path = cmp.Or(relative(a.Path.String(), cwd), c.Path)
-	c.Command = cmp.Or(a.Command.String(), c.Command)
-	c.Target = cmp.Or(c.Command, a.Pattern.String(), a.URL.String(), serverTool(a), c.task(a), c.Target, c.Path)
+// Clone returns a copy of a borrowed call that is safe to keep.
+func (c *Call) Clone() *Call {
+	kept := *c
+	kept.Args = bytes.Clone(c.Args)
+	kept.ownResult()
+	return &kept
 }
 
-func serverTool(a *decode.Args) string {
-	if len(a.Server) > 0 && len(a.ServerTool) > 0 {
-		return a.Server.String() + "/" + a.ServerTool.String()
-	}
-	return a.Server.String() + a.ServerTool.String()
-}
+func (c *Call) ownResult() { c.Result, c.evidence = bytes.Clone(c.Result), bytes.Clone(c.evidence) }
 
-// task returns the description, unless it only remarks on a file or a command.
-func (c *Call) task(a *decode.Args) string {
-	if c.Command != "" || c.Path != "" && c.Tool != "task" {
-		return ""
+// Contents returns what the call printed and changed. They are parsed each time
+// that it is called, and only then.
+func (c *Call) Contents() wire.Contents {
+	if c.dialect == nil {
+		return wire.Contents{}
 	}
-	return a.Description.String()
-}
-
-// conclude fills in the rest from the call's completion.
-func (c *Call) conclude(wire *decode.Event, cwd string) {
-	o := &wire.Tool.Outcome
-	if c.Path == "" {
-		c.Path = relative(o.Path.String(), cwd)
+	evidence := c.evidence
+	if evidence == nil {
+		evidence = c.Result
 	}
-	if c.Command == "" {
-		c.Command = o.Command.String()
-	}
-	c.Target = cmp.Or(c.Target, c.Command, c.Path)
-	c.Outcome, c.Result, c.ExitCode = string(o.Name), wire.Tool.Result, o.ExitCode
-	c.LinesAdded, c.LinesRemoved = o.LinesAdded, o.LinesRemoved
-
-	// Cursor's two clocks differ by some 100 ms, so they are mixed only at need.
-	c.Duration = between(c.StartedAt, wire.Tool.CompletedAt).
-		Or(between(c.stamped, wire.Time)).
-		Or(between(c.StartedAt.Or(c.stamped), wire.Tool.CompletedAt.Or(wire.Time)))
-
-	switch o.Verdict {
-	case decode.Succeeded:
-		c.Status, c.Change = CallOK, changeOf(c.Tool, o)
-		if c.Change == Created {
-			c.LinesRemoved = decode.Int{Known: true}
+	var args, result scan.Tree
+	contents := c.dialect.Inspect(wire.Evidence{ID: c.ID, Tool: c.Tool, Args: args.Parse(c.Args), Result: result.Parse(evidence)})
+	if c.masker != nil {
+		for _, text := range []*string{&contents.Output.Value, &contents.Before.Value, &contents.After.Value} {
+			*text = c.masker.String(*text)
 		}
-	case decode.Failed:
-		if c.Status, c.Error = CallFailed, shortLine(o.Reason); c.Error == "" && c.ExitCode.Value != 0 {
-			c.Error = "exit " + strconv.FormatInt(c.ExitCode.Value, 10)
+		for i, todo := range contents.Todos {
+			contents.Todos[i].Text = c.masker.String(todo.Text)
 		}
-	case decode.Denied:
-		c.Status, c.Error = CallDenied, shortLine(o.Reason)
-	case decode.Unknown:
-		c.Status = CallUnknown
+	}
+	return contents
+}
+
+// A Masker hides secrets in text, and in the strings of some JSON.
+type Masker interface {
+	String(text string) string
+	JSON(value []byte) []byte
+}
+
+// Mask hides the secrets in the call's text, and in what Contents and Raw return.
+func (c *Call) Mask(m Masker) {
+	samePath, sameCommand := c.Target == c.Path, c.Target == c.Command
+	c.Path, c.Command, c.masker = m.String(c.Path), m.String(c.Command), m
+	switch {
+	case sameCommand:
+		c.Target = c.Command
+	case samePath:
+		c.Target = c.Path
+	default:
+		c.Target = m.String(c.Target)
+	}
+	if c.reason != "" {
+		c.Error = shorten(m.String(c.reason)) // a secret that was cut short could not be found
 	}
 }
 
-func between(start, end decode.Int) decode.Int {
-	if !start.Known || !end.Known || end.Value < start.Value {
-		return decode.Int{}
+// IsMasked reports whether Mask has been called.
+func (c *Call) IsMasked() bool { return c.masker != nil }
+
+// Raw returns Args and Result, masked if the call is.
+func (c *Call) Raw() (args, result []byte) {
+	if c.masker == nil {
+		return c.Args, c.Result
 	}
-	return decode.Int{Value: end.Value - start.Value, Known: true}
+	return c.masker.JSON(c.Args), c.masker.JSON(c.Result)
 }
 
-// shortLine returns the first line of text that is not blank, along with the
-// next if it only introduces that one.
-func shortLine(text scan.Quoted) string {
-	const limit = 200
-	var short string
-	for len(text) > 0 && len(short) < limit && (short == "" || strings.HasSuffix(short, ":")) {
-		var line scan.Quoted
-		line, text = text.CutLine()
-		short = strings.TrimSpace(short + " " + strings.TrimSpace(line.String()))
-	}
-	if len(short) <= limit {
-		return short
-	}
-	end := limit - len("…")
-	for !utf8.RuneStart(short[end]) {
-		end--
-	}
-	return short[:end] + "…"
+// MarshalJSON returns the call's record.
+func (c *Call) MarshalJSON() ([]byte, error) {
+	var o emit.Object
+	c.AddFields(&o)
+	return o.End(), nil
+}
+
+// AddFields adds the fields of the call's record to an object.
+func (c *Call) AddFields(o *emit.Object) {
+	o.Text("source", c.Source)
+	o.Text("session_id", c.SessionID)
+	o.Text("call_id", c.ID)
+	o.Text("tool", c.Tool)
+	o.Text("outcome", c.Outcome)
+	o.Text("status", string(c.Status))
+	o.Text("path", c.Path)
+	o.Text("command", c.Command)
+	o.Int("exit_code", c.ExitCode.Value, c.ExitCode.Known)
+	o.Text("target", c.Target)
+	o.Text("change", string(c.Change))
+	o.Int("lines_added", c.LinesAdded.Value, c.LinesAdded.Known)
+	o.Int("lines_removed", c.LinesRemoved.Value, c.LinesRemoved.Known)
+	o.Time("started_at", c.StartedAt)
+	o.Int("duration_ms", c.Duration.Value.Milliseconds(), c.Duration.Known)
+	o.Text("error", c.Error)
+	o.Text("parent_call_id", c.ParentID)
+	o.Text("run", c.RunID)
 }

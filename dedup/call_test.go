@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 )
 
@@ -43,9 +44,14 @@ func TestOutcomes(t *testing.T) {
 		`{"READPERMISSIONDENIED":{}}`:                                     "denied|READPERMISSIONDENIED|",
 		`{"error":"Bad arguments:\nno path\nmore"}`:                       "failed|error|Bad arguments: no path",
 		`{"success":{"exitCode":2,"stdout":"a file's secrets"}}`:          "failed|success|exit 2",
-		`{"failure":{"exitCode":1,"stderr":"no rule"}}`:                   "failed|failure|no rule",
+		`{"failure":{"exitCode":1,"stderr":"no rule"}}`:                   "failed|failure|exit 1",
+		`{"failure":{"exitCode":137,"signal":"SIGKILL"}}`:                 "failed|failure|SIGKILL",
+		`{"success":{"exitCode":0,"shellId":0,"pid":0}}`:                  "ok|success|",
+		`{"complete":{"exitCode":0}}`:                                     "ok|complete|",
+		`{"complete":{}}`:                                                 "unknown|complete|",
+		`{"stillRunning":{}}`:                                             "background|stillRunning|",
 		`{"success":{"content":[{"text":{"text":"no"}}],"isError":true}}`: "failed|success|no",
-		`{"error":null,"policy":{},"success":{},"isBackground":true}`:     "ok|success|",
+		`{"error":null,"policy":{},"success":{},"isBackground":true}`:     "background|success|",
 		`{"isBackground":true}`:                                           "unknown||",
 		`{"error":{"error":"` + strings.Repeat("é", 300) + `"}}`:          "failed|error|" + strings.Repeat("é", 98) + "…",
 	} {
@@ -57,18 +63,19 @@ func TestOutcomes(t *testing.T) {
 }
 
 func TestWhatAnEditChanged(t *testing.T) {
-	for success, want := range map[string]dedup.Change{
-		`"diffString":"diff --git a/x b/x\n--- /dev/null\n+++ b/x\n@@"`:          dedup.Created,
-		`"diffString":"--- a/x\n+++ b/x\n@@ -1 +1 @@\n--- /dev/null\n+++ y"`:     dedup.Modified,
-		`"diffString":"--- a comment\n+new"`:                                     dedup.Written,
-		`"diffString":"-a\n+b","beforeFullFileContent":"a"`:                      dedup.Modified,
-		`"diffString":"","afterFullFileContent":""`:                              dedup.Created,
-		`"diffString":"","beforeFullFileContent":"a","afterFullFileContent":"a"`: "",
-		`"diffString":"","beforeFullFileContent":"a","afterFullFileContent":"b"`: dedup.Modified,
-		`"diffString":"","afterFullFileContent":"a"`:                             "",
-		`"diffString":"","linesAdded":9000,"beforeFullFileContent":"too large"`:  dedup.Modified,
-		`"diffString":"--- a/x\n+++ /dev/null\n@@"`:                              dedup.Deleted,
-		`"path":"x"`: dedup.Written,
+	for success, want := range map[string]wire.Change{
+		`"diffString":"diff --git a/x b/x\n--- /dev/null\n+++ b/x\n@@"`:                   wire.Created,
+		`"diffString":"--- a/x\n+++ b/x\n@@ -1 +1 @@\n--- /dev/null\n+++ y"`:              wire.Modified,
+		`"diffString":"--- a comment\n+new"`:                                              wire.Written,
+		`"diffString":"-a\n+b","beforeFullFileContent":"a"`:                               wire.Modified,
+		`"diffString":"","afterFullFileContent":""`:                                       wire.Created,
+		`"diffString":"","beforeFullFileContent":"a","afterFullFileContent":"a"`:          "",
+		`"diffString":"","beforeFullFileContent":"a","afterFullFileContent":"b"`:          wire.Modified,
+		`"diffString":"","afterFullFileContent":"a"`:                                      wire.Created,
+		`"diffString":"--- a/x\n+++ b/x\n@@\n kept\n+a","afterFullFileContent":"kept\na"`: wire.Modified,
+		`"diffString":"","linesAdded":9000,"beforeFullFileContent":"too large"`:           wire.Modified,
+		`"diffString":"--- a/x\n+++ /dev/null\n@@"`:                                       wire.Deleted,
+		`"path":"x"`: wire.Written,
 	} {
 		if got := ended(t, start, call("completed", "1", "edit", `{"result":{"success":{`+success+`}}}`)).Change; got != want {
 			t.Errorf("%s: got %q, want %q", success, got, want)
@@ -80,16 +87,16 @@ func TestChangesAddUp(t *testing.T) {
 	for steps, want := range map[string]string{
 		"created modified": "created", "created deleted": "", "created deleted created": "created",
 		"deleted created": "modified", "modified deleted": "deleted", "written modified": "written", "written deleted": "deleted",
-		"created@/x deleted@/y": "created", "created@/tmp deleted@/private/tmp": "",
+		"created@/x deleted@/y": "createddeleted", "created@/tmp deleted@/private/tmp": "",
 	} {
 		var changes dedup.Changes
 		for step := range strings.FieldsSeq(steps) {
 			change, cwd, _ := strings.Cut(step, "@")
-			changes.Add(&dedup.Run{Cwd: cwd}, &dedup.Call{Path: "a", Change: dedup.Change(change)})
+			changes.Add(&dedup.Run{Dir: cwd}, &dedup.Call{Path: "a", Change: wire.Change(change)})
 		}
 		var got string
-		for _, change := range changes.All() {
-			got += string(change)
+		for file := range changes.All() {
+			got += string(file.Change)
 		}
 		if got != want {
 			t.Errorf("%s: got %q, want %q", steps, got, want)

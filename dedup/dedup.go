@@ -1,62 +1,43 @@
-// Package dedup turns Cursor's events into what happened: runs that begin and
+// Package dedup turns an agent's events into what happened: runs that begin and
 // end, each piece of text once, and tool calls paired with their results.
-//
-// It is the one place that knows where a run begins and ends.
 package dedup
 
 import (
-	"errors"
 	"iter"
 
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
 )
-
-// Kind says what an Event is.
-type Kind uint8
-
-// The kinds of Event. Every message and thought that begins also ends, and so
-// does every call, before its run does.
-const (
-	RunStarted    Kind = iota + 1 // by an init, or by the first event that needs a run
-	Text                          // more of the run's open message, in Text
-	MessageEnded                  // the whole of it, in Message
-	Thinking                      // more of the run's open thought, in Thought
-	ThinkingEnded                 // the thought is over
-	CallStarted                   // also comes, late, for a call whose start was not seen
-	CallEnded                     // it completed, or its run is about to end
-	RunEnded                      // the Run has its Status
-
-	// Original passes on Wire itself, after whatever it caused. Every event is
-	// passed on, and noise and the end of each input too, except for assistant
-	// events, thinking and repeated results.
-	Original
-)
-
-// An Event is one thing that happened. It is on loan, with all that it points
-// to but its Run, until the loop moves on.
-type Event struct {
-	Kind     Kind
-	Run      *Run // nil only for an Original outside any run
-	OpenRuns int  // how many runs are open
-
-	Text    []byte // never a repeat, and never thinking
-	Thought []byte
-	Message *Message
-	Call    *Call
-
-	Wire *decode.Event // the event that caused this one
-}
 
 // Events yields what happens in d's inputs as soon as it is known, and passes
-// on d's errors. None of them ends the loop.
+// on d's errors. None of them ends the loop. Each event is safe to keep, with all
+// that it points to; only its Run goes on changing, until it has ended.
 func Events(d *decode.Decoder) iter.Seq2[*Event, error] {
 	return func(yield func(*Event, error) bool) {
-		s := newStream(yield)
-		for wire, err := range d.Events() {
+		for ev, err := range Borrow(d) {
 			if err == nil {
-				s.take(wire)
-			} else if s.stopped = !yield(nil, err); errors.Is(err, decode.ErrClaudeCode) {
-				s.forget() // its runs are not Cursor's, and get no verdict
+				ev = ev.Clone()
+			}
+			if !yield(ev, err) {
+				return
+			}
+		}
+	}
+}
+
+// Borrow is a faster Events, which allocates nothing for a delta. An event is on
+// loan until the loop moves on, with all that it points to but its Run and Input.
+func Borrow(d *decode.Decoder) iter.Seq2[*Event, error] {
+	return func(yield func(*Event, error) bool) {
+		s := &stream{yield: yield, omit: d.Omit, runs: newRuns()}
+		for ev, err := range d.Events() {
+			switch {
+			case err != nil:
+				s.stopped = !yield(nil, err)
+			case d.Verbatim:
+				s.takeVerbatim(ev)
+			default:
+				s.take(ev)
 			}
 			if s.stopped {
 				return
@@ -83,67 +64,114 @@ func OnError(events iter.Seq2[*Event, error], report func(error)) iter.Seq[*Even
 type stream struct {
 	yield   func(*Event, error) bool
 	stopped bool
-	wire    *decode.Event
+	omit    wire.Omit
 	runs
+
+	input *wire.Input // where the stream has got to
+	line  int
 
 	// These are reused, so that a warm stream seldom allocates.
 	event      Event
+	original   Line
 	message    Message
 	scratch    []byte
-	spareText  []byte
-	spareMap   map[callKey]*Call
+	spareRun   *openRun
 	spareCalls []*Call
 }
 
-func newStream(yield func(*Event, error) bool) *stream {
-	s := &stream{yield: yield}
-	s.forget()
-	return s
+// take turns one of the agent's events into any number of ours.
+func (s *stream) take(ev *wire.Event) {
+	s.input, s.line = ev.Input, ev.Line
+	r, repeat := s.runOf(ev)
+	if repeat {
+		return
+	}
+	var run *Run
+	if r != nil {
+		run = r.Run
+		r.saw(ev)
+		s.apply(r, ev)
+	}
+	switch ev.Kind {
+	case wire.Thinking, wire.ThinkingEnded:
+	case wire.Prose, wire.Untyped, wire.EndOfInput:
+		s.passNoEvent(ev)
+	case wire.Error:
+		s.emit(Event{Kind: Warning, Run: run, Note: string(ev.Text)})
+		fallthrough
+	default:
+		if !ev.More && !ev.Partial && !s.omit.Has(wire.OmitLines) {
+			s.emit(Event{Kind: Original, Run: run, Original: s.lineOf(ev)})
+		}
+	}
 }
 
-// take turns one of Cursor's events into any number of ours.
-func (s *stream) take(wire *decode.Event) {
-	s.wire = wire
-	r, repeat := s.runOf(wire)
+// takeVerbatim passes on every value, and makes nothing of it.
+func (s *stream) takeVerbatim(ev *wire.Event) {
+	s.input, s.line = ev.Input, ev.Line
 	switch {
-	case repeat:
-	case r == nil || s.apply(r):
-		s.emit(Original, r)
+	case ev.Kind == wire.Prose, ev.Kind == wire.EndOfInput:
+		s.passNoEvent(ev)
+	case !ev.More:
+		s.emit(Event{Kind: Original, Original: s.lineOf(ev)})
 	}
 }
 
-// apply applies the current event to its run, and reports whether the event
-// is to be passed on as well.
-func (s *stream) apply(r *Run) bool {
-	r.saw(s.wire)
-	switch s.wire.Kind {
-	case decode.Assistant:
-		s.think(r, s.wire.Thought)
-		s.assistant(r)
-		return false
-	case decode.Thinking, decode.ThinkingDone:
-		s.thinking(r)
-		return false
-	case decode.User, decode.Retry:
-		s.boundary(r)
-	case decode.Query:
-		s.boundary(r)
-		s.asked(r)
-	case decode.ToolStarted:
-		s.boundary(r)
-		s.started(r)
-	case decode.ToolCompleted:
-		s.completed(r)
-	case decode.Result:
-		s.result(r)
+func (s *stream) passNoEvent(ev *wire.Event) {
+	switch ev.Kind {
+	case wire.Prose:
+		s.emit(Event{Kind: Prose, Note: string(ev.Raw)})
+	case wire.Untyped:
+		s.emit(Event{Kind: Untyped})
+	default:
+		s.emit(Event{Kind: InputEnded})
 	}
-	return true
 }
 
-// emit yields s.event, with any payload that the caller has just put there.
-func (s *stream) emit(kind Kind, r *Run) {
-	ev := &s.event
-	ev.Kind, ev.Run, ev.Wire, ev.OpenRuns = kind, r, s.wire, s.open.Len()
-	s.stopped = s.stopped || !s.yield(ev, nil)
-	*ev = Event{}
+func (s *stream) apply(r *openRun, ev *wire.Event) {
+	switch ev.Kind {
+	case wire.Delta, wire.Message, wire.Piece, wire.Flush, wire.Withdrawn:
+		if !s.omit.Has(wire.OmitText) {
+			s.speech(r, ev)
+		}
+	case wire.Thinking, wire.Thought, wire.ThinkingEnded:
+		if !s.omit.Has(wire.OmitThinking) {
+			s.thinking(r, ev)
+		}
+	case wire.User:
+		s.boundary(r)
+		s.prompt(r, string(ev.Text))
+	case wire.Retry:
+		s.boundaryAfterFlush(r)
+	case wire.Notice:
+		s.emit(Event{Kind: Notice, Run: r.Run, Note: string(ev.Text)})
+	case wire.CallStarted:
+		s.callStarted(r, ev)
+	case wire.CallUpdated:
+		s.callUpdated(r, ev)
+	case wire.CallEnded:
+		s.callEnded(r, ev)
+	case wire.CallSettled:
+		s.callSettled(r, ev)
+	case wire.Result, wire.Interim:
+		s.result(r, ev)
+	case wire.Resumed:
+		r.held = nil
+	case wire.Settled:
+		s.abandon(r, "")
+	case wire.Aborted:
+		r.Logged = true
+		s.abort(r, string(ev.Text))
+	}
+}
+
+func (s *stream) lineOf(ev *wire.Event) *Line {
+	s.original = Line{decode.Value{Source: ev.Input.Name, Line: ev.Line, JSON: ev.Raw, Members: ev.Members}, ev.Dialect, ev.HasThinking}
+	return &s.original
+}
+
+func (s *stream) emit(ev Event) {
+	s.event = ev
+	s.event.OpenRuns, s.event.Input, s.event.Line = s.open.Len(), s.input, s.line
+	s.stopped = s.stopped || !s.yield(&s.event, nil)
 }

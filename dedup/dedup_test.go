@@ -1,12 +1,16 @@
 package dedup_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"iter"
 	"strings"
 	"testing"
+	"testing/iotest"
 
+	"github.com/cstream/cstream/bench"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
 )
@@ -91,8 +95,10 @@ func TestStories(t *testing.T) {
 				`{"type":"interaction_query","query":{"webFetchRequestQuery":{"args":{"url":"u"},"toolCallId":"2"}}}`,
 				call("completed", "1", "webSearch", `{"result":{"rejected":{}}}`)},
 			`(frost denied) :unfinished`},
-		"Claude Code's run gets no verdict": {
-			[]string{start, `{"type":"assistant","message":{"content":[{"type":"tool_use"}]}}`, result("a")}, ``},
+		"a flush that ends with the only piece": {[]string{delta("safe"), flush("not safe")}, `"not safe" :unfinished`},
+		"an empty flush takes nothing away":     {[]string{delta("a"), delta("b"), flush("")}, `"ab" :unfinished`},
+		"a lost delta before an unmarked flush": {[]string{delta("It is "), delta("safe."), delta("It is NOT safe."), retry}, `"It is NOT safe." :unfinished`},
+		"a lost flush before a retry":           {[]string{delta("It is "), delta("safe enough."), retry}, `"It is safe enough." :unfinished`},
 	} {
 		if got := story(events(c.lines...)); got != c.want {
 			t.Errorf("%s:\ngot  %s\nwant %s", name, got, c.want)
@@ -117,11 +123,18 @@ func TestAnswers(t *testing.T) {
 }
 
 func TestAWarmStreamDoesNotAllocateForDeltasOrThinking(t *testing.T) {
+	thinking := `{"type":"thinking","subtype":"delta","text":"hm\n","timestamp_ms":1}`
+	noAllocations(t, start, thinking+"\n"+delta(` a`)+"\n"+delta(`\"b`), result(""))
+	thinking = strings.NewReplacer("text_", "thinking_", `"text"`, `"thinking"`).Replace(claudeDelta(`hm\n`))
+	noAllocations(t, claudeInit, thinking+"\n"+claudeDelta(` a`)+"\n"+claudeDelta(`\"b`), claudeResult("", ""))
+}
+
+func noAllocations(t *testing.T, first, turn, last string) {
+	t.Helper()
 	const count = 5000
-	turn := strings.Repeat(`{"type":"thinking","subtype":"delta","text":"hm\n","timestamp_ms":1}`+"\n"+delta(` a`)+"\n"+delta(`\"b`)+"\n", count)
-	run := start + "\n" + turn + result("") + "\n"
+	run := first + "\n" + strings.Repeat(turn+"\n", count) + last + "\n"
 	allocations := func() float64 {
-		next, stop := iter.Pull2(dedup.Events(decode.NewDecoder(io.MultiReader(strings.NewReader(run), strings.NewReader(run)))))
+		next, stop := iter.Pull2(dedup.Borrow(decode.NewDecoder(io.MultiReader(strings.NewReader(run), strings.NewReader(run)))))
 		defer stop()
 		skipTo := func(kind dedup.Kind, times int) {
 			for times > 0 {
@@ -140,5 +153,62 @@ func TestAWarmStreamDoesNotAllocateForDeltasOrThinking(t *testing.T) {
 	// The runtime makes a stray allocation now and then. One of ours comes back on every fresh try.
 	if n := min(allocations(), allocations(), allocations()); n != 0 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestEventsAreSafeToKeep(t *testing.T) {
+	stream := bench.Stream(bench.Profiles[0].WithDeltas(true), 1, 50_000)
+	describe := func(ev *dedup.Event) string {
+		text := fmt.Sprintf("%v %q %q %q", ev.Kind, ev.Text, ev.Thought, ev.Note)
+		switch {
+		case ev.Message != nil:
+			text += string(ev.Message.Text)
+		case ev.Original != nil:
+			text += string(ev.Original.JSON)
+		case ev.Call != nil:
+			record, err := json.Marshal(ev.Call)
+			text += fmt.Sprintf("%s %v %s %s %v", record, err, ev.Call.Args, ev.Call.Result, ev.Call.Contents())
+		}
+		return text
+	}
+	var kept []*dedup.Event
+	var want []string
+	for ev, err := range dedup.Events(decode.NewDecoder(iotest.OneByteReader(bytes.NewReader(stream)))) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		kept, want = append(kept, ev), append(want, describe(ev))
+	}
+	for i, ev := range kept {
+		if got := describe(ev); got != want[i] {
+			t.Fatalf("an event changed from %s to %s", want[i], got)
+		}
+	}
+}
+
+func TestTextEventsRepeatAMessageThatDiffersFromItsDeltas(t *testing.T) {
+	for whole, want := range map[string]string{"a  b": "a b", "a b c": "a b c", "a not b": "a b\n\na not b"} {
+		var got []byte
+		for ev := range events(delta("a"), delta(" b"), flush(whole)) {
+			got = append(got, ev.Text...)
+		}
+		if string(got) != want {
+			t.Errorf("%s: got %q, want %q", whole, got, want)
+		}
+	}
+}
+
+func TestATranscriptHoldsTheWholeRun(t *testing.T) {
+	edit := `{"args":{"path":"/w/a"},"result":{"success":{"beforeFullFileContent":"x","afterFullFileContent":"y"}}}`
+	run := events(start, flush("First."), call("started", "1", "shell", `{"args":{"command":"make"}}`), call("completed", "2", "edit", edit),
+		call("completed", "1", "shell", `{"result":{"success":{"stdout":"out","stderr":"err"}}}`), flush("Done."), result(""))
+	var got string
+	for ev := range dedup.Collect(run, dedup.KeepSteps) {
+		if tr := ev.Transcript; tr != nil {
+			got = fmt.Sprint(tr.Answer, tr.Changed, tr.Edits[0].Contents().After.Value, len(tr.Steps), tr.Steps[0].Message, tr.Steps[1].Call.Contents().Output.Value)
+		}
+	}
+	if want := "Done.[a]y4First.out\nerr"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

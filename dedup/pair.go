@@ -4,53 +4,65 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
-	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
 )
 
-// asked takes an interaction query. It begins no call, but it may hold the only
-// copy of one's arguments.
-func (s *stream) asked(r *Run) {
-	t := s.wire.Tool
-	s.plan(r, t.Args.Plan)
-	if len(t.ID) > 0 {
-		if c := s.call(r); len(c.Args) == 0 {
-			c.describe(t, r.Cwd)
-		}
-	}
+// calls are those of a run that have not ended, and what they left running.
+type calls struct {
+	open   map[callKey]*Call
+	opened int
+
+	tasks  []*task
+	byName map[string]*task
 }
 
-func (s *stream) started(r *Run) {
-	c := s.call(r)
-	if c.ID == "" && c.number > 0 { // without ids, only a tool's latest call can be paired
-		s.endCall(r, c)
-		c = s.call(r)
-	}
-	c.stamped = c.stamped.Or(s.wire.Time)
-	s.update(r, c)
-}
-
-func (s *stream) completed(r *Run) {
-	c := s.call(r)
-	s.update(r, c)
-	c.conclude(s.wire, r.Cwd)
-	s.endCall(r, c)
+// A task is a command or subagent that a call sent to the background.
+type task struct {
+	target string
+	done   bool
 }
 
 // A callKey pairs a start with its completion: by id, or failing that by tool.
-type callKey struct{ id, tool string }
+type callKey struct{ id, part, tool string }
 
-func keyOf(t *decode.ToolCall) callKey {
-	if len(t.ID) == 0 {
-		return callKey{tool: string(t.Name)}
-	}
-	return callKey{id: string(t.ID)}
+// pairing is what a Call needs while its events come in.
+type pairing struct {
+	key                callKey
+	stamped            time.Time // the time of the event that began it
+	toolStartedAt      time.Time // by the tool's own clock
+	givenPath, subject string
+	waitsFor           string
+	intent             wire.Change // what it does if it succeeds
+	intendedLines      wire.Maybe[int64]
+	pending            bool // it has completed, but its Status may yet change
 }
 
-// call returns the open call that the current event names, or opens one.
-func (s *stream) call(r *Run) *Call {
-	key := keyOf(s.wire.Tool)
-	c := r.calls[key]
+// emptied returns the same memory for another run. A map that has been large is
+// dropped, since clearing it would slow every later run down.
+func (cs *calls) emptied() calls {
+	if cs.opened > 100 {
+		return calls{}
+	}
+	clear(cs.open)
+	return calls{open: cs.open}
+}
+
+func (cs *calls) find(t *wire.Call) *Call {
+	switch {
+	case t.Whole:
+		return nil
+	case len(t.ID) == 0:
+		return cs.open[callKey{tool: string(t.Tool)}]
+	}
+	return cs.open[callKey{id: string(t.ID), part: string(t.Part)}]
+}
+
+// call returns the open call that an event names, or opens one.
+func (s *stream) call(r *openRun, ev *wire.Event) *Call {
+	t := ev.Call
+	c := r.calls.find(t)
 	if c != nil {
 		return c
 	}
@@ -59,52 +71,150 @@ func (s *stream) call(r *Run) *Call {
 	} else {
 		c = new(Call)
 	}
-	if r.calls == nil {
-		r.calls = map[callKey]*Call{}
+	*c = Call{Source: r.Input.Name, RunID: r.ID, ID: string(t.ID), Args: c.Args[:0], dialect: ev.Dialect}
+	if t.Whole {
+		return c
 	}
-	*c = Call{ID: key.id, Args: c.Args[:0], key: key}
-	r.calls[key] = c
+	c.key = callKey{id: c.ID, part: string(t.Part)}
+	if c.ID == "" {
+		c.key = callKey{tool: string(t.Tool)}
+	}
+	if r.calls.open == nil {
+		r.calls.open = map[callKey]*Call{}
+	}
+	r.calls.open[c.key] = c
+	r.calls.opened++
 	return c
 }
 
-// update applies either of a call's events, the first of which begins it.
-func (s *stream) update(r *Run, c *Call) {
-	c.describe(s.wire.Tool, r.Cwd)
-	if c.Tool == PlanTool {
-		s.plan(r, s.wire.Tool.Args.Plan)
+func (s *stream) callStarted(r *openRun, ev *wire.Event) {
+	if ev.Call.ParentID == nil { // a subagent works while the agent speaks
+		s.boundary(r)
 	}
-	if c.number == 0 {
-		r.Calls++
-		c.number = r.Calls
-		s.event.Call = c
-		s.emit(CallStarted, r)
+	c := s.call(r, ev)
+	if c.ID == "" && c.Number > 0 { // without ids, only a tool's latest call can be paired
+		s.endCall(r, c)
+		c = s.call(r, ev)
+	}
+	c.stamped = cmp.Or(c.stamped, ev.Time)
+	s.update(r, c, ev)
+}
+
+// callUpdated begins no call, but it may hold the only copy of one's arguments.
+func (s *stream) callUpdated(r *openRun, ev *wire.Event) {
+	s.boundaryAfterFlush(r)
+	s.plan(r, ev.Call.Plan, ev.Time)
+	if len(ev.Call.ID) == 0 {
+		return
+	}
+	c := s.call(r, ev)
+	if len(c.Args) > len("{}") && ev.Call.Tool == nil {
+		return // the call's own events know better
+	}
+	c.describe(ev.Call, r.Dir)
+	if c.Number > 0 {
+		s.emitCall(CallUpdated, r, c)
 	}
 }
 
-func (s *stream) endCall(r *Run, c *Call) {
-	c.Status, c.StartedAt = cmp.Or(c.Status, CallUnfinished), c.StartedAt.Or(c.stamped)
+func (s *stream) callEnded(r *openRun, ev *wire.Event) {
+	c := s.call(r, ev)
+	s.update(r, c, ev)
+	c.conclude(ev)
+	if !ev.Call.Pending {
+		r.calls.noteTask(c, ev.Call.Task)
+		s.endCall(r, c)
+		return
+	}
+	c.pending = true
+	c.ownResult()
+	s.emitCall(CallUpdated, r, c)
+}
+
+func (s *stream) callSettled(r *openRun, ev *wire.Event) {
+	c := r.calls.find(ev.Call)
+	if c == nil || ev.Call.Pending || !c.pending && ev.Call.Status != CallDenied {
+		return
+	}
+	took := c.Duration
+	c.conclude(ev)
+	if c.Status == CallDenied {
+		c.Duration = took
+	}
+	r.calls.noteTask(c, nil)
+	s.endCall(r, c)
+}
+
+// update applies a call's start or its completion, the first of which begins it.
+func (s *stream) update(r *openRun, c *Call, ev *wire.Event) {
+	changed := c.describe(ev.Call, r.Dir)
+	if awaited := r.calls.byName[c.waitsFor]; awaited != nil {
+		c.Target = awaited.target
+	}
+	s.plan(r, ev.Call.Plan, ev.Time)
+	switch {
+	case c.Number == 0:
+		r.Calls++
+		c.Number = r.Calls
+		s.emitCall(CallStarted, r, c)
+	case changed && c.waitsFor == "":
+		s.emitCall(CallUpdated, r, c)
+	}
+}
+
+func (s *stream) emitCall(kind Kind, r *openRun, c *Call) {
+	c.SessionID, c.StartedAt = r.SessionID, cmp.Or(c.StartedAt, c.stamped)
+	s.emit(Event{Kind: kind, Run: r.Run, Call: c})
+}
+
+// noteTask keeps track of the background, given a call that is about to end.
+func (cs *calls) noteTask(c *Call, name []byte) {
+	if awaited := cs.byName[c.waitsFor]; awaited != nil {
+		awaited.done = awaited.done || c.Status == CallOK || c.ExitCode.Known
+	}
+	if c.Status != CallBackground || c.waitsFor != "" {
+		return
+	}
+	t := &task{target: cmp.Or(c.Target, c.Tool)}
+	cs.tasks = append(cs.tasks, t)
+	if len(name) > 0 {
+		if cs.byName == nil {
+			cs.byName = map[string]*task{}
+		}
+		cs.byName[string(name)] = t
+	}
+}
+
+func (s *stream) endCall(r *openRun, c *Call) {
+	c.Status = cmp.Or(c.Status, CallUnfinished)
 	switch c.Status {
 	case CallFailed:
 		r.FailedCalls++
 	case CallDenied:
 		r.DeniedCalls++
 	}
-	delete(r.calls, c.key)
-	s.event.Call = c
-	s.emit(CallEnded, r)
-	c.Result = nil
+	if r.calls.open[c.key] == c {
+		delete(r.calls.open, c.key)
+	}
+	s.emitCall(CallEnded, r, c)
+	c.Result, c.evidence = nil, nil
 	s.spareCalls = append(s.spareCalls, c)
 }
 
-// abandonCalls ends the calls that are still open, in the order they began.
-func (s *stream) abandonCalls(r *Run) {
-	if len(r.calls) == 0 {
-		return
+// endOpenCalls ends the calls that are still open, in the order they began.
+func (s *stream) endOpenCalls(r *openRun) {
+	if len(r.calls.open) > 0 {
+		byNumber := func(a, b *Call) int { return a.Number - b.Number }
+		for _, c := range slices.SortedFunc(maps.Values(r.calls.open), byNumber) {
+			if c.Number > 0 {
+				r.calls.noteTask(c, nil)
+				s.endCall(r, c)
+			}
+		}
 	}
-	byNumber := func(a, b *Call) int { return a.number - b.number }
-	for _, c := range slices.SortedFunc(maps.Values(r.calls), byNumber) {
-		if c.number > 0 {
-			s.endCall(r, c)
+	for _, t := range r.calls.tasks {
+		if !t.done {
+			r.Background = append(r.Background, t.target)
 		}
 	}
 }

@@ -5,30 +5,35 @@ import (
 	"strings"
 )
 
-// absolute returns the one spelling of a file that name means in cwd. Like all
+// Absolute returns the one spelling of a file that name means in cwd. Like all
 // in this file it works on the text alone, the same on every system, since the
 // run may have been on another machine.
-func absolute(name, cwd string) string {
+func Absolute(name, cwd string) string {
 	windows := isWindows(cwd) || isWindows(name)
 	if windows {
 		name, cwd = forwardSlashes(name), forwardSlashes(cwd)
 	}
-	if cwd != "" && name[0] != '/' && !hasDrive(name) {
+	if cwd != "" && !IsAbsolute(name) {
 		name = cwd + "/" + name
 	}
 	return clean(name, windows)
 }
+
+// IsAbsolute reports whether a call's Path is absolute, and so outside its run's
+// folder if that is known.
+func IsAbsolute(name string) bool { return strings.HasPrefix(name, "/") || hasDrive(name) }
 
 // relative returns name relative to cwd if it is inside it, and otherwise absolute.
 func relative(name, cwd string) string {
 	if name == "" {
 		return ""
 	}
-	if name = absolute(name, cwd); cwd == "" {
+	name = Absolute(name, cwd)
+	if cwd == "" {
 		return name
 	}
 	windows := isWindows(cwd)
-	cwd = strings.TrimSuffix(absolute(cwd, ""), "/")
+	cwd = strings.TrimSuffix(Absolute(cwd, ""), "/")
 	if len(name) < len(cwd) {
 		return name
 	}

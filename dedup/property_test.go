@@ -1,6 +1,7 @@
 package dedup_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/cstream/cstream/bench"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/render"
 )
@@ -77,4 +79,61 @@ func TestARunSaysTheSameWithDeltasAndWithout(t *testing.T) {
 			t.Fatalf("with deltas %q, without %q", &printed[0], &printed[1])
 		}
 	})
+}
+
+func TestClaudeSaysTheSameWithDeltasLostOrWithdrawn(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		messages := rapid.SliceOfN(rapid.StringOfN(rapid.RuneFrom([]rune("aab \n🌱")), 1, 6, -1), 1, 5).Draw(t, "messages")
+		lines, last := []string{claudeInit}, ""
+		for _, message := range messages {
+			units := utf16.Encode([]rune(message))
+			if rapid.Bool().Draw(t, "withdrawn") {
+				lines = append(lines, claudeDelta("b"), `{"type":"stream_event","event":{"type":"message_stop"},"abandoned_blocks":{}}`)
+			}
+			for rest := units; len(rest) > 0; {
+				n := rapid.IntRange(1, len(rest)).Draw(t, "delta")
+				if rapid.IntRange(0, 3).Draw(t, "lost") > 0 {
+					lines = append(lines, claudeDelta(escaped(rest[:n])))
+				}
+				rest = rest[n:]
+			}
+			last = escaped(units)
+			lines = append(lines, claudeText(last))
+		}
+		var got []string
+		for ev := range events(append(lines, claudeResult(last, ""))...) {
+			if ev.Kind == dedup.MessageEnded {
+				got = append(got, string(ev.Message.Text))
+			}
+		}
+		if !slices.Equal(got, messages) {
+			t.Fatalf("got %q from\n%s", got, strings.Join(lines, "\n"))
+		}
+	})
+}
+
+func TestEveryAgentTellsTheSameRunAlike(t *testing.T) {
+	for seed := range uint64(30) {
+		var want string
+		for _, agent := range []string{"cursor", "claude", "codex"} {
+			for _, deltas := range []bool{false, true} {
+				p := bench.Profiles[3].WithDeltas(deltas)
+				p.Agent = agent
+				var got strings.Builder
+				stream := string(bench.Stream(p, seed, 1))
+				if err := render.Text(&got, events(stream), render.Options{Thinking: true}); err != nil {
+					t.Fatal(err)
+				}
+				for ev := range events(stream) {
+					if ev.Kind == dedup.RunEnded {
+						fmt.Fprintln(&got, ev.Run.Status, ev.Run.Calls, ev.Run.FailedCalls, ev.Run.Usage.Models[0].Total())
+					}
+				}
+				want = cmp.Or(want, got.String())
+				if got.String() != want {
+					t.Fatalf("seed %d, %s, deltas %v:\n%s\nwant\n%s", seed, agent, deltas, &got, want)
+				}
+			}
+		}
+	}
 }

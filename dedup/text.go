@@ -2,144 +2,167 @@ package dedup
 
 import (
 	"bytes"
+	"time"
+	"unicode"
 
-	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/decode/wire"
 )
 
 // A Message is something that the agent said, whole.
 type Message struct {
-	Text        []byte     // as it came; it may be blank
-	Time        decode.Int // of its last event that had one
-	ModelCallID []byte
-	Plan        bool // it is the plan of plan mode
+	Text []byte    // as it came; it may be blank
+	Time time.Time // of its last event that had one
+	ID   []byte    // the agent's own, if any
+	Plan bool      // it is the plan of plan mode
+	// InOriginal is set if an Original line holds the message too.
+	InOriginal bool
 }
 
-// text is what a run has said. docs/text.md explains the rule that this file
-// follows, which holds with deltas and without.
+// Trim returns a message as the views show it: without its leading blank lines and
+// its trailing white space.
+func Trim(text []byte) []byte { return TrimBlankLines(bytes.TrimRightFunc(text, unicode.IsSpace)) }
+
+// TrimBlankLines drops the blank lines that text starts with, and keeps the
+// indentation of the first other one.
+func TrimBlankLines(text []byte) []byte {
+	blank := text[:len(text)-len(bytes.TrimLeftFunc(text, unicode.IsSpace))]
+	return text[bytes.LastIndexByte(blank, '\n')+1:]
+}
+
+func (m *Message) clone() *Message {
+	kept := *m
+	kept.Text, kept.ID = bytes.Clone(m.Text), bytes.Clone(m.ID)
+	return &kept
+}
+
+// text is what a run has said.
 type text struct {
 	all   []byte // every message so far, joined
 	start int    // the open message is all[start:]; none is open if that is empty
-	time  decode.Int
-
-	stamped   int  // timestamped pieces of the open message
-	streaming bool // the run is known to send deltas
-
-	// waiting is a piece that equals the open message or the whole text. Only
-	// what comes next tells a repeat from "ha" after "ha". It aliases all.
-	waiting []byte
-	seam    seam
-	plans   map[string]bool
+	time  time.Time
+	split splitRune
+	plans map[string]bool
+	flushes
 }
 
 func (t *text) message() []byte { return t.all[t.start:] }
-func (t *text) isOpen() bool    { return t.start < len(t.all) || t.seam.high != 0 }
+func (t *text) isOpen() bool    { return t.start < len(t.all) || t.split.high != 0 }
 
-func (s *stream) assistant(r *Run) {
-	t, wire := &r.text, s.wire
+func (s *stream) speech(r *openRun, ev *wire.Event) {
+	t := &r.text
 	s.release(r)
-	if len(wire.Text) == 0 && wire.ModelCallID == nil {
+	if ev.Kind == wire.Withdrawn {
+		s.withdraw(r)
+		return
+	}
+	if len(ev.Text) == 0 && ev.Kind != wire.Flush {
 		return
 	}
 	s.endThought(r)
-	if wire.ModelCallID != nil || !wire.Time.Known && (t.streaming || t.stamped > 0) {
-		s.flush(r, wire.Text)
-	} else {
-		s.piece(r)
-	}
-}
-
-// piece takes text that is new, unless it is a flush that looks like a delta.
-func (s *stream) piece(r *Run) {
-	t, piece := &r.text, s.wire.Text
-	if s.wire.Time.Known {
-		t.stamped, t.time = t.stamped+1, s.wire.Time
-		t.streaming = t.streaming || t.stamped > 1
-	}
-	if t.isOpen() && (bytes.Equal(piece, t.message()) || bytes.Equal(piece, t.all)) {
-		t.waiting = t.all[len(t.all)-len(piece):]
+	if ev.Kind == wire.Flush || ev.Kind == wire.Piece && t.isUnmarkedFlush(ev) {
+		s.flush(r, ev)
 		return
 	}
-	s.say(r, t.seam.join(s.wire, &s.scratch))
+	t.stamp(ev.Time)
+	switch ev.Kind {
+	case wire.Piece:
+		s.piece(r, ev)
+	case wire.Delta:
+		s.say(r, t.split.join(ev, &s.scratch))
+	case wire.Message:
+		s.replace(r, ev.Text)
+		s.endMessage(r, Message{InOriginal: true})
+	}
 }
 
-// flush takes text that the CLI had buffered: a repeat if deltas came before
-// it, and otherwise the only copy.
-func (s *stream) flush(r *Run, flush []byte) {
+func (t *text) stamp(at time.Time) {
+	if !at.IsZero() {
+		t.time = at
+	}
+}
+
+// replace makes whole the open message. Deltas only foretold it.
+func (s *stream) replace(r *openRun, whole []byte) {
 	t := &r.text
-	rest, extends := bytes.CutPrefix(flush, t.message())
-	switch open := t.isOpen(); {
-	case open && bytes.Equal(flush, t.all):
-		t.streaming = t.streaming || extends
-	case open && extends:
-		t.streaming, t.seam = true, seam{}
+	t.split = splitRune{}
+	if rest, ok := bytes.CutPrefix(whole, t.message()); ok {
 		s.say(r, rest)
-	case t.streaming && (open || bytes.HasSuffix(t.all, flush)):
-	default:
-		s.endMessage(r, nil)
-		s.say(r, flush)
+		return
 	}
-	t.time = s.wire.Time.Or(t.time)
-	s.endMessage(r, s.wire.ModelCallID)
-}
-
-// release lets a waiting piece through: no boundary came, so it was no repeat.
-func (s *stream) release(r *Run) {
-	if piece := r.text.waiting; piece != nil {
-		r.text.waiting = nil
-		s.say(r, piece)
+	differs := !bytes.Equal(withoutSpace(t.message()), withoutSpace(whole))
+	t.all = append(t.all[:t.start], whole...)
+	if differs {
+		s.scratch = append(append(s.scratch[:0], "\n\n"...), TrimBlankLines(t.message())...)
+		s.emit(Event{Kind: Text, Run: r.Run, Text: s.scratch, Revised: true})
 	}
 }
 
-// boundary marks a point before which the CLI flushes its text.
-func (s *stream) boundary(r *Run) {
+func withoutSpace(text []byte) []byte { return bytes.Join(bytes.Fields(text), nil) }
+
+func (s *stream) withdraw(r *openRun) {
+	t := &r.text
+	if t.isOpen() {
+		t.all, t.split = t.all[:t.start], splitRune{}
+		s.emit(Event{Kind: MessageWithdrawn, Run: r.Run})
+	}
+}
+
+// boundary marks a point that no message or thought goes on past.
+func (s *stream) boundary(r *openRun) {
 	r.text.waiting = nil
 	s.endThought(r)
-	s.endMessage(r, nil)
+	s.endMessage(r, Message{})
 }
 
-// restOfResult says what only the result holds, as with --output-format json.
-func (s *stream) restOfResult(r *Run) {
-	if rest, ok := bytes.CutPrefix(s.wire.Text, r.text.all); ok {
+// restOfResult says what only a successful result holds, as with --output-format json.
+func (s *stream) restOfResult(r *openRun, result []byte) {
+	if s.omit.Has(wire.OmitText) {
+		return
+	}
+	rest, ok := bytes.CutPrefix(result, r.text.all)
+	if !r.Agent.ResultHasAllText {
+		rest, ok = result, !bytes.HasSuffix(bytes.TrimSpace(r.text.all), bytes.TrimSpace(result))
+	}
+	if ok {
 		s.say(r, rest)
-		s.endMessage(r, nil)
+		s.endMessage(r, Message{InOriginal: !r.Agent.ResultHasAllText})
 	}
 }
 
-func (s *stream) say(r *Run, more []byte) {
+func (s *stream) say(r *openRun, more []byte) {
 	if len(more) > 0 {
 		r.text.all = append(r.text.all, more...)
-		s.event.Text = more
-		s.emit(Text, r)
+		s.emit(Event{Kind: Text, Run: r.Run, Text: more})
 	}
 }
 
-func (s *stream) endMessage(r *Run, modelCallID []byte) {
+// endMessage ends the open message, if there is one, as m with its text and time.
+func (s *stream) endMessage(r *openRun, m Message) {
 	t := &r.text
-	s.say(r, t.seam.end())
+	s.say(r, t.split.end())
 	if t.isOpen() {
-		s.message = Message{Text: t.message(), Time: t.time, ModelCallID: modelCallID}
-		s.event.Message = &s.message
-		s.emit(MessageEnded, r)
+		m.Text, m.Time = t.message(), t.time
+		s.emitMessage(r, m)
 	}
-	t.start, t.stamped, t.time = len(t.all), 0, decode.Int{}
+	t.start, t.time, t.pieces, t.stamped = len(t.all), time.Time{}, 0, 0
+}
+
+func (s *stream) emitMessage(r *openRun, m Message) {
+	s.message = m
+	s.emit(Event{Kind: MessageEnded, Run: r.Run, Message: &s.message})
 }
 
 // plan says a plan the first time that it is seen. It stays out of the run's
 // text, since flushes and the result leave it out too.
-func (s *stream) plan(r *Run, quoted scan.Quoted) {
-	plan := quoted.String()
-	if plan == "" || r.text.plans[plan] {
+func (s *stream) plan(r *openRun, plan []byte, at time.Time) {
+	if len(plan) == 0 || r.text.plans[string(plan)] || s.omit.Has(wire.OmitText) {
 		return
 	}
 	if r.text.plans == nil {
 		r.text.plans = map[string]bool{}
 	}
-	r.text.plans[plan] = true
+	r.text.plans[string(plan)] = true
 	s.boundary(r)
-	s.message = Message{Text: []byte(plan), Time: s.wire.Time, Plan: true}
-	s.event.Text = s.message.Text
-	s.emit(Text, r)
-	s.event.Message = &s.message
-	s.emit(MessageEnded, r)
+	s.emit(Event{Kind: Text, Run: r.Run, Text: plan})
+	s.emitMessage(r, Message{Text: plan, Time: at, Plan: true, InOriginal: true})
 }

@@ -1,34 +1,30 @@
 package dedup
 
-import "github.com/cstream/cstream/decode"
+import "github.com/cstream/cstream/decode/wire"
 
-// thought is the state of a run's thinking, which is never repeated.
+// thought is the state of a run's thinking.
 type thought struct {
-	open bool
-	seam seam
+	open  bool
+	split splitRune
 }
 
-func (s *stream) thinking(r *Run) {
-	r.thought.open = true
-	s.event.Thought = r.thought.seam.join(s.wire, &s.scratch)
-	s.emit(Thinking, r)
-	if s.wire.Kind == decode.ThinkingDone {
+func (s *stream) thinking(r *openRun, ev *wire.Event) {
+	if ev.Kind != wire.Thought || !r.thought.open { // otherwise its deltas have said it
+		more := Event{Kind: Thinking, Run: r.Run, Thought: r.thought.split.join(ev, &s.scratch)}
+		if ev.Kind != wire.Thought && !ev.Partial {
+			more.Original = s.lineOf(ev)
+		}
+		r.thought.open = true
+		s.emit(more)
+	}
+	if ev.Kind != wire.Thinking {
 		s.endThought(r)
 	}
 }
 
-// think takes thinking that is not an event of its own.
-func (s *stream) think(r *Run, more []byte) {
-	if len(more) > 0 {
-		r.thought.open = true
-		s.event.Thought = more
-		s.emit(Thinking, r)
-	}
-}
-
-func (s *stream) endThought(r *Run) {
+func (s *stream) endThought(r *openRun) {
 	if r.thought.open {
 		r.thought = thought{}
-		s.emit(ThinkingEnded, r)
+		s.emit(Event{Kind: ThinkingEnded, Run: r.Run})
 	}
 }

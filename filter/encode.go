@@ -48,7 +48,8 @@ func (b *builder) appendEncoded(dst, src []byte, depth int) []byte {
 			}
 			dst = append(appendKey(dst, item.Key), ':')
 		}
-		if dst = b.appendEncoded(dst, item.Value, depth+1); i+1 < len(items) {
+		dst = b.appendEncoded(dst, item.Value, depth+1)
+		if i+1 < len(items) {
 			dst = append(dst, ',')
 		}
 	}
@@ -65,7 +66,8 @@ func (b *builder) itemsOf(src []byte) []scan.Member {
 		b.Skip()
 		b.items = append(b.items, scan.Member{Key: key, Value: b.Since(start)})
 	}
-	if b.Reset(src); src[0] == '[' {
+	b.Reset(src)
+	if src[0] == '[' {
 		for range b.Array() {
 			push(nil)
 		}

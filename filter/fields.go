@@ -148,8 +148,7 @@ func (r *reach) function(f *gojq.Func) bool {
 		return true
 	case len(f.Args) > 0:
 		r.whole = true
-	case functionFields[f.Name] != nil:
-		r.fields = append(r.fields, functionFields[f.Name]...)
+	case f.Name == "text", f.Name == "tool": // they read the input's own JSON
 	case f.Name != "empty" && f.Name != "input_filename" && !strings.HasPrefix(f.Name, "$"):
 		r.whole = true
 	}

@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
+	"strings"
 
 	"github.com/itchyny/gojq"
 
@@ -38,7 +40,9 @@ type Query struct {
 
 	usesInput bool               // the query may call input or inputs
 	pull      func() (any, bool) // what they call
-	current   decode.Value       // the last value read; its slices are not kept
+	current   decode.Value       // the last value read
+	built     map[string]any     // what gojq was given for it, while its slices hold
+	parser    decode.Parser
 }
 
 // Compile compiles a query. If its syntax is at fault, the error is a *SyntaxError.
@@ -55,10 +59,15 @@ func Compile(expr string, options Options) (*Query, error) {
 		return nil, err
 	}
 	q := &Query{options: options, variables: values, shortcut: analyse(tree)}
+	if strings.Contains(expr, "fromdate") {
+		dates, _ := gojq.Parse(dateFunctions) // it is valid
+		tree.FuncDefs = append(dates.FuncDefs, tree.FuncDefs...)
+	}
 	compilerOptions := append(q.functions(), gojq.WithVariables(names), gojq.WithEnvironLoader(options.Environ))
 	// gojq refuses input and inputs unless it is given a source for them, which
 	// tells whether the query has them.
-	if q.code, err = gojq.Compile(tree, compilerOptions...); err != nil {
+	q.code, err = gojq.Compile(tree, compilerOptions...)
+	if err != nil {
 		q.usesInput = true
 		q.code, err = gojq.Compile(tree, append(compilerOptions, gojq.WithInputIter(inputIter{q}))...)
 	}
@@ -73,9 +82,13 @@ func Compile(expr string, options Options) (*Query, error) {
 // the error of ctx, which stops a query that loops.
 func (q *Query) Run(ctx context.Context, values iter.Seq[decode.Value]) iter.Seq2[Output, error] {
 	return func(yield func(Output, error) bool) {
-		q.current = decode.Value{}
+		q.current, q.built = decode.Value{}, nil
 		if !q.usesInput && !q.options.NullInput && !q.options.Slurp {
 			for v := range values {
+				if ctx.Err() != nil {
+					yield(Output{}, ctx.Err())
+					return
+				}
 				if !q.runOn(ctx, v, yield) {
 					return
 				}
@@ -84,7 +97,8 @@ func (q *Query) Run(ctx context.Context, values iter.Seq[decode.Value]) iter.Seq
 		}
 		pull, stop := iter.Pull(q.inputs(values))
 		defer stop()
-		if q.pull = pull; q.options.NullInput {
+		q.pull = pull
+		if q.options.NullInput {
 			q.evaluate(ctx, nil, yield)
 			return
 		}
@@ -94,12 +108,23 @@ func (q *Query) Run(ctx context.Context, values iter.Seq[decode.Value]) iter.Seq
 	}
 }
 
+// Test reports whether any output of the query on v is neither false nor null.
+func (q *Query) Test(ctx context.Context, v decode.Value) (bool, error) {
+	for output, err := range q.Run(ctx, slices.Values([]decode.Value{v})) {
+		if err != nil || output.IsTrue() {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
 // inputs builds each value whole, or with Slurp one array of them.
 func (q *Query) inputs(values iter.Seq[decode.Value]) iter.Seq[any] {
 	return func(yield func(any) bool) {
 		all := []any{}
 		for q.current = range values {
-			if input := q.builder.build(q.current.JSON); q.options.Slurp {
+			input := q.builder.build(q.current.JSON)
+			if q.options.Slurp {
 				all = append(all, input)
 			} else if !yield(input) {
 				return
@@ -116,11 +141,12 @@ func (q *Query) inputs(values iter.Seq[decode.Value]) iter.Seq[any] {
 func (q *Query) runOn(ctx context.Context, v decode.Value, yield func(Output, error) bool) bool {
 	s, b := &q.shortcut, &q.builder
 	q.current = v
-	if b.Recycle(); s.isIdentity() {
+	b.Recycle()
+	if s.isIdentity() {
 		return yield(b.output(v.JSON), nil)
 	}
 	if !s.helps() || v.JSON[0] != '{' {
-		return q.evaluate(ctx, b.build(v.JSON), yield)
+		return q.evaluateCurrent(ctx, b.build(v.JSON), yield)
 	}
 	members := b.members(v)
 	if s.rulesOut(b, members) {
@@ -130,9 +156,14 @@ func (q *Query) runOn(ctx context.Context, v decode.Value, yield func(Output, er
 		return yield(b.output(answer), nil)
 	}
 	if s.fields != nil {
-		return q.evaluate(ctx, b.buildSome(members, s.fields), yield)
+		return q.evaluateCurrent(ctx, b.buildSome(members, s.fields), yield)
 	}
-	return q.evaluate(ctx, b.build(v.JSON), yield)
+	return q.evaluateCurrent(ctx, b.build(v.JSON), yield)
+}
+
+func (q *Query) evaluateCurrent(ctx context.Context, input any, yield func(Output, error) bool) bool {
+	q.built, _ = input.(map[string]any)
+	return q.evaluate(ctx, input, yield)
 }
 
 // evaluate has gojq run the query, and reports whether to go on.

@@ -14,6 +14,7 @@ import (
 	"github.com/itchyny/gojq"
 
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/filter"
 )
 
@@ -25,7 +26,7 @@ func values(t *testing.T, stream string) iter.Seq[decode.Value] {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if ev.Kind != decode.EndOfInput && !yield(ev.Value()) {
+			if ev.Kind != wire.EndOfInput && !ev.More && !yield(decode.Value{Source: "-", Line: ev.Line, JSON: ev.Raw, Members: ev.Members}) {
 				return
 			}
 		}
@@ -188,7 +189,7 @@ func TestRealQueriesAgreeWithGojq(t *testing.T) {
 }
 
 func TestJqsFlagsAndFunctions(t *testing.T) {
-	const function = `{"type":"tool_call","tool_call":{"function":{"name":"f","arguments":"{\"n\":1}"}}}`
+	const function = `{"type":"tool_call","subtype":"started","tool_call":{"function":{"name":"f","arguments":"{\"n\":1}"}}}`
 	for _, c := range []struct {
 		expr, stream, want, stderr string
 		options                    filter.Options
@@ -205,6 +206,10 @@ func TestJqsFlagsAndFunctions(t *testing.T) {
 		{expr: `debug | debug("m") | stderr`, stream: `"a"`, want: `"a"`, stderr: "[\"DEBUG:\",\"a\"]\n[\"DEBUG:\",\"m\"]\na"},
 		{expr: `., halt_error(7), .`, stream: "1 2", want: `1 the query halted with status 7`},
 		{expr: `tool, text`, stream: function + " 3", want: `{"args":{"n":1},"name":"f","result":null} null null null`},
+		{expr: `text, (.message = "b" | text), ({event: .} | .event | text)`, stream: `{"type":"assistant","message":"hello"}`, want: `"hello" "b" "hello"`},
+		{expr: `text, tool.name`, stream: `{"type":"item.completed","item":{"type":"agent_message","text":"a"}}`, want: `"a" null`},
+		{expr: `text, tool.name`, stream: `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"1","name":"Bash","input":{}}]}}`, want: `null "shell"`},
+		{expr: `fromdate`, stream: `"1970-01-01T00:00:01.500Z" "1970-01-01T00:00:02Z"`, want: `1.5 2`},
 		{expr: `def text: .a; text`, stream: `{"a":1}`, want: `1`},
 	} {
 		var stderr strings.Builder
@@ -243,5 +248,22 @@ func TestAPanicInGojqIsAnError(t *testing.T) {
 	got := ours(t, `path(label $out | .)`, "1 2", filter.Options{})
 	if len(got) != 2 || !strings.Contains(got[1], "gojq broke down") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestCancellingEndsAShortcut(t *testing.T) {
+	query, err := filter.Compile(`.a`, filter.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	outputs := 0
+	for _, err = range query.Run(ctx, values(t, `{"a":1} {"a":2} {"a":3}`)) {
+		outputs++
+		cancel()
+	}
+	if outputs != 2 || !errors.Is(err, context.Canceled) {
+		t.Errorf("got %d outputs and %v", outputs, err)
 	}
 }

@@ -3,9 +3,8 @@ package filter
 import (
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/itchyny/gojq"
 )
@@ -17,7 +16,8 @@ func (q *Query) functions() []gojq.CompilerOption {
 		return gojq.WithFunction(name, 0, 0, func(input any, _ []any) any { return f(input) })
 	}
 	return []gojq.CompilerOption{
-		function("text", textOf),
+		function("text", q.textOf),
+		function("_rfc3339", secondsOf),
 		function("tool", q.toolOf),
 		function("debug", func(v any) any { return q.log(v, Output{[]any{"DEBUG:", v}}.String()+"\n") }),
 		function("stderr", func(v any) any { return q.log(v, Output{v}.String()) }),
@@ -25,10 +25,20 @@ func (q *Query) functions() []gojq.CompilerOption {
 	}
 }
 
-// functionFields lists the fields of an event that cstream's functions read.
-var functionFields = map[string][]string{
-	"text": {"type", "message"},
-	"tool": {"type", "tool_call"},
+// dateFunctions lets fromdate take fractions of a second, as in cstream's own
+// timestamps. They are defined in jq, since gojq's own win over those in Go.
+const dateFunctions = `
+	def fromdate: _rfc3339 // (strptime("%Y-%m-%dT%H:%M:%S%z") | mktime);
+	def fromdateiso8601: fromdate;
+	.`
+
+func secondsOf(v any) any {
+	text, _ := v.(string)
+	t, err := time.Parse(time.RFC3339, text)
+	if err != nil || !strings.Contains(text, ".") {
+		return nil
+	}
+	return float64(t.UnixMicro()) / 1e6
 }
 
 // log writes text to stderr and passes v on.
@@ -47,53 +57,6 @@ func (q *Query) filename() any {
 		return "<stdin>"
 	}
 	return q.current.Source
-}
-
-// field returns v[key], or nil if v is no object.
-func field(v any, key string) any {
-	object, _ := v.(map[string]any)
-	return object[key]
-}
-
-func textOf(event any) any {
-	if kind := field(event, "type"); kind != "user" && kind != "assistant" {
-		return nil
-	}
-	content := field(field(event, "message"), "content")
-	if text, ok := content.(string); ok {
-		return text
-	}
-	var text strings.Builder
-	blocks, _ := content.([]any)
-	for _, block := range blocks {
-		if part, ok := field(block, "text").(string); ok && field(block, "type") == "text" {
-			text.WriteString(part)
-		}
-	}
-	return text.String()
-}
-
-func (q *Query) toolOf(event any) any {
-	if field(event, "type") != "tool_call" {
-		return nil
-	}
-	call, _ := field(event, "tool_call").(map[string]any)
-	for _, key := range slices.Sorted(maps.Keys(call)) {
-		if name, ok := strings.CutSuffix(key, "ToolCall"); ok && name != "" && call[key] != nil {
-			return map[string]any{"name": name, "args": field(call[key], "args"), "result": field(call[key], "result")}
-		}
-	}
-	function := call["function"]
-	if function == nil {
-		return nil
-	}
-	args := field(function, "arguments")
-	if text, ok := args.(string); ok {
-		if parsed, ok := parseJSON(text); ok {
-			args = parsed
-		}
-	}
-	return map[string]any{"name": field(function, "name"), "args": args, "result": field(function, "result")}
 }
 
 // variables returns the names and values of --arg, --argjson and $ARGS.

@@ -38,7 +38,8 @@ func analyse(query *gojq.Query) (s shortcut) {
 		if _, ok := pathOf(&gojq.Query{Term: rest}); !ok {
 			return s
 		}
-		if steps[0] = (&gojq.Query{Term: rest}); len(rest.SuffixList) == 0 {
+		steps[0] = &gojq.Query{Term: rest}
+		if len(rest.SuffixList) == 0 {
 			steps = steps[1:]
 		}
 	}

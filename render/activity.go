@@ -1,30 +1,46 @@
 package render
 
 import (
+	"container/list"
 	"fmt"
-	"slices"
+	"iter"
 	"strings"
 	"sync"
 
-	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/render/escape"
+	"github.com/cstream/cstream/render/style"
 )
 
 // An Activity knows what the agent is doing now, for a status line. The zero
-// value is ready to use, and its methods may be called on different goroutines.
+// value is ready to use, and String may be called on any goroutine.
 type Activity struct {
 	mu      sync.Mutex
 	state   string
-	running []runningCall
+	running list.List // of the calls' names, oldest first
+	places  map[callID]*list.Element
 }
 
-type runningCall struct {
-	call *dedup.Call // only to know it again
-	name string
+// A callID names a call across the copies that stages make of it.
+type callID struct {
+	run    *dedup.Run
+	number int
 }
 
-// Take applies an event.
-func (a *Activity) Take(ev *dedup.Event) {
+// Follow passes events on, and takes note of each.
+func (a *Activity) Follow(events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
+	return func(yield func(*dedup.Event) bool) {
+		a.places = map[callID]*list.Element{}
+		for ev := range events {
+			a.take(ev)
+			if !yield(ev) {
+				return
+			}
+		}
+	}
+}
+
+func (a *Activity) take(ev *dedup.Event) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	switch ev.Kind {
@@ -32,24 +48,26 @@ func (a *Activity) Take(ev *dedup.Event) {
 		a.state = "thinking"
 	case dedup.Text:
 		a.state = "writing"
+	case dedup.Notice:
+		a.state = escape.OneLine(ev.Note)
 	case dedup.CallStarted:
-		name := strings.TrimSpace(ev.Call.Tool + " " + ev.Call.Target)
-		a.running = append(a.running, runningCall{ev.Call, clip(OneLine(name), logWidth)})
-	case dedup.CallEnded:
-		a.running = slices.DeleteFunc(a.running, func(r runningCall) bool { return r.call == ev.Call })
-		a.state = "working"
-	case dedup.Original:
-		switch ev.Wire.Kind {
-		case decode.Reconnecting:
-			a.state = "reconnecting"
-		case decode.Reconnected:
-			a.state = "working"
+		if !isTodoList(ev.Call) {
+			name := strings.TrimSpace(ev.Call.Tool + " " + ev.Call.Target)
+			a.places[callID{ev.Run, ev.Call.Number}] = a.running.PushBack(style.Clip(escape.OneLine(name), logWidth))
 		}
+	case dedup.CallEnded:
+		id := callID{ev.Run, ev.Call.Number}
+		if place := a.places[id]; place != nil {
+			a.running.Remove(place)
+			delete(a.places, id)
+		}
+		a.state = "working"
+	case dedup.Original, dedup.Prose, dedup.Untyped:
 	default:
 		a.state = "working"
 	}
 	if ev.OpenRuns == 0 {
-		a.state, a.running = "", nil
+		a.state = ""
 	}
 }
 
@@ -57,11 +75,11 @@ func (a *Activity) Take(ev *dedup.Event) {
 func (a *Activity) String() string {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	switch len(a.running) {
+	switch a.running.Len() {
 	case 0:
 		return a.state
 	case 1:
-		return a.running[0].name
+		return fmt.Sprint(a.running.Front().Value)
 	}
-	return fmt.Sprintf("%d calls: %s", len(a.running), a.running[0].name)
+	return fmt.Sprintf("%d calls: %s", a.running.Len(), a.running.Front().Value)
 }

@@ -2,21 +2,25 @@ package render
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/render/escape"
+	"github.com/cstream/cstream/render/style"
 )
 
-func styleOf(status dedup.CallStatus) style {
+func lookOf(status wire.Status) style.Look {
 	switch status {
 	case dedup.CallOK:
-		return green
+		return style.Green
 	case dedup.CallFailed:
-		return red
+		return style.Red
 	}
-	return yellow
+	return style.Yellow
 }
 
 // detail says what a call changed, or why it did not succeed.
@@ -24,10 +28,8 @@ func detail(c *dedup.Call) string {
 	switch c.Status {
 	case dedup.CallOK:
 		return changeDetail(c)
-	case dedup.CallFailed:
-		if exit := "exit " + digits(c.ExitCode); c.ExitCode.Value != 0 && c.Error != exit {
-			return exit + ": " + c.Error
-		}
+	case dedup.CallBackground:
+		return "still running"
 	}
 	return cmp.Or(c.Error, c.Outcome)
 }
@@ -38,12 +40,12 @@ func changeDetail(c *dedup.Call) string {
 	}
 	var parts []string
 	if c.LinesAdded.Known {
-		parts = append(parts, "+"+digits(c.LinesAdded))
+		parts = append(parts, "+"+strconv.FormatInt(c.LinesAdded.Value, 10))
 	}
 	if c.LinesRemoved.Known {
-		parts = append(parts, "-"+digits(c.LinesRemoved))
+		parts = append(parts, "-"+strconv.FormatInt(c.LinesRemoved.Value, 10))
 	}
-	if c.Change != dedup.Modified || parts == nil {
+	if c.Change != wire.Modified || parts == nil {
 		parts = append(parts, string(c.Change))
 	}
 	return strings.Join(parts, " ")
@@ -51,21 +53,24 @@ func changeDetail(c *dedup.Call) string {
 
 // callLine returns head, a call's target, about and tail, within width. Where
 // target and about do not both fit, each is sure of half the room.
-func callLine(head string, c *dedup.Call, about, tail string, width int, o Options) string {
+func callLine(head string, c *dedup.Call, about, tail string, width int, o *Options) string {
 	const gap = "  "
-	target, about := OneLine(c.Target), OneLine(about)
-	room := width - ansi.StringWidth(head+tail)
-	if target != "" && about != "" {
-		room -= len(gap)
-	}
-	about = clip(about, max(room/2, room-ansi.StringWidth(target)))
-	if room -= ansi.StringWidth(about); c.Target == c.Path {
-		target = clipStart(target, room)
-	} else {
-		target = clip(target, room)
+	target, about := escape.OneLine(c.Target), escape.OneLine(about)
+	if len(head)+len(target)+len(gap)+len(about)+len(tail) > width { // no text is wider than it is long
+		room := width - ansi.StringWidth(head+tail)
+		if target != "" && about != "" {
+			room -= len(gap)
+		}
+		about = style.Clip(about, max(room/2, room-ansi.StringWidth(target)))
+		room -= ansi.StringWidth(about)
+		if c.Target == c.Path {
+			target = style.ClipStart(target, room)
+		} else {
+			target = style.Clip(target, room)
+		}
 	}
 	if target != "" && about != "" {
 		target += gap
 	}
-	return clip(strings.TrimRight(head+target+o.paint(styleOf(c.Status), about), " ")+tail, width)
+	return style.Clip(strings.TrimRight(head+target+o.paint(lookOf(c.Status), about), " ")+tail, width)
 }

@@ -1,74 +1,35 @@
 package render
 
 import (
-	"fmt"
 	"io"
 	"iter"
 	"strings"
 
-	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/render/escape"
+	"github.com/cstream/cstream/render/internal/sink"
+	"github.com/cstream/cstream/render/patch"
 )
 
-// Changed writes each changed path once, when events end: one a line, quoted as
-// git quotes them, or with nul each as it is and followed by a NUL.
-func Changed(w io.Writer, events iter.Seq[*dedup.Event], nul bool, o Options) error {
-	out := sink{w: w}
-	for path := range changes(events) {
-		switch {
-		case nul && o.terminal():
-			out.print(OneLine(path), "\x00")
-		case nul:
-			// No file has a NUL in its name, and bare it would start another path.
-			out.print(strings.ReplaceAll(path, "\x00", "\ufffd"), "\x00")
-		case o.terminal():
-			out.print(OneLine(gitQuoted(path)), "\n")
-		default:
-			out.print(gitQuoted(path), "\n")
-		}
-	}
-	return out.err
+// Changed writes each changed path on a line, quoted as git quotes it.
+func Changed(w io.Writer, files iter.Seq[dedup.ChangedFile], o Options) error {
+	return writePaths(w, files, patch.Quote, "\n", o)
 }
 
-// ChangeRecords yields a record for each changed path, when events end.
-func ChangeRecords(events iter.Seq[*dedup.Event]) iter.Seq[decode.Value] {
-	return func(yield func(decode.Value) bool) {
-		var o object
-		for path, change := range changes(events) {
-			o.text("path", path)
-			o.text("change", string(change))
-			if !yield(o.end("", 0)) {
-				return
-			}
-		}
-	}
+// ChangedNUL writes each changed path as it is, and a NUL after it.
+func ChangedNUL(w io.Writer, files iter.Seq[dedup.ChangedFile], o Options) error {
+	// No file has a NUL in its name, and bare it would start another path.
+	return writePaths(w, files, strings.NewReplacer("\x00", "\ufffd").Replace, "\x00", o)
 }
 
-func changes(events iter.Seq[*dedup.Event]) iter.Seq2[string, dedup.Change] {
-	var all dedup.Changes
-	for ev := range events {
-		if ev.Kind == dedup.CallEnded {
-			all.Add(ev.Run, ev.Call)
+func writePaths(w io.Writer, files iter.Seq[dedup.ChangedFile], spell func(string) string, end string, o Options) error {
+	out := sink.Sink{W: w}
+	for f := range files {
+		path := spell(f.Path)
+		if o.terminal() {
+			path = escape.OneLine(path)
 		}
+		out.Print(path, end)
 	}
-	return all.All()
-}
-
-// gitQuoted quotes a path as git does with core.quotePath off.
-func gitQuoted(path string) string {
-	var b strings.Builder
-	for _, c := range []byte(path) {
-		switch n := strings.IndexByte("\a\b\t\n\v\f\r\"\\", c); {
-		case n >= 0:
-			b.Write([]byte{'\\', `abtnvfr"\`[n]})
-		case c < ' ' || c == 0x7f:
-			fmt.Fprintf(&b, `\%03o`, c)
-		default:
-			b.WriteByte(c)
-		}
-	}
-	if b.Len() == len(path) {
-		return path
-	}
-	return `"` + b.String() + `"`
+	return out.Err
 }

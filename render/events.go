@@ -5,53 +5,38 @@ import (
 	"iter"
 
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 )
 
-// Events yields Cursor's own events, cleaned: one assistant event for each whole
-// message, and thinking only if asked for. They read back as the same stream.
+// Events yields the agent's own events, cleaned: each message whole and once, and
+// thinking only if asked for. They read back as the same stream.
 func Events(events iter.Seq[*dedup.Event], thinking bool) iter.Seq[decode.Value] {
 	return func(yield func(decode.Value) bool) {
-		var o object
+		var line []byte
 		for ev := range events {
-			goOn := true
-			switch wire := ev.Wire; ev.Kind {
-			case dedup.Original:
-				goOn = wire.Kind == decode.Noise || wire.Kind == decode.EndOfInput || yield(wire.Value())
-			case dedup.MessageEnded:
-				goOn = ev.Message.Plan || len(bytes.TrimSpace(ev.Message.Text)) == 0 || yield(assistantEvent(&o, ev))
-			case dedup.Thinking:
-				goOn = !thinking || yield(thinkingEvent(&o, ev))
+			v := decode.Value{Line: ev.Line}
+			switch {
+			case ev.Kind == dedup.Thinking && !thinking:
+			case ev.Original != nil && ev.Original.HasThinking && !thinking:
+				v.JSON = ev.Original.Dialect.WithoutThinking(ev.Original.JSON)
+			case ev.Original != nil:
+				v = ev.Original.Value
+			case ev.Kind == dedup.Thinking && len(ev.Thought) > 0 && ev.Run.Agent.AppendThinking != nil:
+				line = ev.Run.Agent.AppendThinking(line[:0], wire.Speech{SessionID: ev.Run.SessionID, Text: ev.Thought})
+				v.JSON = line
+			case ev.Kind == dedup.MessageEnded && !ev.Message.InOriginal && len(bytes.TrimSpace(ev.Message.Text)) > 0:
+				m := ev.Message
+				line = ev.Run.Agent.AppendMessage(line[:0], wire.Speech{SessionID: ev.Run.SessionID, Text: m.Text, Time: m.Time, MessageID: m.ID})
+				v.JSON = line
 			}
-			if !goOn {
+			if v.JSON == nil {
+				continue
+			}
+			v.Source = ev.Input.Name
+			if !yield(v) {
 				return
 			}
 		}
 	}
-}
-
-// assistantEvent always has a model_call_id, which marks it as a whole message.
-func assistantEvent(o *object, ev *dedup.Event) decode.Value {
-	o.literal("type", `"assistant"`)
-	o.literal("message", `{"role":"assistant","content":[{"type":"text","text":`)
-	o.buf = append(appendQuoted(o.buf, ev.Message.Text), "}]}"...)
-	o.text("session_id", ev.Run.SessionID)
-	if ev.Message.Time.Known {
-		o.number("timestamp_ms", ev.Message.Time)
-	}
-	o.key("model_call_id")
-	o.buf = appendQuoted(o.buf, ev.Message.ModelCallID)
-	return o.end(ev.Wire.Source, ev.Wire.Line)
-}
-
-// thinkingEvent gives thinking from a content block an event of its own.
-func thinkingEvent(o *object, ev *dedup.Event) decode.Value {
-	if ev.Wire.Kind != decode.Assistant {
-		return ev.Wire.Value()
-	}
-	o.literal("type", `"thinking"`)
-	o.literal("subtype", `"delta"`)
-	o.text("text", string(ev.Thought))
-	o.text("session_id", ev.Run.SessionID)
-	return o.end(ev.Wire.Source, ev.Wire.Line)
 }

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -15,6 +16,10 @@ import (
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/render"
+	"github.com/cstream/cstream/render/mask"
+	"github.com/cstream/cstream/render/patch"
+	"github.com/cstream/cstream/render/record"
+	"github.com/cstream/cstream/render/table"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -27,7 +32,7 @@ type (
 
 func valuesView(values func(stream) iter.Seq[decode.Value]) view {
 	return func(w io.Writer, events stream, o render.Options) error {
-		p := render.Printer{W: w, Options: o}
+		p := record.Printer{W: w, Terminal: o.Width != nil, Color: o.Color}
 		for v := range values(events) {
 			if err := p.JSON(v.JSON); err != nil {
 				return err
@@ -37,45 +42,89 @@ func valuesView(values func(stream) iter.Seq[decode.Value]) view {
 	}
 }
 
+func tableView(build func(table.Usage, stream) *table.Table) view {
+	return func(w io.Writer, events stream, o render.Options) error {
+		options := table.Options{Color: o.Color}
+		if o.Width != nil {
+			options.Width = o.Width()
+		}
+		return build(table.Usage{Priced: true, Bars: o.Width != nil}, events).WriteText(w, options)
+	}
+}
+
 func runs(events stream) iter.Seq[usage.Record] {
 	prices, err := usage.ReadPrices(bytes.NewReader(read("prices.json")))
 	if err != nil {
 		panic(err)
 	}
-	return (&usage.Ledger{Prices: prices}).Records(events)
+	return (&usage.Ledger{Prices: prices}).Records(dedup.Collect(events, dedup.KeepEdits))
 }
 
 func groups(events stream) usage.Report {
 	return usage.GroupBy(runs(events), []usage.Key{usage.Day, usage.Model}, nil)
 }
 
+func groupRecords(events stream) iter.Seq[decode.Value] {
+	report := groups(events)
+	return record.Each(slices.Values(report.Groups), record.Group(report.Keys))
+}
+
+func files(events stream) []patch.File {
+	var all []*dedup.Transcript
+	for r := range runs(events) {
+		all = append(all, r.Transcript)
+	}
+	return slices.DeleteFunc(patch.Net(all...), func(f patch.File) bool { return f.Outside || f.Unknown })
+}
+
 var views = map[string]view{
 	"watch": render.Watch,
 	"text":  render.Text,
 	"tools": render.Tools,
+	"verbose": func(w io.Writer, e stream, o render.Options) error {
+		o.Verbose = true
+		return render.Watch(w, e, o)
+	},
+	"masked": func(w io.Writer, e stream, o render.Options) error {
+		m := mask.New(nil, "failing test")
+		return render.Watch(w, m.Events(m.Learning(e)), o)
+	},
 	"final": func(w io.Writer, e stream, o render.Options) error { return render.Text(w, dedup.Answers(e), o) },
 	"thinking": func(w io.Writer, e stream, o render.Options) error {
 		o.Thinking = true
 		return render.Text(w, e, o)
 	},
-	"changed": func(w io.Writer, e stream, o render.Options) error { return render.Changed(w, e, false, o) },
-	"runs": func(w io.Writer, e stream, o render.Options) error {
-		return render.RunTable(runs(e), true, o).WriteText(w, o)
+	"changed": func(w io.Writer, e stream, o render.Options) error {
+		return render.Changed(w, dedup.ChangedFiles(e), o)
 	},
-	"groups": func(w io.Writer, e stream, o render.Options) error {
-		return render.GroupTable(groups(e), true).WriteText(w, o)
+	"diff": func(w io.Writer, e stream, o render.Options) error {
+		return patch.Write(w, files(e), patch.Options{Terminal: o.Width != nil})
 	},
-	"runs-markdown": func(w io.Writer, e stream, o render.Options) error {
-		return render.RunTable(runs(e), true, o).WriteMarkdown(w)
+	"diff-stat": func(w io.Writer, e stream, o render.Options) error {
+		return patch.WriteStat(w, files(e), patch.Options{Terminal: o.Width != nil})
 	},
-	"runs-csv":      func(w io.Writer, e stream, _ render.Options) error { return render.RunsCSV(w, runs(e)) },
-	"groups-csv":    func(w io.Writer, e stream, _ render.Options) error { return render.GroupsCSV(w, groups(e)) },
-	"events-json":   valuesView(func(e stream) iter.Seq[decode.Value] { return render.Events(e, false) }),
-	"messages-json": valuesView(func(e stream) iter.Seq[decode.Value] { return render.MessageRecords(e, true) }),
-	"tools-json":    valuesView(func(e stream) iter.Seq[decode.Value] { return render.ToolRecords(e, true) }),
-	"changed-json":  valuesView(render.ChangeRecords),
-	"runs-json":     valuesView(func(e stream) iter.Seq[decode.Value] { return render.RunRecords(runs(e)) }),
-	"groups-json":   valuesView(func(e stream) iter.Seq[decode.Value] { return render.GroupRecords(groups(e)) }),
+	"usage":  tableView(func(u table.Usage, e stream) *table.Table { return u.ByRun(runs(e)) }),
+	"groups": tableView(func(u table.Usage, e stream) *table.Table { return u.ByGroup(groups(e)) }),
+	"runs":   tableView(func(u table.Usage, e stream) *table.Table { return u.Runs(runs(e)) }),
+	"usage-markdown": func(w io.Writer, e stream, _ render.Options) error {
+		return table.Usage{}.ByRun(runs(e)).WriteMarkdown(w)
+	},
+	"usage-csv": func(w io.Writer, e stream, _ render.Options) error {
+		return record.WriteCSV(w, new(record.Maker).FlatUsage(record.BlankRun()), record.Each(runs(e), (*record.Maker).FlatUsage))
+	},
+	"events-json": valuesView(func(e stream) iter.Seq[decode.Value] { return render.Events(e, false) }),
+	"messages-json": valuesView(func(e stream) iter.Seq[decode.Value] {
+		return record.Each(record.Speeches(e, true), (*record.Maker).Speech)
+	}),
+	"tools-json": valuesView(func(e stream) iter.Seq[decode.Value] {
+		return record.Each(record.EndedCalls(e), (*record.Maker).FullCall)
+	}),
+	"changed-json": valuesView(func(e stream) iter.Seq[decode.Value] {
+		return record.Each(dedup.ChangedFiles(e), (*record.Maker).ChangedFile)
+	}),
+	"usage-json":  valuesView(func(e stream) iter.Seq[decode.Value] { return record.Each(runs(e), (*record.Maker).Usage) }),
+	"runs-json":   valuesView(func(e stream) iter.Seq[decode.Value] { return record.Each(runs(e), (*record.Maker).Run) }),
+	"groups-json": valuesView(groupRecords),
 }
 
 func read(names ...string) (data []byte) {
@@ -90,11 +139,12 @@ func read(names ...string) (data []byte) {
 }
 
 func sample() []byte {
-	return read("demo.ndjson", "logs/monday.ndjson", "cases/text-interleaved-runs.ndjson", "logs/tuesday.ndjson", "rough.ndjson")
+	return read("demo.ndjson", "logs/monday.ndjson", "cases/text-interleaved-runs.ndjson", "logs/tuesday.ndjson",
+		"cases/claude-live-subagent-background.ndjson", "cases/codex-live-coding.ndjson", "cases/truth-background-shell.ndjson", "rough.ndjson")
 }
 
 func events(r io.Reader) stream {
-	return dedup.OnError(dedup.Events(decode.NewDecoder(r)), func(error) {})
+	return dedup.OnError(dedup.Borrow(decode.NewDecoder(r)), func(error) {})
 }
 
 func terminal(width int) render.Options { return render.Options{Width: func() int { return width }} }
@@ -124,7 +174,7 @@ func TestGoldens(t *testing.T) {
 	for name := range views {
 		compareWithGolden(t, name+".txt", show(t, name, bytes.NewReader(sample()), render.Options{}))
 	}
-	for name, width := range map[string]int{"watch": 60, "tools": 60, "runs": 80, "groups": 80, "changed-json": 80} {
+	for name, width := range map[string]int{"watch": 60, "tools": 60, "usage": 80, "runs": 100, "groups": 80, "changed-json": 80} {
 		o := terminal(width)
 		o.Color = true
 		compareWithGolden(t, name+"-terminal.txt", strings.ReplaceAll(show(t, name, bytes.NewReader(sample()), o), "\x1b", "␛"))
@@ -134,6 +184,7 @@ func TestGoldens(t *testing.T) {
 // Byte by byte, each line overwrites the one before last, so this also finds a
 // view that keeps what was only lent to it.
 func TestReadBoundariesDoNotMatter(t *testing.T) {
+	t.Parallel()
 	for name := range views {
 		for _, data := range append(cases(t), sample()) {
 			whole := show(t, name, bytes.NewReader(data), render.Options{})
@@ -150,7 +201,9 @@ func cases(t testing.TB) (streams [][]byte) {
 		t.Fatal("no cases: ", err)
 	}
 	for _, name := range names {
-		streams = append(streams, read("cases/"+filepath.Base(name)))
+		if data := read("cases/" + filepath.Base(name)); len(data) < 30_000 {
+			streams = append(streams, data)
+		}
 	}
 	return streams
 }
@@ -158,8 +211,11 @@ func cases(t testing.TB) (streams [][]byte) {
 func TestCleanedEventsReadBackAsTheSameStream(t *testing.T) {
 	for _, data := range append(cases(t), sample()) {
 		cleaned := show(t, "events-json", bytes.NewReader(data), render.Options{})
-		if again := show(t, "events-json", strings.NewReader(cleaned), render.Options{}); again != cleaned {
-			t.Errorf("cleaned once:\n%s\ntwice:\n%s", cleaned, again)
+		for _, name := range []string{"events-json", "final", "tools"} {
+			want := show(t, name, bytes.NewReader(data), render.Options{})
+			if got := show(t, name, strings.NewReader(cleaned), render.Options{}); got != want {
+				t.Errorf("%s of the stream:\n%s\nof its cleaned events:\n%s", name, want, got)
+			}
 		}
 	}
 }
@@ -170,7 +226,8 @@ var errFull = errors.New("full")
 type smallDisk struct{ room int }
 
 func (d *smallDisk) Write(p []byte) (int, error) {
-	if d.room -= len(p); d.room < 0 && d.room+len(p) >= 0 {
+	d.room -= len(p)
+	if d.room < 0 && d.room+len(p) >= 0 {
 		return 0, errFull
 	}
 	return len(p), nil

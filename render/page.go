@@ -4,13 +4,16 @@ import (
 	"bytes"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/render/internal/sink"
 )
 
 // A page lays out paragraphs and lists, with a blank line between any two.
 // A paragraph comes in pieces, and loses its leading blank lines and trailing
 // white space wherever the pieces were cut.
 type page struct {
-	sink
+	sink.Sink
 	// show, if set, writes a paragraph's text in place of the sink.
 	show func(text []byte)
 
@@ -33,30 +36,31 @@ func (p *page) text(piece []byte) {
 		body = p.space
 	}
 	if !p.inParagraph {
-		body = withoutBlankLines(body)
+		body = dedup.TrimBlankLines(body)
 		p.begin()
 		p.inParagraph = true
 	}
 	if p.show != nil {
 		p.show(body)
 	} else {
-		p.write(body)
+		p.Write(body)
 	}
 	p.space = append(p.space[:0], trailing...)
 }
 
 // line adds a line to the open list, or starts one.
 func (p *page) line(text string) {
-	if p.endParagraph(); !p.inList {
+	p.endParagraph()
+	if !p.inList {
 		p.begin()
 		p.inList = true
 	}
-	p.print(text, "\n")
+	p.Print(text, "\n")
 }
 
 func (p *page) endParagraph() {
 	if p.inParagraph {
-		p.print("\n")
+		p.Print("\n")
 	}
 	p.inParagraph, p.space = false, p.space[:0]
 }
@@ -65,14 +69,7 @@ func (p *page) endList() { p.inList = false }
 
 func (p *page) begin() {
 	if p.used {
-		p.print("\n")
+		p.Print("\n")
 	}
 	p.used, p.inList = true, false
-}
-
-// withoutBlankLines drops the blank lines that text starts with, and keeps the
-// indentation of the first other one.
-func withoutBlankLines(text []byte) []byte {
-	blank := text[:len(text)-len(bytes.TrimLeftFunc(text, unicode.IsSpace))]
-	return text[bytes.LastIndexByte(blank, '\n')+1:]
 }

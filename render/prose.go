@@ -1,23 +1,32 @@
 package render
 
 import (
-	"cmp"
+	"bytes"
 	"io"
-	"maps"
-	"slices"
 
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/render/escape"
+	"github.com/cstream/cstream/render/internal/sink"
+	"github.com/cstream/cstream/render/style"
 )
 
-// prose puts what runs say on a page. The text of a lone run streams. While
-// several are open, each message is held until it ends, so that none mix.
+// prose puts what runs say on a page, so that no two messages mix.
+//
+// A message that begins while its run is alone has the floor. From a pipe it is
+// printed as it comes, and what other runs say waits until it has ended. Any other
+// message is printed when it ends, as it finally stands.
 type prose struct {
 	page
 	Options
 	wrap *wrapper // nil leaves long lines as they are
 
+	drafts  map[voice]*draft
+	spare   *draft
+	floor   *draft
 	speaker voice // whose paragraph is open
-	held    map[voice][]byte
+
+	waiting     []func() // for the floor
+	waitingRuns map[*dedup.Run]bool
 }
 
 // A voice is a run's speech or its thinking.
@@ -26,11 +35,18 @@ type voice struct {
 	thinking bool
 }
 
+// A draft is an open message or thought.
+type draft struct {
+	voice
+	held  []byte // not printed yet
+	begun bool   // some has been
+}
+
 // newProse shows control characters as escapes on a terminal, or if safe is set.
 func newProse(w io.Writer, o Options, safe bool) *prose {
-	p := &prose{page: page{sink: sink{w: w}}, Options: o, held: map[voice][]byte{}}
+	p := &prose{page: page{Sink: sink.Sink{W: w}}, Options: o, drafts: map[voice]*draft{}, waitingRuns: map[*dedup.Run]bool{}}
 	if safe || o.terminal() {
-		p.show = func(text []byte) { p.styled(Printable(string(text))) }
+		p.show = func(text []byte) { p.styled(escape.Printable(string(text))) }
 	} else if o.Color {
 		p.show = func(text []byte) { p.styled(string(text)) }
 	}
@@ -42,41 +58,135 @@ func (p *prose) styled(text string) {
 		text = p.wrap.fit(text, p.Width())
 	}
 	if p.speaker.thinking {
-		text = p.paint(dim, text)
+		text = p.paint(style.Dim, text)
 	}
-	p.print(text)
+	p.Print(text)
 }
 
 func (p *prose) take(ev *dedup.Event) {
 	switch ev.Kind {
 	case dedup.Text:
-		p.add(voice{ev.Run, false}, ev.Text, ev.OpenRuns)
+		p.add(voice{ev.Run, false}, ev.Text, ev)
 	case dedup.Thinking:
 		if p.Thinking {
-			p.add(voice{ev.Run, true}, ev.Thought, ev.OpenRuns)
+			p.add(voice{ev.Run, true}, ev.Thought, ev)
 		}
-	case dedup.MessageEnded, dedup.ThinkingEnded:
-		v := voice{ev.Run, ev.Kind == dedup.ThinkingEnded}
-		if p.release(v); p.speaker == v {
-			p.endParagraph()
-		}
-	case dedup.RunStarted:
-		// The others may have died, and then their messages would never end.
-		p.releaseAll()
-		p.endParagraph()
+	case dedup.MessageEnded:
+		p.end(voice{ev.Run, false}, ev.Message.Text)
+	case dedup.MessageWithdrawn:
+		p.end(voice{ev.Run, false}, []byte{})
+	case dedup.ThinkingEnded:
+		p.end(voice{ev.Run, true}, nil)
 	case dedup.RunEnded:
-		if ev.OpenRuns == 1 {
-			p.releaseAll()
+		if p.waitingRuns[ev.Run] { // the run that has the floor may have died
+			p.clearFloor()
 		}
 	}
 }
 
-func (p *prose) add(v voice, text []byte, openRuns int) {
-	if openRuns > 1 {
-		p.held[v] = append(p.held[v], text...)
-	} else if len(text) > 0 {
-		p.say(v, text)
+func (p *prose) add(v voice, text []byte, ev *dedup.Event) {
+	d := p.floor
+	if d == nil || d.voice != v {
+		d = p.draftOf(v)
 	}
+	if p.floor == nil && ev.OpenRuns <= 1 {
+		p.floor = d
+	}
+	if ev.Revised && !d.begun {
+		d.held = d.held[:0]
+	}
+	d.held = append(d.held, text...)
+	if p.floor == d && !ev.Input.Saved {
+		p.printHeld(d)
+	}
+}
+
+func (p *prose) draftOf(v voice) *draft {
+	d := p.drafts[v]
+	if d != nil {
+		return d
+	}
+	d = p.spare
+	if d == nil {
+		d = new(draft)
+	}
+	*d = draft{voice: v, held: d.held[:0]}
+	p.drafts[v], p.spare = d, nil
+	return d
+}
+
+func (p *prose) printHeld(d *draft) {
+	if len(d.held) > 0 {
+		p.say(d.voice, d.held)
+		d.held, d.begun = d.held[:0], true
+	}
+}
+
+// end ends a message or thought. Unless it is nil, whole stands in place of a draft
+// of which nothing has been printed.
+func (p *prose) end(v voice, whole []byte) {
+	d := p.drafts[v]
+	if d == nil {
+		return
+	}
+	delete(p.drafts, v)
+	p.spare = d
+	rest := d.held
+	if !d.begun && whole != nil {
+		rest = whole
+	}
+	if p.floor == d {
+		p.floor = nil
+	}
+	if p.mustWait(v.run) {
+		kept := bytes.Clone(rest)
+		p.inTurn(v.run, func() { p.finish(v, kept) })
+		return
+	}
+	p.finish(v, rest)
+	if p.floor == nil {
+		p.printWaiting()
+	}
+}
+
+func (p *prose) finish(v voice, rest []byte) {
+	if len(rest) > 0 {
+		p.say(v, rest)
+	}
+	if p.speaker == v {
+		p.endParagraph()
+	}
+}
+
+func (p *prose) mustWait(run *dedup.Run) bool { return p.floor != nil && p.floor.run != run }
+
+// inTurn calls write, at once or when the floor is free.
+func (p *prose) inTurn(run *dedup.Run, write func()) {
+	if !p.mustWait(run) {
+		write()
+		return
+	}
+	p.waiting, p.waitingRuns[run] = append(p.waiting, write), true
+}
+
+// clearFloor cuts the message that has the floor, and lets through what waits.
+func (p *prose) clearFloor() {
+	if p.floor != nil {
+		p.printHeld(p.floor)
+		p.endParagraph()
+		p.floor = nil
+	}
+	p.printWaiting()
+}
+
+func (p *prose) printWaiting() {
+	if len(p.waiting) == 0 {
+		return
+	}
+	for _, write := range p.waiting {
+		write()
+	}
+	p.waiting, p.waitingRuns = nil, map[*dedup.Run]bool{}
 }
 
 func (p *prose) say(v voice, text []byte) {
@@ -88,28 +198,4 @@ func (p *prose) say(v voice, text []byte) {
 		p.wrap.column = 0
 	}
 	p.text(text)
-}
-
-func (p *prose) release(v voice) {
-	if text, ok := p.held[v]; ok {
-		delete(p.held, v)
-		p.say(v, text)
-	}
-}
-
-func (p *prose) releaseAll() {
-	oldestFirst := func(a, b voice) int {
-		return cmp.Or(a.run.Number-b.run.Number, a.rank()-b.rank())
-	}
-	for _, v := range slices.SortedFunc(maps.Keys(p.held), oldestFirst) {
-		p.release(v)
-	}
-}
-
-// rank puts a run's thinking before its speech.
-func (v voice) rank() int {
-	if v.thinking {
-		return 0
-	}
-	return 1
 }

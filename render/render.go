@@ -1,14 +1,16 @@
-// Package render holds cstream's views. Each takes the events of package dedup
-// or the records of package usage, and either writes them for people or yields
-// them as JSON values.
+// Package render holds the views that follow a run as it goes: its text, its tool
+// calls, and both together. Its subpackages hold the others, and the parts that
+// they share.
 //
 // A view writes as soon as it can, often in small pieces, so give it a buffered
 // writer. It stops at the first write error and returns it.
 package render
 
 import (
-	"io"
 	"time"
+
+	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/usage"
 )
 
 // Options say where a view is going and what it shows. The zero value is plain
@@ -19,50 +21,17 @@ type Options struct {
 	Width func() int
 	Color bool
 
-	Thinking bool           // show thinking too
-	Zone     *time.Location // for times in a table; nil is UTC
+	Thinking bool // show thinking too
+
+	// The rest is for Watch.
+	Verbose bool // show each edit's diff and each command's output
+	Prices  usage.Prices
+	// SlowCall, unless 0, gives a line to a call that has been running for that
+	// long. Another goroutine writes it, and then calls Flush if that is set.
+	SlowCall time.Duration
+	Flush    func()
 }
 
-func (o Options) terminal() bool { return o.Width != nil }
+func (o *Options) terminal() bool { return o.Width != nil }
 
-// A style is an SGR parameter.
-type style string
-
-const (
-	plain  style = ""
-	bold   style = "1"
-	dim    style = "2"
-	red    style = "31"
-	green  style = "32"
-	yellow style = "33"
-	blue   style = "34"
-	cyan   style = "36"
-)
-
-func (o Options) paint(s style, text string) string {
-	if !o.Color || s == plain || text == "" {
-		return text
-	}
-	return "\x1b[" + string(s) + "m" + text + "\x1b[m"
-}
-
-// A sink keeps its first write error and writes nothing after it, so that a
-// view checks once an event.
-type sink struct {
-	w   io.Writer
-	err error
-}
-
-func (s *sink) write(b []byte) {
-	if s.err == nil && len(b) > 0 {
-		_, s.err = s.w.Write(b)
-	}
-}
-
-func (s *sink) print(parts ...string) {
-	for _, part := range parts {
-		if s.err == nil && part != "" {
-			_, s.err = io.WriteString(s.w, part)
-		}
-	}
-}
+func (o *Options) paint(look style.Look, text string) string { return look.Paint(o.Color, text) }

@@ -7,50 +7,59 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/render/escape"
+	"github.com/cstream/cstream/render/style"
 	"github.com/cstream/cstream/usage"
 )
 
 // summary closes the watching view of a run.
 func (v *watcher) summary(r *dedup.Run, changes *dedup.Changes) {
-	label := func(name string) string { return "  " + v.paint(dim, pad(name, len("session"))) + "  " }
+	const labelWidth = len("session")
+	room := v.width() - labelWidth - 4
+	label := func(name string) string { return "  " + v.paint(style.Dim, style.Pad(name, labelWidth)) + "  " }
+	row := func(name, text string) { v.line(style.Clip(label(name)+text, v.width())) }
+
 	v.endList()
-	v.line(clip(v.verdict(r), v.width()))
+	v.line(style.Clip(v.verdict(r), v.width()))
 	if r.Calls > 0 {
-		v.line(clip(label("calls")+v.calls(r), v.width()))
-		v.line(clip(label("files")+files(changes, v.room(label(""))), v.width()))
+		row("calls", v.calls(r))
+		row("files", files(changes, room))
 	}
-	v.line(clip(label("tokens")+tokens(r, v.room(label(""))), v.width()))
-	v.line(label("session") + cmp.Or(OneLine(r.SessionID), unknown)) // whole, to be copied
+	if len(r.Background) > 0 {
+		row("running", v.paint(style.Yellow, escape.OneLine(strings.Join(r.Background, "; "))))
+	}
+	used := v.Prices.Record(r)
+	row("tokens", tokens(used.Tokens, room))
+	if used.Cost != nil {
+		row("cost", style.Dollars(used.Cost))
+	}
+	v.line(label("session") + cmp.Or(escape.OneLine(r.SessionID), style.Unknown)) // whole, to be copied
 	v.endList()
 }
 
-// room returns the width that is left after text.
-func (v *watcher) room(text string) int { return v.width() - ansi.StringWidth(text) }
-
 func (v *watcher) verdict(r *dedup.Run) string {
-	verdict, colour, took := "Success", green, r.Duration
+	verdict, look := "Success", style.Green
 	switch r.Status {
 	case dedup.RunError:
-		verdict, colour = "Failed", red
+		verdict, look = "Failed", style.Red
 	case dedup.RunUnfinished:
-		verdict, colour = "Unfinished", red
-		took = decode.Int{Value: r.LastAt.Value - r.StartedAt.Value, Known: r.LastAt.Value > r.StartedAt.Value}
+		verdict, look = "Unfinished", style.Red
 	}
-	if verdict = v.paint(bold+";"+colour, verdict); took.Known {
-		verdict += " after " + elapsed(took)
+	verdict = v.paint(style.Bold+";"+look, verdict)
+	if took := r.Elapsed(); took.Known {
+		verdict += " after " + style.Elapsed(took)
 	}
 	return verdict
 }
 
 func (v *watcher) calls(r *dedup.Run) string {
-	text := thousands(int64(r.Calls))
+	text := style.Thousands(r.Calls)
 	if r.FailedCalls > 0 {
-		text += ", " + v.paint(red, thousands(int64(r.FailedCalls))+" failed")
+		text += ", " + v.paint(style.Red, style.Thousands(r.FailedCalls)+" failed")
 	}
 	if r.DeniedCalls > 0 {
-		text += ", " + v.paint(yellow, thousands(int64(r.DeniedCalls))+" denied")
+		text += ", " + v.paint(style.Yellow, style.Thousands(r.DeniedCalls)+" denied")
 	}
 	return text
 }
@@ -58,13 +67,14 @@ func (v *watcher) calls(r *dedup.Run) string {
 // files counts the changed files, and names as many as there is room for.
 func files(changes *dedup.Changes, room int) string {
 	var names []string
-	for path := range changes.All() {
-		names = append(names, OneLine(path))
+	for file := range changes.All() {
+		names = append(names, escape.OneLine(file.Path))
 	}
-	text, separator := thousands(int64(len(names)))+" changed", ": "
+	text, separator := style.Thousands(len(names))+" changed", ": "
 	for i, name := range names {
 		longer := text + separator + name
-		if width := ansi.StringWidth(longer); width > room || i < len(names)-1 && width > room-len(", …") {
+		width := ansi.StringWidth(longer)
+		if width > room || i < len(names)-1 && width > room-len(", …") {
 			return strings.TrimSuffix(text+separator+"…", ": …")
 		}
 		text, separator = longer, ", "
@@ -72,13 +82,12 @@ func files(changes *dedup.Changes, room int) string {
 	return text
 }
 
-func tokens(r *dedup.Run, room int) string {
-	t, _ := usage.TokensOf(r)
+func tokens(t *usage.Tokens, room int) string {
 	if t == nil {
-		return unknown
+		return style.Unknown
 	}
-	total := thousands(t.Total())
-	parts := fmt.Sprintf(" (%s in, %s out, %s cached)", thousands(t.Input), thousands(t.Output), thousands(t.Cached()))
+	total := style.Thousands(t.Total())
+	parts := fmt.Sprintf(" (%s in, %s out, %s cached)", style.Thousands(t.Input), style.Thousands(t.Output), style.Thousands(t.Cached()))
 	if len(total+parts) > room {
 		return total
 	}

@@ -5,34 +5,52 @@ import (
 	"io"
 	"iter"
 	"strings"
+	"sync"
+	"time"
 
-	"github.com/cstream/cstream/decode"
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/render/escape"
+	"github.com/cstream/cstream/render/style"
 )
 
-// Watch writes a run for a person to follow: its model and folder, its text as
-// it comes, a line for each call and reconnect, and a summary. It never moves
-// the cursor. Without a terminal it is defused for a CI log, as by Defuse.
+// Watch writes a run for a person to follow: its prompt, its text as it comes, a
+// line for each call with the end of a failed command's output, and a summary. It
+// never moves the cursor.
 func Watch(w io.Writer, events iter.Seq[*dedup.Event], o Options) error {
-	if !o.terminal() {
-		w = Defuse(w)
-	}
-	v := watcher{prose: newProse(w, o, true), changes: map[*dedup.Run]*dedup.Changes{}}
+	v := &watcher{prose: newProse(w, o, true), runs: map[*dedup.Run]*watchedRun{}, timers: map[callID]*time.Timer{}}
 	if o.terminal() {
 		v.wrap = new(wrapper)
 	}
 	for ev := range events {
-		if v.watch(ev); v.err != nil {
+		v.mu.Lock()
+		v.watch(ev)
+		failed := v.Err != nil
+		v.mu.Unlock()
+		if failed {
 			break
 		}
 	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	clear(v.timers)
 	v.endParagraph()
-	return v.err
+	return v.Err
 }
 
 type watcher struct {
+	mu sync.Mutex // the timers write too
 	*prose
-	changes map[*dedup.Run]*dedup.Changes
+	runs   map[*dedup.Run]*watchedRun
+	timers map[callID]*time.Timer // of the calls that may turn out slow
+	under  *subagent              // whose call the last line was of
+}
+
+type watchedRun struct {
+	changes   dedup.Changes
+	subagents map[string]*subagent // by the id of the call that started each
+	todos     string               // the progress that was shown last
 }
 
 // logWidth keeps a script that was run as one command from filling a CI log.
@@ -45,69 +63,96 @@ func (v *watcher) width() int {
 	return logWidth
 }
 
+// room returns the width that is left after text.
+func (v *watcher) room(text string) int { return v.width() - ansi.StringWidth(text) }
+
 func (v *watcher) watch(ev *dedup.Event) {
-	if ev.Kind == dedup.RunEnded { // before another run's text is let through
-		v.summary(ev.Run, v.changes[ev.Run])
-		delete(v.changes, ev.Run)
-	}
 	v.take(ev)
+	run := ev.Run
 	switch ev.Kind {
 	case dedup.RunStarted:
-		v.changes[ev.Run] = new(dedup.Changes)
-		v.heading(ev)
+		v.runs[run] = new(watchedRun)
+		tag := v.tag(ev)
+		v.inTurn(run, func() { v.heading(run, tag) })
+	case dedup.Prompted:
+		tag := v.tag(ev)
+		v.inTurn(run, func() { v.prompt(run.Prompt, tag) })
+	case dedup.CallStarted:
+		v.callStarted(ev)
+	case dedup.CallUpdated:
+		v.callUpdated(ev)
 	case dedup.CallEnded:
-		v.changes[ev.Run].Add(ev.Run, ev.Call)
-		v.call(ev)
-	case dedup.Original:
-		v.connection(ev)
+		v.callEnded(ev)
+	case dedup.Notice:
+		v.interrupt(run)
+		v.line(style.Clip("  "+v.tag(ev)+v.paint(style.Yellow, escape.OneLine(ev.Note)), v.width()))
+	case dedup.MessageEnded:
+		v.under = nil
+	case dedup.RunEnded:
+		v.interrupt(run)
+		v.summary(run, &v.runs[run].changes)
+		delete(v.runs, run)
 	}
 }
 
-func (v *watcher) heading(ev *dedup.Event) {
-	if ev.Wire.Kind != decode.Init {
-		return
+// interrupt makes way for a line that cannot wait for another run's message, which
+// may never end. From a file that message is simply printed later.
+func (v *watcher) interrupt(run *dedup.Run) {
+	switch {
+	case !v.mustWait(run):
+	case run.Input.Saved:
+		v.floor = nil
+		v.printWaiting()
+	default:
+		v.clearFloor()
 	}
-	head := v.tag(ev) + v.paint(bold, clip(OneLine(cmp.Or(ev.Run.Model, "Agent")), v.width()/2))
-	if ev.Run.Cwd != "" {
-		head += v.paint(dim, " in "+clipStart(OneLine(ev.Run.Cwd), v.room(head+" in ")))
-	}
-	v.endList()
-	v.line(head)
-	v.endList()
 }
 
-func (v *watcher) call(ev *dedup.Event) {
-	c := ev.Call
-	mark, about, took := pad(string(c.Status), len("denied")), detail(c), ""
-	if v.terminal() {
-		if mark = marks[c.Status]; c.Status == dedup.CallDenied || c.Status == dedup.CallUnfinished {
-			about = strings.TrimSuffix(string(c.Status)+": "+c.Error, ": ")
+func (v *watcher) heading(run *dedup.Run, tag string) {
+	v.endList()
+	if run.Input.Before || run.Input.After {
+		v.line(v.paint(style.Dim, style.ClipStart(escape.OneLine(run.ID), v.width())))
+	}
+	if run.HasInit {
+		head := tag + v.paint(style.Bold, style.Clip(escape.OneLine(cmp.Or(run.Model, run.Agent.Title)), v.width()/2))
+		if run.Cwd != "" {
+			head += v.paint(style.Dim, " in "+style.ClipStart(escape.OneLine(run.Cwd), v.room(head+" in ")))
 		}
+		v.line(head)
 	}
-	if c.Duration.Known {
-		took = "  " + v.paint(dim, elapsed(c.Duration))
-	}
-	head := "  " + v.tag(ev) + v.paint(styleOf(c.Status), mark) + " " + v.paint(cyan, pad(clip(OneLine(c.Tool), 20), 6)) + " "
-	v.line(callLine(head, c, about, took, v.width(), v.Options))
+	v.endList()
 }
 
-var marks = map[dedup.CallStatus]string{
-	dedup.CallOK: "✓", dedup.CallFailed: "✗", dedup.CallDenied: "!", dedup.CallUnfinished: "…", dedup.CallUnknown: "?",
+// promptLines is how much of a prompt is shown. It may hold a whole diff.
+const promptLines = 6
+
+func (v *watcher) prompt(prompt, tag string) {
+	lead := tag + v.paint(style.Dim, "> ")
+	var lines []string
+	rest := 0
+	for line := range strings.Lines(strings.TrimSpace(prompt)) {
+		if len(lines) > promptLines && !v.Verbose {
+			rest++
+			continue
+		}
+		line = printableLine(line)
+		if len(line) > v.room(lead) {
+			line = ansi.Wrap(line, max(v.room(lead), 2), "")
+		}
+		lines = append(lines, strings.Split(line, "\n")...)
+	}
+	if more := len(lines) - promptLines + rest; more > 1 && !v.Verbose {
+		lines = append(lines[:promptLines], v.paint(style.Dim, "… "+style.Count(more, "more line")))
+	}
+	for _, line := range lines {
+		v.line(strings.TrimRight(lead+line, " "))
+	}
+	v.endList()
 }
 
-func (v *watcher) connection(ev *dedup.Event) {
-	var note string
-	switch wire := ev.Wire; {
-	case wire.Kind == decode.Reconnecting && wire.Attempt.Known:
-		note = "reconnecting, attempt " + digits(wire.Attempt)
-	case wire.Kind == decode.Reconnecting:
-		note = "reconnecting"
-	case wire.Kind == decode.Reconnected:
-		note = "reconnected"
-	}
-	if note != "" && ev.Run != nil {
-		v.line(clip("  "+v.tag(ev)+v.paint(yellow, note), v.width()))
-	}
+// printableLine returns a line without its ending, and with tabs as spaces.
+func printableLine(line string) string {
+	return escape.OneLine(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
 }
 
 // tag names an event's run while several are open.
@@ -115,6 +160,6 @@ func (v *watcher) tag(ev *dedup.Event) string {
 	if ev.OpenRuns < 2 {
 		return ""
 	}
-	id, _, _ := strings.Cut(clip(OneLine(ev.Run.SessionID), 9), "…")
-	return v.paint(dim, "["+id+"] ")
+	id, _, _ := strings.Cut(style.Clip(escape.OneLine(ev.Run.SessionID), 9), "…")
+	return v.paint(style.Dim, "["+id+"] ")
 }

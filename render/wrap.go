@@ -51,7 +51,8 @@ func (w *wrapper) put(text string, width int) {
 		character, size := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
 		text = text[len(character):]
 		if w.column+size > width {
-			if w.newline(); character == " " {
+			w.newline()
+			if character == " " {
 				continue
 			}
 		}

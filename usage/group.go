@@ -2,10 +2,10 @@ package usage
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -13,14 +13,22 @@ import (
 // A Key is something to group runs by.
 type Key string
 
-// The keys. Day and Month are those of a run's first timestamp.
+// The keys. Those of time go by a run's first timestamp, and a Week is named by
+// its Monday.
 const (
 	Day     Key = "day"
+	Week    Key = "week"
 	Month   Key = "month"
+	Agent   Key = "agent"
 	Model   Key = "model"
+	Project Key = "project" // the run's folder
 	Session Key = "session"
 	Source  Key = "source"
+	Status  Key = "status"
 )
+
+// Keys lists all the keys.
+func Keys() []Key { return []Key{Day, Week, Month, Agent, Model, Project, Session, Source, Status} }
 
 // A Group is the runs that agree on some keys.
 type Group struct {
@@ -35,8 +43,9 @@ type Report struct {
 	Total  Sums
 }
 
-// GroupBy adds up the records by keys, with days and months as in zone, or UTC
-// if that is nil. With no keys there is one group, even of no runs.
+// GroupBy adds up the records by keys, with dates as in zone, or UTC if that is
+// nil. With no keys there is one group, even of no runs. By Model, each model gets
+// its own tokens and cost, and the run counts under the one that it began with.
 func GroupBy(records iter.Seq[Record], keys []Key, zone *time.Location) Report {
 	report := Report{Keys: keys}
 	if len(keys) == 0 {
@@ -45,17 +54,28 @@ func GroupBy(records iter.Seq[Record], keys []Key, zone *time.Location) Report {
 		return report
 	}
 	groups := map[string]*Group{}
-	for r := range records {
+	groupOf := func(r Record, model string) *Group {
+		var id []byte
 		values := make([]string, len(keys))
 		for i, key := range keys {
-			values[i] = key.of(r, cmp.Or(zone, time.UTC))
+			values[i] = key.of(r, model, cmp.Or(zone, time.UTC))
+			id = strconv.AppendQuote(id, values[i])
 		}
-		id := fmt.Sprintf("%q", values)
-		if groups[id] == nil {
-			groups[id] = &Group{Values: values}
+		if groups[string(id)] == nil {
+			groups[string(id)] = &Group{Values: values}
 		}
-		groups[id].Add(r)
+		return groups[string(id)]
+	}
+	for r := range records {
 		report.Total.Add(r)
+		if !slices.Contains(keys, Model) {
+			groupOf(r, "").Add(r)
+			continue
+		}
+		groupOf(r, r.Model).count(r)
+		for _, share := range r.Models {
+			groupOf(r, share.Model).addTokens(share.Tokens, share.Cost)
+		}
 	}
 	report.Groups = slices.SortedFunc(maps.Values(groups), func(a, b *Group) int {
 		return slices.CompareFunc(a.Values, b.Values, unknownLast)
@@ -63,20 +83,33 @@ func GroupBy(records iter.Seq[Record], keys []Key, zone *time.Location) Report {
 	return report
 }
 
-func (k Key) of(r Record, zone *time.Location) string {
-	switch {
-	case k == Model:
-		return r.Model
-	case k == Session:
+func (k Key) of(r Record, model string, zone *time.Location) string {
+	switch k {
+	case Agent:
+		return r.Agent.Name
+	case Model:
+		return model
+	case Project:
+		return r.Cwd
+	case Session:
 		return r.SessionID
-	case k == Source:
-		return r.Source
-	case k == Day && r.StartedAt.Known:
-		return time.UnixMilli(r.StartedAt.Value).In(zone).Format(time.DateOnly)
-	case k == Month && r.StartedAt.Known:
-		return time.UnixMilli(r.StartedAt.Value).In(zone).Format("2006-01")
+	case Source:
+		return r.Input.Name
+	case Status:
+		return string(r.Status)
 	}
-	return ""
+	if r.StartedAt.IsZero() {
+		return ""
+	}
+	at := r.StartedAt.In(zone)
+	switch k {
+	case Month:
+		return at.Format("2006-01")
+	case Week:
+		sinceMonday := (int(at.Weekday()) + 6) % 7
+		at = time.Date(at.Year(), at.Month(), at.Day()-sinceMonday, 0, 0, 0, 0, time.UTC)
+	}
+	return at.Format(time.DateOnly)
 }
 
 func unknownLast(a, b string) int {

@@ -3,8 +3,6 @@ package usage
 import (
 	"iter"
 	"math/big"
-
-	"github.com/cstream/cstream/decode"
 )
 
 // Sums add up what is known of some runs. A sum is nil where nothing is.
@@ -13,7 +11,8 @@ type Sums struct {
 	RunsWithoutUsage int
 	RunsWithoutPrice int // among those with usage
 
-	Duration, Calls                      *big.Int
+	Duration                             *big.Int // in milliseconds
+	Calls                                *big.Int
 	Input, Output, CacheRead, CacheWrite *big.Int
 	Cached, Reasoning, Total             *big.Int
 	Cost                                 *big.Rat
@@ -29,29 +28,38 @@ func Totals(records iter.Seq[Record]) (s Sums) {
 
 // Add adds one run.
 func (s *Sums) Add(r Record) {
+	s.count(r)
+	if r.Tokens != nil {
+		s.addTokens(*r.Tokens, r.Cost)
+	}
+}
+
+// count adds all of a run but its tokens and cost.
+func (s *Sums) count(r Record) {
 	s.Runs++
 	add(&s.Calls, int64(r.Calls))
-	addKnown(&s.Duration, r.Duration)
-	t := r.Tokens
-	if t == nil {
-		s.RunsWithoutUsage++
-		return
+	if r.Duration.Known {
+		add(&s.Duration, r.Duration.Value.Milliseconds())
 	}
+	switch {
+	case r.Tokens == nil:
+		s.RunsWithoutUsage++
+	case r.Cost == nil:
+		s.RunsWithoutPrice++
+	}
+}
+
+func (s *Sums) addTokens(t Tokens, cost *big.Rat) {
 	add(&s.Input, t.Input)
 	add(&s.Output, t.Output)
 	add(&s.CacheRead, t.CacheRead)
 	add(&s.CacheWrite, t.CacheWrite)
 	add(&s.Cached, t.Cached())
 	add(&s.Total, t.Total())
-	addKnown(&s.Reasoning, t.Reasoning)
-	switch {
-	case r.Cost == nil:
-		s.RunsWithoutPrice++
-	case s.Cost == nil:
-		s.Cost = new(big.Rat).Set(r.Cost)
-	default:
-		s.Cost.Add(s.Cost, r.Cost)
+	if t.Reasoning.Known {
+		add(&s.Reasoning, t.Reasoning.Value)
 	}
+	addCost(&s.Cost, cost)
 }
 
 func add(sum **big.Int, n int64) {
@@ -61,8 +69,12 @@ func add(sum **big.Int, n int64) {
 	(*sum).Add(*sum, big.NewInt(n))
 }
 
-func addKnown(sum **big.Int, n decode.Int) {
-	if n.Known {
-		add(sum, n.Value)
+func addCost(sum **big.Rat, cost *big.Rat) {
+	switch {
+	case cost == nil:
+	case *sum == nil:
+		*sum = new(big.Rat).Set(cost)
+	default:
+		(*sum).Add(*sum, cost)
 	}
 }

@@ -1,5 +1,6 @@
-// Cstream reads the NDJSON stream of Cursor's headless CLI, and gives its text,
-// its tool calls, its usage, or the output of a jq query.
+// Cstream reads the NDJSON stream of Cursor's headless CLI, Claude Code or Codex.
+// It gives the run's text, tool calls, usage, patch or report, or the output of a
+// jq query, and can stop a run that goes wrong.
 package main
 
 import (
@@ -8,4 +9,4 @@ import (
 	"github.com/cstream/cstream/cmd/internal/cli"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:])) }
+func main() { os.Exit(cli.Main()) }

@@ -1,8 +1,7 @@
-// Package scan reads JSON in one validating pass, without allocating. It knows
-// nothing of Cursor: the caller picks out the values that it wants and skips
-// the rest.
+// Package scan reads JSON in one validating pass, without allocating. A Scanner
+// goes through a text in order, and a Tree indexes one for lookups by key.
 //
-// It accepts exactly what encoding/json accepts.
+// Both accept exactly what encoding/json accepts.
 package scan
 
 import (
@@ -71,18 +70,6 @@ func (s *Scanner) AtEnd() bool {
 	return s.pos == len(s.src)
 }
 
-// Within turns to another text for as long as read runs, and reports whether
-// read found it to be one valid value.
-func (s *Scanner) Within(src []byte, read func()) bool {
-	outer := *s
-	s.Reset(src)
-	read()
-	valid := s.err == nil && s.AtEnd()
-	outer.arena = s.arena
-	*s = outer
-	return valid
-}
-
 // Object yields an object's keys. The loop's body must consume one value.
 func (s *Scanner) Object() iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
@@ -132,6 +119,14 @@ func (s *Scanner) Skip() {
 		for more := s.open('[', ']'); more; more = s.next(']') {
 			s.Skip()
 		}
+	default:
+		s.scalar()
+	}
+}
+
+// scalar passes a number, true, false or null.
+func (s *Scanner) scalar() {
+	switch byteAt(s.src, s.pos) {
 	case 't':
 		s.literal("true")
 	case 'f':
@@ -188,7 +183,8 @@ func (s *Scanner) key() []byte {
 // quotedKey consumes a key and its colon.
 func (s *Scanner) quotedKey() (key Quoted, escaped bool) {
 	if s.Peek() == '"' {
-		if key, escaped = s.quoted(); s.Peek() == ':' {
+		key, escaped = s.quoted()
+		if s.Peek() == ':' {
 			s.pos++
 			return key, escaped
 		}
@@ -198,7 +194,8 @@ func (s *Scanner) quotedKey() (key Quoted, escaped bool) {
 }
 
 func (s *Scanner) literal(word string) {
-	if end := s.pos + len(word); end <= len(s.src) && string(s.src[s.pos:end]) == word {
+	end := s.pos + len(word)
+	if end <= len(s.src) && string(s.src[s.pos:end]) == word {
 		s.pos = end
 		return
 	}

@@ -56,6 +56,44 @@ func tokens(s *scan.Scanner, list []json.Token) []json.Token {
 	return append(list, nil)
 }
 
+// treeTokens is tokens for a Tree.
+func treeTokens(v scan.Value, list []json.Token) []json.Token {
+	switch {
+	case v.IsObject():
+		list = append(list, json.Delim('{'))
+		for key, member := range v.Members() {
+			list = treeTokens(member, append(list, string(key)))
+		}
+		return append(list, json.Delim('}'))
+	case v.IsArray():
+		list = append(list, json.Delim('['))
+		for element := range v.Elements() {
+			list = treeTokens(element, list)
+		}
+		return append(list, json.Delim(']'))
+	case v.IsString():
+		return append(list, v.String())
+	case v.IsTrue(), v.IsFalse():
+		return append(list, v.IsTrue())
+	case v.IsNull():
+		return append(list, nil)
+	}
+	return append(list, json.Number(v.JSON()))
+}
+
+func TestAHugeArrayIsIndexedOnRequest(t *testing.T) {
+	text := []byte(`{"a":[` + strings.Repeat(`{"n":[1, 2]} , `, 70_000) + `[3]],"b":[ ],"c":[4],"\u0064":5,"d":6}`)
+	var s scan.Scanner
+	s.Reset(text)
+	root := new(scan.Tree).Parse(text)
+	if !reflect.DeepEqual(treeTokens(root, nil), tokens(&s, nil)) {
+		t.Error("the tree differs from the scanner")
+	}
+	if got := string(root.Get("d").JSON()) + string(root.Get("c").JSON()); got != "6[4]" || root.Get("a").Get("n").Present() {
+		t.Errorf("got %s", got)
+	}
+}
+
 func FuzzAgreesWithEncodingJSON(f *testing.F) {
 	for _, seed := range []string{
 		``, `{}`, `[]`, ` {"a" : [1, -0.5e+3, true, false, null]} `, `{"a":1,}`, `[1,]`, `{"a"}`, `{1:2}`, `[1 2]`, `[}`,
@@ -70,20 +108,34 @@ func FuzzAgreesWithEncodingJSON(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var s scan.Scanner
+		isValid := func(read func()) bool {
+			s.Reset(data)
+			read()
+			return s.Err() == nil && s.AtEnd()
+		}
 		valid := json.Valid(data)
-		if got := s.Within(data, s.Skip); got != valid {
+		var tree scan.Tree
+		line, _, _ := bytes.Cut(data, []byte{'\n'})
+		if v, size := tree.ParseLine(data); v.Present() != json.Valid(line) || v.Present() && size != min(len(line)+1, len(data)) {
+			t.Fatalf("ParseLine: valid = %v, size %d", v.Present(), size)
+		}
+		root := tree.Parse(data)
+		if root.Present() != valid {
+			t.Fatalf("Parse: valid = %v, want %v", root.Present(), valid)
+		}
+		if got := isValid(s.Skip); got != valid {
 			t.Fatalf("Skip: valid = %v, want %v", got, valid)
 		}
 		var n int64
 		var whole bool
-		if got := s.Within(data, func() { n, whole = s.Int() }); got != valid {
+		if got := isValid(func() { n, whole = s.Int() }); got != valid {
 			t.Fatalf("Int: valid = %v, want %v", got, valid)
 		}
 		if want := new(int64); json.Unmarshal(data, &want) == nil && want != nil && (!whole || n != *want) {
 			t.Fatalf("Int = %d, %v; want %d", n, whole, *want)
 		}
 		var got, want []json.Token
-		if ok := s.Within(data, func() { got = tokens(&s, nil) }); ok != valid {
+		if ok := isValid(func() { got = tokens(&s, nil) }); ok != valid {
 			t.Fatalf("reading: valid = %v, want %v", ok, valid)
 		}
 		if !valid || !utf8.Valid(data) { // package decode mends bad UTF-8 before it scans
@@ -94,8 +146,8 @@ func FuzzAgreesWithEncodingJSON(f *testing.F) {
 		for token, err := d.Token(); err == nil; token, err = d.Token() {
 			want = append(want, token)
 		}
-		if !reflect.DeepEqual(got, want) {
-			t.Fatalf("got  %q\nwant %q", got, want)
+		if indexed := treeTokens(root, nil); !reflect.DeepEqual(got, want) || !reflect.DeepEqual(indexed, want) {
+			t.Fatalf("scanner %q\ntree    %q\nwant    %q", got, indexed, want)
 		}
 	})
 }
@@ -108,7 +160,8 @@ func TestFaultsAreNamed(t *testing.T) {
 	} {
 		var s scan.Scanner
 		s.Reset([]byte(text))
-		if s.Skip(); !errors.Is(s.Err(), want) {
+		s.Skip()
+		if !errors.Is(s.Err(), want) || new(scan.Tree).Parse([]byte(text)).Present() != (want == nil) {
 			t.Errorf("%.20q: got %v, want %v", text, s.Err(), want)
 		}
 	}

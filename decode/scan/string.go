@@ -36,20 +36,13 @@ const vectorAfter = 40
 
 // quoted consumes the string at s.pos. If escaped is false it has no escapes.
 func (s *Scanner) quoted() (q Quoted, escaped bool) {
-	// Most strings are short and plain. Apart from the general loop, this one
-	// keeps everything in registers.
-	text := s.src[s.pos+1:]
-	i := 0
-	for ; i < vectorAfter && len(text)-i >= 8; i += 8 {
-		if stops := stopBytes(binary.LittleEndian.Uint64(text[i : i+8])); stops != 0 {
-			if i += bits.TrailingZeros64(stops) / 8; text[i] != '"' {
-				break
-			}
-			s.pos += i + len(`""`)
-			return text[:i], false
-		}
+	start := s.pos + 1
+	end := plainEnd(s.src, start)
+	if byteAt(s.src, end) != '"' {
+		return s.quotedAfter(end - start)
 	}
-	return s.quotedAfter(i)
+	s.pos = end + 1
+	return s.src[start:end], false
 }
 
 // quotedAfter is quoted for any string, given how many of its bytes are plain.
@@ -59,7 +52,8 @@ func (s *Scanner) quotedAfter(plain int) (q Quoted, escaped bool) {
 		if i+8 <= len(src) {
 			stops := stopBytes(binary.LittleEndian.Uint64(src[i:]))
 			if stops == 0 {
-				if i += 8; i-start >= vectorAfter && useVector && len(src)-i >= vectorSize {
+				i += 8
+				if i-start >= vectorAfter && useVector && len(src)-i >= vectorSize {
 					i, escaped = i+passVector(src[i:]), true
 				}
 				continue

@@ -1,4 +1,5 @@
-// Package table writes tables as aligned text, Markdown or CSV.
+// Package table writes tables as aligned text, Markdown or CSV, and makes those
+// of usage and runs.
 //
 // Each title, cell and note must be one line of printable text. The caller
 // escapes control characters.
@@ -39,20 +40,7 @@ const (
 	Fixed              // the program's own words; never clipped
 )
 
-func (k Kind) String() string {
-	switch k {
-	case Number:
-		return "number"
-	case Text:
-		return "text"
-	case Path:
-		return "path"
-	case Fixed:
-		return "fixed"
-	default:
-		return "unknown"
-	}
-}
+func (k Kind) String() string { return [...]string{"number", "text", "path", "fixed"}[k] }
 
 // fromStream reports whether cells may be of any length and hold any markup.
 func (k Kind) fromStream() bool { return k == Text || k == Path }

@@ -9,25 +9,14 @@ import (
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/cstream/cstream/render/style"
 )
 
 // Options say where a text table is going. The zero value is for a pipe.
 type Options struct {
 	Width int  // the terminal's width; at 0 nothing is clipped or left out
 	Color bool // bold titles and footer, and dim notes
-}
-
-// The sequences that start a style.
-const (
-	bold = "\x1b[1m"
-	dim  = "\x1b[2m"
-)
-
-func (o Options) paint(style, text string) string {
-	if !o.Color || text == "" {
-		return text
-	}
-	return style + text + "\x1b[m"
 }
 
 // margin is each cell's left padding. tablewriter aligns right by repeating the
@@ -46,10 +35,10 @@ func (t *Table) WriteText(w io.Writer, o Options) error {
 	if err != nil {
 		return err
 	}
-	lines[0] = o.paint(bold, lines[0])
+	lines[0] = style.Bold.Paint(o.Color, lines[0])
 	if len(t.Footer) > 0 {
 		last := len(lines) - 1
-		lines[last] = o.paint(bold, lines[last])
+		lines[last] = style.Bold.Paint(o.Color, lines[last])
 	}
 
 	notes := slices.Clone(t.Notes)
@@ -58,7 +47,7 @@ func (t *Table) WriteText(w io.Writer, o Options) error {
 	}
 	for _, note := range notes {
 		for line := range strings.SplitSeq(ansi.Wrap(note, o.Width, ""), "\n") {
-			lines = append(lines, o.paint(dim, line))
+			lines = append(lines, style.Dim.Paint(o.Color, line))
 		}
 	}
 	_, err = io.WriteString(w, strings.Join(lines, "\n")+"\n")

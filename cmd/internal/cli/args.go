@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -9,26 +8,8 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// pairSeparator cannot occur in an argument.
+// pairSeparator joins the two words of a flag such as --arg. It cannot occur in an argument.
 const pairSeparator = "\x00"
-
-// pairs is a flag of two words, such as --arg NAME VALUE, once joinFlags has
-// joined them.
-type pairs map[string]string
-
-func (p pairs) Set(joined string) error {
-	name, value, ok := strings.Cut(joined, pairSeparator)
-	if !ok {
-		return errors.New("want two words, a name and a value")
-	}
-	if _, again := p[name]; !again { // as in jq, the first wins
-		p[name] = value
-	}
-	return nil
-}
-
-func (p pairs) String() string { return "" }
-func (p pairs) Type() string   { return "pair" }
 
 // joinFlags rewrites args for cobra, which has no flags of two words, and which
 // would take the query in "-rq text" for a subcommand.

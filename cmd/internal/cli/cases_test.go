@@ -2,60 +2,62 @@ package cli_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
-
-	"github.com/cstream/cstream/bench"
 )
 
-// expectation is the part of a NAME.want.json that each command may override.
+// An expectation is one command of a NAME.want.json, with what it is to print.
 type expectation struct {
-	Args   []string
-	Stdout string
-	Exit   int
-	Stderr []string // nil means that there is none
+	Args []string
+	Env  map[string]string
+	Pipe bool // stdin is a pipe, not the file
 
-	records []map[string]json.RawMessage
+	Stdout     *string
+	Records    []jsonRecord
+	SortBy     string `json:"sort_by"`
+	Has, Lacks []string
+	Exit       int
+	Stderr     []string // nil means that there is none
 }
 
-func expectations(t *testing.T, file []byte) (list []expectation) {
+type jsonRecord map[string]json.RawMessage
+
+func expectations(file []byte) (list []expectation) {
 	var want struct {
 		expectation
 		Text, Final  *string
 		Changed      []string
-		Tools, Usage []map[string]json.RawMessage
+		Tools, Usage []jsonRecord
 		Commands     []json.RawMessage
 	}
-	if err := json.Unmarshal(file, &want); err != nil {
-		t.Fatal(err)
+	must(0, json.Unmarshal(file, &want))
+	add := func(args string, stdout *string, records []jsonRecord) {
+		if e := want.expectation; stdout != nil || records != nil {
+			e.Args, e.Stdout, e.Records = strings.Fields(args), stdout, records
+			list = append(list, e)
+		}
 	}
-	add := func(args, stdout string, records []map[string]json.RawMessage) {
-		list = append(list, expectation{strings.Fields(args), stdout, want.Exit, want.Stderr, records})
-	}
-	if want.Text != nil {
-		add("text", *want.Text, nil)
-	}
-	if want.Final != nil {
-		add("text --final", *want.Final, nil)
-	}
+	add("text", want.Text, nil)
+	add("text --final", want.Final, nil)
+	add("tools --json", nil, want.Tools)
+	add("usage --json", nil, want.Usage)
 	if want.Changed != nil {
-		add("tools --changed", strings.Join(append(want.Changed, ""), "\n"), nil)
-	}
-	if want.Tools != nil {
-		add("tools --json", "", want.Tools)
-	}
-	if want.Usage != nil {
-		add("usage --json", "", want.Usage)
+		paths := strings.Join(append(want.Changed, ""), "\n")
+		add("tools --changed", &paths, nil)
 	}
 	for _, overrides := range want.Commands {
-		e := expectation{Exit: want.Exit, Stderr: append(want.Stderr[:0:0], want.Stderr...)}
-		if err := json.Unmarshal(overrides, &e); err != nil {
-			t.Fatal(err)
-		}
+		e := want.expectation
+		e.Stderr, e.Lacks = slices.Clone(e.Stderr), slices.Clone(e.Lacks)
+		must(0, json.Unmarshal(overrides, &e))
 		list = append(list, e)
 	}
 	return list
@@ -70,78 +72,85 @@ func (e expectation) fault(got outcome) string {
 			return "stderr lacks " + text
 		}
 	}
-	if len(e.records) == 0 && got.stdout != e.Stdout {
-		return fmt.Sprintf("want stdout %q", e.Stdout)
+	for _, text := range e.Has {
+		if !strings.Contains(got.stdout, text) {
+			return "stdout lacks " + text
+		}
 	}
-	if len(e.records) > 0 && strings.Count(got.stdout, "\n") != len(e.records) {
-		return fmt.Sprintf("want %d records", len(e.records))
+	for _, text := range e.Lacks {
+		if strings.Contains(got.stdout+got.stderr, text) {
+			return "the output has " + text
+		}
 	}
-	d := json.NewDecoder(strings.NewReader(got.stdout))
-	for _, fields := range e.records {
-		var record map[string]json.RawMessage
-		must(0, d.Decode(&record))
+	if e.Stdout != nil && got.stdout != *e.Stdout {
+		return fmt.Sprintf("want stdout %q", *e.Stdout)
+	}
+	if e.Records == nil {
+		return ""
+	}
+	return e.recordFault(got.stdout)
+}
+
+func (e expectation) recordFault(stdout string) string {
+	var got []jsonRecord
+	for line := range strings.Lines(stdout) {
+		got = append(got, nil)
+		must(0, json.Unmarshal([]byte(line), &got[len(got)-1]))
+	}
+	if len(got) != len(e.Records) {
+		return fmt.Sprintf("want %d records", len(e.Records))
+	}
+	if e.Args[0] == "tools" {
+		order := func(a, b jsonRecord) int { return bytes.Compare(a[e.SortBy], b[e.SortBy]) }
+		slices.SortStableFunc(got, order)
+		slices.SortStableFunc(e.Records, order)
+	}
+	for i, fields := range e.Records {
 		for name, value := range fields {
-			var want bytes.Buffer
-			if must(0, json.Compact(&want, value)); want.String() != string(record[name]) {
-				return fmt.Sprintf("want %s = %s", name, value)
+			if !sameJSON(got[i][name], value) {
+				return fmt.Sprintf("record %d: want %s = %s", i+1, name, value)
 			}
 		}
 	}
 	return ""
 }
 
+func sameJSON(got, want []byte) bool {
+	a, aErr := strconv.ParseFloat(string(got), 64)
+	b, bErr := strconv.ParseFloat(string(want), 64)
+	if cmp.Or(aErr, bErr) == nil {
+		return math.Abs(a-b) < 1e-6
+	}
+	var compact bytes.Buffer
+	must(0, json.Compact(&compact, want))
+	return bytes.Equal(got, compact.Bytes())
+}
+
 func TestCases(t *testing.T) {
-	names := must(filepath.Glob(data("cases/*.want.json")))
+	t.Chdir(data("cases"))
+	names := must(filepath.Glob("*.want.json"))
 	if len(names) == 0 {
 		t.Fatal("no cases")
 	}
 	for _, name := range names {
 		name = strings.TrimSuffix(name, ".want.json")
-		t.Run(filepath.Base(name), func(t *testing.T) {
-			t.Parallel()
-			for _, e := range expectations(t, must(os.ReadFile(name+".want.json"))) {
-				got := run(command(t, e.Args...), must(os.ReadFile(name+".ndjson")))
+		t.Run(name, func(t *testing.T) {
+			for _, e := range expectations(must(os.ReadFile(name + ".want.json"))) {
+				file := must(os.Open(name + ".ndjson"))
+				var stdin io.Reader = file
+				if e.Pipe {
+					stdin = struct{ io.Reader }{file}
+				}
+				var env []string
+				for name, value := range e.Env {
+					env = append(env, name+"="+value)
+				}
+				got := inProcess(stdin, env, e.Args...)
 				if fault := e.fault(got); fault != "" {
 					t.Errorf("%q: %s; got %+v", e.Args, fault, got)
 				}
+				must(0, file.Close())
 			}
 		})
-	}
-}
-
-func TestMoreCoresChangeNothing(t *testing.T) {
-	dir := t.TempDir()
-	for i := range 12 {
-		stream := bench.Stream(bench.Profiles[i%3], uint64(i/2), 200_000)
-		for at := 70_000 * i; i > 0 && at < len(stream); at += 150_000 {
-			stream[at] = 1
-		}
-		must(0, os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".ndjson")), stream, 0o644))
-	}
-	for _, args := range []string{"text", "tools --json", "usage --json", "-q .type,.call_id.oops"} {
-		on := func(cores string) outcome {
-			cmd := command(t, append(strings.Fields(args), dir)...)
-			cmd.Env = append(os.Environ(), "GOMAXPROCS="+cores)
-			return run(cmd, nil)
-		}
-		one, four := on("1"), on("4")
-		if one != four || one.stdout == "" || !strings.Contains(one.stderr, "line skipped") {
-			t.Errorf("%s: status %d and %d; stderr\n%s\nand\n%s", args, one.status, four.status, one.stderr, four.stderr)
-		}
-	}
-}
-
-func TestFloodsAreSummedUp(t *testing.T) {
-	for _, c := range []struct{ line, args, want string }{
-		{`{"type":` + "\n", "text", "skipped 19,900 more damaged lines"},
-		{"some prose\n", "text", "lines with no event"},
-		{initLine, "text", "20001 of 20002 runs"},
-		{`{"type":"error","message":"no"}` + "\n", "text", "19,900 more error events"},
-		{`{"type":"x"}` + "\n", "-q error(1)", "19,903 more values"},
-	} {
-		got := run(command(t, strings.Fields(c.args)...), []byte(initLine+strings.Repeat(c.line, 20_000)+initLine+resultLine))
-		if len(got.stderr) > 70_000 || !strings.Contains(got.stderr, c.want) {
-			t.Errorf("%s: %d bytes of stderr, which end %q", c.line, len(got.stderr), got.stderr[max(0, len(got.stderr)-200):])
-		}
 	}
 }

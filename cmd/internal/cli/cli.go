@@ -1,54 +1,109 @@
-// Package cli is the cstream command: its flags, inputs, messages and exit status.
+// Package cli is the cstream command: its flags, and the wiring of the packages
+// that do the work.
 package cli
 
 import (
 	"bufio"
 	"cmp"
 	"errors"
-	"fmt"
+	"io"
 	"os"
+	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
+	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cstream/cstream/cmd/internal/console"
-	"github.com/cstream/cstream/render"
+	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/render/escape"
+	"github.com/cstream/cstream/render/mask"
 )
 
-// Main runs the command and returns its exit status.
-func Main(args []string) int {
-	root := NewCommand()
-	help := bufio.NewWriter(os.Stdout) // it keeps the write errors that cobra drops
+// An Env is all that the command takes from its process.
+type Env struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Environ        []string
+	Dir            string // the working folder
+	Now            func() time.Time
+	// Notify is signal.Notify, or nil to leave signals alone.
+	Notify func(chan<- os.Signal, ...os.Signal)
+}
+
+func (e *Env) getenv(name string) string {
+	for _, entry := range slices.Backward(e.Environ) {
+		if key, value, _ := strings.Cut(entry, "="); key == name {
+			return value
+		}
+	}
+	return ""
+}
+
+// stdinFile returns nil if stdin is no file.
+func (e *Env) stdinFile() *os.File {
+	file, _ := e.Stdin.(*os.File)
+	return file
+}
+
+// Main runs the command as the process, and returns its exit status.
+func Main() int {
+	dir, _ := os.Getwd() // without it, paths stay absolute
+	status := Run(&Env{os.Stdin, os.Stdout, os.Stderr, os.Environ(), dir, time.Now, signal.Notify}, os.Args[1:])
+	if status == verdict.Signal+int(syscall.SIGINT) {
+		console.DieOfCtrlC()
+	}
+	return status
+}
+
+// Run runs the command and returns its exit status.
+func Run(env *Env, args []string) int {
+	root := NewCommand(env)
+	help := bufio.NewWriter(env.Stdout) // it keeps the write errors that cobra drops
 	root.SetOut(help)
+	root.SetErr(env.Stderr)
 	root.SetArgs(joinFlags(root, args))
 	err := cmp.Or(root.Execute(), help.Flush())
 	if err == nil {
 		return 0
 	}
-	failure := &exitError{status: statusUsage, err: err}
-	if errors.As(err, &failure); failure.err != nil {
-		// There is nowhere left to report a failure of stderr.
-		_, _ = fmt.Fprintln(defusedInActions(os.Stderr), "cstream:", render.Printable(failure.err.Error()))
+	failure := &exitError{status: verdict.Usage, err: err}
+	errors.As(err, &failure)
+	if failure.err != nil {
+		stderr := verdict.Stderr{W: escape.RunnersIn(env.getenv).Defuse(env.Stderr), Masker: newMasker(env, args)}
+		_, _ = io.WriteString(&stderr, "cstream: "+failure.err.Error()+"\n") // it never fails
 	}
-	return exiting(failure.status)
+	return failure.status
+}
+
+// An exitError ends the command with a status, and with a message if it has err.
+type exitError struct {
+	status int
+	err    error
+}
+
+func (e *exitError) Error() string { return cmp.Or(e.err, errors.New("the command failed")).Error() }
+
+// newMasker knows the secrets of the environment and of the arguments.
+func newMasker(env *Env, args []string) *mask.Masker {
+	return mask.New(env.Environ, wire.FlagValues(args, "--api-key")...)
 }
 
 // NewCommand returns the root of the command tree.
-func NewCommand() *cobra.Command {
+func NewCommand(env *Env) *cobra.Command {
 	f := new(flags)
-	root := watchCommand(f)
+	root := watchCommand(env, f)
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SuggestionsMinimumDistance = 2
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		if f.prompts != nil {
-			err = fmt.Errorf("%w; the agent's own flags go after --", err)
-		}
-		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(f.flagError)
+	root.SetUsageFunc(writeUsage)
 	f.register(root)
-	root.AddCommand(textCommand(f), toolsCommand(f), usageCommand(f))
+	root.AddCommand(textCommand(env, f), toolsCommand(env, f), usageCommand(env, f), runsCommand(env, f), diffCommand(env, f), reportCommand(env, f))
 	return root
 }
 
@@ -58,33 +113,4 @@ func version() string {
 		return info.Main.Version
 	}
 	return "(devel)"
-}
-
-// A view writes what a session reads.
-type view func(*session) error
-
-// runner returns a command's RunE. Before anything is read or started, choose
-// checks the command's own flags and picks its view.
-func runner(f *flags, choose func() (view, error)) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		if err := f.settle(cmd); err != nil {
-			return err
-		}
-		v, err := choose()
-		if err != nil {
-			return err
-		}
-		s := newSession(f)
-		if err := s.compileQuery(); err != nil {
-			return err
-		}
-		if len(args) == 0 && f.prompts == nil && cmd.ArgsLenAtDash() < 0 && !f.jq.NullInput && console.IsTerminal(os.Stdin) {
-			return cmd.Help()
-		}
-		src, err := chooseSource(cmd, f, args)
-		if err != nil {
-			return err
-		}
-		return s.run(src, v)
-	}
 }

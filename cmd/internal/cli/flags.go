@@ -2,61 +2,108 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/cstream/cstream/cmd/internal/gate"
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/filter"
 )
 
-// flags are those that every view takes.
+// flags are those that every view takes, or several.
 type flags struct {
-	json        bool
-	color       choice
-	failOn      choice
-	log         string
-	idleTimeout time.Duration
+	prompts            []string
+	agent, log         string
+	grace, idleTimeout time.Duration
+	graceGiven         bool
 
-	prompts    []string
-	agent      string
-	grace      time.Duration
-	graceGiven bool
+	json          bool
+	color, redact choice
+	prices        string
 
 	query                        string
 	hasQuery                     bool
 	jq                           filter.Options
 	raw, compact, joined, judged bool
 
-	// Not every view takes these.
+	failOn         choice
+	failIf, stopIf []string
+	limits         gate.Rules // less its conditions
+	timeout        time.Duration
+
+	since, until, sort string
+	where              []string
+	top                wire.Maybe[int64]
+
 	thinking, verbatim bool
 }
 
 func (f *flags) register(root *cobra.Command) {
-	p := root.PersistentFlags()
-	p.BoolVar(&f.json, "json", false, "print JSON, one value a line")
-	f.color.register(root, p, "color", "colour the output: `WHEN` is", "auto", "always", "never")
-	f.failOn.isList = true
-	f.failOn.register(root, p, "fail-on", "exit 3 on such tool calls, or (none) exit 0 on bad runs; `LIST` has any of", "denied", "failed", "none")
-	p.StringVar(&f.log, "log", "", "append the input, as it came, to `FILE`")
-	p.DurationVar(&f.idleTimeout, "idle-timeout", 0, "give up after this `DURATION` without input, such as 20m")
+	set := root.PersistentFlags()
 
-	p.StringArrayVarP(&f.prompts, "prompt", "p", nil, "start the agent on this `TEXT`; it may repeat, and - is stdin")
-	p.StringVar(&f.agent, "agent", "", "the `PATH` of Cursor's CLI for -p (default $CSTREAM_AGENT, or it is looked for)")
-	p.DurationVar(&f.grace, "grace", 10*time.Second, "stop the agent after this `DURATION` of silence past its result")
+	set.StringArrayVarP(&f.prompts, "prompt", "p", nil, "start the agent on this `TEXT`; it may repeat, and - is stdin")
+	set.StringVar(&f.agent, "agent", "", "the agent for -p: claude, codex or a `PATH` (default $CSTREAM_AGENT, or Cursor's CLI)")
+	set.StringVar(&f.log, "log", "", "append the input to `FILE`, or put it in a new file in FOLDER/")
+	set.Func("grace", "stop the agent once it has outlived its result by this `DURATION` (default 10s)", setDuration(&f.grace))
+	set.Func("idle-timeout", "give up after this `DURATION` without input, such as 20m", setDuration(&f.idleTimeout))
+	group(set, inputFlags)
 
-	p.StringVarP(&f.query, "query", "q", "", "run a jq `EXPR` on each event or record")
-	p.BoolVarP(&f.raw, "raw-output", "r", false, "print strings bare, also with --json")
-	p.BoolVarP(&f.compact, "compact-output", "c", false, "do not indent JSON on a terminal")
-	p.BoolVarP(&f.joined, "join-output", "j", false, "like -r, with no newline after each output")
-	p.BoolVarP(&f.jq.NullInput, "null-input", "n", false, "run the query once, on null; it may call input and inputs")
-	p.BoolVarP(&f.jq.Slurp, "slurp", "s", false, "run the query once, on an array of everything")
-	p.BoolVarP(&f.judged, "exit-status", "e", false, "exit 3 if the last output is false or null, or there is none")
+	set.BoolVar(&f.json, "json", false, "print JSON, one value a line")
+	f.color.register(root, set, "color", "colour the output: `WHEN` is", "auto", "always", "never")
+	f.redact.register(root, set, "redact", "mask secrets; auto does so in what is for people. `WHEN` is", "auto", "always", "never")
+	set.StringVar(&f.prices, "prices", "", "read dollars per million tokens from this JSON `FILE` (default $CSTREAM_PRICES)")
+	complete(root, "prices", cobra.FixedCompletions([]string{"json"}, cobra.ShellCompDirectiveFilterFileExt))
+	group(set, outputFlags)
+
+	set.StringVarP(&f.query, "query", "q", "", "run a jq `EXPR` on each event or record")
+	set.BoolVarP(&f.raw, "raw-output", "r", false, "print strings bare, also with --json")
+	set.BoolVarP(&f.compact, "compact-output", "c", false, "do not indent JSON on a terminal")
+	set.BoolVarP(&f.joined, "join-output", "j", false, "like -r, with no newline after each output")
+	set.BoolVarP(&f.jq.NullInput, "null-input", "n", false, "run the query once, on null; it may call input and inputs")
+	set.BoolVarP(&f.jq.Slurp, "slurp", "s", false, "run the query once, on an array of everything")
+	set.BoolVarP(&f.judged, "exit-status", "e", false, "exit 3 if the last output is false or null, or there is none")
 	f.jq.Args, f.jq.JSONArgs = pairs{}, pairs{}
-	p.Var(pairs(f.jq.Args), "arg", "set $NAME to a string: `NAME VALUE`")
-	p.Var(pairs(f.jq.JSONArgs), "argjson", "set $NAME to JSON: `NAME VALUE`")
+	set.Var(pairs(f.jq.Args), "arg", "set $NAME to a string: `NAME VALUE`")
+	set.Var(pairs(f.jq.JSONArgs), "argjson", "set $NAME to JSON: `NAME VALUE`")
+	group(set, queryFlags)
 
-	for _, name := range []string{"prompt", "query", "arg", "argjson", "grace", "idle-timeout"} {
-		complete(root, name, cobra.NoFileCompletions)
+	f.failOn.isList = true
+	f.failOn.register(root, set, "fail-on", "exit 3 on such tool calls, or (none) exit 0 on bad runs; `LIST` has any of", "denied", "failed", "none")
+	set.StringArrayVar(&f.failIf, "fail-if", nil, "exit 3 if this jq `EXPR` is true of a call when it ends")
+	set.StringArrayVar(&f.stopIf, "stop-if", nil, "stop the agent and exit 3 if this jq `EXPR` is true of a call when it begins")
+	set.Func("max-calls", "stop the agent and exit 3 if a run begins more than `N` calls", setCount(&f.limits.MaxCalls, 0))
+	set.Func("max-tokens", "exit 3 if the runs used more than `N` tokens, or that is unknown", setCount(&f.limits.MaxTokens, 0))
+	set.Func("max-cost", "exit 3 if the runs cost more than `USD` dollars, or that is unknown", setDollars(&f.limits.MaxCost))
+	set.Func("timeout", "stop the agent and exit 124 after this `DURATION` in all", setDuration(&f.timeout))
+	group(set, gateFlags)
+
+	completeNothing(root, "prompt", "query", "arg", "argjson", "grace", "idle-timeout", "fail-if", "stop-if", "max-calls", "max-tokens", "max-cost", "timeout")
+}
+
+// registerChoosing adds the flags of the views that have a row or a part for each run.
+// Call it after the view's own flags have been added.
+func (f *flags) registerChoosing(cmd *cobra.Command) {
+	set := cmd.Flags()
+	group(set, outputFlags)
+	set.StringVar(&f.since, "since", "", "only runs from this `TIME` on: a date, an RFC 3339 time, or an age such as 7d")
+	set.StringVar(&f.until, "until", "", "only runs up to this `TIME`; a date includes its day")
+	set.StringArrayVar(&f.where, "where", nil, "only runs of whose record, as in cstream runs, this jq `EXPR` is true")
+	set.StringVar(&f.sort, "sort", "", "put the largest or latest of this `FIELD` first")
+	set.Func("top", "keep only the first `N`", setCount(&f.top, 1))
+	group(set, choosingFlags)
+	completeNothing(cmd, "since", "until", "where", "top")
+	complete(cmd, "sort", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return runFields(), cobra.ShellCompDirectiveNoFileComp
+	})
+}
+
+func completeNothing(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		complete(cmd, name, cobra.NoFileCompletions)
 	}
 }
 
@@ -68,13 +115,14 @@ func (f *flags) settle(cmd *cobra.Command) error {
 		f.json, f.hasQuery = true, true // as in jq, the query is "." unless one is given
 	}
 	f.json = f.json || !f.hasQuery && (f.compact || f.verbatim)
+	f.limits.FailOnDenied, f.limits.FailOnFailed = f.failOn.has("denied"), f.failOn.has("failed")
 	switch {
-	case f.idleTimeout < 0 || f.grace < 0:
-		return errors.New("a duration cannot be negative")
 	case given("log") && (f.log == "" || f.log == "-"):
-		return errors.New("--log needs the name of a file")
-	case f.verbatim && (f.failOn.has("denied") || f.failOn.has("failed")):
-		return errors.New("--verbatim does not look at tool calls, so --fail-on cannot judge them")
+		return errors.New("--log needs the name of a file, or of a folder with / at its end")
+	case f.verbatim && (f.limits.Any() || len(f.failIf)+len(f.stopIf) > 0):
+		return errors.New("--verbatim does not look at runs or tool calls, so --fail-on and the gates cannot judge them")
+	case f.verbatim && f.redact.has("always"):
+		return errors.New("--verbatim keeps deltas, across which a secret cannot be masked; use --json --redact always")
 	case given("agent") && f.prompts == nil:
 		return errors.New("--agent goes with -p; to run a command of your own, put it after --")
 	}
@@ -83,3 +131,38 @@ func (f *flags) settle(cmd *cobra.Command) error {
 
 // wantsValues reports whether a view's JSON values are wanted instead of its text.
 func (f *flags) wantsValues() bool { return f.json || f.hasQuery }
+
+// flagError words pflag's errors anew, since they repeat what may hold a key.
+func (f *flags) flagError(cmd *cobra.Command, err error) error {
+	var unknown *pflag.NotExistError
+	var invalid *pflag.InvalidValueError
+	switch {
+	case errors.As(err, &unknown) && unknown.GetSpecifiedShortnames() != "":
+		err = errors.New("unknown shorthand flag: -" + unknown.GetSpecifiedName())
+	case errors.As(err, &unknown):
+		err = errors.New("unknown flag: --" + flagName(unknown.GetSpecifiedName()))
+	case errors.As(err, &invalid):
+		err = fmt.Errorf("bad value for --%s: %w", invalid.GetFlag().Name, withoutValue(invalid))
+	case errors.As(err, new(*pflag.InvalidSyntaxError)):
+		err = errors.New("a flag has too many dashes, or no name")
+	}
+	if f.prompts != nil {
+		err = fmt.Errorf("%w; the agent's own flags go after --", err)
+	}
+	return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+}
+
+// flagName returns the start of an unknown flag that looks like a name.
+func flagName(given string) string {
+	if end := strings.IndexFunc(given, func(r rune) bool { return r != '-' && (r < 'a' || r > 'z') }); end >= 0 {
+		return given[:end] + "…"
+	}
+	return given
+}
+
+func withoutValue(invalid *pflag.InvalidValueError) error {
+	if invalid.GetFlag().Value.Type() == "bool" {
+		return errors.New("it takes none")
+	}
+	return invalid.Unwrap()
+}

@@ -1,110 +1,201 @@
 package cli
 
 import (
-	"bufio"
-	"compress/gzip"
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
-	"sync"
+	"io/fs"
+	"os"
+	"os/exec"
+	"runtime"
 	"sync/atomic"
 
-	"github.com/cstream/cstream/cmd/internal/feed"
+	"github.com/cstream/cstream/cmd/internal/console"
+	"github.com/cstream/cstream/cmd/internal/logfile"
+	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/agent"
 )
 
-// inputs returns the source as the decoder takes it.
-func (s *session) inputs() (inputs []decode.Input) {
-	if s.child != nil {
-		open := func() (io.ReadCloser, error) { return s.child.output, nil }
-		return []decode.Input{{Name: "-", Open: open}}
-	}
-	for _, f := range s.source.files {
-		inputs = append(inputs, decode.Input{Name: f.name, Open: func() (io.ReadCloser, error) { return s.open(f) }})
-	}
-	return inputs
+// An input is an opened source, with its log.
+type input struct {
+	source
+	decoder   *decode.Decoder
+	log       *logfile.Log   // nil if there is none
+	process   *agent.Process // nil unless the source is a child
+	stdin     *os.File
+	size      int64 // of all the files, or 0 if that cannot be known
+	bytesRead atomic.Int64
 }
 
-func (s *session) open(f file) (io.ReadCloser, error) {
-	if f.err != nil {
-		return nil, f.err
+func openInput(ctx context.Context, env *Env, f *flags, src source, v *verdict.Verdict) (*input, error) {
+	in := &input{source: src, stdin: env.stdinFile()}
+	var err error
+	if src.child == nil {
+		err = in.openFiles(ctx, env, f)
+	} else {
+		err = in.startChild(ctx, env, f, v)
 	}
-	if err := s.reading.Err(); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	if f.isRegular() {
-		opened, err := f.open()
+	for i := range in.decoder.Inputs {
+		in.wrap(&in.decoder.Inputs[i])
+		in.decoder.Inputs[i].Dir = env.Dir
+	}
+	// An agent is slow, a small file is done before workers wake, and past a few the
+	// views are the limit.
+	if isSmall := 0 < in.size && in.size < 256<<10; !isSmall && !in.isAgent() {
+		in.decoder.Workers = min(runtime.GOMAXPROCS(0), 8)
+	}
+	return in, nil
+}
+
+func (in *input) isAgent() bool { return in.child != nil && in.child.Agent() != nil }
+
+func (in *input) openFiles(ctx context.Context, env *Env, f *flags) error {
+	inputs := decode.Files{Stdin: env.Stdin, IdleTimeout: f.idleTimeout}.Inputs(ctx, in.files...)
+	in.decoder = &decode.Decoder{Inputs: inputs}
+	output, hasPipe := statOf(env.Stdout), false
+	var files []fs.FileInfo
+	for i, file := range inputs {
+		files = append(files, file.File)
+		hasPipe = hasPipe || !file.Saved && file.File != nil
+		if !file.Saved {
+			continue
+		}
+		in.size += file.File.Size()
+		if os.SameFile(file.File, output) {
+			inputs[i].Open = func() (io.ReadCloser, error) {
+				return nil, errors.New("it is also the output, and would grow for ever")
+			}
+		}
+	}
+	if hasPipe {
+		in.size = 0
+	}
+	return in.openLog(env, f, files...)
+}
+
+// statOf returns nil for what is no file.
+func statOf(w io.Writer) fs.FileInfo {
+	file, _ := w.(*os.File)
+	info, _ := file.Stat()
+	return info
+}
+
+func (in *input) openLog(env *Env, f *flags, inputs ...fs.FileInfo) (err error) {
+	if f.log != "" {
+		in.log, err = logfile.Open(f.log, env.Now(), inputs, statOf(env.Stdout))
+	}
+	return err
+}
+
+func (in *input) startChild(ctx context.Context, env *Env, f *flags, v *verdict.Verdict) error {
+	c := *in.child
+	if err := in.openLog(env, f, statOf(c.Stdin)); err != nil {
+		return err
+	}
+	if in.log != nil {
+		c.Log = in.log
+	}
+	v.Child, v.Agent, v.ChildStderr = "command", c.Agent(), v.Stderr.ForChild()
+	if v.Agent != nil {
+		v.Child = "agent"
+	}
+	c.Stderr = v.ChildStderr
+	in.warnOfUnreadStdin(v)
+	var err error
+	in.process, err = agent.Start(ctx, c)
+	if err != nil {
+		return startError(cmp.Or(err, in.closeLog()), &c)
+	}
+	in.decoder = in.process.Decoder()
+	return nil
+}
+
+func startError(err error, c *agent.Config) error {
+	switch {
+	case !errors.Is(err, exec.ErrNotFound) && !errors.Is(err, fs.ErrNotExist):
+		return &exitError{verdict.CannotRun, err}
+	case c.Program == "":
+		err = errors.New("found no cursor-agent or agent on PATH or where it installs itself; install Cursor's CLI, or name an agent with --agent")
+	}
+	return &exitError{verdict.NotFound, err}
+}
+
+// wrap has an input counted, and logged unless the child sees to that.
+func (in *input) wrap(stream *decode.Input) {
+	open := stream.Open
+	stream.Open = func() (io.ReadCloser, error) {
+		r, err := open()
 		if err != nil {
 			return nil, err
 		}
-		return &input{session: s, ReadCloser: stoppable{opened, s.reading}}, nil
+		r = counter{r, &in.bytesRead}
+		if in.log != nil && in.process == nil {
+			r = in.log.Tee(r)
+		}
+		return r, nil
 	}
-	pipe := feed.Open(f.open)
-	s.timeIdleness(pipe)
-	context.AfterFunc(s.reading, pipe.Finish)
-	return &input{session: s, ReadCloser: pipe}, nil
-}
-
-// stoppable is a regular file, which never keeps a read waiting.
-type stoppable struct {
-	io.ReadCloser
-	reading context.Context
-}
-
-func (r stoppable) Read(p []byte) (int, error) {
-	if err := r.reading.Err(); err != nil {
-		return 0, err
-	}
-	return r.ReadCloser.Read(p)
-}
-
-// An input counts, unzips and logs what it reads.
-type input struct {
-	io.ReadCloser
-	session *session
-
-	mu       sync.Mutex // a session that gives up drains it from another goroutine
-	unzipped io.Reader
 }
 
 type counter struct {
-	io.Reader
+	io.ReadCloser
 	bytes *atomic.Int64
 }
 
 func (c counter) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
+	n, err := c.ReadCloser.Read(p)
 	c.bytes.Add(int64(n))
 	return n, err
 }
 
-func (in *input) Read(p []byte) (int, error) {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	if in.unzipped == nil {
-		r, err := unzip(counter{in.ReadCloser, &in.session.bytesRead})
-		if err != nil {
-			return 0, err
-		}
-		in.unzipped = r
-		in.session.log.nextInput()
+// warnOfUnreadStdin is called before and after the run, since whatever writes
+// to stdin may be slower to start than cstream.
+func (in *input) warnOfUnreadStdin(v *verdict.Verdict) {
+	if in.leavesStdin && in.stdin != nil && console.HasData(in.stdin) {
+		in.leavesStdin = false
+		v.Stderr.Say("there is data on stdin, which is left unread; add -p - to make it part of the prompt")
 	}
-	n, err := in.unzipped.Read(p)
-	in.session.log.append(p[:n])
-	return n, err
 }
 
-const gzipMagic = "\x1f\x8b"
+func (in *input) logWorks() bool { return in.log != nil && in.log.Works() }
 
-// unzip goes by content, since stdin has no name. Reads larger than its buffer
-// pass straight through.
-func unzip(r io.Reader) (io.Reader, error) {
-	buffered := bufio.NewReader(r)
-	magic, err := buffered.Peek(2)
-	if string(magic) == gzipMagic {
-		return gzip.NewReader(buffered)
+// close waits for the child, and completes the log. A log of any JSON, which had no
+// run, gets no line of ours.
+func (in *input) close(stderr *verdict.Stderr, verbatim bool) (childErr, logErr error) {
+	if in.process == nil {
+		return nil, in.closeLog()
 	}
-	if err != nil && len(magic) == 0 {
-		return nil, err
+	childErr = in.process.Wait()
+	if ending := in.process.NoResult(); in.log != nil && ending != nil && (!verbatim || in.isAgent() || ending.SessionID != "") {
+		line := *ending
+		line.Message = stderr.Mask(line.Message)
+		in.log.EndInput()
+		_, _ = in.log.Write(line.LogLine()) // Close has the error
 	}
-	return buffered, nil
+	return childErr, in.closeLog()
+}
+
+func (in *input) closeLog() error {
+	if in.log == nil {
+		return nil
+	}
+	return in.log.Close()
+}
+
+// progress returns how far the reading has come.
+func (in *input) progress() string {
+	const megabyte = 1e6
+	switch read := in.bytesRead.Load(); {
+	case read == 0:
+		return ""
+	case read > in.size:
+		return fmt.Sprintf("reading: %.1f MB", float64(read)/megabyte)
+	default:
+		return fmt.Sprintf("reading: %d%% of %.1f MB", 100*read/in.size, float64(in.size)/megabyte)
+	}
 }

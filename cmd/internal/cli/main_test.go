@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,7 +27,7 @@ func TestMain(m *testing.M) {
 		testscript.Main(m, commands) // which exits, with the environment as it was given
 	}
 	for name, value := range map[string]string{
-		"GITHUB_ACTIONS": "", "CSTREAM_AGENT": "", "CSTREAM_PRICES": "", "NO_COLOR": "", "TERM": "xterm", "TZ": "UTC",
+		"GITHUB_ACTIONS": "", "TF_BUILD": "", "TEAMCITY_VERSION": "", "CSTREAM_AGENT": "", "CSTREAM_PRICES": "", "NO_COLOR": "", "TERM": "xterm", "TZ": "UTC",
 		"GORACE": "atexit_sleep_ms=0", "DATA": must(filepath.Abs("../../../testdata")),
 	} {
 		if err := os.Setenv(name, value); err != nil {
@@ -37,8 +38,10 @@ func TestMain(m *testing.M) {
 }
 
 var commands = map[string]func(){
-	"cstream": func() { os.Exit(cli.Main(os.Args[1:])) },
+	"cstream": func() { os.Exit(cli.Main()) },
 	"agent":   fakeAgent,
+	"claude":  fakeAgent,
+	"codex":   fakeAgent,
 	"fake":    fakeAgent, // as any other command
 }
 
@@ -100,4 +103,22 @@ func run(cmd *exec.Cmd, stdin []byte) outcome {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(stdin), &stdout, &stderr
 	status := statusOf(cmd.Run())
 	return outcome{stdout.String(), stderr.String(), status}
+}
+
+// today is the clock of the tests that run in process.
+var today = time.Date(2026, 10, 1, 12, 0, 0, 0, time.UTC)
+
+// inProcess runs the command with only the given environment, in the folder /w.
+func inProcess(stdin io.Reader, environ []string, args ...string) outcome {
+	var stdout, stderr strings.Builder
+	status := cli.Run(&cli.Env{
+		Stdin: stdin, Stdout: &stdout, Stderr: &stderr,
+		Environ: append([]string{"TZ=UTC"}, environ...), Dir: "/w", Now: func() time.Time { return today },
+	}, args)
+	return outcome{stdout.String(), stderr.String(), status}
+}
+
+// onText runs the command in process, on a pipe.
+func onText(stream string, args ...string) outcome {
+	return inProcess(strings.NewReader(stream), nil, args...)
 }

@@ -201,7 +201,8 @@ func TestSignalsArePassedOn(t *testing.T) {
 		l.expect("ready")
 		must(0, l.cmd.Process.Signal(sig))
 		l.end(128+int(sig), ", then "+sig.String()+"\n")
-		if want := initLine + deltaLine("ready") + deltaLine(", then "+sig.String()); l.file("log") != want {
+		ours := fmt.Sprintf(`{"type":"error","source":"cstream","session_id":"s-1","exit_status":0,"message":"stopped: signal %d (%v)"}`, sig, sig)
+		if want := initLine + deltaLine("ready") + deltaLine(", then "+sig.String()) + ours + "\n"; l.file("log") != want {
 			t.Errorf("the log is %q", l.file("log"))
 		}
 	}
@@ -229,7 +230,7 @@ func TestASignalEndsWhatIsStuck(t *testing.T) {
 		l := start(t, "init count:16000 pid:done linger", "text", "--log", "log", "-p", "x")
 		eventually(t, "the agent has said all", func() bool { return l.file("done") != "" })
 		must(0, l.cmd.Process.Signal(syscall.SIGTERM))
-		if status := statusOf(l.cmd.Wait()); status != 143 || strings.Count(l.file("log"), "\n") != 16001 {
+		if status := statusOf(l.cmd.Wait()); status != 143 || strings.Count(l.file("log"), "\n") != 1+16000+1 {
 			t.Errorf("status %d, and %d lines in the log", status, strings.Count(l.file("log"), "\n"))
 		}
 		l.gone("agent")

@@ -1,58 +1,29 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/cstream/cstream/cmd/internal/agent"
 	"github.com/cstream/cstream/cmd/internal/console"
+	"github.com/cstream/cstream/decode/agent"
 )
 
-// A source is where the stream comes from: files, or else a command.
+// A source is where the stream comes from: files, or else a child.
 type source struct {
-	files   []file
-	command agent.Command
+	files []string
+	child *agent.Config
 	// leavesStdin is set if nothing will read stdin, though it is no terminal.
 	leavesStdin bool
 }
 
-func (src source) isCommand() bool { return src.command.Name != "" }
-
-// size returns the bytes in all the files, or 0 if that cannot be known.
-func (src source) size() (total int64) {
-	for _, f := range src.files {
-		if f.err == nil && !f.isRegular() {
-			return 0
-		}
-		total += f.size()
-	}
-	return total
-}
-
-// isSmall reports whether reading will take less time than starting did.
-func (src source) isSmall() bool {
-	size := src.size()
-	return 0 < size && size < 256<<10
-}
-
-// name returns what messages call an input.
-func (src source) name(input string) string {
-	switch {
-	case src.command.IsAgent:
-		return "agent"
-	case src.isCommand():
-		return "command"
-	case input == "-":
-		return "stdin"
-	}
-	return input
-}
-
-func chooseSource(cmd *cobra.Command, f *flags, args []string) (source, error) {
+func chooseSource(cmd *cobra.Command, env *Env, f *flags, args []string) (source, error) {
 	names, words := args, []string(nil)
 	dash := cmd.ArgsLenAtDash()
 	if dash >= 0 {
@@ -65,24 +36,52 @@ func chooseSource(cmd *cobra.Command, f *flags, args []string) (source, error) {
 	case f.prompts != nil && len(names) > 0:
 		return source{}, errors.New("-p starts the agent, and does not go with a FILE; put the whole prompt in quotes, and the agent's flags after --")
 	case f.prompts != nil:
-		return promptSource(f, words)
+		return promptSource(env, f, words)
 	case dash >= 0 && len(names) > 0:
 		return source{}, errors.New("give either files or a command after --, not both")
-	case dash >= 0 && (len(words) == 0 || words[0] == ""):
-		return source{}, errors.New("no command follows --")
 	case dash >= 0:
-		command, err := agent.FromWords(words)
-		// The agent runs in the background, where reading a terminal would stop it.
-		if !command.IsAgent || !console.IsTerminal(os.Stdin) {
-			command.Stdin = os.Stdin
-		}
-		return source{command: command}, err
+		return commandSource(env, f, words)
 	case f.graceGiven:
 		return source{}, errors.New("--grace goes with -p or with a command after --")
 	case len(names) == 0:
 		names = []string{"-"}
 	}
-	return source{files: listFiles(names)}, nil
+	return source{files: names}, nil
+}
+
+func childConfig(env *Env, f *flags, program string, args []string) *agent.Config {
+	c := &agent.Config{Program: program, Args: args, Env: env.Environ, IdleTimeout: f.idleTimeout}
+	if f.graceGiven {
+		c.Grace = max(f.grace, time.Nanosecond) // 0 would be the default
+	}
+	return c
+}
+
+func promptSource(env *Env, f *flags, agentFlags []string) (source, error) {
+	c := childConfig(env, f, cmp.Or(f.agent, env.getenv("CSTREAM_AGENT")), agentFlags)
+	var err error
+	c.Prompt, err = readPrompt(f.prompts, env.Stdin)
+	if err != nil {
+		return source{}, err
+	}
+	_, err = c.FullArgs()
+	return source{child: c, leavesStdin: !slices.Contains(f.prompts, "-") && !console.IsTerminal(env.stdinFile())}, err
+}
+
+func commandSource(env *Env, f *flags, words []string) (source, error) {
+	switch {
+	case len(words) == 0 || words[0] == "":
+		return source{}, errors.New("no command follows --")
+	case strings.HasPrefix(words[0], "-"):
+		return source{}, errors.New("the word after -- is a flag; give the agent its prompt with -p, or name a command")
+	}
+	c := childConfig(env, f, words[0], words[1:])
+	// An agent runs in the background, where reading a terminal would stop it.
+	if c.Agent() == nil || !console.IsTerminal(env.stdinFile()) {
+		c.Stdin = env.stdinFile()
+	}
+	_, err := c.FullArgs()
+	return source{child: c}, err
 }
 
 // mistypedCommand catches a first word that names no file and is nearly a subcommand.

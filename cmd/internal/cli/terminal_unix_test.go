@@ -112,6 +112,8 @@ func TestTheStatusLineMixesWithNothingAndIsGoneAfterCtrlC(t *testing.T) {
 	must(s.tty.WriteString("\x03"))
 	want := `Fake in /w
 
+> x
+
 Building
 Careful
 

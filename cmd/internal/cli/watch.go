@@ -1,73 +1,67 @@
 package cli
 
 import (
-	"fmt"
+	"errors"
+	"iter"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/render"
 )
 
-const inputHelp = `
-INPUT is one of:
+// slowCall is how long a call runs before it gets a line in a log, where there is no
+// status line to show a test that hangs.
+const slowCall = 10 * time.Second
 
-    (nothing), or -         standard input
-    FILE...                 saved streams, gzipped or not, and folders of them
-    -p TEXT [-- FLAG...]    Cursor's CLI, started on that prompt
-    -- COMMAND [ARG...]     any command that prints the stream`
-
-func watchCommand(f *flags) *cobra.Command {
+func watchCommand(env *Env, f *flags) *cobra.Command {
+	var verbose bool
 	cmd := &cobra.Command{
 		Use:   "cstream [INPUT]",
-		Short: "Read the stream of Cursor's headless CLI",
-		Long: `cstream reads what "agent -p --output-format stream-json" prints. By itself it
-shows a run as it goes: the text, a line for each tool call, and a summary.
-With --json or -q it gives the events, with each message once and no thinking.
-` + inputHelp,
+		Short: "Read the stream of Cursor's headless CLI, Claude Code or Codex",
+		Long: `cstream reads what "agent -p --output-format stream-json" prints, and the streams
+of Claude Code and Codex. By itself it shows a run as it goes: the text, a line
+for each tool call, and a summary. With --json or -q it gives the agent's own
+events, with each message once and no thinking.` + inputHelp,
 		Example: `  cstream -p 'Fix the failing test' --log run.ndjson -- --force
-  cstream run.ndjson
-  cstream -q .result run.ndjson
-  cstream -q 'select(.type == "assistant") | text' run.ndjson`,
+  cstream --agent claude -p 'Fix the failing test' --max-calls 200 --timeout 30m
+  cstream --verbose run.ndjson
+  cstream -q .result run.ndjson`,
 		Args: cobra.ArbitraryArgs,
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return nil, cobra.ShellCompDirectiveDefault // files, beside the subcommands
 		},
-		RunE: runner(f, func() (view, error) {
-			if !f.wantsValues() {
-				return watch, nil
-			}
-			f.hasQuery = true // even "." gives one form to events however they were saved
-			return func(s *session) error { return s.printValues(render.Events(s.events, f.thinking)) }, nil
-		}),
 	}
-	cmd.Flags().BoolVar(&f.thinking, "thinking", false, "show thinking too")
-	cmd.Flags().BoolVar(&f.verbatim, "verbatim", false, "query any JSON exactly as it came, with no verdict on runs")
-	return cmd
-}
-
-func watch(s *session) error {
-	if !s.console.Stdout.Smart || inActions() {
-		return render.Watch(defusedInActions(s.out), s.events, s.look)
+	watch := func(o *output, events iter.Seq[*dedup.Event]) error {
+		o.look.Verbose = verbose
+		if !o.screen.Stdout.Smart {
+			o.look.SlowCall, o.look.Flush = slowCall, func() { _ = o.w.Flush() } // the next write has the error too
+		}
+		return render.Watch(o.defused(), events, o.look)
 	}
-	var activity render.Activity
-	s.console.Stdout.ShowStatus(s.look.Color, func(elapsed time.Duration) string {
-		doing := activity.String()
-		// Any other command may be asking for a password, so its start gets no line.
-		if doing == "" && s.source.command.IsAgent && s.bytesRead.Load() == 0 {
-			doing = "starting"
+	query := func(o *output, events iter.Seq[*dedup.Event]) error {
+		return o.values(render.Events(events, f.thinking))
+	}
+	cmd.RunE = runner(env, f, func() (view, error) {
+		if !f.wantsValues() {
+			return view{events: watch, omit: wire.OmitLines, forPeople: true, showsOutput: true, showsActivity: true, showsDeltas: true, showsCost: true}, nil
 		}
-		if doing == "" {
-			return ""
+		if verbose {
+			return view{}, errors.New("--verbose is for watching, and does not go with --json or -q")
 		}
-		return fmt.Sprintf("%d:%02d  %s", int(elapsed.Minutes()), int(elapsed.Seconds())%60, doing)
+		f.hasQuery = true // even "." gives one form to events however they were saved
+		if f.verbatim {
+			return view{events: query, omit: wire.OmitDetails}, nil
+		}
+		return view{events: query, omit: wire.OmitDetails | f.omitThinking()}, nil
 	})
-	return render.Watch(s.out, func(yield func(*dedup.Event) bool) {
-		for ev := range s.events {
-			if activity.Take(ev); !yield(ev) {
-				return
-			}
-		}
-	}, s.look)
+	set := cmd.Flags()
+	set.BoolVar(&verbose, "verbose", false, "show each edit's diff and each command's output")
+	set.BoolVar(&f.thinking, "thinking", false, "show thinking too")
+	group(set, outputFlags)
+	set.BoolVar(&f.verbatim, "verbatim", false, "query any JSON exactly as it came, with no verdict on runs")
+	group(set, queryFlags)
+	return cmd
 }

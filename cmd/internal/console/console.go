@@ -18,7 +18,10 @@ import (
 // A Console is the process's two outputs.
 type Console struct {
 	Stdout, Stderr *Stream
+}
 
+// A screen is what the two outputs share.
+type screen struct {
 	mu        sync.Mutex
 	line      []byte  // what stands on the cursor's line
 	owner     *Stream // who wrote it
@@ -31,26 +34,31 @@ type Stream struct {
 	Terminal bool
 	Smart    bool // a terminal that takes escape codes
 
-	console *Console
-	file    *os.File
-	broken  bool // its last line was ended for it, to make way for the other stream
+	screen   *screen
+	w        io.Writer
+	file     *os.File // nil if w is none
+	isStdout bool
+	broken   bool // its last line was ended for it, to make way for the other stream
 }
 
-// New returns the Console for two files.
-func New(stdout, stderr *os.File) *Console {
-	c := new(Console)
-	c.Stdout, c.Stderr = c.stream(stdout), c.stream(stderr)
+// New returns the Console for two outputs, given $TERM.
+func New(stdout, stderr io.Writer, term string) *Console {
+	sc := new(screen)
+	stream := func(w io.Writer) *Stream {
+		file, _ := w.(*os.File)
+		s := &Stream{Terminal: IsTerminal(file), screen: sc, w: w, file: file}
+		s.Smart = s.Terminal && term != "dumb" && enableEscapeCodes(file)
+		return s
+	}
+	c := &Console{stream(stdout), stream(stderr)}
+	c.Stdout.isStdout = true
 	return c
 }
 
-func (c *Console) stream(f *os.File) *Stream {
-	s := &Stream{Terminal: IsTerminal(f), console: c, file: f}
-	s.Smart = s.Terminal && os.Getenv("TERM") != "dumb" && enableEscapeCodes(f)
-	return s
-}
-
 // IsTerminal reports whether f is a terminal.
-func IsTerminal(f *os.File) bool { return isatty.IsTerminal(f.Fd()) || isatty.IsCygwinTerminal(f.Fd()) }
+func IsTerminal(f *os.File) bool {
+	return f != nil && (isatty.IsTerminal(f.Fd()) || isatty.IsCygwinTerminal(f.Fd()))
+}
 
 // IsClosedPipe reports whether a write failed because its reader has gone.
 func IsClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) || isClosedPipe(err) }
@@ -65,9 +73,9 @@ func (s *Stream) Width() int {
 
 func (s *Stream) Write(p []byte) (int, error) {
 	if !s.Terminal || len(p) == 0 {
-		return s.file.Write(p)
+		return s.w.Write(p)
 	}
-	c := s.console
+	c := s.screen
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.erase()

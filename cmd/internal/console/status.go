@@ -26,7 +26,7 @@ func (s *Stream) ShowStatus(dim bool, text func(elapsed time.Duration) string) {
 	if !s.Smart {
 		return
 	}
-	c, st, start := s.console, &status{stream: s}, time.Now()
+	c, st, start := s.screen, &status{stream: s}, time.Now()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.status = st
@@ -42,18 +42,19 @@ func (s *Stream) ShowStatus(dim bool, text func(elapsed time.Duration) string) {
 }
 
 // HideStatus removes the status line for good.
-func (c *Console) HideStatus() {
+func (s *Stream) HideStatus() {
+	c := s.screen
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.erase()
 	c.status = nil
 }
 
-func (c *Console) draw(text string, elapsed time.Duration, dim bool) {
+func (c *screen) draw(text string, elapsed time.Duration, dim bool) {
 	st, column := c.status, ansi.StringWidth(string(c.line))
 	width := st.stream.Width()
 	// An unfinished line on stderr may be a question, and the cursor stays there.
-	if text == "" || len(c.line) > 0 && (c.owner != c.Stdout || column >= width || time.Since(c.lastWrite) < pause) {
+	if text == "" || len(c.line) > 0 && (!c.owner.isStdout || column >= width || time.Since(c.lastWrite) < pause) {
 		c.erase()
 		return
 	}
@@ -65,14 +66,15 @@ func (c *Console) draw(text string, elapsed time.Duration, dim bool) {
 	}
 	move := "\r"
 	if st.undo == "" {
-		if st.undo = "\r" + ansi.EraseLineRight; column > 0 {
+		st.undo = "\r" + ansi.EraseLineRight
+		if column > 0 {
 			move, st.undo = "\r\n", st.undo+ansi.CursorUp(1)+ansi.CursorForward(column)
 		}
 	}
 	st.write(move + text + ansi.EraseLineRight)
 }
 
-func (c *Console) erase() {
+func (c *screen) erase() {
 	if st := c.status; st != nil && st.undo != "" {
 		st.write(st.undo)
 		st.undo = ""

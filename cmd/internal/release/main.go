@@ -105,7 +105,7 @@ func build(binary, system, arch string) (version string, committed time.Time, er
 func addDocs(dir, version string, date time.Time) error {
 	man, completions := filepath.Join(dir, "man", "man1"), filepath.Join(dir, "completions")
 	licence, err := os.ReadFile("LICENSE")
-	root := cli.NewCommand()
+	root := cli.NewCommand(new(cli.Env))
 	root.DisableAutoGenTag = true
 	return errors.Join(err,
 		os.WriteFile(filepath.Join(dir, "LICENSE"), licence, 0o644),

@@ -1,0 +1,36 @@
+package choose
+
+import (
+	"errors"
+	"strconv"
+	"time"
+)
+
+// ParseTime reads a date in zone, an RFC 3339 time, or an age such as 7d or 36h. It
+// returns where that moment or day starts, and the first time after it.
+func ParseTime(text string, now time.Time, zone *time.Location) (start, after time.Time, err error) {
+	if day, err := time.ParseInLocation(time.DateOnly, text, zone); err == nil {
+		return day, day.AddDate(0, 0, 1), nil
+	}
+	moment, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		age, ok := parseAge(text)
+		if !ok {
+			return start, after, errors.New("want a date such as 2026-09-21, a time such as 2026-09-21T14:00:00Z, or an age such as 7d or 36h")
+		}
+		moment = now.Add(-age)
+	}
+	return moment, moment.Add(time.Nanosecond), nil
+}
+
+func parseAge(text string) (time.Duration, bool) {
+	const day = 24 * time.Hour
+	if last := len(text) - 1; last > 0 {
+		if unit, ok := map[byte]time.Duration{'d': day, 'w': 7 * day}[text[last]]; ok {
+			n, err := strconv.ParseFloat(text[:last], 64)
+			return time.Duration(n * float64(unit)), err == nil && 0 <= n && n*float64(unit) < float64(100_000*day)
+		}
+	}
+	age, err := time.ParseDuration(text)
+	return age, err == nil && age >= 0
+}

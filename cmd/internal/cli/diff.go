@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"errors"
+	"iter"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/render/patch"
+	"github.com/cstream/cstream/render/record"
+	"github.com/cstream/cstream/usage"
+)
+
+func diffCommand(env *Env, f *flags) *cobra.Command {
+	var stat bool
+	cmd := &cobra.Command{
+		Use:   "diff [INPUT]",
+		Short: "Print the agent's edits as one patch",
+		Long: `Print the net change of each file that the agent edited, as a patch for git apply.
+What shell commands wrote cannot be seen.` + inputHelp +
+			fieldsHelp("With --json or -q, a file's record has", record.Fields(new(record.Maker).Diff(patch.File{}))),
+		Example: `  cstream diff run.ndjson
+  cstream diff --stat run.ndjson
+  cstream diff run.ndjson | git apply -R`,
+	}
+	diff := func(o *output, runs iter.Seq[usage.Record]) error {
+		files, err := patch.OfRuns(transcripts(runs))
+		if err != nil {
+			o.verdict.Unusable(errors.New(err.Error() + "; choose one folder with --where '.cwd == \"FOLDER\"'"))
+			return nil
+		}
+		files = slices.DeleteFunc(files, func(file patch.File) bool { return leaveOut(file, o.verdict) })
+		options := patch.Options{Terminal: o.screen.Stdout.Terminal, Color: o.look.Color}
+		switch {
+		case f.wantsValues():
+			return o.values(record.Each(slices.Values(files), (*record.Maker).Diff))
+		case stat:
+			return patch.WriteStat(o.defused(), files, options)
+		}
+		return patch.Write(o.w, files, options)
+	}
+	cmd.RunE = runner(env, f, func() (view, error) {
+		if stat && f.wantsValues() {
+			return view{}, errors.New("--stat does not go with --json or -q")
+		}
+		return view{runs: diff, omit: omitAll, keep: dedup.KeepEdits}, nil
+	})
+	cmd.Flags().BoolVar(&stat, "stat", false, "print only how many lines each file gained and lost")
+	f.registerChoosing(cmd)
+	return cmd
+}
+
+func transcripts(runs iter.Seq[usage.Record]) iter.Seq[*dedup.Transcript] {
+	return func(yield func(*dedup.Transcript) bool) {
+		for r := range runs {
+			if !yield(r.Transcript) {
+				return
+			}
+		}
+	}
+}
+
+// leaveOut reports whether a patch cannot hold a file, and says so.
+func leaveOut(file patch.File, v *verdict.Verdict) bool {
+	switch {
+	case file.Outside:
+		v.Stderr.Say("left out " + file.Path + ", which is outside the run's folder")
+	case file.Unknown:
+		v.Incomplete("left out " + file.Path + ", since the stream does not show its content before and after, or its folder")
+	case file.OnlySecrets:
+		v.Stderr.Say("left out " + file.Path + ", in which only masked text may differ")
+	default:
+		return false
+	}
+	return true
+}

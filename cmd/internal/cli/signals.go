@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/decode/agent"
+)
+
+// catchSignals leaves alone a signal that was inherited as ignored, as under nohup.
+func catchSignals(env *Env, startsAgent bool) <-chan os.Signal {
+	if env.Notify == nil {
+		return nil
+	}
+	// By default SIGPIPE would skip all clean-up, and a child would inherit
+	// signal.Ignore. Caught, it leaves the failed write to tell.
+	env.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	caught := []os.Signal{syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) {
+		caught = append(caught, syscall.SIGHUP)
+	}
+	// A shell starts a background job with these two ignored. Go tells only of the first.
+	if signal.Ignored(syscall.SIGINT) {
+		signal.Ignore(syscall.SIGQUIT)
+	} else {
+		caught = append(caught, syscall.SIGINT, syscall.SIGQUIT)
+	}
+	if startsAgent { // the terminal does not reach its process group
+		caught = append(caught, jobSignals...)
+	}
+	signals := make(chan os.Signal, 8)
+	env.Notify(signals, caught...)
+	return signals
+}
+
+// A waiter waits for the pipeline's exit status, and acts on signals meanwhile.
+type waiter struct {
+	signals <-chan os.Signal
+	done    <-chan int
+	process *agent.Process // nil if there is no child
+
+	stop                    func(cause error)
+	endQueries, completeLog func()
+}
+
+// wait lets the pipeline wind down by itself after a signal, unless it is stuck.
+func (w waiter) wait() int {
+	var first syscall.Signal
+	stuck := make(chan struct{})
+	for {
+		select {
+		case status := <-w.done:
+			if first != 0 {
+				return verdict.Signal + int(first)
+			}
+			return status
+		case <-stuck:
+			return verdict.Signal + int(first)
+		case received := <-w.signals:
+			sig, _ := received.(syscall.Signal)
+			switch {
+			case controlJob(sig, w.process):
+			case first == 0:
+				first = sig
+				w.stop(&agent.SignalError{Signal: sig})
+				go w.giveUp(stuck)
+			case w.process != nil:
+				w.process.Signal(sig)
+			}
+		}
+	}
+}
+
+// giveUp ends a pipeline that is stuck in a query that loops, or on an output that
+// nobody reads.
+func (w waiter) giveUp(stuck chan<- struct{}) {
+	if w.process != nil {
+		<-w.process.Exited()
+	}
+	time.Sleep(time.Second)
+	w.endQueries()
+	time.Sleep(2 * time.Second)
+
+	logged := make(chan struct{})
+	go func() {
+		w.completeLog()
+		close(logged)
+	}()
+	select {
+	case <-logged:
+	case <-time.After(2 * time.Second): // the log may be stuck too
+	}
+	close(stuck)
+}

@@ -1,0 +1,27 @@
+//go:build unix
+
+package cli
+
+import (
+	"os"
+	"syscall"
+
+	"github.com/cstream/cstream/decode/agent"
+)
+
+var jobSignals = []os.Signal{syscall.SIGTSTP, syscall.SIGCONT}
+
+// controlJob suspends or resumes the agent along with cstream, and reports whether
+// sig asked for that. Once Go has caught SIGTSTP, only SIGSTOP suspends a process.
+func controlJob(sig syscall.Signal, process *agent.Process) bool {
+	switch sig {
+	case syscall.SIGTSTP:
+		process.Signal(syscall.SIGSTOP)
+		_ = syscall.Kill(os.Getpid(), syscall.SIGSTOP) // a process may always signal itself
+	case syscall.SIGCONT:
+		process.Signal(syscall.SIGCONT)
+	default:
+		return false
+	}
+	return true
+}

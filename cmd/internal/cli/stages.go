@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"time"
+
+	"github.com/cstream/cstream/cmd/internal/choose"
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/render"
+	"github.com/cstream/cstream/render/escape"
+	"github.com/cstream/cstream/render/record"
+	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/usage"
+)
+
+// runView puts the stages between the input and the view, and runs it.
+func (p *pipeline) runView(ctx context.Context, in *input) error {
+	learns := p.masker != nil && (p.view.showsOutput || p.flags.redact.has("always"))
+	in.decoder.Verbatim, in.decoder.Omit = p.flags.verbatim, p.view.omit
+	if learns || p.gates.OnCalls() {
+		in.decoder.Omit &^= wire.OmitDetails
+	}
+	if p.view.keep != 0 {
+		in.decoder.Omit &^= wire.OmitDetails | wire.OmitText
+	}
+
+	events := p.verdict.Inputs(dedup.OnError(dedup.Borrow(in.decoder), p.verdict.Error))
+	if p.gates.OnCalls() {
+		events = p.gates.Calls(ctx, events)
+	}
+	if learns {
+		events = p.masker.Learning(events)
+	}
+	// A paid run is not cut short, nor is its log, and no gate passes on what it has not read.
+	readAll := in.process != nil || in.log != nil || p.gates.Any()
+	if p.view.runs != nil {
+		p.showProgress(in)
+		return consume(p.out, p.chosenRuns(ctx, events), p.view.runs, readAll)
+	}
+	events = p.judged(events)
+	if p.masker != nil {
+		events = p.masker.Events(events)
+	}
+	if p.view.showsActivity {
+		events = p.showActivity(events, in)
+	}
+	return consume(p.out, events, p.view.events, readAll)
+}
+
+// consume runs a view. With readAll it then reads whatever the view has left.
+func consume[T any](out *output, items iter.Seq[T], view func(*output, iter.Seq[T]) error, readAll bool) error {
+	if !readAll {
+		return view(out, items)
+	}
+	next, stop := iter.Pull(items)
+	defer stop()
+	rest := func(yield func(T) bool) {
+		for item, ok := next(); ok && yield(item); {
+			item, ok = next()
+		}
+	}
+	err := view(out, rest)
+	rest(func(T) bool { return true })
+	return err
+}
+
+// judged passes events on, and has every run count towards the exit status.
+func (p *pipeline) judged(events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
+	return func(yield func(*dedup.Event) bool) {
+		ended := func(count func(*dedup.Event) bool) {
+			for ev := range events {
+				goOn := yield(ev)
+				if ev.Kind == dedup.RunEnded {
+					p.judge(ev.Run)
+					count(ev)
+				}
+				if !goOn {
+					return
+				}
+			}
+		}
+		if !p.gates.HasBudget() {
+			ended(func(*dedup.Event) bool { return true })
+			return
+		}
+		for r := range p.ledger.Records(ended) {
+			p.gates.Spend(r)
+		}
+	}
+}
+
+func (p *pipeline) judge(run *dedup.Run) {
+	p.verdict.Run(run)
+	p.gates.Run(run)
+}
+
+// chosenRuns yields the runs that the flags choose, and has only those count.
+func (p *pipeline) chosenRuns(ctx context.Context, events iter.Seq[*dedup.Event]) iter.Seq[usage.Record] {
+	if p.view.keep != 0 {
+		events = dedup.Collect(events, p.view.keep)
+	}
+	runs := p.filter.Runs(ctx, p.ledger.Records(events))
+	if p.view.groupBy == nil {
+		runs = choose.Rank(p.out.ranking, runs, (*record.Maker).Run)
+	}
+	return func(yield func(usage.Record) bool) {
+		chosen := 0
+		for r := range runs {
+			chosen++
+			goOn := yield(p.masked(r))
+			p.judge(r.Run)
+			p.gates.Spend(r)
+			if p.view.showsUsage {
+				p.verdict.Usage(r.Run)
+			}
+			if !goOn {
+				return
+			}
+		}
+		p.out.screen.Stderr.HideStatus()
+		p.verdict.Copies(p.ledger.Skipped)
+		if p.filter.Timeless > 0 {
+			p.verdict.Stderr.Say("left out " + style.Count(p.filter.Timeless, "run") + " with no time")
+		}
+		if chosen == 0 && p.filter.Any() {
+			p.verdict.NoneChosen()
+		}
+	}
+}
+
+func (p *pipeline) masked(r usage.Record) usage.Record {
+	if p.masker == nil {
+		return r
+	}
+	return p.masker.Record(r)
+}
+
+// showProgress shows how far a read has come, once it has taken a second.
+func (p *pipeline) showProgress(in *input) {
+	stderr := p.out.screen.Stderr
+	stderr.ShowStatus(p.out.colored(stderr), func(elapsed time.Duration) string {
+		if elapsed < time.Second {
+			return ""
+		}
+		return in.progress()
+	})
+}
+
+// showActivity passes events on, and keeps a status line of what the agent is doing.
+func (p *pipeline) showActivity(events iter.Seq[*dedup.Event], in *input) iter.Seq[*dedup.Event] {
+	stdout := p.out.screen.Stdout
+	if !stdout.Smart || p.out.runners != (escape.Runners{}) {
+		return events
+	}
+	var activity render.Activity
+	stdout.ShowStatus(p.out.look.Color, func(elapsed time.Duration) string {
+		doing := activity.String()
+		// Any other command may be asking for a password, so its start gets no line.
+		if doing == "" && in.isAgent() && in.bytesRead.Load() == 0 {
+			doing = "starting"
+		}
+		if doing == "" {
+			return ""
+		}
+		return fmt.Sprintf("%d:%02d  %s", int(elapsed.Minutes()), int(elapsed.Seconds())%60, doing)
+	})
+	return activity.Follow(events)
+}

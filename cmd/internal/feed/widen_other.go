@@ -1,7 +1,0 @@
-//go:build !linux
-
-package feed
-
-import "os"
-
-func widen(*os.File) {}

@@ -1,0 +1,164 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/internal/feed"
+)
+
+// killAfter is how long a process that was asked to stop has to do so.
+const killAfter = 3 * time.Second
+
+// A Process is a running agent, or another command.
+type Process struct {
+	cmd    *exec.Cmd
+	tree   *tree
+	stream *io.PipeReader
+	input  decode.Input
+
+	exited  chan struct{}
+	cleanUp sync.WaitGroup // copying stderr, and sweeping up
+	stderr  tail
+
+	mu      sync.Mutex
+	stopped bool  // it has been asked to stop
+	cause   error // why, unless it only lingered
+
+	done     chan struct{} // closed once all is over, and these two are set
+	err      error
+	noResult *NoResult
+}
+
+// Decoder returns a Decoder of the process's output. That ends soon after the
+// process does, even if a descendant still holds the pipe, and loses nothing
+// however slowly it is read.
+func (p *Process) Decoder() *decode.Decoder { return &decode.Decoder{Inputs: []decode.Input{p.input}} }
+
+// Wait waits for the process and for what it left behind. Output that has not
+// been read by then is dropped, though it still reaches the Log.
+//
+// It returns a *decode.Abort with the cause if the context ended or the process
+// fell idle, and an *ExitError if it failed by itself. If an agent exits with 0
+// all the same, it returns ErrNoResult or a *RunError.
+func (p *Process) Wait() error {
+	_ = p.stream.Close() // it never fails
+	<-p.done
+	return p.err
+}
+
+// NoResult says, after Wait, how the process ended without the result of its last
+// run. It is nil if there was one. Of a command that is no agent, that is known
+// only if it has a Log or a Grace.
+func (p *Process) NoResult() *NoResult { return p.noResult }
+
+// Exited is closed once the process has exited.
+func (p *Process) Exited() <-chan struct{} { return p.exited }
+
+// Signal sends a signal to the agent's process group, or to any other command alone.
+func (p *Process) Signal(sig syscall.Signal) {
+	select {
+	case <-p.exited:
+	default:
+		p.tree.signal(sig)
+	}
+}
+
+// stop asks the process to end, and kills it if it has not soon done so. The
+// cause is nil if it only lingers after its result.
+func (p *Process) stop(cause error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.cause == nil {
+		p.cause = cause
+	}
+	select {
+	case <-p.exited:
+		return
+	default:
+	}
+	if p.stopped {
+		return
+	}
+	p.stopped = true
+	sig := syscall.SIGTERM
+	var passed *SignalError
+	if errors.As(cause, &passed) {
+		sig = passed.Signal
+	}
+	// What has left its session is meant to outlive it, as Cursor's worker-server
+	// is. That goes only when the caller has decided to end the work.
+	p.tree.findDescendants(cause != nil && passed == nil && !errors.Is(cause, decode.ErrIdle))
+	p.tree.signal(sig)
+	go func() {
+		select {
+		case <-p.exited:
+		case <-time.After(killAfter):
+			p.tree.signal(syscall.SIGKILL)
+		}
+	}()
+}
+
+// sweep waits for the exit, and ends the outputs and what was left behind.
+func (p *Process) sweep(outputs ...*feed.Reader) {
+	defer p.cleanUp.Done()
+	<-p.exited
+	for _, output := range outputs {
+		output.Finish()
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.tree.sweep()
+}
+
+func (p *Process) copyStderr(from *feed.Reader, to io.Writer) {
+	defer p.cleanUp.Done()
+	defer func() { _ = from.Close() }() // it never fails
+	kept := io.TeeReader(from, &p.stderr)
+	if to != nil {
+		_, _ = io.Copy(to, kept)
+	}
+	_, _ = io.Copy(io.Discard, kept) // after an error too, or a full pipe would block the run
+}
+
+// A SignalError, as the cause of a context's end, has its signal passed on to the
+// process in place of SIGTERM.
+type SignalError struct{ Signal syscall.Signal }
+
+func (e *SignalError) Error() string { return fmt.Sprintf("signal %d (%v)", e.Signal, e.Signal) }
+
+// An ExitError is a process that failed by itself.
+type ExitError struct {
+	Status int            // as a shell gives it: 128 and the number, for a signal
+	Signal syscall.Signal // 0 unless one ended it
+	Stderr string         // its last lines
+}
+
+func (e *ExitError) Error() string {
+	if e.Signal != 0 {
+		return "was ended by " + (&SignalError{e.Signal}).Error()
+	}
+	return fmt.Sprintf("exited with status %d", e.Status)
+}
+
+// ErrNoResult means that an agent exited with 0, or lingered, without a result.
+var ErrNoResult = errors.New("ended without a result")
+
+// A RunError is an agent that exited with 0 although its last run failed.
+type RunError struct{ Reason string }
+
+func (e *RunError) Error() string { return "the run failed: " + e.Reason }
+
+func (p *Process) exit() *ExitError {
+	e := &ExitError{Status: p.cmd.ProcessState.ExitCode(), Stderr: p.stderr.String()}
+	if ws, ok := p.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && ws.Signaled() {
+		e.Status, e.Signal = 128+int(ws.Signal()), ws.Signal()
+	}
+	return e
+}

@@ -1,0 +1,26 @@
+//go:build unix && !linux
+
+package agent
+
+import (
+	"fmt"
+	"os/exec"
+	"strings"
+	"syscall"
+)
+
+// dieWithParent does nothing: macOS has no way to ask for it.
+func dieWithParent(*syscall.SysProcAttr, syscall.Signal) {}
+
+// childrenByParent lists the processes that can be seen.
+func childrenByParent() map[int][]int {
+	children := map[int][]int{}
+	table, _ := exec.Command("ps", "-A", "-o", "pid=", "-o", "ppid=").Output() // without it none can
+	for line := range strings.Lines(string(table)) {
+		var pid, parent int
+		if _, err := fmt.Sscan(line, &pid, &parent); err == nil && pid != parent {
+			children[parent] = append(children[parent], pid)
+		}
+	}
+	return children
+}

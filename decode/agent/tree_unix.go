@@ -1,0 +1,79 @@
+//go:build unix
+
+package agent
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// command gives only an agent a process group of its own. Any other command stays
+// in the terminal's, where it can ask for a password.
+func command(path string, args []string, isAgent bool) (*exec.Cmd, error) {
+	cmd := exec.Command(path, args...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: isAgent}
+	if isAgent {
+		dieWithParent(cmd.SysProcAttr, syscall.SIGKILL)
+	} else {
+		dieWithParent(cmd.SysProcAttr, syscall.SIGTERM) // docker and the like have to clean up
+	}
+	return cmd, nil
+}
+
+// A tree is a process, with its group if it has its own, and with the descendants
+// that it had when it was stopped.
+type tree struct {
+	process     *os.Process
+	group       bool
+	descendants []*os.Process
+}
+
+func newTree(process *os.Process, isAgent bool) *tree { return &tree{process: process, group: isAgent} }
+
+// signal reports whether there was anyone to get the signal.
+func (t *tree) signal(sig syscall.Signal) bool {
+	if t.group {
+		return syscall.Kill(-t.process.Pid, sig) == nil
+	}
+	return t.process.Signal(sig) == nil
+}
+
+// findDescendants must be called while the process lives, since its orphans
+// cannot be traced. Those in other sessions are left out unless all is set.
+func (t *tree) findDescendants(all bool) {
+	children := childrenByParent()
+	session, _ := unix.Getsid(t.process.Pid) // after an error no session is the same
+	for pids := children[t.process.Pid]; len(pids) > 0; pids = pids[1:] {
+		if own, _ := unix.Getsid(pids[0]); !all && own != session {
+			continue
+		}
+		pids = append(pids, children[pids[0]]...)
+		if process, err := os.FindProcess(pids[0]); err == nil {
+			t.descendants = append(t.descendants, process)
+		}
+	}
+}
+
+// sweep ends what the process left behind.
+func (t *tree) sweep() {
+	signalAll := func(sig syscall.Signal) bool {
+		anyone := t.signal(sig)
+		for _, process := range t.descendants {
+			anyone = process.Signal(sig) == nil || anyone
+		}
+		return anyone
+	}
+	if signalAll(syscall.SIGTERM) {
+		for deadline := time.Now().Add(time.Second / 2); signalAll(0) && time.Now().Before(deadline); {
+			time.Sleep(10 * time.Millisecond)
+		}
+		signalAll(syscall.SIGKILL)
+	}
+	for _, process := range t.descendants {
+		_ = process.Release() // it only closes a handle
+	}
+}

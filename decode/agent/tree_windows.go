@@ -1,0 +1,87 @@
+package agent
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+func command(path string, args []string, isAgent bool) (*exec.Cmd, error) {
+	cmd := exec.Command(path, args...)
+	cmd.SysProcAttr = new(syscall.SysProcAttr)
+	if isAgent {
+		cmd.SysProcAttr.CreationFlags = windows.CREATE_NEW_PROCESS_GROUP
+	}
+	if extension := strings.ToLower(filepath.Ext(path)); extension != ".cmd" && extension != ".bat" {
+		return cmd, nil
+	}
+	system, err := windows.GetSystemDirectory()
+	if err != nil {
+		return nil, err
+	}
+	cmd.Path = filepath.Join(system, "cmd.exe")
+	cmd.SysProcAttr.CmdLine, err = batchCommandLine(path, args)
+	return cmd, err
+}
+
+// A tree is an agent with its job, or any other command alone. An agent is often
+// a .cmd launcher, so killing just that process would leave the real one running.
+type tree struct {
+	process *os.Process
+	group   bool
+	job     windows.Handle // 0 if there is none
+}
+
+func newTree(process *os.Process, isAgent bool) *tree {
+	t := &tree{process: process, group: isAgent}
+	if isAgent {
+		t.job = jobOf(process.Pid)
+	}
+	return t
+}
+
+// findDescendants does nothing: the job holds them.
+func (t *tree) findDescendants(bool) {}
+
+// jobOf puts a process into a job that dies with cstream. It returns 0 where
+// the system forbids that.
+func jobOf(pid int) windows.Handle {
+	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(pid))
+	if err != nil {
+		return 0
+	}
+	defer func() { _ = windows.CloseHandle(process) }()
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return 0
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	if err != nil || windows.AssignProcessToJobObject(job, process) != nil {
+		_ = windows.CloseHandle(job)
+		return 0
+	}
+	return job
+}
+
+// signal reports whether there was anyone to get the signal. Windows can only
+// break a process group or kill.
+func (t *tree) signal(sig syscall.Signal) bool {
+	if sig != syscall.SIGKILL && t.group && windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(t.process.Pid)) == nil {
+		return true
+	}
+	if t.job != 0 {
+		return windows.TerminateJobObject(t.job, 1) == nil
+	}
+	return t.process.Kill() == nil
+}
+
+// sweep ends what the agent left in its job.
+func (t *tree) sweep() { t.signal(syscall.SIGKILL) }

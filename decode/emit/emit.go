@@ -1,0 +1,109 @@
+// Package emit writes JSON objects without reflection, for cstream's records.
+package emit
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// An Object builds one JSON object after another in the same memory. What is
+// empty or unknown is written as null. The zero value is ready to use.
+type Object struct{ buf []byte }
+
+func (o *Object) key(name string) {
+	separator := `,"`
+	if len(o.buf) == 0 {
+		separator = `{"`
+	}
+	o.buf = append(append(append(o.buf, separator...), name...), `":`...)
+}
+
+// Literal adds compact JSON as it is.
+func (o *Object) Literal(name, value string) {
+	if value == "" {
+		value = "null"
+	}
+	o.key(name)
+	o.buf = append(o.buf, value...)
+}
+
+// Text adds a string.
+func (o *Object) Text(name, value string) {
+	if value == "" {
+		o.Literal(name, "")
+		return
+	}
+	o.String(name, value)
+}
+
+// String adds a string even if it is empty.
+func (o *Object) String(name, value string) {
+	if !utf8.ValidString(value) { // a file's name may not be
+		value = strings.ToValidUTF8(value, "\ufffd")
+	}
+	o.key(name)
+	o.buf = AppendQuoted(o.buf, value)
+}
+
+// Int adds a whole number.
+func (o *Object) Int(name string, n int64, known bool) {
+	if !known {
+		o.Literal(name, "")
+		return
+	}
+	o.key(name)
+	o.buf = strconv.AppendInt(o.buf, n, 10)
+}
+
+// Time adds a time in RFC 3339, in UTC and with milliseconds.
+func (o *Object) Time(name string, t time.Time) {
+	if t.IsZero() {
+		o.Literal(name, "")
+		return
+	}
+	o.key(name)
+	o.buf = t.UTC().AppendFormat(o.buf, `"2006-01-02T15:04:05.000Z"`)
+}
+
+// JSON adds valid JSON, less any white space that a formatter put in.
+func (o *Object) JSON(name string, value []byte) {
+	if len(value) == 0 {
+		o.Literal(name, "")
+		return
+	}
+	o.key(name)
+	buf := bytes.NewBuffer(o.buf)
+	_ = json.Compact(buf, value) // it is valid
+	o.buf = buf.Bytes()
+}
+
+// End returns the object, on loan until the next one is begun.
+func (o *Object) End() []byte {
+	object := append(o.buf, '}') //nolint:gocritic // the next object starts in the same memory
+	o.buf = object[:0]
+	return object
+}
+
+// AppendQuoted appends valid UTF-8 as a JSON string.
+func AppendQuoted[T string | []byte](dst []byte, text T) []byte {
+	dst = append(dst, '"')
+	start := 0
+	for i := range len(text) {
+		c := text[i]
+		if c >= ' ' && c != '"' && c != '\\' {
+			continue
+		}
+		dst, start = append(dst, text[start:i]...), i+1
+		if n := strings.IndexByte("\n\"\\\t\r", c); n >= 0 {
+			dst = append(dst, '\\', `n"\tr`[n])
+		} else {
+			dst = fmt.Appendf(dst, `\u%04x`, c)
+		}
+	}
+	return append(append(dst, text[start:]...), '"')
+}

@@ -1,0 +1,177 @@
+package decode
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cstream/cstream/decode/internal/feed"
+	"github.com/cstream/cstream/decode/wire"
+)
+
+// Files makes inputs of the names of files and folders. The zero value is ready
+// to use.
+type Files struct {
+	Stdin io.Reader // what "-" stands for; nil is os.Stdin
+	// IdleTimeout, unless 0, ends the reading with ErrIdle once a pipe has kept
+	// it waiting for that long.
+	IdleTimeout time.Duration
+}
+
+// Inputs returns an input for each file. A folder means its .ndjson and .jsonl
+// files, gzipped or not, at any depth, by name. What cannot be read fails in its
+// turn, and stops no other. When ctx ends, so does the reading, with an *Abort.
+func (f Files) Inputs(ctx context.Context, names ...string) (inputs []Input) {
+	for i, name := range names {
+		if name == "-" {
+			if !slices.Contains(names[:i], "-") { // a second would be empty
+				inputs = append(inputs, f.stdin(ctx))
+			}
+			continue
+		}
+		info, err := os.Stat(name)
+		switch {
+		case err != nil:
+			inputs = append(inputs, failing(name, err))
+		case info.IsDir():
+			found := f.folder(ctx, name, map[string]bool{})
+			if len(found) == 0 {
+				found = []Input{failing(name, ErrEmptyFolder)}
+			}
+			inputs = append(inputs, found...)
+		default:
+			inputs = append(inputs, f.file(ctx, name, info))
+		}
+	}
+	return inputs
+}
+
+// folder follows links too, but enters no folder twice.
+func (f Files) folder(ctx context.Context, name string, entered map[string]bool) (inputs []Input) {
+	resolved, err := filepath.Abs(name)
+	if err == nil {
+		resolved, err = filepath.EvalSymlinks(resolved)
+	}
+	if err != nil {
+		return []Input{failing(name, err)}
+	}
+	if entered[resolved] {
+		return nil
+	}
+	entered[resolved] = true
+	entries, err := os.ReadDir(name)
+	if err != nil {
+		inputs = append(inputs, failing(name, err))
+	}
+	for _, entry := range entries {
+		isStream := isStreamName(entry.Name())
+		if entry.Type().IsRegular() && !isStream {
+			continue
+		}
+		path := filepath.Join(name, entry.Name())
+		info, err := os.Stat(path)
+		switch {
+		case err != nil && (isStream || !errors.Is(err, fs.ErrNotExist)):
+			inputs = append(inputs, failing(path, err))
+		case err == nil && info.IsDir():
+			inputs = append(inputs, f.folder(ctx, path, entered)...)
+		case err == nil && isStream && info.Mode().IsRegular():
+			inputs = append(inputs, f.file(ctx, path, info))
+		}
+	}
+	return inputs
+}
+
+func isStreamName(name string) bool {
+	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+	return extension == ".ndjson" || extension == ".jsonl"
+}
+
+func failing(name string, err error) Input {
+	return Input{Input: wire.Input{Name: name}, Open: func() (io.ReadCloser, error) { return nil, err }}
+}
+
+func (f Files) file(ctx context.Context, name string, info fs.FileInfo) Input {
+	return f.input(ctx, name, info, func() (io.ReadCloser, error) { return os.Open(name) })
+}
+
+func (f Files) stdin(ctx context.Context) Input {
+	stdin := f.Stdin
+	if stdin == nil {
+		stdin = os.Stdin
+	}
+	file, isFile := stdin.(*os.File)
+	if !isFile {
+		return f.input(ctx, "-", nil, func() (io.ReadCloser, error) { return io.NopCloser(stdin), nil })
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return failing("-", err)
+	}
+	return f.input(ctx, "-", info, func() (io.ReadCloser, error) { return unclosed{file}, nil })
+}
+
+// unclosed is stdin, which is not ours to close.
+type unclosed struct{ *os.File }
+
+func (unclosed) Close() error { return nil }
+
+func (f Files) input(ctx context.Context, name string, info fs.FileInfo, open func() (io.ReadCloser, error)) Input {
+	in := Input{Input: wire.Input{Name: name, Saved: info != nil && info.Mode().IsRegular()}, File: info}
+	in.Open = func() (io.ReadCloser, error) {
+		if !in.Saved {
+			return f.openPipe(ctx, open), nil
+		}
+		r, err := open()
+		return savedFile{r, ctx}, err
+	}
+	return in
+}
+
+// A savedFile never keeps a read waiting.
+type savedFile struct {
+	io.ReadCloser
+	ctx context.Context
+}
+
+func (r savedFile) Read(p []byte) (int, error) {
+	if r.ctx.Err() != nil {
+		return 0, Stopped(context.Cause(r.ctx))
+	}
+	return r.ReadCloser.Read(p)
+}
+
+// A pipe gives what had arrived when its context ended, and then an Abort.
+type pipe struct {
+	*feed.Reader
+	ctx context.Context
+}
+
+func (f Files) openPipe(ctx context.Context, open func() (io.ReadCloser, error)) pipe {
+	ctx, stop := context.WithCancelCause(ctx)
+	r := feed.Open(open)
+	context.AfterFunc(ctx, r.Finish)
+	r.OnClose = func() { stop(nil) }
+	if f.IdleTimeout > 0 {
+		r.OnWait = func(_, silence time.Duration) {
+			if silence >= f.IdleTimeout {
+				stop(IdleError(f.IdleTimeout))
+			}
+		}
+	}
+	return pipe{r, ctx}
+}
+
+func (r pipe) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if err != nil && r.ctx.Err() != nil {
+		err = Stopped(context.Cause(r.ctx))
+	}
+	return n, err
+}

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package feed
+
+import "io"
+
+func widen(io.Reader) {}

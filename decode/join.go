@@ -1,0 +1,118 @@
+package decode
+
+import (
+	"errors"
+
+	"github.com/cstream/cstream/decode/wire"
+)
+
+// A joiner takes blocks once they are back in order, and applies all that must be
+// known across them.
+type joiner struct {
+	verbatim bool
+	yield    func(*Event, error) bool
+	trackers []tracker
+	input    inputState
+}
+
+type tracker struct {
+	dialect *wire.Dialect
+	wire.Tracker
+}
+
+type inputState struct {
+	lines                      int
+	hasEvents, refused, warned bool
+}
+
+// deliver yields all of a block, and reports whether the loop goes on.
+func (j *joiner) deliver(b *block) bool {
+	in := &j.input
+	if b.tooLong && !j.fault(b, fault{line: 1, err: ErrTooLong}) {
+		return false
+	}
+	for ; ; b.nextBatch() {
+		if !j.deliverBatch(b) {
+			return false
+		}
+		if b.done() {
+			break
+		}
+	}
+	in.lines += b.newlines()
+	return !b.last || j.end(b)
+}
+
+func (j *joiner) deliverBatch(b *block) bool {
+	faults := b.faults
+	for i := 0; ; i++ {
+		for ; len(faults) > 0 && faults[0].before == i; faults = faults[1:] {
+			if !j.fault(b, faults[0]) {
+				return false
+			}
+		}
+		if i == len(b.Events) {
+			return true
+		}
+		ev := &b.Events[i]
+		if j.input.refused && ev.Kind != wire.Init {
+			continue
+		}
+		j.input.refused = false
+		ev.Input, ev.Line = b.input, j.input.lines+ev.Line
+		if ev.Kind != wire.Prose && ev.Kind != wire.Untyped {
+			j.input.hasEvents = true
+			j.track(ev)
+		}
+		if !j.yield(ev, nil) {
+			return false
+		}
+	}
+}
+
+func (j *joiner) fault(b *block, f fault) bool {
+	in, notUTF8 := &j.input, errors.Is(f.err, ErrNotUTF8)
+	if in.refused || notUTF8 && in.warned {
+		return true
+	}
+	in.warned = in.warned || notUTF8
+	in.refused = errors.As(f.err, new(*ForeignError))
+	return j.yield(nil, &LineError{b.input.Name, in.lines + f.line, f.err})
+}
+
+// track shows an event to the tracker of its dialect, or to all if it has none.
+func (j *joiner) track(ev *Event) {
+	d := ev.Dialect
+	if d != nil && d.NewTracker == nil {
+		return
+	}
+	tracked := d == nil
+	for _, t := range j.trackers {
+		if d == nil || t.dialect == d {
+			t.Track(ev)
+			tracked = true
+		}
+	}
+	if !tracked {
+		j.trackers = append(j.trackers, tracker{d, d.NewTracker()})
+		j.track(ev)
+	}
+}
+
+func (j *joiner) end(b *block) bool {
+	end := Event{Kind: wire.EndOfInput, Input: b.input, Line: j.input.lines, Detail: new(wire.Detail)}
+	err := b.err
+	var abort *Abort
+	if errors.As(err, &abort) {
+		end.Text, err = []byte(abort.Reason), abort.Cause
+	}
+	if err == nil && !j.input.hasEvents && !j.input.refused && !j.verbatim {
+		err = ErrNoEvents
+	}
+	j.input = inputState{}
+	j.track(&end)
+	if abort != nil && abort.Cause != nil {
+		err = abort
+	}
+	return (err == nil || j.yield(nil, &InputError{b.input.Name, err})) && j.yield(&end, nil)
+}

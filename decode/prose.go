@@ -1,0 +1,36 @@
+package decode
+
+import (
+	"bytes"
+	"slices"
+	"unicode/utf8"
+)
+
+// isFragment reports whether text that is not valid JSON looks like a part of
+// some. It may hold any file that the agent read, so it must not pass for prose.
+func isFragment(text []byte) bool {
+	text = bytes.TrimRight(text, " \t")
+	if len(text) < 2 {
+		return false
+	}
+	has := func(part string) bool { return bytes.Contains(text, []byte(part)) }
+	last := text[len(text)-1]
+	// A brace by itself, or after a space, is how programs print an error's fields.
+	closesTooMuch := last == '}' && text[len(text)-2] != ' ' && bytes.Count(text, []byte{'}'}) > bytes.Count(text, []byte{'{'})
+	indented := last == ',' && (text[0] == '"' || has(`": `)) || has(`": "`) && (last == '"' || last == '}')
+	return closesTooMuch || indented || slices.ContainsFunc([]string{`":"`, `":{`, `":[`, `","`, `"},`}, has) ||
+		bytes.Count(text, []byte(`\n`)) > 3
+}
+
+// isBinary reports whether text has control characters that no program prints
+// for people, or is mostly bytes that were not UTF-8.
+func isBinary(text []byte) bool {
+	unprintable := func(c byte) bool { return c < '\a' || '\r' < c && c < ' ' && c != '\x1b' }
+	bad := bytes.Count(text, []byte("\ufffd"))
+	return slices.ContainsFunc(text, unprintable) || bad > 0 && 3*bad > utf8.RuneCount(text)
+}
+
+func speaksOfError(text []byte) bool {
+	text = bytes.ToLower(text)
+	return bytes.Contains(text, []byte("error")) || bytes.Contains(text, []byte("warn")) || bytes.Contains(text, []byte("fail"))
+}

@@ -1,0 +1,158 @@
+package wire
+
+import (
+	"slices"
+
+	"github.com/cstream/cstream/decode/scan"
+)
+
+// Omit lists what a program has no use for. Such parts of the stream are still
+// validated, but need not be picked apart or passed on. Zero omits nothing.
+type Omit uint8
+
+// The parts that can be omitted.
+const (
+	OmitText     Omit = 1 << iota // messages
+	OmitThinking                  // thoughts
+	OmitDetails                   // all of a call but its id, tool and status
+	OmitLines                     // the agent's own lines, which queries see
+)
+
+// Has reports whether all the given parts are omitted.
+func (o Omit) Has(parts Omit) bool { return o&parts == parts }
+
+// A Batch is the events of some lines, and the memory that they point to. A
+// dialect adds to it, and once warm it allocates nothing.
+type Batch struct {
+	Omit   Omit
+	Events []Event
+	// Line is what the events of the current line start from. A dialect sets its
+	// SessionID, Time and Partial before it adds any.
+	Line Event
+
+	Tree  scan.Tree // of the current line
+	Inner scan.Tree // for JSON in a string
+
+	details []Detail
+	calls   []Call
+	endings []Ending
+	shares  []Share
+	members []scan.Member
+	joined  []byte
+	shape   shape
+}
+
+// Reset ends the loan of all events, and reuses their memory.
+func (b *Batch) Reset() {
+	b.Tree.Recycle()
+	b.Inner.Recycle()
+	b.Events, b.details, b.calls, b.endings = b.Events[:0], b.details[:0], b.calls[:0], b.endings[:0]
+	b.shares, b.members, b.joined = b.shares[:0], b.members[:0], b.joined[:0]
+	b.shape = shape{}
+}
+
+// Begin starts on a line, which is of no dialect if d is nil.
+func (b *Batch) Begin(number int, raw []byte, d *Dialect) {
+	b.Line = Event{Line: number, Raw: raw, Detail: extend(&b.details)}
+	b.Line.Dialect = d
+}
+
+// maxMembers keeps a line's list of members small.
+const maxMembers = 32
+
+// ListMembers gives the current line's events their Members.
+func (b *Batch) ListMembers(line scan.Value) {
+	first := len(b.members)
+	for key, value := range line.Members() {
+		if len(b.members)-first == maxMembers {
+			b.members = b.members[:first]
+			return
+		}
+		member := extend(&b.members)
+		member.Key, member.Value = key, value.JSON()
+	}
+	b.Line.Members = b.members[first:]
+}
+
+// Add adds an event of the current line. The pointer holds until the next Add.
+func (b *Batch) Add(kind Kind) *Event {
+	n := len(b.Events)
+	b.Events = append(b.Events, b.Line)
+	ev := &b.Events[n]
+	ev.Kind = kind
+	if n > 0 && b.Events[n-1].Detail == b.Line.Detail {
+		b.Events[n-1].More = true
+		ev.Detail = extend(&b.details)
+		ev.Dialect, ev.Members, ev.HasThinking = b.Line.Dialect, b.Line.Members, b.Line.HasThinking
+		b.Line.Detail = ev.Detail
+	}
+	return ev
+}
+
+// AddText adds an event with its Text.
+func (b *Batch) AddText(kind Kind, text scan.Quoted) *Event {
+	ev := b.Add(kind)
+	b.setText(ev, text)
+	return ev
+}
+
+func (b *Batch) setText(ev *Event, text scan.Quoted) {
+	ev.Text = b.Tree.Unquote(text)
+	if len(ev.Text) != len(text) {
+		ev.LowHalf, ev.HighHalf = text.Halves()
+	}
+}
+
+// AddCall adds an event that tells of a call, and returns that Call to fill in
+// before the next is added.
+func (b *Batch) AddCall(kind Kind) *Call {
+	ev := b.Add(kind)
+	ev.Call = extend(&b.calls)
+	return ev.Call
+}
+
+// AddResult adds a Result with an empty Ending.
+func (b *Batch) AddResult() *Event {
+	ev := b.Add(Result)
+	ev.Ending = extend(&b.endings)
+	return ev
+}
+
+// AppendShare is append for the list of shares that was begun last.
+func (b *Batch) AppendShare(list []Share, s Share) []Share {
+	b.shares = append(b.shares, s)
+	return slices.Clip(b.shares[len(b.shares)-len(list)-1:])
+}
+
+// Join returns the parts laid end to end.
+func (b *Batch) Join(parts ...[]byte) []byte {
+	start := len(b.joined)
+	for _, part := range parts {
+		b.joined = append(b.joined, part...)
+	}
+	return slices.Clip(b.joined[start:])
+}
+
+// Word returns a word of the dialect's own as bytes.
+func (b *Batch) Word(word string) []byte {
+	start := len(b.joined)
+	b.joined = append(b.joined, word...)
+	return slices.Clip(b.joined[start:])
+}
+
+// ContentText is the function of that name, in the batch's memory.
+func (b *Batch) ContentText(v scan.Value) []byte {
+	start := len(b.joined)
+	b.joined = appendContent(b.joined, start, v)
+	return slices.Clip(b.joined[start:])
+}
+
+// extend adds a zero element to a slice. Append would build it elsewhere and
+// copy it, which stalls on every line.
+func extend[T any](s *[]T) *T {
+	n := len(*s)
+	*s = slices.Grow(*s, 1)[:n+1]
+	var zero T
+	(*s)[n] = zero
+	return &(*s)[n]
+}

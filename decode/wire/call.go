@@ -1,0 +1,109 @@
+package wire
+
+import "time"
+
+// The tools that mean something to cstream. Every dialect gives them these names.
+const (
+	ShellTool  = "shell"
+	EditTool   = "edit"
+	DeleteTool = "delete"
+	TaskTool   = "task"
+	TodoTool   = "updateTodos"
+)
+
+// Status says how a tool call ended.
+type Status string
+
+// The ways in which a call ends.
+const (
+	OK         Status = "ok"
+	Failed     Status = "failed"
+	Denied     Status = "denied"
+	Background Status = "background" // the command or subagent is still running
+	Unfinished Status = "unfinished" // its run ended first
+	Unknown    Status = "unknown"    // it completed with an outcome of no known meaning
+)
+
+// Change is what a call did to its file. It is empty if it did nothing.
+type Change string
+
+// The changes to a file.
+const (
+	Created  Change = "created"
+	Modified Change = "modified"
+	Deleted  Change = "deleted"
+	Written  Change = "written" // created or modified; the stream does not say which
+)
+
+// A Call is what one event says of a tool call. Its start and its completion
+// each tell a part; package dedup puts them together.
+type Call struct {
+	ID       []byte
+	Part     []byte // tells apart the calls that share an ID, one for each file
+	ParentID []byte // the call that started the subagent which made this one
+	Whole    bool   // this event is the call's only one
+	Tool     []byte
+
+	StartedAt, EndedAt time.Time // by the tool's own clock, if it has one
+
+	Args          []byte // JSON
+	Path, Command []byte
+	Target        []byte   // what the call is about, if neither of those
+	Paths         [][]byte // or else these files
+	Planning      bool     // its tool makes plans
+	Plan          []byte
+	// Task names the work that the call sent to the background, and WaitsFor the
+	// work that it waits for.
+	Task, WaitsFor []byte
+
+	Outcome
+}
+
+// An Outcome is how a call ended. With a call's start, Change and LinesAdded may
+// say what it will do if it succeeds.
+type Outcome struct {
+	Status  Status
+	Pending bool   // a CallSettled may yet change the Status
+	Word    []byte // the agent's own for the ending
+	Reason  []byte // why it failed or was denied; never a command's output
+
+	ExitCode Maybe[int64]
+	Signal   []byte
+
+	Change                   Change
+	LinesAdded, LinesRemoved Maybe[int64]
+
+	Result []byte // JSON
+	// Evidence is the JSON from which Dialect.Inspect reads the call's Contents,
+	// if Result is not enough.
+	Evidence []byte
+}
+
+// Contents are the large parts of a call, which are parsed only on request.
+type Contents struct {
+	Output        Maybe[string] // what a command printed, or a subagent answered
+	Before, After Maybe[string] // the file that it changed
+	Todos         []Todo
+}
+
+// A Todo is one item of an agent's to-do list.
+type Todo struct {
+	Text         string
+	Done, Active bool
+}
+
+// CurrentTodo returns the item that is being worked on, or else the first that
+// is not done, or else the last.
+func CurrentTodo(todos []Todo) string {
+	for _, todo := range todos {
+		if todo.Active {
+			return todo.Text
+		}
+	}
+	for i, todo := range todos {
+		if !todo.Done || i == len(todos)-1 {
+			return todo.Text
+		}
+	}
+	return ""
+}

@@ -1,0 +1,82 @@
+package wire
+
+import (
+	"errors"
+	"time"
+
+	"github.com/cstream/cstream/decode/scan"
+)
+
+// A Dialect is all that cstream knows of one agent. No code outside a dialect's
+// package names that agent's fields or tools.
+type Dialect struct {
+	Name  string // as records give it, such as "cursor"
+	Title string // as people call it
+
+	// Owns reports whether a line is this agent's, judging by that line alone.
+	Owns func(Line) bool
+	// Parse adds the events of a line to a Batch. It keeps no state, so blocks of
+	// lines can be parsed side by side. It may return ErrShape.
+	Parse func(Line, *Batch) error
+	// NewTracker, if set, starts what does need state.
+	NewTracker func() Tracker
+	// Inspect reads the large parts of a call from what Parse kept of it.
+	Inspect func(Evidence) Contents
+
+	// AppendMessage writes a whole message as a line of the agent's own, for text
+	// that came only in Partial lines. AppendThinking, if set, does the same for
+	// a piece of a thought.
+	AppendMessage, AppendThinking func(dst []byte, s Speech) []byte
+	// WithoutThinking returns what is left of a line that HasThinking, or nil.
+	WithoutThinking func(line []byte) []byte
+
+	// ResultHasAllText is set if a result joins every message of its run, and the
+	// answer is those since the last call. Otherwise both are the last message.
+	ResultHasAllText bool
+	OneAtATime       bool // its lines name no session, so a run ends where the next begins
+	StampsRuns       bool // its times or its prompt tell a dead run from the first part of another of its session
+	NamesNoFolder    bool // its Init has no Cwd
+	NamesNoModel     bool // its prices are looked up under Name
+	HidesRefusals    bool // many refused calls leave no event
+
+	Launch Launch
+}
+
+// ErrShape means that a line has a known type, but not the fields that go with it.
+var ErrShape = errors.New("an event of a known type, but in a shape that cstream does not know")
+
+// A Line is one JSON object of a stream.
+type Line struct {
+	scan.Value
+	Type []byte
+}
+
+// A Tracker sees its dialect's events in order, across all inputs, and those of
+// no dialect. It changes those whose meaning depends on earlier ones.
+type Tracker interface{ Track(*Event) }
+
+// Evidence is what a Call kept for Dialect.Inspect.
+type Evidence struct {
+	ID, Tool     string
+	Args, Result scan.Value // Result is the call's Evidence, if it had any
+}
+
+// Speech is some text of a run, to be written as a line of its stream.
+type Speech struct {
+	SessionID string
+	Text      []byte
+	Time      time.Time
+	MessageID []byte
+}
+
+// Launch says how an agent is found and started.
+type Launch struct {
+	Programs []string // its names, in order of preference
+	// Folders are where it installs itself, with $HOME or $LOCALAPPDATA to expand.
+	Folders []string
+	// Args returns the user's arguments, with all that they lack for printing the
+	// stream. With prompted, it is to read its prompt from stdin. An error never
+	// repeats an argument, which may hold a key.
+	Args func(args []string, prompted bool) ([]string, error)
+	Hint string // what to check if it prints nothing
+}

@@ -1,0 +1,128 @@
+// Package wire is the seam between the agents' streams and the rest of cstream.
+// It says what an event is in no one agent's terms, and what a Dialect must do
+// to turn an agent's lines into such events.
+package wire
+
+import (
+	"time"
+
+	"github.com/cstream/cstream/decode/scan"
+)
+
+// Kind says what an Event is.
+type Kind uint8
+
+// The kinds of Event. Those from Init to CallStarted need a run, and so begin
+// one if none is open.
+const (
+	Other Kind = iota // it means nothing to a run
+
+	Init        // a run begins
+	User        // a turn begins, on the prompt in Text if the stream has it
+	Delta       // more of the open message
+	Message     // a whole message, in place of any deltas
+	Piece       // a Delta, unless it turns out to be a Flush; docs/text.md has the rule
+	Flush       // text that the agent had buffered: a repeat, or else the only copy
+	Thinking    // more of the open thought
+	Thought     // a whole thought, in place of any deltas
+	Result      // the run ends
+	Interim     // a turn ends, but the run waits for work in the background
+	CallStarted // a tool call begins
+
+	CallUpdated   // more is known of a call, which need not have begun
+	CallEnded     // a call completes
+	CallSettled   // the last word on a call that ended as Pending
+	ThinkingEnded // the open thought is over
+	Withdrawn     // the open message is taken back
+	Retry         // the request to the model is made again
+	Notice        // Text tells of the connection
+	Resumed       // a run goes on after an Interim
+	Settled       // the last Interim was the run's result after all
+	Aborted       // cstream's own line in a log; Text says why the run has no result
+	Error         // the agent reports the error in Text
+
+	Prose      // a line that is no JSON, such as merged stderr
+	Untyped    // JSON that is no event
+	EndOfInput // follows an input's last line; Text is what Input.Aborted says
+)
+
+var kindNames = [...]string{
+	"Other", "Init", "User", "Delta", "Message", "Piece", "Flush", "Thinking", "Thought", "Result", "Interim", "CallStarted",
+	"CallUpdated", "CallEnded", "CallSettled", "ThinkingEnded", "Withdrawn", "Retry", "Notice", "Resumed", "Settled", "Aborted", "Error",
+	"Prose", "Untyped", "EndOfInput",
+}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// BeginsRun reports whether an event of this kind begins a run if none is open.
+func (k Kind) BeginsRun() bool { return Init <= k && k <= CallStarted }
+
+// An Event is one thing that a line of the stream says, repeats and all.
+//
+// It is on loan, with every slice in it, until the loop moves on. A nil slice
+// means that the field was absent, null or of the wrong type.
+type Event struct {
+	Kind Kind
+	// More is set if the same line gives another event after this one.
+	More bool
+	// Partial is set if the line is left out of the cleaned stream, because it
+	// holds only a part or a repeat of some text.
+	Partial bool
+	// LowHalf and HighHalf are the surrogates that Text starts and ends with,
+	// where a character was cut between two events. Text has U+FFFD for each.
+	LowHalf, HighHalf uint16
+
+	Input *Input
+	Line  int
+	Raw   []byte // the line's JSON, or its Prose
+
+	SessionID []byte
+	Time      time.Time // zero if unknown
+	Text      []byte
+
+	*Detail // never nil
+}
+
+// Detail holds the fields that a delta does not need. Deltas are most of a
+// stream, and share one.
+type Detail struct {
+	Dialect *Dialect // nil if the line is no one agent's
+
+	Cwd, Model  []byte // of an Init
+	MessageID   []byte // of a Flush
+	HasThinking bool   // the line is, or includes, a whole thought
+	Call        *Call  // of the four kinds that tell of one
+	Ending      *Ending
+
+	// Members lists the line's members if it has only a few, which saves a query
+	// from scanning it again.
+	Members []scan.Member
+}
+
+// An Input is what is known of a stream apart from its lines.
+type Input struct {
+	Name  string // "-" is standard input
+	Saved bool   // it is a regular file, so nobody waits for its next line
+	// Before and After say whether other inputs are read before it, and after.
+	Before, After bool
+
+	Prompt string // what the agent was started on, if that is known
+	Dir    string // the folder to assume for an agent that names none
+}
+
+// A Maybe is a value that may be unknown.
+type Maybe[T comparable] struct {
+	Value T
+	Known bool
+}
+
+// Known returns a value that is known.
+func Known[T comparable](value T) Maybe[T] { return Maybe[T]{value, true} }
+
+// Or returns m if it is known, and otherwise other.
+func (m Maybe[T]) Or(other Maybe[T]) Maybe[T] {
+	if m.Known {
+		return m
+	}
+	return other
+}

@@ -1,0 +1,234 @@
+package dedup
+
+import (
+	"container/list"
+	"hash/maphash"
+	"strconv"
+	"time"
+
+	"github.com/cstream/cstream/decode/wire"
+)
+
+// This file is the one place that begins and ends runs.
+
+// An openRun is a Run with the state that it needs until it ends.
+type openRun struct {
+	*Run
+	place *list.Element
+	held  *turn // an interim result, which stands unless the run goes on
+
+	text    text
+	thought thought
+	calls   calls
+}
+
+// A turn is the verdict of a result.
+type turn struct {
+	failed bool
+	text   []byte
+}
+
+// runs holds the runs of the current input.
+type runs struct {
+	open      list.List // of *openRun, oldest first
+	bySession map[string]*openRun
+	byAgent   map[*wire.Dialect]*openRun // of the agents that run one at a time
+	latest    *openRun                   // the last to have begun, if it is open
+	count     int
+
+	// lastResult maps a session to the result that closed it, both as hashes.
+	lastResult  map[uint64]uint64
+	lastSession string
+	seed        maphash.Seed
+}
+
+func newRuns() runs {
+	return runs{
+		bySession: map[string]*openRun{}, byAgent: map[*wire.Dialect]*openRun{},
+		lastResult: map[uint64]uint64{}, seed: maphash.MakeSeed(),
+	}
+}
+
+// find returns the open run that an event of this session belongs to, or nil.
+func (rs *runs) find(session []byte) *openRun {
+	if rs.latest != nil && rs.latest.SessionID == string(session) {
+		return rs.latest // saves the lookup for nearly every event
+	}
+	if len(session) == 0 {
+		if newest := rs.open.Back(); newest != nil {
+			return newest.Value.(*openRun)
+		}
+		return nil
+	}
+	r := rs.bySession[string(session)]
+	if r == nil && rs.bySession[""] != nil { // a run that began without an id takes the first one it sees
+		r = rs.bySession[""]
+		delete(rs.bySession, "")
+		r.SessionID = string(session)
+		rs.bySession[r.SessionID] = r
+	}
+	return r
+}
+
+// runOf returns the run that ev belongs to, if any, beginning and ending runs as
+// ev demands. It reports a result that only repeats the last one.
+func (s *stream) runOf(ev *wire.Event) (r *openRun, repeat bool) {
+	switch ev.Kind {
+	case wire.Prose, wire.Untyped:
+		return nil, false
+	case wire.EndOfInput:
+		s.endAll(string(ev.Text))
+		return nil, false
+	case wire.Init:
+		s.endBefore(s.bySession[string(ev.SessionID)])
+		s.endBefore(s.byAgent[ev.Dialect])
+		return s.begin(ev), false
+	case wire.Aborted:
+		r = s.bySession[string(ev.SessionID)]
+	default:
+		r = s.find(ev.SessionID)
+	}
+	switch {
+	case r != nil, !ev.Kind.BeginsRun() && ev.Kind != wire.Aborted:
+		return r, false
+	case ev.Kind == wire.Result && s.repeatsLastResult(ev):
+		return nil, true
+	}
+	return s.begin(ev), false
+}
+
+// noAgent is the dialect of a run that is only cstream's own line in a log.
+var noAgent wire.Dialect
+
+func (s *stream) begin(ev *wire.Event) *openRun {
+	r := s.spareRun
+	if r == nil {
+		r = new(openRun)
+	}
+	s.spareRun = nil
+	s.count++
+	r.Run = &Run{
+		ID: ev.Input.Name + ":" + strconv.Itoa(ev.Line), Input: ev.Input, Line: ev.Line, Number: s.count,
+		Agent: ev.Dialect, SessionID: string(ev.SessionID), Model: string(ev.Model), Cwd: string(ev.Cwd), HasInit: ev.Kind == wire.Init,
+	}
+	if r.Agent == nil {
+		r.Agent = &noAgent
+	}
+	r.Dir = r.Cwd
+	if r.Agent.NamesNoFolder {
+		r.Dir = ev.Input.Dir
+	}
+	if r.Agent.OneAtATime {
+		s.byAgent[r.Agent] = r
+	}
+	r.place, s.latest, s.bySession[r.SessionID] = s.open.PushBack(r), r, r
+	s.emit(Event{Kind: RunStarted, Run: r.Run})
+	s.prompt(r, ev.Input.Prompt)
+	return r
+}
+
+// prompt takes a run's first prompt.
+func (s *stream) prompt(r *openRun, prompt string) {
+	if r.Prompt == "" && prompt != "" {
+		r.Prompt = prompt
+		s.emit(Event{Kind: Prompted, Run: r.Run})
+	}
+}
+
+func (s *stream) result(r *openRun, ev *wire.Event) {
+	s.boundary(r)
+	r.addTurn(ev.Ending)
+	switch {
+	case ev.Kind == wire.Result:
+		s.lastResult[maphash.String(s.seed, r.SessionID)], s.lastSession = s.resultHash(ev), r.SessionID
+		s.conclude(r, turn{ev.Ending.Failed, ev.Text})
+	case !ev.Ending.Outstanding:
+		r.held = &turn{ev.Ending.Failed, append([]byte(nil), ev.Text...)}
+	}
+}
+
+func (s *stream) conclude(r *openRun, last turn) {
+	if last.failed {
+		r.Error = string(last.text)
+		s.end(r, RunError)
+		return
+	}
+	s.restOfResult(r, last.text)
+	s.end(r, RunSuccess)
+}
+
+func (s *stream) repeatsLastResult(ev *wire.Event) bool {
+	session := string(ev.SessionID)
+	if session == "" {
+		session = s.lastSession
+	}
+	last, ok := s.lastResult[maphash.String(s.seed, session)]
+	return ok && last == s.resultHash(ev)
+}
+
+func (s *stream) resultHash(ev *wire.Event) uint64 {
+	e := ev.Ending
+	return maphash.Comparable(s.seed, struct {
+		request, text uint64
+		duration      time.Duration
+		tokens        [4]int64
+		failed        bool
+	}{
+		maphash.Bytes(s.seed, e.RequestID), maphash.Bytes(s.seed, ev.Text), e.Duration.Value,
+		[4]int64{e.Reported.Input, e.Reported.Output, e.Reported.CacheRead, e.Reported.CacheWrite}, e.Failed,
+	})
+}
+
+// endBefore ends a run, if there is one, because the next begins.
+func (s *stream) endBefore(r *openRun) {
+	if r != nil {
+		s.boundary(r)
+		s.abandon(r, "")
+	}
+}
+
+// endAll ends the input's runs. With a reason, none has a result.
+func (s *stream) endAll(reason string) {
+	for s.open.Len() > 0 {
+		s.abandon(s.open.Front().Value.(*openRun), reason)
+	}
+	if len(s.lastResult) > 0 {
+		s.lastResult = map[uint64]uint64{}
+	}
+}
+
+// abandon ends a run of which no more will come. Unless there is a reason why it
+// was cut off, an interim result stands.
+func (s *stream) abandon(r *openRun, reason string) {
+	if r.held == nil || reason != "" {
+		s.abort(r, reason)
+		return
+	}
+	s.boundary(r)
+	s.conclude(r, *r.held)
+}
+
+func (s *stream) abort(r *openRun, reason string) {
+	s.cutOff(r)
+	r.Error, r.Usage.Incomplete = reason, true
+	delete(s.lastResult, maphash.String(s.seed, r.SessionID))
+	s.end(r, RunUnfinished)
+}
+
+// end ends a run whose message has been closed.
+func (s *stream) end(r *openRun, status RunStatus) {
+	s.endOpenCalls(r)
+	s.open.Remove(r.place)
+	delete(s.bySession, r.SessionID)
+	if s.byAgent[r.Agent] == r {
+		delete(s.byAgent, r.Agent)
+	}
+	if s.latest == r {
+		s.latest = nil
+	}
+	run := r.Run
+	run.Status = status
+	*r = openRun{text: text{all: r.text.all[:0]}, calls: r.calls.emptied()}
+	s.spareRun = r
+	s.emit(Event{Kind: RunEnded, Run: run})
+}

@@ -1,0 +1,134 @@
+package dedup
+
+import (
+	"bytes"
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/cstream/cstream/decode/wire"
+)
+
+// describe adds what an event tells of the call, and reports whether that shows
+// its arguments anew. It never takes a fact away, since any of a call's events
+// may lack them.
+func (c *Call) describe(t *wire.Call, dir string) (changed bool) {
+	hadArgs, target := len(c.Args) > len("{}"), c.Target
+	if c.Tool == "" {
+		c.Tool = string(t.Tool)
+	}
+	c.ParentID, c.Planning = latest(c.ParentID, t.ParentID), c.Planning || t.Planning
+	if !t.StartedAt.IsZero() {
+		c.toolStartedAt, c.StartedAt = t.StartedAt, t.StartedAt
+	}
+	// An empty object may hold the place of arguments that came earlier.
+	if len(t.Args) > len("{}") || len(c.Args) == 0 {
+		c.Args = append(c.Args[:0], t.Args...)
+	}
+	if len(t.Path) > 0 && string(t.Path) != c.givenPath && (c.Path == "" || t.Args != nil || t.Change == wire.Written) {
+		c.givenPath = string(t.Path)
+		c.Path = relative(c.givenPath, dir)
+	}
+	if len(t.Paths) > 0 {
+		var paths []string
+		for _, path := range t.Paths {
+			paths = append(paths, relative(string(path), dir))
+		}
+		c.subject = strings.Join(paths, ", ")
+	}
+	c.Command, c.subject, c.waitsFor = latest(c.Command, t.Command), latest(c.subject, t.Target), latest(c.waitsFor, t.WaitsFor)
+	c.Target = cmp.Or(c.Command, c.subject, c.Path)
+	if t.Change != "" {
+		c.intent = t.Change
+	}
+	c.intendedLines = t.LinesAdded.Or(c.intendedLines)
+	return c.Target != target || !hadArgs && len(c.Args) > len("{}")
+}
+
+// latest returns the new value if there is one, and allocates only if it differs.
+func latest(old string, now []byte) string {
+	if len(now) == 0 || string(now) == old {
+		return old
+	}
+	return string(now)
+}
+
+// conclude fills in the rest from the event that says how the call ended.
+func (c *Call) conclude(ev *wire.Event) {
+	t := ev.Call
+	c.Status, c.Outcome, c.ExitCode = t.Status, latest(c.Outcome, t.Word), t.ExitCode
+	c.LinesAdded, c.LinesRemoved = t.LinesAdded, t.LinesRemoved
+	if t.Result != nil {
+		c.Result = t.Result
+	}
+	if t.Evidence != nil {
+		c.evidence = t.Evidence
+	}
+	// A tool's clock and the stream's differ by some 100 ms, so they are mixed only at need.
+	c.Duration = between(c.toolStartedAt, t.EndedAt).
+		Or(between(c.stamped, ev.Time)).
+		Or(between(c.StartedAt, cmp.Or(t.EndedAt, ev.Time)))
+
+	switch c.Status {
+	case CallOK:
+		c.Change = c.intent
+		if c.Change == wire.Created {
+			c.LinesAdded, c.LinesRemoved = c.intendedLines, wire.Known[int64](0)
+		}
+	case CallFailed, CallDenied:
+		c.reason = cmp.Or(exitOf(t), firstLine(t.Reason), c.reason)
+		c.Error = shorten(c.reason)
+	}
+}
+
+// exitOf says how a command that ran ended. No line of its output is picked as
+// the cause, since any could mislead.
+func exitOf(t *wire.Call) string {
+	switch {
+	case bytes.HasPrefix(t.Signal, []byte("SIG")):
+		return string(t.Signal)
+	case len(t.Signal) > 0:
+		return "signal " + string(t.Signal)
+	case t.ExitCode.Value != 0 && t.Status == CallFailed:
+		return "exit " + strconv.FormatInt(t.ExitCode.Value, 10)
+	}
+	return ""
+}
+
+func between(start, end time.Time) wire.Maybe[time.Duration] {
+	if start.IsZero() || end.IsZero() || end.Before(start) {
+		return wire.Maybe[time.Duration]{}
+	}
+	return wire.Known(end.Sub(start))
+}
+
+const (
+	maxError  = 200
+	maxReason = 8 << 10 // room for any secret that starts within maxError
+)
+
+// firstLine returns the first line of text that is not blank, along with the next
+// if it only introduces that one.
+func firstLine(text []byte) (first string) {
+	for line := range bytes.Lines(text) {
+		line = bytes.TrimSpace(line)
+		first = strings.TrimSpace(first + " " + string(line[:min(len(line), maxReason)]))
+		if len(first) >= maxError || first != "" && !strings.HasSuffix(first, ":") {
+			break
+		}
+	}
+	return first
+}
+
+func shorten(line string) string {
+	if len(line) <= maxError {
+		return line
+	}
+	end := maxError - len("…")
+	for !utf8.RuneStart(line[end]) {
+		end--
+	}
+	return line[:end] + "…"
+}

@@ -1,0 +1,92 @@
+package dedup
+
+import (
+	"bytes"
+
+	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
+)
+
+// Kind says what an Event is.
+type Kind uint8
+
+// The kinds of Event. Every message, thought and call that begins also ends,
+// before its run does.
+const (
+	RunStarted       Kind = iota + 1 // by an init, or by the first event that needs a run
+	Prompted                         // the Run has its Prompt
+	Text                             // more of the run's open message, in Text
+	MessageEnded                     // the whole of it, in Message
+	MessageWithdrawn                 // the agent took it back instead
+	Thinking                         // more of the run's open thought, in Thought
+	ThinkingEnded                    // the thought is over
+	CallStarted                      // also comes, late, for a call whose start was not seen
+	CallUpdated                      // more is known of a call, or it went to the background
+	CallEnded                        // it completed, or its run is about to end
+	Notice                           // Note tells of the connection
+	RunEnded                         // the Run has its Status
+
+	Warning    // the agent reports the error in Note
+	Prose      // Note is a line that is no JSON, such as merged stderr
+	Untyped    // a line was JSON, but no event
+	InputEnded // follows all else of an input
+
+	// Original passes on one of the agent's own lines, after whatever it caused.
+	// Deltas, flushes and repeats are left out.
+	Original
+)
+
+var kindNames = [...]string{
+	"", "RunStarted", "Prompted", "Text", "MessageEnded", "MessageWithdrawn", "Thinking", "ThinkingEnded",
+	"CallStarted", "CallUpdated", "CallEnded", "Notice", "RunEnded", "Warning", "Prose", "Untyped", "InputEnded", "Original",
+}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// An Event is one thing that happened.
+type Event struct {
+	Kind Kind
+	// Revised is set on a Text event if the message turned out to differ from what
+	// has been given of it. Text is then a blank line and the whole message.
+	Revised bool
+
+	Run      *Run // nil outside any run
+	OpenRuns int  // how many runs are open
+	Input    *wire.Input
+	Line     int
+
+	Text    []byte // never a repeat, and never thinking
+	Thought []byte
+	Note    string
+	Message *Message
+	Call    *Call
+	// Original comes with its own kind, and with Thinking that has a line to itself.
+	Original *Line
+	// Transcript comes with RunEnded, after Collect.
+	Transcript *Transcript
+}
+
+// A Line is a line of the agent's own.
+type Line struct {
+	decode.Value
+	Dialect     *wire.Dialect // nil if it is no one agent's
+	HasThinking bool
+}
+
+// Clone returns a copy of a borrowed event that is safe to keep.
+func (ev *Event) Clone() *Event {
+	kept := *ev
+	kept.Text, kept.Thought = bytes.Clone(ev.Text), bytes.Clone(ev.Thought)
+	if ev.Message != nil {
+		kept.Message = ev.Message.clone()
+	}
+	if ev.Call != nil {
+		kept.Call = ev.Call.Clone()
+	}
+	if ev.Original != nil {
+		line := *ev.Original
+		line.JSON, line.Members = bytes.Clone(line.JSON), nil
+		kept.Original = &line
+	}
+	return &kept
+}

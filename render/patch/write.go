@@ -1,0 +1,82 @@
+package patch
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/cstream/cstream/render/escape"
+	"github.com/cstream/cstream/render/internal/sink"
+	"github.com/cstream/cstream/render/style"
+)
+
+// Options say where a patch is going. The zero value is exact text for a pipe.
+type Options struct {
+	Terminal bool // control characters are shown as escapes
+	Color    bool
+}
+
+// Write writes the files' diffs as one patch.
+func Write(w io.Writer, files []File, o Options) error {
+	out := sink.Sink{W: w}
+	line := func(look style.Look, text string) {
+		if o.Terminal {
+			text = escape.Printable(text)
+		}
+		out.Print(look.Paint(o.Color, strings.TrimSuffix(text, "\n")), "\n")
+	}
+	for _, f := range files {
+		for text := range strings.Lines(f.Header) {
+			line(style.Bold, text)
+		}
+		for text := range strings.Lines(f.Hunks) {
+			line(LookOf(text), text)
+		}
+	}
+	return out.Err
+}
+
+// LookOf returns the colour of a line of a Diff's Hunks.
+func LookOf(line string) style.Look {
+	switch line[0] {
+	case '+':
+		return style.Green
+	case '-':
+		return style.Red
+	case '@':
+		return style.Cyan
+	}
+	return style.Plain
+}
+
+// WriteStat writes how many lines each file gained and lost, as git diff --stat does.
+func WriteStat(w io.Writer, files []File, o Options) error {
+	const maxBar, maxName = 30, 44
+	var names []string
+	var nameWidth, most, added, removed int
+	for _, f := range files {
+		name := escape.OneLine(Quote(f.Path))
+		if o.Terminal {
+			name = style.ClipStart(name, maxName)
+		}
+		names, nameWidth = append(names, name), max(nameWidth, ansi.StringWidth(name))
+		most, added, removed = max(most, f.Added+f.Removed), added+f.Added, removed+f.Removed
+	}
+	bar := func(look style.Look, sign string, n int) string {
+		if most > maxBar {
+			n = (n*maxBar + most - 1) / most
+		}
+		return look.Paint(o.Color, strings.Repeat(sign, n))
+	}
+	out := sink.Sink{W: w}
+	for i, f := range files {
+		row := fmt.Sprintf(" %s | %*d ", style.Pad(names[i], nameWidth), len(fmt.Sprint(most)), f.Added+f.Removed)
+		out.Print(strings.TrimRight(row+bar(style.Green, "+", f.Added)+bar(style.Red, "-", f.Removed), " "), "\n")
+	}
+	if len(files) > 0 {
+		out.Print(" ", style.Count(len(files), "file"), " changed, ", style.Count(added, "insertion"), "(+), ", style.Count(removed, "deletion"), "(-)\n")
+	}
+	return out.Err
+}

@@ -1,0 +1,116 @@
+package record
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/render/escape"
+	"github.com/cstream/cstream/render/internal/sink"
+	"github.com/cstream/cstream/render/style"
+)
+
+// A Printer writes JSON values and bare strings, as jq does.
+type Printer struct {
+	W               io.Writer
+	Terminal, Color bool
+	Compact         bool // do not indent, even on a terminal
+	Joined          bool // put no newline after each
+}
+
+// Text writes a bare string: exactly into a pipe, and printable on a terminal.
+func (p *Printer) Text(text string) error {
+	if p.Terminal {
+		text = escape.Printable(text)
+	}
+	out := sink.Sink{W: p.W}
+	out.Print(text, p.ending())
+	return out.Err
+}
+
+// JSON writes a value, which must be valid and compact.
+func (p *Printer) JSON(value []byte) error {
+	out := sink.Sink{W: p.W}
+	if p.Terminal || p.Color {
+		p.pretty(&out, value)
+	} else {
+		out.Write(value)
+	}
+	out.Print(p.ending())
+	return out.Err
+}
+
+func (p *Printer) ending() string {
+	if p.Joined {
+		return ""
+	}
+	return "\n"
+}
+
+// pretty goes token by token. A query can build a value of any depth, so there
+// is no recursion.
+func (p *Printer) pretty(out *sink.Sink, value []byte) {
+	indent := p.Terminal && !p.Compact
+	depth := 0
+	newline := func() string {
+		if !indent {
+			return ""
+		}
+		return "\n" + strings.Repeat("  ", depth)
+	}
+	var s scan.Scanner
+	for len(value) > 0 {
+		size := 1
+		switch first := value[:1]; {
+		case bytes.HasPrefix(value, []byte("{}")), bytes.HasPrefix(value, []byte("[]")):
+			size = 2
+			out.Write(value[:size])
+		case first[0] == '{', first[0] == '[':
+			depth++
+			out.Print(string(first), newline())
+		case first[0] == '}', first[0] == ']':
+			depth--
+			out.Print(newline(), string(first))
+		case first[0] == ',':
+			out.Print(",", newline())
+		case first[0] == ':' && indent:
+			out.Print(": ")
+		case first[0] == ':':
+			out.Print(":")
+		default:
+			s.Reset(value)
+			s.Skip()
+			size = s.Offset()
+			out.Print(p.scalar(string(value[:size]), bytes.HasPrefix(value[size:], []byte(":"))))
+		}
+		value = value[size:]
+	}
+}
+
+func (p *Printer) scalar(token string, isKey bool) string {
+	if p.Terminal && strings.ContainsFunc(token, escape.IsControl) { // JSON allows some of them bare
+		var b strings.Builder
+		for _, r := range token {
+			if escape.IsControl(r) {
+				for _, unit := range utf16.AppendRune(nil, r) {
+					fmt.Fprintf(&b, `\u%04x`, unit)
+				}
+			} else {
+				b.WriteRune(r)
+			}
+		}
+		token = b.String()
+	}
+	switch {
+	case isKey:
+		return style.Blue.Paint(p.Color, token)
+	case token[0] == '"':
+		return style.Green.Paint(p.Color, token)
+	case token == "null":
+		return style.Dim.Paint(p.Color, token)
+	}
+	return style.Cyan.Paint(p.Color, token)
+}

@@ -1,0 +1,100 @@
+// Package record gives each view's records as JSON, for scripts and queries, and
+// prints them as JSON or CSV. Every field of a record is always there, null if it
+// is unknown. A record is on loan until the next is made.
+package record
+
+import (
+	"iter"
+
+	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/emit"
+	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/render/patch"
+	"github.com/cstream/cstream/usage"
+)
+
+// A Maker makes records. The zero value is ready to use.
+type Maker struct{ o emit.Object }
+
+// Each yields the record of each item, as one of Maker's methods makes it.
+func Each[T any](items iter.Seq[T], record func(*Maker, T) decode.Value) iter.Seq[decode.Value] {
+	return func(yield func(decode.Value) bool) {
+		var m Maker
+		for item := range items {
+			if !yield(record(&m, item)) {
+				return
+			}
+		}
+	}
+}
+
+// Fields returns the names of a record's fields.
+func Fields(record decode.Value) (names []string) {
+	for name := range new(scan.Tree).Parse(record.JSON).Members() {
+		names = append(names, string(name))
+	}
+	return names
+}
+
+// BlankRun returns a run of which nothing is known, to list the fields of its records.
+func BlankRun() usage.Record {
+	return usage.Record{Run: &dedup.Run{Input: new(wire.Input), Agent: new(wire.Dialect)}}
+}
+
+// Call returns the record of an event's call.
+func (m *Maker) Call(ev *dedup.Event) decode.Value {
+	ev.Call.AddFields(&m.o)
+	return m.end(ev.Call.Source, ev.Line)
+}
+
+// FullCall is Call with the fields that hold whole files.
+func (m *Maker) FullCall(ev *dedup.Event) decode.Value {
+	c := ev.Call
+	c.AddFields(&m.o)
+	m.o.JSON("args", c.Args)
+	m.o.JSON("result", c.Result)
+	if output := c.Contents().Output; output.Known {
+		m.o.String("output", output.Value)
+	} else {
+		m.o.Text("output", "")
+	}
+	diff, _ := patch.OfCall(c)
+	m.o.Text("diff", diff.String())
+	return m.end(c.Source, ev.Line)
+}
+
+// EndedCalls narrows events to those that end a call.
+func EndedCalls(events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
+	return func(yield func(*dedup.Event) bool) {
+		for ev := range events {
+			if ev.Kind == dedup.CallEnded && !yield(ev) {
+				return
+			}
+		}
+	}
+}
+
+// ChangedFile returns the record of `tools --changed`.
+func (m *Maker) ChangedFile(f dedup.ChangedFile) decode.Value {
+	m.o.Text("path", f.Path)
+	m.o.Text("change", string(f.Change))
+	m.o.Text("run", f.RunID)
+	return m.end("", 0)
+}
+
+// Diff returns the record of `diff`.
+func (m *Maker) Diff(f patch.File) decode.Value {
+	m.o.Text("path", f.Path)
+	m.o.Text("change", string(f.Change))
+	m.o.Int("lines_added", int64(f.Added), true)
+	m.o.Int("lines_removed", int64(f.Removed), true)
+	m.o.String("diff", f.String())
+	m.o.Text("run", f.RunID)
+	return m.end("", 0)
+}
+
+func (m *Maker) end(source string, line int) decode.Value {
+	return decode.Value{Source: source, Line: line, JSON: m.o.End()}
+}

@@ -1,0 +1,140 @@
+package record
+
+import (
+	"math/big"
+	"strings"
+
+	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/emit"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/usage"
+)
+
+// Usage returns the record of `usage`.
+func (m *Maker) Usage(r usage.Record) decode.Value {
+	m.addRun(r)
+	m.o.JSON("usage", r.Usage.Block)
+	var models []string
+	var model emit.Object
+	for _, share := range r.Models {
+		model.Text("model", share.Model)
+		addTokens(&model, &share.Tokens, share.Cost)
+		models = append(models, string(model.End()))
+	}
+	if models == nil {
+		m.o.Literal("models", "")
+	} else {
+		m.o.Literal("models", "["+strings.Join(models, ",")+"]")
+	}
+	return m.end(r.Input.Name, r.Line)
+}
+
+// FlatUsage is Usage without the fields that are no single value, for CSV.
+func (m *Maker) FlatUsage(r usage.Record) decode.Value {
+	m.addRun(r)
+	return m.end(r.Input.Name, r.Line)
+}
+
+// Run returns the record of `runs`. Its answer and its files come from r's Transcript.
+func (m *Maker) Run(r usage.Record) decode.Value {
+	t := r.Transcript
+	if t == nil {
+		t = new(dedup.Transcript)
+	}
+	m.addRun(r)
+	m.o.Text("prompt", r.Prompt)
+	m.o.Text("answer", t.Answer)
+	m.o.Text("error", r.Error)
+	changed := []byte{'['}
+	for i, path := range t.Changed {
+		if i > 0 {
+			changed = append(changed, ',')
+		}
+		changed = emit.AppendQuoted(changed, strings.ToValidUTF8(path, "\ufffd"))
+	}
+	m.o.Literal("changed", string(changed)+"]")
+	m.o.Int("failed_calls", int64(r.FailedCalls), true)
+	m.o.Int("denied_calls", int64(r.DeniedCalls), true)
+	return m.end(r.Input.Name, r.Line)
+}
+
+func (m *Maker) addRun(r usage.Record) {
+	m.o.Text("source", r.Input.Name)
+	m.o.Text("session_id", r.SessionID)
+	m.o.Text("request_id", r.RequestID)
+	m.o.Text("model", r.Model)
+	m.o.Text("status", string(r.Status))
+	m.o.Time("started_at", r.StartedAt)
+	m.o.Int("duration_ms", r.Duration.Value.Milliseconds(), r.Duration.Known)
+	m.o.Int("tool_calls", int64(r.Calls), true)
+	addTokens(&m.o, r.Tokens, r.Cost)
+	m.o.Text("agent", r.Agent.Name)
+	m.o.Text("cwd", r.Cwd)
+	m.o.Text("run", r.ID)
+}
+
+func addTokens(o *emit.Object, t *usage.Tokens, cost *big.Rat) {
+	known := t != nil
+	if !known {
+		t = new(usage.Tokens)
+	}
+	o.Int("input_tokens", t.Input, known)
+	o.Int("output_tokens", t.Output, known)
+	o.Int("cache_read_tokens", t.CacheRead, known)
+	o.Int("cache_write_tokens", t.CacheWrite, known)
+	o.Int("cached_tokens", t.Cached(), known)
+	o.Int("reasoning_tokens", t.Reasoning.Value, t.Reasoning.Known)
+	o.Int("total_tokens", t.Total(), known)
+	o.Literal("cost_usd", exactly(cost))
+}
+
+// keyFields are the keys whose field has another name.
+var keyFields = map[usage.Key]string{usage.Session: "session_id", usage.Project: "cwd"}
+
+// Group returns what makes the record of a group with the given keys.
+func Group(keys []usage.Key) func(*Maker, *usage.Group) decode.Value {
+	return func(m *Maker, g *usage.Group) decode.Value {
+		for i, key := range keys {
+			name, renamed := keyFields[key]
+			if !renamed {
+				name = string(key)
+			}
+			m.o.Text(name, g.Values[i])
+		}
+		m.o.Int("runs", int64(g.Runs), true)
+		m.o.Int("runs_without_usage", int64(g.RunsWithoutUsage), true)
+		m.o.Int("runs_without_price", int64(g.RunsWithoutPrice), true)
+		m.addSum("duration_ms", g.Duration)
+		m.addSum("tool_calls", g.Calls)
+		m.addSum("input_tokens", g.Input)
+		m.addSum("output_tokens", g.Output)
+		m.addSum("cache_read_tokens", g.CacheRead)
+		m.addSum("cache_write_tokens", g.CacheWrite)
+		m.addSum("cached_tokens", g.Cached)
+		m.addSum("reasoning_tokens", g.Reasoning)
+		m.addSum("total_tokens", g.Total)
+		m.o.Literal("cost_usd", exactly(g.Cost))
+		return m.end("", 0)
+	}
+}
+
+// BlankGroup returns the record of a group of no runs.
+func BlankGroup(keys []usage.Key) decode.Value {
+	return Group(keys)(new(Maker), &usage.Group{Values: make([]string, len(keys))})
+}
+
+func (m *Maker) addSum(name string, n *big.Int) {
+	if n == nil {
+		m.o.Literal(name, "")
+		return
+	}
+	m.o.Literal(name, n.String())
+}
+
+func exactly(cost *big.Rat) string {
+	if cost == nil {
+		return ""
+	}
+	places, _ := cost.FloatPrec() // prices are decimals, so this is exact
+	return cost.FloatString(places)
+}

@@ -1,0 +1,158 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"math/big"
+	"slices"
+	"time"
+
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/usage"
+)
+
+// A lane is one row of a chart.
+type lane struct {
+	Name, Total string
+	Bars        []bar
+}
+
+// A bar's place is in percent of its lane.
+type bar struct {
+	Left, Width float64
+	Call        *call // nil unless it stands for one
+}
+
+// A timeline shows when the model worked, and when each tool did.
+type timeline struct {
+	Lanes               []lane
+	Length, Model, Tool string
+	Partial             bool // the run took longer than its timestamps show
+}
+
+// A span is a stretch of time, counted from the first timestamp of its run.
+type span struct {
+	start, end time.Duration
+	call       *call
+}
+
+const maxToolLanes = 6
+
+// Timeline returns nil if the stream does not say how long calls ran. The model
+// is given all the time in which none did. An unfinished call lasts to the end.
+func (r *run) Timeline() *timeline {
+	spans := r.callSpans()
+	length := r.record.LastAt.Sub(r.record.StartedAt)
+	for _, s := range spans {
+		length = max(length, s.end)
+	}
+	if sum(spans) <= 0 {
+		return nil
+	}
+	idle := gaps(spans, length)
+	t := &timeline{
+		Lanes:   []lane{newLane("model", idle, sum(idle), length)},
+		Length:  elapsed(length),
+		Model:   elapsed(sum(idle)),
+		Tool:    elapsed(length - sum(idle)),
+		Partial: r.record.Elapsed().Value > length+length/10,
+	}
+	t.Lanes = append(t.Lanes, toolLanes(spans, length)...)
+	return t
+}
+
+// toolLanes gives the busiest tools a lane each, and the rest one between them.
+func toolLanes(spans []span, length time.Duration) (lanes []lane) {
+	took := map[string]time.Duration{}
+	for _, s := range spans {
+		took[s.call.Tool] += s.end - s.start
+	}
+	tools := slices.SortedFunc(maps.Keys(took), func(a, b string) int {
+		return cmp.Or(cmp.Compare(took[b], took[a]), cmp.Compare(a, b))
+	})
+	if len(tools) > maxToolLanes {
+		tools = append(tools[:maxToolLanes-1], "other tools")
+	}
+	byLane := make([][]span, len(tools))
+	for _, s := range spans {
+		i := slices.Index(tools, s.call.Tool)
+		if i < 0 {
+			i = len(tools) - 1
+		}
+		byLane[i] = append(byLane[i], s)
+	}
+	for i, tool := range tools {
+		busy := length - sum(gaps(byLane[i], length)) // calls may overlap
+		lanes = append(lanes, newLane(tool, byLane[i], busy, length))
+	}
+	return lanes
+}
+
+// callSpans returns the calls whose times are known, in the order they began.
+func (r *run) callSpans() (spans []span) {
+	first, last := r.record.StartedAt, r.record.LastAt
+	for _, c := range r.Calls {
+		began, took := c.source.StartedAt, c.source.Duration
+		neverEnded := c.source.Status == dedup.CallUnfinished
+		if first.IsZero() || began.IsZero() || !took.Known && !neverEnded {
+			continue
+		}
+		ended := began.Add(took.Value)
+		if neverEnded {
+			ended = last
+		}
+		start := max(began.Sub(first), 0) // a tool's clock may be behind the stream's
+		spans = append(spans, span{start, max(ended.Sub(first), start), c})
+	}
+	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	return spans
+}
+
+// gaps returns the time up to length that none of the sorted spans covers.
+func gaps(spans []span, length time.Duration) (free []span) {
+	var covered time.Duration
+	for _, s := range spans {
+		if s.start > covered {
+			free = append(free, span{start: covered, end: s.start})
+		}
+		covered = max(covered, s.end)
+	}
+	if covered < length {
+		free = append(free, span{start: covered, end: length})
+	}
+	return free
+}
+
+func sum(spans []span) (total time.Duration) {
+	for _, s := range spans {
+		total += s.end - s.start
+	}
+	return total
+}
+
+func elapsed(d time.Duration) string { return style.Milliseconds(d.Milliseconds()) }
+
+func newLane(name string, spans []span, total, length time.Duration) lane {
+	l := lane{Name: name, Total: elapsed(total)}
+	for _, s := range spans {
+		l.Bars = append(l.Bars, bar{100 * float64(s.start) / float64(length), 100 * float64(s.end-s.start) / float64(length), s.call})
+	}
+	return l
+}
+
+// tokensByDay returns a lane for each day that has tokens, and last one for the
+// runs that have no date. If no run has both, there is nothing to chart.
+func tokensByDay(records []usage.Record, zone *time.Location) (lanes []lane) {
+	days := usage.GroupBy(slices.Values(records), []usage.Key{usage.Day}, zone).Groups
+	days = slices.DeleteFunc(days, func(day *usage.Group) bool { return day.Total == nil || day.Total.Sign() == 0 })
+	if len(days) == 0 || days[0].Values[0] == "" {
+		return nil
+	}
+	busiest := slices.MaxFunc(days, func(a, b *usage.Group) int { return a.Total.Cmp(b.Total) })
+	for _, day := range days {
+		share, _ := new(big.Rat).SetFrac(day.Total, busiest.Total).Float64()
+		lanes = append(lanes, lane{cmp.Or(day.Values[0], "no date"), style.Sum(day.Total), []bar{{Width: 100 * share}}})
+	}
+	return lanes
+}

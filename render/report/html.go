@@ -1,0 +1,133 @@
+package report
+
+import (
+	"bufio"
+	_ "embed" // for the page and its style
+	"html"
+	"html/template"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/renderer"
+	markup "github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/cstream/cstream/render/escape"
+	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/usage"
+)
+
+var (
+	//go:embed page.html
+	pageTemplate string
+	//go:embed page.css
+	pageStyle string
+)
+
+// HTML writes a report as one page that needs no network and no script. It has
+// the whole transcript, but unless o.Full is set, very long outputs and diffs are
+// shortened, and say so. For no runs it writes nothing.
+//
+// Each record needs a Transcript that was collected with dedup.KeepSteps.
+func HTML(w io.Writer, runs []usage.Record, o Options) error {
+	if len(runs) == 0 {
+		return nil
+	}
+	p := page{Style: template.CSS(pageStyle), Runs: newRuns(runs, o.Zone)}
+	if len(runs) > 1 {
+		p.Totals, p.Table, p.Days = totals(runs), newTable(p.Runs), tokensByDay(runs, o.Zone)
+	}
+	limit := math.MaxInt
+	if !o.Full {
+		limit = blockLimit(p.Runs)
+	}
+	messages := newMessageRenderer()
+	t, err := template.New("page").Funcs(template.FuncMap{
+		"message":   func(text string) (template.HTML, error) { return messageHTML(messages, text) },
+		"code":      func(b block) template.HTML { return blockHTML(b, limit) },
+		"output":    func(text string) block { return block{outputBlock, text} },
+		"several":   func() bool { return len(runs) > 1 },
+		"printable": escape.Printable,
+		"count":     style.Count,
+		"isLong":    isLong,
+	}).Parse(pageTemplate)
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriter(w)
+	err = t.Execute(buffered, p)
+	if err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+type page struct {
+	Style template.CSS
+	Runs  []*run
+
+	// These are for several runs.
+	Totals string
+	Table  table
+	Days   []lane
+}
+
+// blockLimit shares out some megabytes, which a phone can still open, among the
+// outputs and diffs of a page.
+func blockLimit(runs []*run) int {
+	const budget, least, most = 6 << 20, 4 << 10, 256 << 10
+	blocks := 1
+	for _, r := range runs {
+		blocks += len(r.Calls) + len(r.Problems) + len(r.Files)
+	}
+	return min(max(budget/blocks, least), most)
+}
+
+func blockHTML(b block, limit int) template.HTML {
+	text := html.EscapeString(b.shortened(limit))
+	if b.Kind == diffBlock {
+		text = colorDiff(text)
+	}
+	// A browser drops a newline that follows <pre>, so it gets one that is not the text's.
+	pre := `<pre class="` + b.Kind + `" tabindex="0">` + "\n" + text + "</pre>"
+	if len(b.Text) > limit {
+		pre += `<p class="quiet">Shortened. <code>cstream report --format html --full</code> has everything.</p>`
+	}
+	return template.HTML(pre)
+}
+
+func colorDiff(escaped string) string {
+	var b strings.Builder
+	for line := range strings.Lines(escaped) {
+		switch line[0] {
+		case '+':
+			b.WriteString("<ins>" + line + "</ins>")
+		case '-':
+			b.WriteString("<del>" + line + "</del>")
+		case ' ':
+			b.WriteString("<span>" + line + "</span>")
+		default:
+			b.WriteString("<i>" + line + "</i>")
+		}
+	}
+	return b.String()
+}
+
+func newMessageRenderer() renderer.Renderer {
+	return renderer.NewRenderer(renderer.WithNodeRenderers(
+		util.Prioritized(markup.NewRenderer(markup.WithHardWraps()), 4),
+		util.Prioritized(extension.NewTableHTMLRenderer(), 1),
+		util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 2),
+		util.Prioritized(extension.NewTaskCheckBoxHTMLRenderer(), 3),
+	))
+}
+
+func messageHTML(r renderer.Renderer, message string) (template.HTML, error) {
+	source := []byte(escape.Printable(message))
+	var b strings.Builder
+	err := r.Render(&b, source, parseMessage(source))
+	// An entity in the message may have become a control character.
+	return template.HTML(escape.Printable(b.String())), err
+}

@@ -1,0 +1,182 @@
+package report
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/usage"
+)
+
+// maxMarkdown is in bytes, so that it holds however characters are counted.
+const maxMarkdown = 60_000
+
+// Markdown writes a report for a pull request or a step summary. Unless o.Full is
+// set, it shortens the longest parts to fit 60,000 bytes, and then says so. It
+// ends with a blank line. For no runs it writes nothing.
+//
+// Each record needs a Transcript that was collected with dedup.KeepSteps.
+func Markdown(w io.Writer, runs []usage.Record, o Options) error {
+	if len(runs) == 0 {
+		return nil
+	}
+	shown := newRuns(runs, o.Zone)
+	page := markdown{runs: shown, totals: totals(runs), table: newTable(shown), full: o.Full}
+	if o.Full {
+		return page.write(w, math.MaxInt)
+	}
+	_, err := w.Write(page.fit())
+	return err
+}
+
+// A markdown is a report in that format, and the state of one attempt to write it.
+type markdown struct {
+	runs   []*run
+	totals string
+	table  table
+	full   bool
+
+	w         *bufio.Writer
+	limit     int // about how many bytes one part may have; it also caps their number
+	size      int
+	shortened bool
+}
+
+// fit returns the report with the highest limit that it finds to fit. With a
+// limit of 0 only headings and counts are left, so some limit always does.
+func (m markdown) fit() (best []byte) {
+	low, high := 0, maxMarkdown
+	for limit := high; low <= high; limit = (low + high) / 2 {
+		var b bytes.Buffer
+		_ = m.write(&b, limit) // a Buffer does not fail
+		if b.Len() <= maxMarkdown {
+			best, low = b.Bytes(), limit+limit/100+1
+		} else {
+			high = limit - 1
+		}
+	}
+	return best
+}
+
+// write works on a copy of m, so that each attempt starts afresh.
+func (m markdown) write(w io.Writer, limit int) error {
+	m.w, m.limit = bufio.NewWriter(w), limit
+	if len(m.runs) == 1 {
+		m.run(m.runs[0], "")
+	} else {
+		m.severalRuns()
+	}
+	if m.shortened {
+		m.add("_Shortened to fit 60,000 characters. `cstream report --full` has everything._")
+	}
+	return m.w.Flush()
+}
+
+// add writes one block. An error is kept by the writer until it is flushed.
+func (m *markdown) add(block string) {
+	_, _ = m.w.WriteString(block)
+	_, _ = m.w.WriteString("\n\n")
+	m.size += len(block) + 2
+}
+
+// overflowed reports whether this attempt has failed, so that the rest can be skipped.
+func (m *markdown) overflowed() bool { return !m.full && m.size > maxMarkdown }
+
+func (m *markdown) severalRuns() {
+	m.add("## " + style.Count(len(m.runs), "run"))
+	m.add(quoteText(m.totals))
+	header := append([]string{"#", "Verdict", "Task"}, m.table.Columns...)
+	lines := []string{tableRow(header), tableRow(slices.Repeat([]string{"---"}, len(header)))}
+	listed := chooseRuns(m.runs, m.limit/2)
+	for _, r := range listed {
+		cells := []string{strconv.Itoa(r.Number), icon(r.Status) + " " + r.Verdict, quoteText(r.Title)}
+		for _, cell := range m.table.Rows[r.Number-1].Cells {
+			cells = append(cells, quoteText(cell))
+		}
+		lines = append(lines, tableRow(cells))
+	}
+	m.add(strings.Join(lines, "\n"))
+	m.leftOut(len(m.runs)-len(listed), "more run")
+
+	told := chooseRuns(m.runs, m.limit/25)
+	for _, r := range told {
+		if m.overflowed() {
+			return
+		}
+		m.run(r, fmt.Sprintf("Run %d: ", r.Number))
+	}
+	m.leftOut(len(m.runs)-len(told), "run report")
+}
+
+// chooseRuns returns up to n runs in their order, preferring those that went wrong.
+func chooseRuns(runs []*run, n int) []*run {
+	var bad, good []*run
+	for _, r := range runs {
+		if r.Status == dedup.RunSuccess {
+			good = append(good, r)
+		} else {
+			bad = append(bad, r)
+		}
+	}
+	chosen := slices.Concat(bad, good)[:min(n, len(runs))]
+	slices.SortFunc(chosen, func(a, b *run) int { return a.Number - b.Number })
+	return chosen
+}
+
+func icon(status dedup.RunStatus) string {
+	switch status {
+	case dedup.RunSuccess:
+		return "✅"
+	case dedup.RunError:
+		return "❌"
+	}
+	return "⚠️"
+}
+
+// fold takes its summary as one line of HTML.
+func (m *markdown) fold(summary string, open bool, body func()) {
+	tag := "<details>"
+	if open {
+		tag = "<details open>"
+	}
+	m.add(tag + "<summary>" + summary + "</summary>")
+	body()
+	m.add("</details>")
+}
+
+func (m *markdown) block(b block) {
+	m.shortened = m.shortened || len(b.Text) > m.limit
+	m.add(fence(b.Kind, b.shortened(m.limit)))
+}
+
+func (m *markdown) message(text string, limit int) string {
+	m.shortened = m.shortened || len(text) > limit
+	return rewrite(block{Text: text}.shortened(limit))
+}
+
+// list writes as many items as the limit has room for.
+func (m *markdown) list(items []string, noun string) {
+	n, size := 0, 0
+	for n < len(items) && (size+len(items[n]))/4 < m.limit {
+		size += len(items[n])
+		n++
+	}
+	if n > 0 {
+		m.add(strings.Join(items[:n], "\n"))
+	}
+	m.leftOut(len(items)-n, noun)
+}
+
+func (m *markdown) leftOut(n int, noun string) {
+	if n > 0 {
+		m.shortened = true
+		m.add("_" + style.Count(n, noun) + " left out._")
+	}
+}

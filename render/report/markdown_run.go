@@ -1,0 +1,185 @@
+package report
+
+import (
+	"fmt"
+	"html"
+	"slices"
+	"strings"
+
+	"github.com/cstream/cstream/render/style"
+)
+
+// run writes the sections of one run, with prefix before its verdict.
+func (m *markdown) run(r *run, prefix string) {
+	m.add("## " + icon(r.Status) + " " + prefix + r.Verdict)
+	if r.Figures != "" {
+		m.add(quoteText(r.Figures))
+	}
+	if r.Error != "" {
+		m.block(block{outputBlock, r.Error})
+	}
+	if r.StillRunning != "" {
+		m.add("**Still running at the end:** " + codeSpan(r.StillRunning))
+	}
+	if r.Prompt != "" {
+		m.add("### Prompt")
+		m.prompt(r.Prompt)
+	}
+	if r.Answer != "" {
+		m.add("### " + r.AnswerHeading)
+		limit := m.limit
+		if !m.full {
+			limit = min(8*limit, maxMarkdown) // it is the part that a reviewer reads
+		}
+		m.add(m.message(r.Answer, limit))
+	}
+	m.files(r.Files)
+	m.problems(r.Problems)
+	if m.full {
+		m.transcript(r.Steps)
+	} else {
+		m.outline(r)
+	}
+	m.fold("Details", false, func() {
+		var lines []string
+		for _, d := range r.Details {
+			lines = append(lines, "- **"+d.Name+":** "+quoteText(d.Value))
+		}
+		m.add(strings.Join(lines, "\n"))
+	})
+}
+
+// prompt folds a long prompt, which would push the answer out of sight.
+func (m *markdown) prompt(prompt string) {
+	write := func() { m.add(indent(m.message(prompt, m.limit), "> ", "> ")) }
+	if isLong(prompt) {
+		m.fold(quoteHTML(title(prompt)), false, write)
+	} else {
+		write()
+	}
+}
+
+func (m *markdown) files(files []file) {
+	if len(files) == 0 {
+		return
+	}
+	m.add("### Changed files")
+	var names []string // of the files that show no diff
+	diffs := 0
+	for _, f := range files {
+		note := f.Note
+		if f.Added+f.Removed > 0 {
+			note += fmt.Sprintf(" · +%d −%d", f.Added, f.Removed)
+		}
+		if f.Diff.Text == "" || diffs >= m.limit/10 || m.overflowed() {
+			m.shortened = m.shortened || f.Diff.Text != ""
+			names = append(names, "- "+codeSpan(f.Path)+" "+note)
+			continue
+		}
+		diffs++
+		m.fold("<code>"+html.EscapeString(f.Path)+"</code> "+note, false, func() { m.block(f.Diff) })
+	}
+	m.list(names, "more file")
+}
+
+func (m *markdown) problems(calls []*call) {
+	if len(calls) == 0 {
+		return
+	}
+	m.add("### Calls that need a look")
+	shown := calls[:min(len(calls), m.limit/10)]
+	for _, c := range shown {
+		if m.overflowed() {
+			return
+		}
+		// The summary has the error, which says what the agent's JSON would.
+		blocks := slices.DeleteFunc(slices.Clone(c.Blocks()), func(b block) bool { return b.Kind == jsonBlock })
+		open := len(calls) <= 3 && !slices.ContainsFunc(blocks, func(b block) bool { return isLong(b.Text) })
+		m.call(c, blocks, nil, open)
+	}
+	m.leftOut(len(calls)-len(shown), "more call")
+}
+
+// outline lists a run's calls without their contents, then its notes and thoughts.
+func (m *markdown) outline(r *run) {
+	var calls, notes, thoughts []string
+	for _, s := range r.Steps {
+		switch {
+		case s.Call != nil:
+			calls = appendCallItems(calls, s.Call)
+		case s.Note != "":
+			notes = append(notes, "- "+codeSpan(label(s.Note)))
+		case s.Thought != "":
+			thoughts = append(thoughts, s.Thought)
+		}
+	}
+	if len(calls) > 0 {
+		m.fold("All calls ("+style.Thousands(len(calls))+")", false, func() { m.list(calls, "more call") })
+	}
+	if len(notes) > 0 {
+		m.fold(style.Count(len(notes), "note")+" from the agent", false, func() { m.list(notes, "more note") })
+	}
+	if len(thoughts) > 0 {
+		m.fold(style.Count(len(thoughts), "thought"), false, func() { m.add(m.message(strings.Join(thoughts, "\n\n"), m.limit)) })
+	}
+}
+
+func appendCallItems(items []string, c *call) []string {
+	item := quoteLineStarts(quoteText(c.Tool))
+	if c.Target != "" {
+		item += " " + codeSpan(c.Target)
+	}
+	if c.Problem != "" {
+		item = dotted(item, "**"+c.Problem+"**")
+	}
+	items = append(items, strings.Repeat("  ", c.depth)+"- "+dotted(item, c.Time))
+	for _, child := range c.Children {
+		items = appendCallItems(items, child)
+	}
+	return items
+}
+
+func (m *markdown) transcript(steps []step) {
+	if len(steps) > 0 {
+		m.add("### Transcript")
+	}
+	for _, s := range steps {
+		switch {
+		case s.Call != nil:
+			m.call(s.Call, s.Call.Blocks(), s.Call.Children, false)
+		case s.Thought != "":
+			m.fold("Thought", false, func() { m.add(m.message(s.Thought, m.limit)) })
+		case s.Note != "":
+			m.add("**Note:** " + quoteText(s.Note))
+		default:
+			m.add(m.message(s.Message, m.limit))
+		}
+	}
+}
+
+func (m *markdown) call(c *call, blocks []block, children []*call, open bool) {
+	summary := quoteHTML(c.Tool)
+	if c.Target != "" {
+		summary += " <code>" + html.EscapeString(c.Target) + "</code>"
+	}
+	if c.Problem != "" {
+		summary += " · <b>" + c.Problem + "</b>"
+	}
+	summary = dotted(summary, quoteHTML(c.Remark), c.Time)
+	if len(blocks)+len(children) == 0 {
+		m.add("<p>" + summary + "</p>")
+		return
+	}
+	m.fold(summary, open, func() {
+		for _, b := range blocks {
+			m.block(b)
+		}
+		if len(children) > 0 {
+			m.add("<blockquote>")
+			for _, child := range children {
+				m.call(child, child.Blocks(), child.Children, false)
+			}
+			m.add("</blockquote>")
+		}
+	})
+}

@@ -1,0 +1,179 @@
+// Package report tells a reviewer what an agent was asked, whether it worked and
+// what it changed, as Markdown to post or as a web page to share.
+//
+// Nothing from the stream is trusted. Messages are parsed and written anew, and
+// all other text is escaped. Secrets are not masked here: do that beforehand.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/render/patch"
+	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/usage"
+)
+
+// Options say what a report holds. The zero value is ready to use.
+type Options struct {
+	// Full shortens no message, output or diff, and gives Markdown the whole
+	// transcript, which HTML always has.
+	Full bool
+	Zone *time.Location // for dates and times; nil is UTC
+}
+
+// A run is what both formats tell of one run. Prompt, Answer and Error are as
+// the stream gave them. Its other strings are printable and short, but not escaped.
+// Fields are exported for the template.
+type run struct {
+	Number                      int
+	Status                      dedup.RunStatus
+	Verdict, Title, Model       string
+	Prompt, Error               string
+	Answer, AnswerHeading       string
+	StillRunning                string
+	Started, Time, Tokens, Cost string // empty if unknown
+	Figures                     string // the run in one line
+	Details                     []detail
+	Files                       []file
+	Steps                       []step  // without the calls of subagents
+	Calls                       []*call // with them
+	Problems                    []*call
+	record                      usage.Record
+}
+
+type detail struct{ Name, Value string }
+
+type file struct {
+	Path, Note     string
+	Added, Removed int
+	Diff           block
+}
+
+func newRuns(records []usage.Record, zone *time.Location) []*run {
+	runs := make([]*run, len(records))
+	for i, record := range records {
+		runs[i] = newRun(record, i+1, cmp.Or(zone, time.UTC))
+	}
+	return runs
+}
+
+func newRun(record usage.Record, number int, zone *time.Location) *run {
+	transcript := cmp.Or(record.Transcript, &dedup.Transcript{Run: record.Run})
+	r := &run{
+		Number:       number,
+		Status:       record.Status,
+		Verdict:      verdict(record.Status),
+		Model:        label(record.Model),
+		Prompt:       strings.TrimSpace(record.Prompt),
+		Error:        strings.TrimSpace(record.Error),
+		StillRunning: label(strings.Join(record.Background, ", ")),
+		Time:         style.Elapsed(record.Elapsed()),
+		Files:        changedFiles(transcript),
+		record:       record,
+	}
+	r.Title = cmp.Or(title(r.Prompt), cmp.Or(record.Agent.Title, "Agent")+" run")
+	r.AnswerHeading, r.Answer = lastWords(transcript)
+	if r.Answer == r.Error { // an agent may give its failure as a message too
+		r.Answer = ""
+	}
+	r.addSteps(transcript.Steps)
+	if !record.StartedAt.IsZero() {
+		r.Started = record.StartedAt.In(zone).Format("2006-01-02 15:04 MST")
+	}
+	atLeast := ""
+	if record.Usage.Incomplete {
+		atLeast = "at least "
+	}
+	if record.Tokens != nil {
+		r.Tokens = atLeast + style.Thousands(record.Tokens.Total())
+	}
+	if record.Cost != nil {
+		r.Cost = atLeast + style.Dollars(record.Cost)
+	}
+	r.Figures, r.Details = r.figures(), r.details()
+	return r
+}
+
+func verdict(status dedup.RunStatus) string {
+	switch status {
+	case dedup.RunSuccess:
+		return "Succeeded"
+	case dedup.RunError:
+		return "Failed"
+	}
+	return "Did not finish"
+}
+
+// lastWords returns the answer, or else the last message, and what to call it.
+func lastWords(t *dedup.Transcript) (heading, text string) {
+	if t.Answer != "" {
+		return "Answer", t.Answer
+	}
+	for _, s := range slices.Backward(t.Steps) {
+		if s.Message != "" {
+			return "Last message", s.Message
+		}
+	}
+	return "", ""
+}
+
+func changedFiles(t *dedup.Transcript) (files []file) {
+	for _, f := range patch.Net(t) {
+		note := string(f.Change)
+		if f.Outside {
+			note += ", outside the run's folder"
+		}
+		if f.Unknown {
+			note += ", content unknown"
+		}
+		if f.OnlySecrets {
+			note += ", any change is in masked secrets"
+		}
+		files = append(files, file{label(f.Path), note, f.Added, f.Removed, block{diffBlock, f.Hunks}})
+	}
+	return files
+}
+
+func (r *run) figures() string {
+	files, calls, tokens := "", "", ""
+	if len(r.Files) > 0 {
+		files = style.Count(len(r.Files), "file") + " changed"
+	}
+	if len(r.Calls) > 0 {
+		calls = style.Count(len(r.Calls), "call")
+	}
+	counts := map[string]int{}
+	for _, c := range r.Problems {
+		counts[c.Problem]++
+	}
+	for _, problem := range []string{failed, denied, unfinished, leftRunning, unknownOutcome} {
+		if counts[problem] > 0 {
+			calls += ", " + style.Thousands(counts[problem]) + " " + problem
+		}
+	}
+	if r.Tokens != "" {
+		tokens = r.Tokens + " tokens"
+	}
+	return dotted(files, calls, r.Time, tokens, r.Cost)
+}
+
+func (r *run) details() []detail {
+	record := r.record
+	details := []detail{{"Agent", record.Agent.Title}, {"Model", r.Model}, {"Started", r.Started}, {"Folder", label(record.Cwd)}}
+	for _, share := range record.Models[:min(len(record.Models), 10)] {
+		t := share.Tokens
+		text := fmt.Sprintf("%s input, %s output, %s read from cache, %s written to cache",
+			style.Thousands(t.Input), style.Thousands(t.Output), style.Thousands(t.CacheRead), style.Thousands(t.CacheWrite))
+		if len(record.Models) > 1 {
+			text = dotted(label(share.Model), text)
+		}
+		details = append(details, detail{"Tokens", text})
+	}
+	details = append(details, detail{"Session", label(record.SessionID)}, detail{"Run", label(record.ID)})
+	return slices.DeleteFunc(details, func(d detail) bool { return d.Value == "" })
+}

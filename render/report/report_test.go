@@ -1,0 +1,231 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math/big"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+)
+
+func mended() *stream {
+	return newStream("Mend the sum").say("Testing.").wait(3000).
+		shell("go test", "got 39, want 40\n", 1).
+		edit("/srv/orchard/sum.go", "a\nb\n", "a\nB\n").
+		edit("/tmp/scratch.py", "", "x\n").
+		call("delete", `{"path":"/srv/orchard/logo.png"}`, `{"success":{"fileSize":"9"}}`).
+		call("shell", `{"command":"rm -r /"}`, `{"rejected":{"reason":"not allowed"}}`).
+		shell("go test", "ok orchard\n", 0).
+		succeed("The sum is **right** now.")
+}
+
+func TestTellsARunInOrder(t *testing.T) {
+	runs := mended().records(t)
+	runs[0].Cost = big.NewRat(1, 8)
+	for name, write := range formats {
+		t.Run(name, func(t *testing.T) {
+			page := render(t, write, runs, Options{Zone: time.FixedZone("EET", 2*3600)})
+			has(t, page, "Succeeded", "3 files changed · 6 calls, 1 failed, 1 denied · 2.1s · 1,050 tokens · $0.1250",
+				"Answer", "Changed files", "sum.go", "-b", "+B", "/tmp/scratch.py", "outside the run", "logo.png", "content unknown",
+				"need a look", "go test", "exit 1 · passed later", "got 39, want 40", "rm -r /", "denied", "not allowed",
+				"Composer", "2026-09-21 16:13 EET")
+			lacks(t, page, "Shortened", "left out")
+		})
+	}
+}
+
+func TestOnlyFullMarkdownHasTheTranscript(t *testing.T) {
+	runs := mended().records(t)
+	short := render(t, Markdown, runs, Options{})
+	has(t, short, "> Mend the sum", "The sum is **right** now.", "All calls (6)")
+	lacks(t, short, "Testing.", "ok orchard")
+	has(t, render(t, Markdown, runs, Options{Full: true}), "Transcript", "Testing.", "ok orchard")
+	has(t, render(t, HTML, runs, Options{}), "default-src 'none'", "<strong>right</strong>", "<del>-b", "<ins>+B", "Testing.", "ok orchard")
+}
+
+func TestTellsARunThatDied(t *testing.T) {
+	runs := newStream("Count").say("Row one.").call("shell", `{"command":"make count"}`, "").die("The allowance is spent").records(t)
+	runs[0].Background = []string{"npm start"}
+	for _, write := range formats {
+		page := render(t, write, runs, Options{})
+		has(t, page, "Did not finish", "1 unfinished", "The allowance is spent", "Still running", "npm start",
+			"Last message", "Row one.", "need a look", "make count", "unfinished")
+		lacks(t, page, "Answer", "tokens", "Where the time went")
+	}
+}
+
+func TestBackgroundCallIsNotFine(t *testing.T) {
+	runs := newStream("Serve").call("shell", `{"command":"npm start"}`, `{"success":{"shellId":1},"isBackground":true}`).succeed("Up.").records(t)
+	for _, write := range formats {
+		has(t, render(t, write, runs, Options{}), "1 left running", "need a look", "npm start")
+	}
+}
+
+func TestLeavesOutWhatCodexDoesNotSay(t *testing.T) {
+	const lines = `{"type":"thread.started","thread_id":"t-%d"}
+{"type":"turn.started"}
+{"type":"item.completed","item":{"id":"i1","type":"command_execution","command":"ls","aggregated_output":"a","exit_code":0,"status":"completed"}}
+{"type":"turn.completed","usage":{"input_tokens":10,"cached_input_tokens":0,"output_tokens":5}}
+`
+	runs := read(t, fmt.Sprintf(lines, 1)+fmt.Sprintf(lines, 2))
+	for _, write := range formats {
+		page := render(t, write, runs, Options{})
+		has(t, page, "2 runs", "30 tokens", "Codex run")
+		lacks(t, page, "Prompt", "Answer", "Changed files", "Started", "Time", "Cost", "Model", "Folder", "chart", "NaN")
+	}
+}
+
+func TestSubagentCallsGoUnderIt(t *testing.T) {
+	runs := newStream("Go").call("task", `{"description":"Explore"}`, `{"success":{}}`).shell("outer", "", 0).shell("inner", "", 0).records(t)
+	steps := runs[0].Transcript.Steps
+	steps[0].Call.ParentID, steps[2].Call.ParentID = "c3", "c1" // the first makes a cycle
+	has(t, render(t, Markdown, runs, Options{}), "\n- task `Explore`", "\n  - shell `inner`", "\n- shell `outer`")
+	has(t, render(t, Markdown, runs, Options{Full: true}), "Explore", "<blockquote>", "inner", "</blockquote>", "outer")
+	has(t, render(t, HTML, runs, Options{}), "Transcript", "Explore", `class="subagent"`, "inner", "</details>", "outer")
+}
+
+func TestOtherCallsShowTheAgentsJSON(t *testing.T) {
+	runs := newStream("Go").call("grep", `{"pattern":"pear"}`, `{"success":{"matches":3}}`).records(t)
+	has(t, render(t, Markdown, runs, Options{Full: true}), `  "pattern": "pear"`, `"matches": 3`)
+	runs[0].Transcript.Steps[0].Call.Result = []byte(`"one\ntwo"`)
+	has(t, render(t, Markdown, runs, Options{Full: true}), "```\none\ntwo\n```")
+}
+
+func TestThoughtsAreFolded(t *testing.T) {
+	runs := newStream("Go").think("Perhaps pears.").succeed("Done.").records(t)
+	for _, write := range formats {
+		for _, full := range []bool{false, true} {
+			has(t, render(t, write, runs, Options{Full: full}), "<details>", "hought</summary>", "Perhaps pears.", "</details>")
+		}
+	}
+}
+
+func TestTimelineCountsOverlappingCallsOnce(t *testing.T) {
+	s := newStream("Go").say("Starting.").wait(3000).shell("a", "", 0).wait(-500).shell("b", "", 1).wait(500).succeed("Done.")
+	has(t, render(t, HTML, s.records(t), Options{}), "Where the time went",
+		"model", "--left:0.00%;width:60.00%", "3.5s", "shell", `class="failed"`, "--left:70.00%;width:20.00%", "1.5s", "Of 5.0s, tools ran for 1.5s")
+}
+
+func TestTimelineSharesALaneAmongMinorTools(t *testing.T) {
+	s := newStream("Go")
+	for _, tool := range strings.Fields("a b c d e f g z z") {
+		s.call(tool, "{}", `{"success":{}}`)
+	}
+	has(t, render(t, HTML, s.records(t), Options{}), `"name">z<`, "2.0s", `"name">d<`, `"name">other tools<`, "3.0s", "Transcript")
+}
+
+func TestSeveralRunsBeginWithATable(t *testing.T) {
+	s := newStream("First").succeed("One.").wait(24 * 3600 * 1000)
+	s.begin("s-2", "Composer", "Second").succeed("Two.").begin("s-3", "Composer", "Third").die("Killed")
+	const totals = "2 succeeded · 1 did not finish · 2,100 tokens (unknown for 1 run)"
+	has(t, render(t, Markdown, s.records(t), Options{}), "## 3 runs", totals, "| 1 | ✅ Succeeded | First |", "| 3 |", "Run 1: ", "Run 3: ")
+	has(t, render(t, HTML, s.records(t), Options{}), totals, `href="#run-3"`, "Tokens by day", "2026-09-21", "1,050", "2026-09-22", `id="run-3"`)
+}
+
+func TestMarkdownFits(t *testing.T) {
+	calls, files, runs := newStream("Go"), newStream("Go"), new(stream)
+	for i := range 10_000 {
+		calls.shell(fmt.Sprint("step ", i), "no\n", i%2)
+		files.edit(fmt.Sprint("file", i), "a\n", "b\n")
+	}
+	for i := range 500 {
+		runs.begin(fmt.Sprint(i), "Composer", strings.Repeat("Ask. ", 99)).shell("make", "no", 1).succeed(strings.Repeat("Answer. ", 99))
+	}
+	swells := strings.Repeat("<@\x01", 100_000)
+	tests := map[string]struct {
+		stream *stream
+		want   []string
+	}{
+		"many calls":  {calls.succeed("All done."), []string{"All done.", "step 1", "more calls left out"}},
+		"many files":  {files.succeed("All done."), []string{"All done.", "+b", "more files left out"}},
+		"many runs":   {runs.begin("last", "Composer", "Doomed").die("Killed"), []string{"501 runs", "Doomed", "more runs left out", "Run 501", "Killed"}},
+		"long answer": {newStream("Go").shell("make", "short", 1).succeed(strings.Repeat("- **é**\n", 600_000)), []string{"- **é**", "bytes left out", "short"}},
+		"long output": {newStream("Go").shell("make", "first\n"+strings.Repeat("世界", 200_000)+"\nlast", 1).succeed("Whole."), []string{"Whole.", "first", "left out", "last"}},
+		"all swells":  {everywhere(swells), []string{"2 runs"}},
+	}
+	for name, test := range tests {
+		t.Run(name, func(t *testing.T) {
+			page := render(t, Markdown, test.stream.records(t), Options{})
+			if len(page) > maxMarkdown || len(page) < maxMarkdown/2 || !utf8.ValidString(page) || !strings.HasSuffix(page, "\n\n") {
+				t.Errorf("%d bytes, ending in %q", len(page), page[len(page)-20:])
+			}
+			has(t, page, append(test.want, "Shortened to fit")...)
+			checkPage(t, cmark(t, page))
+		})
+	}
+}
+
+func TestOnlyFullKeepsHugeOutput(t *testing.T) {
+	output := strings.Repeat("a line of output\n", 60_000) + "the end"
+	runs := newStream("Go").shell("make", output, 1).records(t)
+	for name, write := range formats {
+		short, full := render(t, write, runs, Options{}), render(t, write, runs, Options{Full: true})
+		if len(short) > len(output)*2/3 || !strings.Contains(full, output) {
+			t.Errorf("%s: %d bytes, and %d in full", name, len(short), len(full))
+		}
+		has(t, short, "left out", "the end", "Shortened")
+		lacks(t, full, "left out", "Shortened")
+	}
+}
+
+func TestNoRunsWriteNothing(t *testing.T) {
+	for _, write := range formats {
+		if page := render(t, write, nil, Options{}); page != "" {
+			t.Errorf("got %q", page)
+		}
+	}
+}
+
+func TestReturnsWriteErrors(t *testing.T) {
+	r, w := io.Pipe()
+	_ = r.Close()
+	for name, write := range formats {
+		for _, full := range []bool{false, true} {
+			err := write(w, mended().records(t), Options{Full: full})
+			if !errors.Is(err, io.ErrClosedPipe) {
+				t.Errorf("%s, Full %t: got %v", name, full, err)
+			}
+		}
+	}
+}
+
+func BenchmarkLargeOutputs(b *testing.B) {
+	output := strings.Repeat("--- FAIL: TestYield (0.00s): got 39, want 40\n", 1<<20/45)
+	for _, failures := range []int{20, 200} {
+		s := newStream("Go")
+		for i := range 200 {
+			s.shell(fmt.Sprint("make ", i), output, max(failures-i, 0))
+		}
+		runs := s.succeed("Done.").records(b)
+		for name, write := range formats {
+			b.Run(fmt.Sprintf("%s/%d of 200 fail", name, failures), func(b *testing.B) {
+				for b.Loop() {
+					render(b, write, runs, Options{})
+				}
+			})
+		}
+	}
+}
+
+// BenchmarkHostileMessages has the shapes that take Markdown parsers quadratic
+// time, as one paragraph and as many that are just within the bounds.
+func BenchmarkHostileMessages(b *testing.B) {
+	for _, unit := range []string{
+		"[a](", "[a](<", "[", "*a_ ", "*a **b ", "a*] ", "`a``", "> ", "- ", "# *a", "<a ", "a@", "a.", "&a", "!", " ", "a\n", "- a\n\n",
+		"(www.a", " http://a.bc/)", "`\\|`|\n-|\n", "|-\n", "[a](" + strings.Repeat("b", 250),
+	} {
+		var pages [2]string
+		for i, paragraph := range []string{strings.Repeat(unit, maxMessage), strings.Repeat(unit, maxMarks/max(countMarks([]byte(unit)), 1)) + "\n\n"} {
+			pages[i] = strings.Repeat(paragraph, maxMessage/len(paragraph)+1)[:maxMessage]
+		}
+		b.Run(fmt.Sprintf("%.14q", unit), func(b *testing.B) {
+			for b.Loop() {
+				rewrite(pages[0])
+				rewrite(pages[1])
+			}
+		})
+	}
+}

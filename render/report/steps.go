@@ -1,0 +1,178 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/render/patch"
+	"github.com/cstream/cstream/render/style"
+)
+
+// A step has one of its fields set.
+type step struct {
+	Message, Thought, Note string
+	Call                   *call
+}
+
+// A call is a tool call as it is shown. Its strings are printable and short.
+type call struct {
+	Run, Number  int
+	Tool, Target string
+	Problem      string // empty if it went well
+	Remark       string // why it failed, and whether it passed later
+	Time         string
+	Children     []*call // the calls of the subagent that it started
+
+	contents func() []block // parses them on first use, since they may be large
+	source   *dedup.Call
+	depth    int
+}
+
+// The problems that a call can have.
+const (
+	failed         = "failed"
+	denied         = "denied"
+	unfinished     = "unfinished"
+	leftRunning    = "left running"
+	unknownOutcome = "with unknown outcome"
+)
+
+// A block is text that is shown as it is. Kind is also its language in Markdown.
+type block struct{ Kind, Text string }
+
+const (
+	commandBlock = "sh"
+	outputBlock  = "text"
+	diffBlock    = "diff"
+	jsonBlock    = "json"
+)
+
+// maxSubagentDepth is how deep calls are nested. Deeper ones start a new tree.
+const maxSubagentDepth = 8
+
+func (r *run) addSteps(steps []dedup.Step) {
+	byID := map[string]*call{} // only earlier calls, so that parents form no cycle
+	lastPass := map[string]int{}
+	for _, s := range steps {
+		if s.Call == nil {
+			r.Steps = append(r.Steps, step{Message: s.Message, Thought: s.Thought, Note: s.Note})
+			continue
+		}
+		c := newCall(s.Call, r.Number)
+		r.Calls = append(r.Calls, c)
+		parent := byID[s.Call.ParentID]
+		if s.Call.ParentID != "" && parent != nil && parent.depth < maxSubagentDepth {
+			c.depth = parent.depth + 1
+			parent.Children = append(parent.Children, c)
+		} else {
+			r.Steps = append(r.Steps, step{Call: c})
+		}
+		byID[s.Call.ID] = c
+		if c.Problem != "" {
+			r.Problems = append(r.Problems, c)
+		} else if s.Call.Command != "" {
+			lastPass[s.Call.Command] = c.Number
+		}
+	}
+	for _, c := range r.Problems {
+		if lastPass[c.source.Command] > c.Number {
+			c.Remark = dotted(c.Remark, "passed later")
+		}
+	}
+}
+
+func newCall(c *dedup.Call, runNumber int) *call {
+	return &call{
+		Run: runNumber, Number: c.Number,
+		Tool: cmp.Or(label(strings.TrimSpace(c.Tool)), "tool"), Target: label(c.Target),
+		Problem: problem(c.Status), Remark: label(c.Error),
+		Time:     style.Elapsed(c.Duration),
+		contents: sync.OnceValue(func() []block { return contents(c) }),
+		source:   c,
+	}
+}
+
+func problem(status wire.Status) string {
+	switch status {
+	case dedup.CallOK:
+		return ""
+	case dedup.CallFailed:
+		return failed
+	case dedup.CallDenied:
+		return denied
+	case dedup.CallUnfinished:
+		return unfinished
+	case dedup.CallBackground:
+		return leftRunning
+	}
+	return unknownOutcome
+}
+
+// Blocks returns what opening the call shows.
+func (c *call) Blocks() []block { return c.contents() }
+
+// contents returns a call's diff, output or to-do list. If it has none of those,
+// the agent's own JSON stands in.
+func contents(c *dedup.Call) []block {
+	diff, known := patch.OfCall(c)
+	if known {
+		return nonEmpty(block{diffBlock, diff.Hunks})
+	}
+	var parsed wire.Contents
+	if c.Change == "" { // otherwise OfCall has parsed them, and found no use
+		parsed = c.Contents()
+	}
+	output := block{outputBlock, parsed.Output.Value + todoList(parsed.Todos)}
+	switch {
+	case c.Command != "" && c.Command != label(c.Target):
+		return nonEmpty(block{commandBlock, c.Command}, output)
+	case c.Command != "" || len(parsed.Todos) > 0:
+		return nonEmpty(output)
+	}
+	args, result := c.Raw()
+	if parsed.Output.Known {
+		return nonEmpty(readable(args), output)
+	}
+	return nonEmpty(readable(args), readable(result))
+}
+
+func nonEmpty(blocks ...block) []block {
+	return slices.DeleteFunc(blocks, func(b block) bool { return strings.TrimSpace(b.Text) == "" })
+}
+
+func todoList(todos []wire.Todo) string {
+	var b strings.Builder
+	for _, todo := range todos {
+		box := "[ ] "
+		if todo.Done {
+			box = "[x] "
+		}
+		b.WriteString(box + todo.Text + "\n")
+	}
+	return b.String()
+}
+
+// readable returns a JSON string as its text, and other JSON indented.
+func readable(value []byte) block {
+	var text string
+	err := json.Unmarshal(value, &text)
+	if err == nil {
+		return block{outputBlock, text}
+	}
+	// Indentation grows with the square of the nesting.
+	if bytes.Count(value, []byte("{"))+bytes.Count(value, []byte("[")) > 200 {
+		return block{jsonBlock, string(value)}
+	}
+	var b bytes.Buffer
+	err = json.Indent(&b, value, "", "  ")
+	if err != nil {
+		return block{jsonBlock, string(value)}
+	}
+	return block{jsonBlock, b.String()}
+}

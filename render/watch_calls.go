@@ -1,0 +1,198 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/render/escape"
+	"github.com/cstream/cstream/render/patch"
+	"github.com/cstream/cstream/render/style"
+)
+
+// A subagent is a call under which other calls are shown.
+type subagent struct {
+	call  dedup.Call // its name only
+	depth int
+}
+
+// A mark opens a call's line: a sign on a terminal, and a word elsewhere.
+type mark struct{ sign, word string }
+
+var (
+	marks = map[wire.Status]mark{
+		dedup.CallOK: {"✓", "ok"}, dedup.CallFailed: {"✗", "failed"}, dedup.CallDenied: {"!", "denied"},
+		dedup.CallBackground: {"»", "background"}, dedup.CallUnfinished: {"…", "unfinished"}, dedup.CallUnknown: {"?", "unknown"},
+	}
+	running = mark{"▸", "running"}
+)
+
+// isTodoList reports whether a call is a to-do list, which may stay open for a whole run.
+func isTodoList(c *dedup.Call) bool { return c.Tool == wire.TodoTool }
+
+func nameOf(c *dedup.Call) dedup.Call {
+	return dedup.Call{Tool: c.Tool, Target: c.Target, Path: c.Path, ParentID: c.ParentID}
+}
+
+func (v *watcher) callStarted(ev *dedup.Event) {
+	c, run := ev.Call, v.runs[ev.Run]
+	if c.Tool == wire.TaskTool && c.ID != "" {
+		if run.subagents == nil {
+			run.subagents = map[string]*subagent{}
+		}
+		run.subagents[c.ID] = &subagent{nameOf(c), run.depthOf(c)}
+	}
+	if v.SlowCall == 0 || ev.Input.Saved || isTodoList(c) {
+		return
+	}
+	id, late, name := callID{ev.Run, c.Number}, dedup.Event{Run: ev.Run, OpenRuns: 1}, nameOf(c)
+	late.Call = &name
+	v.timers[id] = time.AfterFunc(v.SlowCall, func() {
+		v.mu.Lock()
+		defer v.mu.Unlock()
+		if v.timers[id] == nil {
+			return
+		}
+		v.showCall(&late, running, "", "for "+v.SlowCall.String())
+		if v.Flush != nil {
+			v.Flush()
+		}
+	})
+}
+
+func (v *watcher) callUpdated(ev *dedup.Event) {
+	switch c := ev.Call; {
+	case c.Status == dedup.CallBackground:
+		v.showCall(ev, running, "in the background", "")
+	case isTodoList(c):
+		v.showTodos(ev)
+	}
+}
+
+func (v *watcher) callEnded(ev *dedup.Event) {
+	c, id := ev.Call, callID{ev.Run, ev.Call.Number}
+	if timer := v.timers[id]; timer != nil {
+		timer.Stop()
+		delete(v.timers, id)
+	}
+	v.runs[ev.Run].changes.Add(ev.Run, c)
+	if isTodoList(c) && c.Status == dedup.CallOK && v.showTodos(ev) {
+		return
+	}
+	about := detail(c)
+	if v.terminal() && (c.Status == dedup.CallDenied || c.Status == dedup.CallUnfinished) {
+		about = strings.TrimSuffix(string(c.Status)+": "+c.Error, ": ")
+	}
+	indent := v.showCall(ev, marks[c.Status], about, style.Elapsed(c.Duration)) + "  "
+	switch {
+	case v.Verbose && c.Change != "":
+		v.showDiff(c, indent)
+	case v.Verbose:
+		v.showOutput(c.Contents().Output.Value, indent, 0)
+	case c.Status == dedup.CallFailed && c.Command != "":
+		v.showOutput(c.Contents().Output.Value, indent, failureLines)
+	}
+}
+
+// showTodos shows the list's progress unless that has been shown already. It
+// reports whether the call has a list.
+func (v *watcher) showTodos(ev *dedup.Event) bool {
+	todos, run := ev.Call.Contents().Todos, v.runs[ev.Run]
+	total := len(todos)
+	done := total - len(slices.DeleteFunc(todos, func(t wire.Todo) bool { return t.Done }))
+	progress := fmt.Sprintf("%d/%d done", done, total)
+	if total > 0 && run.todos != ev.Call.Target+progress {
+		run.todos = ev.Call.Target + progress
+		shown := *ev
+		shown.Call = &dedup.Call{Tool: "to-do", Target: ev.Call.Target, ParentID: ev.Call.ParentID, Status: dedup.CallOK}
+		v.showCall(&shown, marks[dedup.CallOK], progress, "")
+	}
+	return total > 0
+}
+
+func (r *watchedRun) depthOf(c *dedup.Call) int {
+	const maxDepth = 4
+	switch parent := r.subagents[c.ParentID]; {
+	case parent != nil:
+		return min(parent.depth+1, maxDepth)
+	case c.ParentID != "":
+		return 1
+	}
+	return 0
+}
+
+// showCall writes a call's line, under that of its subagent, and returns its indentation.
+func (v *watcher) showCall(ev *dedup.Event, m mark, about, took string) string {
+	c, run, tag := ev.Call, v.runs[ev.Run], v.tag(ev)
+	v.interrupt(ev.Run)
+	parent := run.subagents[c.ParentID]
+	if parent != nil && parent != v.under {
+		v.callRow(strings.Repeat("  ", parent.depth+1)+tag, &parent.call, running, "", "")
+	}
+	v.under = parent
+	if c.Status == dedup.CallBackground && m == running {
+		v.under = run.subagents[c.ID]
+	}
+	indent := strings.Repeat("  ", run.depthOf(c)+1)
+	v.callRow(indent+tag, c, m, about, took)
+	return indent
+}
+
+func (v *watcher) callRow(lead string, c *dedup.Call, m mark, about, took string) {
+	word := m.sign
+	if !v.terminal() {
+		word = style.Pad(m.word, len("denied"))
+	}
+	if took != "" {
+		took = "  " + v.paint(style.Dim, took)
+	}
+	tool := style.Pad(style.Clip(escape.OneLine(c.Tool), 20), 6)
+	head := lead + v.paint(lookOf(c.Status), word) + " " + v.paint(style.Cyan, tool) + " "
+	v.line(callLine(head, c, about, took, v.width(), &v.Options))
+}
+
+// failureLines is how much of a failed command's output is shown.
+const failureLines = 10
+
+// showOutput shows the last lines of a command's output, or with 0 all of them.
+func (v *watcher) showOutput(output, indent string, last int) {
+	output = strings.TrimRight(output, " \t\r\n")
+	start := len(output)
+	for range last {
+		start = max(0, strings.LastIndexByte(output[:start], '\n'))
+	}
+	if last > 0 && start > 0 {
+		v.quote(indent, style.Dim, "… "+style.Count(strings.Count(output[:start+1], "\n"), "earlier line"))
+		output = output[start+1:]
+	}
+	for line := range strings.Lines(output) {
+		v.quote(indent, style.Plain, printableLine(escape.WithoutColors(line)))
+	}
+}
+
+func (v *watcher) showDiff(c *dedup.Call, indent string) {
+	diff, _ := patch.OfCall(c)
+	for line := range strings.Lines(diff.Hunks) {
+		v.quote(indent, patch.LookOf(line), printableLine(line))
+	}
+}
+
+// quote shows a line of a file or an output. With Verbose none of it is cut off.
+func (v *watcher) quote(indent string, look style.Look, text string) {
+	lead := indent + v.paint(style.Dim, "│") + " "
+	room := max(v.width()-len(indent)-2, 2)
+	switch {
+	case !v.Verbose:
+		text = style.Clip(text, room)
+	case v.terminal():
+		text = ansi.Hardwrap(text, room, true)
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		v.line(strings.TrimRight(lead+v.paint(look, line), " "))
+	}
+}

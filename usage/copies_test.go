@@ -1,0 +1,69 @@
+package usage_test
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/cstream/cstream/bench"
+	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/usage"
+)
+
+// counted lists the runs that count, when each stream is an input of its own.
+func counted(streams ...string) (list []string) {
+	var d decode.Decoder
+	for _, stream := range streams {
+		d.Inputs = append(d.Inputs, decode.Input{Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(stream)), nil }})
+	}
+	for r := range new(usage.Ledger).Records(dedup.OnError(dedup.Events(&d), func(error) {})) {
+		list = append(list, fmt.Sprint(r.Status, " ", r.Model, " ", r.Calls, " ", r.Tokens))
+	}
+	return list
+}
+
+func TestAPartOfALogAddsNothingToTheWhole(t *testing.T) {
+	whole := string(bench.Stream(bench.Profiles[0], 3, 1))
+	want := fmt.Sprint(counted(whole))
+	for cut := range len(whole) - 1 {
+		if whole[cut] != '\n' {
+			continue
+		}
+		head, tail := whole[:cut+1], whole[cut+1:]
+		for _, order := range [][]string{{head, whole}, {whole, head}, {tail, whole}, {whole, tail}, {head, tail, whole}} {
+			if got := fmt.Sprint(counted(order...)); got != want {
+				t.Fatalf("cut after byte %d: got %s, want %s", cut, got, want)
+			}
+		}
+	}
+}
+
+func TestWhatIsNoPartCounts(t *testing.T) {
+	const asked = `{"type":"system","subtype":"init","session_id":"s"}` + "\n" + `{"type":"user","message":"Fix it"}` + "\n"
+	const logged = `{"type":"error","source":"cstream","session_id":"s","message":"No credit"}`
+	const thread = `{"type":"thread.started","thread_id":"019f4ae0-8022-7a92-b81a-60e25f3f1c22"}` + "\n"
+	for name, streams := range map[string][]string{
+		"a retry in the same file":              {asked + asked + result(1, 5), ""},
+		"a run that is known to have died":      {asked + logged, asked + result(1, 5)},
+		"a dead run with another prompt":        {strings.Replace(asked, "Fix", "Test", 1), asked + result(1, 5)},
+		"a dead run that began at another time": {begun("m", 1), begun("m", 2) + result(1, 5)},
+		"a dead resume of a thread":             {thread, thread + `{"type":"turn.completed"}`},
+	} {
+		if got := counted(streams...); len(got) != 2 || !strings.HasPrefix(got[0], "unfinished") {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestADeadRunHoldsBackOnlySoManyOthers(t *testing.T) {
+	var many strings.Builder
+	for i := range 1500 {
+		many.WriteString(result(i, 5))
+	}
+	wholes := strings.ReplaceAll(many.String(), `{"type":"result"`, `{"type":"system","subtype":"init"}`+"\n"+`{"type":"result"`)
+	if got := counted(begun("m", 1), wholes); len(got) != 1501 || !strings.HasPrefix(got[1500], "unfinished") {
+		t.Errorf("got %d runs, and last %s", len(got), got[len(got)-1])
+	}
+}

@@ -1,0 +1,106 @@
+package usage
+
+import (
+	"iter"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
+)
+
+// A Ledger makes one Record of each run, however many copies of its log it
+// meets. The first or last part of a log adds nothing if another input has the
+// whole. The zero value is ready to use.
+type Ledger struct {
+	Prices Prices
+	// Skipped counts the copies.
+	Skipped int
+
+	copies copies
+	input  *wire.Input
+	inputs int
+
+	queue []entry // a run that may be a part, and those that have come since
+	late  []entry // such runs that have lost their place in the queue
+}
+
+type entry struct {
+	Record
+	input     int
+	undecided bool
+}
+
+// maxQueue bounds the records that wait only to stay in order.
+const maxQueue = 1000
+
+// Records yields a Record as each run ends. One that may yet prove to be a part
+// of a run in a later input waits for the end, and so do those after it, up to
+// 1,000 of them.
+func (l *Ledger) Records(events iter.Seq[*dedup.Event]) iter.Seq[Record] {
+	return func(yield func(Record) bool) {
+		for ev := range events {
+			if ev.Kind != dedup.RunEnded {
+				continue
+			}
+			l.Add(ev)
+			if len(l.queue) > 0 && (!l.queue[0].undecided || len(l.queue) > maxQueue) && !l.release(yield) {
+				return
+			}
+		}
+		for r := range l.Rest() {
+			if !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+// Add takes a RunEnded event, for a program that has a loop of its own.
+func (l *Ledger) Add(ended *dedup.Event) {
+	run := ended.Run
+	if run.Input != l.input {
+		l.input = run.Input
+		l.inputs++
+	}
+	l.copies.note(run, l.inputs)
+	e := entry{l.Prices.Record(run), l.inputs, run.Input.After && mayBePart(run)}
+	e.Transcript = ended.Transcript
+	if e.undecided || l.counts(e) {
+		l.queue = append(l.queue, e)
+	}
+}
+
+func (l *Ledger) counts(e entry) bool {
+	if l.copies.isCopy(e.Run, e.input) {
+		l.Skipped++
+		return false
+	}
+	return true
+}
+
+// release empties the queue, and reports whether the loop goes on.
+func (l *Ledger) release(yield func(Record) bool) bool {
+	queue := l.queue
+	l.queue = l.queue[:0]
+	for _, e := range queue {
+		if e.undecided {
+			l.late = append(l.late, e)
+		} else if !yield(e.Record) {
+			return false
+		}
+	}
+	return true
+}
+
+// Rest yields the records that were added and have not been given, once all the
+// inputs have been read.
+func (l *Ledger) Rest() iter.Seq[Record] {
+	return func(yield func(Record) bool) {
+		rest := append(l.late, l.queue...) //nolint:gocritic // both are dropped
+		l.late, l.queue = nil, nil
+		for _, e := range rest {
+			if (!e.undecided || l.counts(e)) && !yield(e.Record) {
+				return
+			}
+		}
+	}
+}
