@@ -1,15 +1,15 @@
 //go:build unix
 
-// Compare times cstream against whichever of jq, jaq, gojq and DuckDB are on
-// PATH, checks that they compute the same thing, and prints Markdown tables.
+// Compare times cstream against an earlier build of itself, and against whichever
+// of DuckDB, jq, jaq and gojq are on PATH. It checks that they compute the same
+// thing, and prints a Markdown table.
 //
 //	go run ./bench/compare [flags] [FILE...]
 //
-// Each FILE is one more input, beside the three that it generates.
+// Each FILE is one more input, beside those that it generates.
 package main
 
 import (
-	"bufio"
 	"errors"
 	"flag"
 	"fmt"
@@ -17,9 +17,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
-
-	"github.com/cstream/cstream/bench"
 )
 
 func main() {
@@ -30,10 +29,11 @@ func main() {
 		}
 		return
 	}
-	var c comparison
-	flag.IntVar(&c.megabytes, "mb", 100, "the size of each input")
+	c := comparison{only: new(regexp.Regexp)}
+	flag.IntVar(&c.megabytes, "mb", 100, "the size of each generated input")
 	flag.IntVar(&c.rounds, "rounds", 5, "how often each program runs")
-	flag.StringVar(&c.cstream, "cstream", "", "the binary to time (default: build it)")
+	flag.StringVar(&c.baseline, "baseline", "", "a git revision of cstream to build and time too")
+	flag.TextVar(c.only, "only", regexp.MustCompile(""), "time only the rows whose \"INPUT TASK\" matches this `regexp`")
 	peers := flag.String("peers", "duckdb,jq,jaq,gojq", "the peers to time, where installed")
 	flag.Parse()
 	for name := range strings.SplitSeq(*peers, ",") {
@@ -48,77 +48,73 @@ func main() {
 
 type comparison struct {
 	megabytes, rounds int
-	cstream, dir      string
+	baseline          string
+	only              *regexp.Regexp
 	peers             []string
-	mismatches        []error // these get no figures, and fail the comparison at its end
+
+	dir        string  // holds the builds, the inputs and the output
+	mismatches []error // these fail the comparison at its end
 }
 
-func (c *comparison) run(extra []string) (err error) {
+func (c *comparison) run(files []string) (err error) {
 	if c.rounds < 1 || c.megabytes < 1 {
 		return errors.New("-rounds and -mb must be at least 1")
 	}
-	if c.dir, err = os.MkdirTemp("", "cstream-compare"); err != nil {
+	c.dir, err = os.MkdirTemp("", "cstream-compare")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(c.dir)) }()
 	if err := c.prepare(); err != nil {
 		return err
 	}
-	var inputs []string
-	for _, p := range bench.Profiles {
-		input := filepath.Join(c.dir, p.Name+".ndjson")
-		if err := generate(input, p, c.megabytes*1e6); err != nil {
-			return err
-		}
-		inputs = append(inputs, input)
+	inputs, err := makeInputs(c.dir, c.megabytes*1e6, files)
+	if err != nil {
+		return err
+	}
+	small, err := smallInput(c.dir)
+	if err != nil {
+		return err
 	}
 	c.printHeader()
-	for _, input := range append(inputs, extra...) {
-		for _, t := range tasks {
-			if err := c.compare(t, input, c.rounds); err != nil {
+	for _, in := range inputs {
+		for _, t := range tasks[in.agent] {
+			if err := c.compare(t, in, c.rounds); err != nil {
 				return err
 			}
 		}
-	}
-	small := filepath.Join(c.dir, "20-lines.ndjson")
-	if err := os.WriteFile(small, smallRun(), 0o600); err != nil {
-		return err
 	}
 	err = c.compare(startUp, small, 40*c.rounds)
 	return errors.Join(append(c.mismatches, err)...)
 }
 
-// prepare builds cstream as a release is built, and names what is compared.
+// prepare builds cstream, and names what is compared.
 func (c *comparison) prepare() error {
-	if c.cstream == "" {
-		c.cstream = filepath.Join(c.dir, "cstream")
-		build := exec.Command("go", "build", "-o", c.cstream, "github.com/cstream/cstream/cmd/cstream")
-		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-		if err := build.Run(); err != nil {
-			return err
-		}
-	}
-	for _, program := range append([]string{c.cstream}, c.peers...) {
-		version, err := exec.Command(program, "--version").Output()
+	for _, peer := range c.peers {
+		version, err := exec.Command(peer, "--version").Output()
 		if err != nil {
 			return err
 		}
-		fmt.Printf("- %s: %s", filepath.Base(program), version)
+		fmt.Printf("- %s: %s", peer, version)
 	}
-	return nil
+	if c.baseline != "" {
+		source := filepath.Join(c.dir, "source")
+		export := exec.Command("sh", "-c", `mkdir "$1" && git -C "$(git rev-parse --show-toplevel)" archive "$0" | tar -x -C "$1"`, c.baseline, source)
+		export.Stderr = os.Stderr
+		if err := errors.Join(export.Run(), c.build(source, baseline)); err != nil {
+			return err
+		}
+		c.peers = append([]string{baseline}, c.peers...)
+	}
+	return c.build(".", "cstream")
 }
 
-func generate(name string, p bench.Profile, size int) error {
-	f, err := os.Create(name)
-	if err != nil {
-		return err
-	}
-	w := bufio.NewWriter(f)
-	return errors.Join(bench.Generate(w, p, 1, size), w.Flush(), f.Sync(), f.Close())
-}
+// baseline is the earlier build's name, as a file and as a peer.
+const baseline = "baseline"
 
-// smallRun returns a whole run of 20 lines.
-func smallRun() []byte {
-	lines := strings.SplitAfter(string(bench.Stream(bench.Profiles[1], 1, 1)), "\n")
-	return []byte(strings.Join(lines[:19], "") + lines[len(lines)-2])
+// build builds the cstream in a folder as a release is built.
+func (c *comparison) build(source, name string) error {
+	build := exec.Command("go", "build", "-o", filepath.Join(c.dir, name), "github.com/cstream/cstream/cmd/cstream")
+	build.Dir, build.Env, build.Stderr = source, append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	return build.Run()
 }

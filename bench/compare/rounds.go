@@ -13,50 +13,72 @@ import (
 )
 
 func (c *comparison) printHeader() {
-	fmt.Print("\nFor a peer: its wall time and its CPU time as multiples of cstream's, and its peak memory.\n\n")
+	fmt.Print("\nFor a peer: its wall time and its CPU time as multiples of cstream's, and its peak memory.\n")
+	fmt.Print("A star marks one whose output differs from cstream's.\n\n")
 	fmt.Println("| Input | Task | Wall ms | CPU ms | Peak MB |", strings.Join(append(slices.Clone(c.peers), ""), " | "))
 	fmt.Println("| --- | --- |" + strings.Repeat(" ---: |", 3+len(c.peers)))
 }
 
+// A column is one program in a row of the table.
+type column struct {
+	command []string // nil if it sits the row out
+	samples []sample
+	differs bool
+}
+
 // compare prints one row. The programs take turns, and each ratio is the median
 // of those within a round, since a shared machine's speed drifts.
-func (c *comparison) compare(t task, input string, rounds int) error {
-	commands := [][]string{append(append([]string{c.cstream}, t.cstream...), input)}
-	for _, peer := range c.peers {
-		commands = append(commands, t.command(peer, input))
+func (c *comparison) compare(t task, in input, rounds int) error {
+	if !c.only.MatchString(in.name() + " " + t.name) {
+		return nil
 	}
-	samples := make([][]sample, len(commands))
-	output := filepath.Join(c.dir, "output")
-	var want []byte
-	for round := range rounds {
-		for i, command := range commands {
-			if command == nil {
+	var columns []*column
+	for _, program := range append([]string{"cstream"}, c.peers...) {
+		columns = append(columns, &column{command: t.command(program, c.dir, in)})
+	}
+	if err := c.checkOutputs(t, in, columns); err != nil {
+		return err
+	}
+	for range rounds {
+		for _, col := range columns {
+			if col.command == nil {
 				continue
 			}
-			s, err := measure(command, output)
+			s, err := measure(col.command, c.output())
 			if err != nil {
 				return err
 			}
-			if samples[i] = append(samples[i], s); round > 0 {
-				continue
-			}
-			got, err := t.read(output)
-			if err != nil {
-				return err
-			}
-			if i == 0 {
-				want = got
-			}
-			if len(got) == 0 || !bytes.Equal(got, want) {
-				commands[i], samples[i] = nil, nil
-				c.mismatches = append(c.mismatches, fmt.Errorf("%s on %s: the output of %s is empty or differs from cstream's", t.name, input, command[0]))
-			}
-			if samples[0] == nil {
-				return nil
-			}
+			col.samples = append(col.samples, s)
 		}
 	}
-	printRow(strings.TrimSuffix(filepath.Base(input), ".ndjson"), t.name, samples[0], samples[1:])
+	printRow(in.name(), t.name, columns[0].samples, columns[1:])
+	return nil
+}
+
+func (c *comparison) output() string { return filepath.Join(c.dir, "output") }
+
+// checkOutputs runs each program once, which warms it up too.
+func (c *comparison) checkOutputs(t task, in input, columns []*column) error {
+	var want []byte
+	for i, col := range columns {
+		if col.command == nil {
+			continue
+		}
+		if _, err := measure(col.command, c.output()); err != nil {
+			return err
+		}
+		got, err := t.read(c.output())
+		if err != nil {
+			return err
+		}
+		if i == 0 {
+			want = got
+		}
+		col.differs = len(got) == 0 || !bytes.Equal(got, want)
+		if col.differs && in.generated {
+			c.mismatches = append(c.mismatches, fmt.Errorf("%s on %s: the output of %s is empty or differs from cstream's", t.name, in.name(), col.command[0]))
+		}
+	}
 	return nil
 }
 
@@ -68,7 +90,7 @@ func (t task) read(output string) ([]byte, error) {
 	return t.gist(data), nil
 }
 
-func printRow(input, task string, ours []sample, peers [][]sample) {
+func printRow(input, task string, ours []sample, peers []*column) {
 	median := func(value func(round int) float64) float64 {
 		values := make([]float64, len(ours))
 		for round := range values {
@@ -80,12 +102,16 @@ func printRow(input, task string, ours []sample, peers [][]sample) {
 	fmt.Printf("| %s | %s | %.1f | %.1f | %.0f |", input, task,
 		median(func(r int) float64 { return ours[r].Wall.Seconds() * 1e3 }),
 		median(func(r int) float64 { return ours[r].CPU.Seconds() * 1e3 }), peak(ours))
-	for _, theirs := range peers {
+	for _, peer := range peers {
+		theirs := peer.samples
 		if theirs == nil {
 			fmt.Print(" |")
 			continue
 		}
-		fmt.Printf(" %.1fx, %.1fx, %.0f MB |",
+		if peer.differs {
+			fmt.Print(" *")
+		}
+		fmt.Printf(" %.2fx, %.1fx, %.0f MB |",
 			median(func(r int) float64 { return theirs[r].Wall.Seconds() / ours[r].Wall.Seconds() }),
 			median(func(r int) float64 { return theirs[r].CPU.Seconds() / ours[r].CPU.Seconds() }), peak(theirs))
 	}

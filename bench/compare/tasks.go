@@ -5,6 +5,8 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -20,7 +22,12 @@ type task struct {
 	gist func(output []byte) []byte
 }
 
-var tasks = []task{
+// tasks are those for each agent's stream.
+var tasks = map[string][]task{"cursor": cursorTasks, "claude": {claudeUsage}, "codex": {codexUsage}}
+
+var totalTokens = []string{"usage", "--total", "-q", ".total_tokens"}
+
+var cursorTasks = []task{
 	{
 		name:    "text",
 		cstream: []string{"text"},
@@ -48,7 +55,7 @@ var tasks = []task{
 	},
 	{
 		name:    "usage",
-		cstream: []string{"usage", "--total", "-q", ".total_tokens"},
+		cstream: totalTokens,
 		jq: []string{"-n", `reduce (inputs | select(.type=="result").usage | values) as $u (0;` +
 			` . + $u.inputTokens + $u.outputTokens + $u.cacheReadTokens + $u.cacheWriteTokens)`},
 		columns: `type:'VARCHAR', usage:'STRUCT(inputTokens BIGINT, outputTokens BIGINT, cacheReadTokens BIGINT, cacheWriteTokens BIGINT)'`,
@@ -67,24 +74,61 @@ var tasks = []task{
 		jq:      []string{"-r", `select(.type=="tool_call") | .call_id`},
 	},
 	{
-		name:    "every field",
+		name:    "tojson",
 		cstream: []string{"--verbatim", "-q", "tojson | utf8bytelength"},
 		jq:      []string{"tojson | utf8bytelength"},
 	},
+	{
+		name:    "del",
+		cstream: []string{"--verbatim", "-q", "del(.session_id)"},
+		jq:      []string{"-c", "del(.session_id)"},
+		gist:    byteCounts, // since only cstream and gojq sort the keys
+	},
 }
+
+// byteCounts counts how often each byte occurs.
+func byteCounts(output []byte) []byte {
+	var counts [256]int
+	for _, c := range output {
+		counts[c]++
+	}
+	return fmt.Append(nil, counts)
+}
+
+// The peers add up each result's counters, which is wrong for subagents and resumes.
+var (
+	claudeUsage = task{
+		name:    "usage",
+		cstream: totalTokens,
+		jq: []string{"-n", `reduce (inputs | select(.type=="result").usage) as $u (0;` +
+			` . + $u.input_tokens + $u.output_tokens + $u.cache_read_input_tokens + $u.cache_creation_input_tokens)`},
+		columns: `type:'VARCHAR', usage:'STRUCT(input_tokens BIGINT, output_tokens BIGINT, cache_read_input_tokens BIGINT, cache_creation_input_tokens BIGINT)'`,
+		sql:     `SELECT sum(usage.input_tokens + usage.output_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens) FROM events WHERE type='result'`,
+	}
+	codexUsage = task{
+		name:    "usage",
+		cstream: totalTokens,
+		jq:      []string{"-n", `reduce (inputs | select(.type=="turn.completed").usage) as $u (0; . + $u.input_tokens + $u.output_tokens)`},
+		columns: `type:'VARCHAR', usage:'STRUCT(input_tokens BIGINT, output_tokens BIGINT)'`,
+		sql:     `SELECT sum(usage.input_tokens + usage.output_tokens) FROM events WHERE type='turn.completed'`,
+	}
+)
 
 var startUp = task{name: "start-up", cstream: []string{"-q", ".result"}, jq: []string{"-r", ".result // empty"}}
 
-// command returns the command line with which a peer does the task, or nil.
-func (t task) command(peer, input string) []string {
-	if peer != "duckdb" {
-		return append(append([]string{peer}, t.jq...), input)
-	}
-	if t.sql == "" {
+// command returns the command line with which a program does the task, or nil.
+// The builds of cstream are in dir.
+func (t task) command(program, dir string, in input) []string {
+	switch {
+	case program == baseline && in.agent != "cursor", program == "duckdb" && t.sql == "":
 		return nil
+	case program == baseline, program == "cstream":
+		return slices.Concat([]string{filepath.Join(dir, program)}, t.cstream, []string{in.path})
+	case program != "duckdb":
+		return slices.Concat([]string{program}, t.jq, []string{in.path})
 	}
 	// COPY writes much faster than the shell prints.
-	return []string{peer, "-c", fmt.Sprintf(
+	return []string{program, "-c", fmt.Sprintf(
 		`COPY (WITH events AS (FROM read_ndjson('%s', columns={%s})) %s) TO '/dev/stdout' (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', USE_TMP_FILE false)`,
-		strings.ReplaceAll(input, "'", "''"), t.columns, t.sql)}
+		strings.ReplaceAll(in.path, "'", "''"), t.columns, t.sql)}
 }
