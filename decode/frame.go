@@ -35,6 +35,7 @@ type framer struct {
 	raw     []byte
 	pending int // bytes at the start of raw that are not yet a whole character
 	toUTF8  transform.Transformer
+	asIs    asIs
 	docs    unfolder
 	lines   lineBuffer
 }
@@ -82,8 +83,7 @@ func (f *framer) read() (paused bool, err error) {
 		}
 	}
 	for !f.lines.hasLines() {
-		n, err := f.r.Read(f.raw[f.pending:])
-		f.push(f.raw[:f.pending+n], err != nil)
+		n, err := f.readText()
 		if err != nil {
 			return false, err
 		}
@@ -102,17 +102,39 @@ func (f *framer) open() error {
 	if err != nil {
 		return err
 	}
-	f.r, f.pending = Unzip(r), 0
-	f.toUTF8, f.docs = unicode.BOMOverride(transform.Nop), unfolder{keepArrays: f.verbatim, out: f.docs.out}
+	f.r, f.pending, f.asIs = Unzip(r), 0, asIs{}
+	f.toUTF8, f.docs = unicode.BOMOverride(&f.asIs), unfolder{keepArrays: f.verbatim, out: f.docs.out}
 	return nil
 }
 
-func (f *framer) push(raw []byte, atEOF bool) {
+// readText reads once, and adds what comes to the lines.
+func (f *framer) readText() (n int, err error) {
+	if f.asIs.chosen {
+		text := f.lines.room(readSize)
+		n, err = f.r.Read(text)
+		f.lines.add(f.docs.unfold(text[:n]))
+		return n, err
+	}
+	n, err = f.r.Read(f.raw[f.pending:])
+	raw := f.raw[:f.pending+n]
 	text := f.lines.room(len(raw)*3/2 + 3) // the most that UTF-16 can grow
 	// With that room, its only error is a last character that is not yet whole.
-	written, used, _ := f.toUTF8.Transform(text, raw, atEOF)
+	written, used, _ := f.toUTF8.Transform(text, raw, err != nil)
 	f.lines.add(f.docs.unfold(text[:written]))
 	f.pending = copy(f.raw, raw[used:])
+	return n, err
+}
+
+// asIs is the encoding of an input with no byte-order mark. Once BOMOverride has
+// chosen it, the rest can be read with no copy.
+type asIs struct {
+	transform.NopResetter
+	chosen bool
+}
+
+func (a *asIs) Transform(dst, src []byte, atEOF bool) (written, used int, err error) {
+	a.chosen = true
+	return transform.Nop.Transform(dst, src, atEOF)
 }
 
 func isWholeObject(line []byte) bool {

@@ -85,7 +85,13 @@ func (l *lineBuffer) hasLines() bool { return l.searchFrom > 0 || l.tooLong }
 
 // partial returns the start of a line whose newline has not come.
 func (l *lineBuffer) partial() []byte {
-	return l.buf[bytes.LastIndexByte(l.buf[:l.searchFrom], '\n')+1:]
+	// Only a forward search is vectorised, so it finds the part to search backwards.
+	const step = 512
+	end := l.searchFrom
+	for end > step && bytes.IndexByte(l.buf[end-step:end], '\n') < 0 {
+		end -= step
+	}
+	return l.buf[bytes.LastIndexByte(l.buf[:end], '\n')+1:]
 }
 
 // cut moves the whole lines into f, or with all the partial one too, and keeps

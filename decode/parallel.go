@@ -2,6 +2,7 @@ package decode
 
 import (
 	"iter"
+	"runtime"
 	"sync"
 )
 
@@ -53,6 +54,10 @@ func (p *pool) work() {
 	for b := p.read(); b != nil; b = p.read() {
 		b.start()
 		b.ready <- struct{}{}
+		// With every core busy, the loop would not run until the queue was full, and
+		// the workers would then all sleep. This way it takes the block while that is
+		// still in this core's cache.
+		runtime.Gosched()
 	}
 }
 

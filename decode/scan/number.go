@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 	"strconv"
 )
@@ -10,10 +11,6 @@ import (
 // exactly, however it is spelled: 12, 12.0 and 1.2e1 are all whole.
 func (s *Scanner) Int() (n int64, ok bool) {
 	first, start := s.Peek(), s.pos
-	if n, size := Digits(s.src[start:]); size > 0 {
-		s.pos += size
-		return n, true
-	}
 	s.Skip()
 	if s.err != nil || first != '-' && !isDigit(first) {
 		return 0, false
@@ -36,6 +33,9 @@ func (s *Scanner) Int() (n int64, ok bool) {
 // Digits returns the number that b starts with and its size in bytes, if it is
 // a JSON number of at most 18 digits and nothing else. Otherwise size is 0.
 func Digits(b []byte) (n int64, size int) {
+	if len(b) >= 8 {
+		n, size = eightDigits(binary.LittleEndian.Uint64(b))
+	}
 	for ; size < len(b) && isDigit(b[size]); size++ {
 		n = n*10 + int64(b[size]-'0')
 	}
@@ -44,6 +44,19 @@ func Digits(b []byte) (n int64, size int) {
 		return 0, 0
 	}
 	return n, size
+}
+
+// eightDigits returns the number in eight bytes and 8, if they are all digits.
+// Most numbers in a stream are times, which have 13.
+func eightDigits(w uint64) (n int64, size int) {
+	const ones = 0x0101010101010101
+	w ^= ones * '0'
+	if (w|(w+ones*6))&(ones*0xf0) != 0 {
+		return 0, 0
+	}
+	w = (w*10 + w>>8) & 0x00ff00ff00ff00ff   // pairs
+	w = (w*100 + w>>16) & 0x0000ffff0000ffff // fours
+	return int64(uint32(w*10_000 + w>>32)), 8
 }
 
 func (s *Scanner) number() {

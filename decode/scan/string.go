@@ -5,17 +5,6 @@ import (
 	"math/bits"
 )
 
-// Quoted returns the next value with its escapes still in place, or nil if it
-// is no string.
-func (s *Scanner) Quoted() Quoted {
-	if s.Peek() != '"' {
-		s.Skip()
-		return nil
-	}
-	q, _ := s.quoted()
-	return q
-}
-
 // Text returns the next value unescaped, or nil if it is no string. The result
 // is on loan until Recycle.
 func (s *Scanner) Text() []byte {
@@ -43,6 +32,30 @@ func (s *Scanner) quoted() (q Quoted, escaped bool) {
 	}
 	s.pos = end + 1
 	return s.src[start:end], false
+}
+
+// CutString returns the string that src starts with and what follows, or nils.
+func CutString(src []byte) (q Quoted, rest []byte) {
+	if byteAt(src, 0) != '"' {
+		return nil, nil
+	}
+	end := plainEnd(src, 1)
+	if byteAt(src, end) == '"' {
+		return src[1:end], src[end+1:]
+	}
+	s := Scanner{src: src}
+	q, _ = s.quotedAfter(end - 1)
+	return q, src[s.pos:]
+}
+
+// plainEnd passes the plain start of a short string, eight bytes at a time.
+func plainEnd(src []byte, i int) int {
+	for limit := min(i+vectorAfter, len(src)-7); i < limit; i += 8 {
+		if stops := stopBytes(binary.LittleEndian.Uint64(src[i : i+8])); stops != 0 {
+			return i + bits.TrailingZeros64(stops)/8
+		}
+	}
+	return i
 }
 
 // quotedAfter is quoted for any string, given how many of its bytes are plain.

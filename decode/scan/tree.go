@@ -1,8 +1,8 @@
 package scan
 
 import (
-	"encoding/binary"
-	"math/bits"
+	"math"
+	"slices"
 )
 
 // A Tree is an index of one JSON value, made in the pass that validates it. Its
@@ -21,10 +21,16 @@ type Tree struct {
 type node struct {
 	key, keyEnd uint32
 	start, end  uint32
-	// next is the first node that is not inside this one. While an array or
-	// object is still open, it is the one around it.
-	next uint32
+	next        uint32   // the first node that is not inside this one
+	keys        keySizes // of an object
+	escaped     bool     // it is a string that may have escapes
 }
+
+// keySizes lets Get pass over most objects that lack a key, and stop at the key in
+// most that have it. Bit n stands for the keys of n bytes, modulo 32.
+type keySizes struct{ once, again uint32 }
+
+func sizeBit(size int) uint32 { return 1 << (size & 31) }
 
 // maxNodes keeps the index of a huge array small. Past it an array's elements
 // are only validated, and Elements indexes them when it is called.
@@ -33,25 +39,20 @@ const maxNodes = 1 << 16
 // Parse indexes a text that is one JSON value. If it is not, the Value is absent.
 // Values of an earlier text become invalid, but the slices that they gave do not.
 func (t *Tree) Parse(src []byte) Value {
-	t.reset(src, false)
-	end, ok := t.index(0)
-	if !ok || t.skipSpace(end) != len(src) {
+	if t.index(src, false) != len(src) {
 		return Value{}
 	}
-	return Value{t, 0}
+	return t.at(0)
 }
 
 // ParseLine is Parse for the first line of src. It also returns the size of that
 // line with its newline, which saves the caller a search.
 func (t *Tree) ParseLine(src []byte) (v Value, size int) {
-	t.reset(src, true)
-	end, ok := t.index(0)
-	end = t.skipSpace(end)
-	switch {
-	case ok && end == len(src):
-		return Value{t, 0}, end
-	case ok && src[end] == '\n':
-		return Value{t, 0}, end + 1
+	switch end := t.index(src, true); {
+	case end == len(src):
+		return t.at(0), end
+	case byteAt(src, end) == '\n':
+		return t.at(0), end + 1
 	}
 	return Value{}, 0
 }
@@ -62,147 +63,138 @@ func (t *Tree) Recycle() { t.s.Recycle() }
 // Unquote returns q unescaped, on loan until Recycle.
 func (t *Tree) Unquote(q Quoted) []byte { return t.s.Unquote(q) }
 
-func (t *Tree) reset(src []byte, oneLine bool) {
+// The methods below take the place where a part of the text starts, and return
+// the place after it. After a fault that is past the end of the text, where the
+// next test of a byte fails too. They must agree with Scanner.Skip.
+
+func (t *Tree) fault() int { return len(t.s.src) + 1 }
+
+func (t *Tree) index(src []byte, oneLine bool) int {
 	t.s.Reset(src)
-	t.nodes, t.oneLine, t.escapedKeys = t.nodes[:0], oneLine, false
+	t.oneLine, t.escapedKeys = oneLine, false
+	if end, ok := t.compactObject(); ok {
+		return t.skipSpace(end)
+	}
+	t.s.Reset(src)
+	t.nodes = t.nodes[:0]
+	return t.skipSpace(t.value(t.skipSpace(0), 0))
 }
 
-// index adds the nodes of the value at src[i], and returns where it ends. It is
-// one loop, not a recursion, since it is where most of cstream's time goes. It
-// must agree with Scanner.Skip.
-func (t *Tree) index(i int) (end int, ok bool) {
-	src, nodes := t.s.src, t.nodes
-	var open uint32 // the innermost open array or object
-	var closer byte // what closes it, or 0 if none is open
-	depth := 0
+// add adds a node, whose fields are left to the caller. Append would build it
+// elsewhere and copy it, which takes a quarter of the time of the whole pass.
+func (t *Tree) add() *node {
+	n := len(t.nodes)
+	t.nodes = slices.Grow(t.nodes, 1)[:n+1]
+	return &t.nodes[n]
+}
+
+func (t *Tree) value(i, depth int) (end int) {
+	at := len(t.nodes)
+	t.add()
+	var keys keySizes
+	var escaped bool
+	switch c := byteAt(t.s.src, i); {
+	case c == '"':
+		end, escaped = t.string(i)
+	case c != '{' && c != '[':
+		end = t.scalar(i)
+	case depth == MaxDepth:
+		end = t.fault()
+	case c == '{':
+		end, keys = t.object(i, depth+1)
+	default:
+		end = t.array(i, depth+1)
+	}
+	n := &t.nodes[at]
+	n.start, n.end, n.next, n.keys, n.escaped = uint32(i), uint32(end), uint32(len(t.nodes)), keys, escaped
+	return end
+}
+
+func (t *Tree) object(i, depth int) (end int, keys keySizes) {
+	src := t.s.src
+	i = t.skipSpace(i + 1)
+	if byteAt(src, i) == '}' {
+		return i + 1, keys
+	}
+	for byteAt(src, i) == '"' {
+		afterKey, escaped := t.string(i)
+		key, keyEnd := i+1, afterKey-1
+		if escaped { // its size is not known
+			t.escapedKeys, keys = true, keySizes{math.MaxUint32, math.MaxUint32}
+		}
+		keys.again |= keys.once & sizeBit(keyEnd-key)
+		keys.once |= sizeBit(keyEnd - key)
+
+		i = t.skipSpace(afterKey)
+		if byteAt(src, i) != ':' {
+			break
+		}
+		at := len(t.nodes)
+		i = t.skipSpace(t.value(t.skipSpace(i+1), depth))
+		t.nodes[at].key, t.nodes[at].keyEnd = uint32(key), uint32(keyEnd)
+
+		if byteAt(src, i) == '}' {
+			return i + 1, keys
+		}
+		if byteAt(src, i) != ',' {
+			break
+		}
+		i = t.skipSpace(i + 1)
+	}
+	return t.fault(), keys
+}
+
+func (t *Tree) array(i, depth int) int {
+	first, isHuge := len(t.nodes), false
+	i = t.skipSpace(i + 1)
+	if byteAt(t.s.src, i) == ']' {
+		return i + 1
+	}
 	for {
-		key, keyEnd := 0, 0
-		if closer == '}' {
-			if byteAt(src, i) != '"' {
-				i = t.skipSpace(i)
-				if byteAt(src, i) != '"' {
-					return 0, false
-				}
-			}
-			key = i + 1
-			keyEnd = plainEnd(src, key)
-			if byteAt(src, keyEnd) != '"' {
-				keyEnd = t.stringEnd(key, keyEnd)
-				t.escapedKeys = true
-			}
-			i = keyEnd + 1
-			if byteAt(src, i) != ':' {
-				i = t.skipSpace(i)
-				if byteAt(src, i) != ':' {
-					return 0, false
-				}
-			}
-			i++
+		i = t.skipSpace(t.value(i, depth))
+		isHuge = isHuge || len(t.nodes) > maxNodes
+		if isHuge {
+			t.nodes = t.nodes[:first]
 		}
-
-		if byteAt(src, i) <= ' ' {
-			i = t.skipSpace(i)
-		}
-		start := i
-		switch c := byteAt(src, i); c {
-		case '"':
-			i = plainEnd(src, i+1)
-			if byteAt(src, i) != '"' {
-				i = t.stringEnd(start+1, i)
-			}
-			i++
-		case '{', '[':
-			if depth == MaxDepth {
-				return 0, false
-			}
-			i++
-			if byteAt(src, i) <= ' ' {
-				i = t.skipSpace(i)
-			}
-			if byteAt(src, i) != c+2 { // } and ] come two after their openers
-				nodes = append(nodes, node{uint32(key), uint32(keyEnd), uint32(start), 0, open})
-				open, closer = uint32(len(nodes)-1), c+2
-				depth++
-				continue
-			}
-			i++
+		switch byteAt(t.s.src, i) {
+		case ']':
+			return i + 1
+		case ',':
+			i = t.skipSpace(i + 1)
 		default:
-			i = t.scalarEnd(i)
-		}
-		if i > len(src) {
-			return 0, false
-		}
-		nodes = append(nodes, node{uint32(key), uint32(keyEnd), uint32(start), uint32(i), uint32(len(nodes) + 1)})
-
-		for { // close all that ends here
-			if depth == 0 {
-				t.nodes = nodes
-				return i, true
-			}
-			if closer == ']' && len(nodes) > maxNodes {
-				nodes = nodes[:open+1]
-				nodes[open].end = folded
-			}
-			if byteAt(src, i) <= ' ' {
-				i = t.skipSpace(i)
-			}
-			c := byteAt(src, i)
-			i++
-			if c == ',' {
-				break
-			}
-			if c != closer {
-				return 0, false
-			}
-			n := &nodes[open]
-			if n.end == folded {
-				nodes = nodes[:open+1]
-			}
-			open, n.end, n.next = n.next, uint32(i), uint32(len(nodes))
-			depth--
-			closer = src[nodes[open].start] + 2
+			return t.fault()
 		}
 	}
 }
 
-// folded stands for the end of an open array whose elements get no nodes.
-const folded = 1
-
-func byteAt(src []byte, i int) byte {
-	if uint(i) < uint(len(src)) {
-		return src[i]
+func (t *Tree) string(i int) (end int, escaped bool) {
+	end = plainEnd(t.s.src, i+1)
+	if byteAt(t.s.src, end) != '"' {
+		return t.restOfString(i, end)
 	}
-	return 0
+	return end + 1, false
 }
 
-// plainEnd passes the plain start of a short string, eight bytes at a time.
-func plainEnd(src []byte, i int) int {
-	for limit := min(i+vectorAfter, len(src)-7); i < limit; i += 8 {
-		if stops := stopBytes(binary.LittleEndian.Uint64(src[i:])); stops != 0 {
-			return i + bits.TrailingZeros64(stops)/8
-		}
-	}
-	return i
+// restOfString is string for one that is known to be plain up to src[plain].
+func (t *Tree) restOfString(i, plain int) (end int, escaped bool) {
+	t.s.pos = i
+	_, escaped = t.s.quotedAfter(plain - i - 1)
+	return t.scannerEnd(), escaped
 }
 
-// stringEnd returns the place of the closing quote of the string whose text is
-// plain from start to i. After a fault it returns the end of the text.
-func (t *Tree) stringEnd(start, i int) int {
-	t.s.pos = start - 1
-	t.s.quotedAfter(i - start)
-	if t.s.err != nil {
-		return len(t.s.src)
+// scalar passes a number, true, false or null.
+func (t *Tree) scalar(i int) int {
+	if i >= len(t.s.src) {
+		return t.fault()
 	}
-	return t.s.pos - 1
-}
-
-// scalarEnd passes a number, true, false or null. After a fault it returns a
-// place past the end of the text.
-func (t *Tree) scalarEnd(i int) int {
 	t.s.pos = i
 	t.s.scalar()
+	return t.scannerEnd()
+}
+
+func (t *Tree) scannerEnd() int {
 	if t.s.err != nil {
-		return len(t.s.src) + 1
+		return t.fault()
 	}
 	return t.s.pos
 }
@@ -210,9 +202,16 @@ func (t *Tree) scalarEnd(i int) int {
 func (t *Tree) skipSpace(i int) int {
 	for {
 		c := byteAt(t.s.src, i)
-		if c != ' ' && c != '\t' && c != '\r' && (c != '\n' || t.oneLine) {
+		if c > ' ' || c != ' ' && c != '\t' && c != '\r' && (c != '\n' || t.oneLine) {
 			return i
 		}
 		i++
 	}
+}
+
+func byteAt(src []byte, i int) byte {
+	if uint(i) < uint(len(src)) {
+		return src[i]
+	}
+	return 0
 }

@@ -5,38 +5,38 @@ import "iter"
 // A Value is a part of a Tree. The zero Value is absent. Asking a Value for what
 // it is not gives a zero result, so lookups can be chained without checks.
 type Value struct {
-	t *Tree
-	i uint32
+	t     *Tree
+	i     uint32
+	first byte   // of its JSON, or 0 if it is absent
+	keys  uint32 // the sizes that its keys may have, as in keySizes
 }
 
-// first returns the value's first byte, or 0 if it is absent.
-func (v Value) first() byte {
-	if v.t == nil {
-		return 0
-	}
-	return v.t.s.src[v.t.nodes[v.i].start]
+// at returns the value of a node.
+func (t *Tree) at(i uint32) Value {
+	n := &t.nodes[i]
+	return Value{t, i, t.s.src[n.start], n.keys.once}
 }
 
 // Present reports whether the value is there, even as null.
 func (v Value) Present() bool { return v.t != nil }
 
 // IsNull reports whether the value is null or absent.
-func (v Value) IsNull() bool { return v.t == nil || v.first() == 'n' }
+func (v Value) IsNull() bool { return v.first == 0 || v.first == 'n' }
 
 // IsObject reports whether the value is an object.
-func (v Value) IsObject() bool { return v.first() == '{' }
+func (v Value) IsObject() bool { return v.first == '{' }
 
 // IsArray reports whether the value is an array.
-func (v Value) IsArray() bool { return v.first() == '[' }
+func (v Value) IsArray() bool { return v.first == '[' }
 
 // IsString reports whether the value is a string.
-func (v Value) IsString() bool { return v.first() == '"' }
+func (v Value) IsString() bool { return v.first == '"' }
 
 // IsTrue reports whether the value is true.
-func (v Value) IsTrue() bool { return v.first() == 't' }
+func (v Value) IsTrue() bool { return v.first == 't' }
 
 // IsFalse reports whether the value is false.
-func (v Value) IsFalse() bool { return v.first() == 'f' }
+func (v Value) IsFalse() bool { return v.first == 'f' }
 
 // Is reports whether the value is the given string.
 func (v Value) Is(text string) bool { return v.IsString() && string(v.Text()) == text }
@@ -77,10 +77,11 @@ func (v Value) Quoted() Quoted {
 
 // Text returns a string unescaped, or else nil. It is on loan until Recycle.
 func (v Value) Text() []byte {
-	if v.t == nil {
-		return nil
+	q := v.Quoted()
+	if q == nil || !v.t.nodes[v.i].escaped {
+		return q
 	}
-	return v.t.s.Unquote(v.Quoted())
+	return v.t.s.Unquote(q)
 }
 
 // String returns a string unescaped, or else "".
@@ -88,24 +89,43 @@ func (v Value) String() string { return v.Quoted().String() }
 
 // Int returns the value if it is a whole number, as Scanner.Int does.
 func (v Value) Int() (n int64, ok bool) {
-	if v.t == nil {
-		return 0, false
+	src := v.JSON()
+	if n, size := Digits(src); size > 0 || src == nil {
+		return n, size > 0
 	}
-	s := Scanner{src: v.JSON()}
+	s := Scanner{src: src}
 	return s.Int()
 }
 
 // Get returns an object's member. Of two with one key it returns the last.
 func (v Value) Get(key string) (member Value) {
-	if !v.IsObject() {
-		return Value{}
+	if v.keys&(1<<(len(key)&31)) != 0 { // this much is inlined
+		member = v.find(key)
 	}
+	return
+}
+
+func (v Value) find(key string) Value {
+	t, object := v.t, &v.t.nodes[v.i]
+	if object.keys.again&sizeBit(len(key)) != 0 {
+		return v.findLast(key)
+	}
+	for i, nodes := uint(v.i)+1, t.nodes[:object.next]; i < uint(len(nodes)); i = uint(nodes[i].next) {
+		if n := &nodes[i]; int(n.keyEnd-n.key) == len(key) {
+			if string(t.s.src[n.key:n.keyEnd]) != key {
+				break // no other key has this size
+			}
+			return t.at(uint32(i))
+		}
+	}
+	return Value{}
+}
+
+func (v Value) findLast(key string) (member Value) {
 	t := v.t
-	nodes := t.nodes[:t.nodes[v.i].next]
-	for i := v.i + 1; int(i) < len(nodes); i = nodes[i].next {
-		n := &nodes[i]
-		if (int(n.keyEnd-n.key) == len(key) || t.escapedKeys) && string(t.keyOf(n)) == key {
-			member = Value{t, i}
+	for i, nodes := uint(v.i)+1, t.nodes[:t.nodes[v.i].next]; i < uint(len(nodes)); i = uint(nodes[i].next) {
+		if n := &nodes[i]; (int(n.keyEnd-n.key) == len(key) || t.escapedKeys) && string(t.keyOf(n)) == key {
+			member = t.at(uint32(i))
 		}
 	}
 	return member
@@ -126,7 +146,7 @@ func (v Value) Members() iter.Seq2[[]byte, Value] {
 			return
 		}
 		t := v.t
-		for i := v.i + 1; i < t.nodes[v.i].next && yield(t.keyOf(&t.nodes[i]), Value{t, i}); {
+		for i := v.i + 1; i < t.nodes[v.i].next && yield(t.keyOf(&t.nodes[i]), t.at(i)); {
 			i = t.nodes[i].next
 		}
 	}
@@ -135,7 +155,7 @@ func (v Value) Members() iter.Seq2[[]byte, Value] {
 // Elements yields an array's elements.
 func (v Value) Elements() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		for i, end := v.elementNodes(); i < end && yield(Value{v.t, i}); {
+		for i, end := v.elementNodes(); i < end && yield(v.t.at(i)); {
 			i = v.t.nodes[i].next
 		}
 	}
@@ -148,12 +168,12 @@ func (v Value) elementNodes() (first, end uint32) {
 		return 0, 0
 	}
 	t, array := v.t, v.t.nodes[v.i]
-	if array.next > v.i+1 {
+	if array.next > v.i+1 || array.end-array.start == uint32(len("[]")) {
 		return v.i + 1, array.next
 	}
 	first = uint32(len(t.nodes))
 	for i := t.skipSpace(int(array.start) + 1); i < int(array.end)-1; i = t.skipSpace(i) + 1 {
-		i, _ = t.index(i) // it has been validated
+		i = t.value(t.skipSpace(i), 0) // it has been validated
 	}
 	return first, uint32(len(t.nodes))
 }

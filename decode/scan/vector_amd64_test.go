@@ -4,26 +4,39 @@ package scan
 
 import (
 	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 	"testing"
 )
 
+// comparePaths has what is left of another text stand after this one, where the
+// vector path may read it.
 func comparePaths(t *testing.T, data []byte) {
 	t.Helper()
-	var vector, portable Scanner
-	vector.Reset(data)
-	portable.Reset(data)
-	got := vector.Text()
+	data = append(slices.Clip(data), strings.Repeat(`1"}]}`, overread)...)[:len(data)]
+	vector := Tree{nodes: make([]node, 0, 64)}
+	var portable Tree
+	got := vector.Parse(data)
 	useVector = false
-	want := portable.Text()
+	want := portable.Parse(data)
 	useVector = true
-	if !slices.Equal(got, want) || vector.pos != portable.pos || !errors.Is(vector.err, portable.err) {
-		t.Fatalf("%q:\nvector   %q at %d, %v\nportable %q at %d, %v", data, got, vector.pos, vector.err, want, portable.pos, portable.err)
+	if got.Present() != want.Present() || got.Present() != json.Valid(data) {
+		t.Fatalf("%q: valid = %v, unlike the portable path or encoding/json", data, got.Present())
 	}
-	if valid := vector.err == nil && vector.AtEnd(); valid != json.Valid(data) {
-		t.Fatalf("%q: valid = %v, unlike encoding/json", data, valid)
+	if !got.Present() {
+		return
+	}
+	same := func(a, b node) bool {
+		a.escaped, b.escaped = false, false // they may err on the safe side
+		return a == b
+	}
+	if !slices.EqualFunc(vector.nodes, portable.nodes, same) {
+		t.Fatalf("%q:\nvector   %v\nportable %v", data, vector.nodes, portable.nodes)
+	}
+	for i := range uint32(len(vector.nodes)) {
+		if v := vector.at(i); string(v.Text()) != v.String() {
+			t.Fatalf("%q: the escapes of %s were missed", data, v.JSON())
+		}
 	}
 }
 
@@ -35,22 +48,48 @@ func needVector(t testing.TB) {
 
 func TestVectorAgreesOnEveryByteAtEveryPlace(t *testing.T) {
 	needVector(t)
-	tail := strings.Repeat("y", vectorSize+1) + `"`
-	for place := vectorAfter - 2; place < vectorAfter+2*vectorSize+2; place++ {
+	tail := strings.Repeat("y", vectorSize+1) + `"}`
+	for place := range vectorAfter + 2*vectorSize + 2 {
 		for c := range 256 {
 			for backslashes := range 4 {
-				head := `"` + strings.Repeat("x", place) + strings.Repeat(`\`, backslashes)
+				head := `{"a":"` + strings.Repeat("x", place) + strings.Repeat(`\`, backslashes)
 				comparePaths(t, append(append([]byte(head), byte(c)), tail...))
 			}
 		}
 	}
 }
 
+const everyToken = `{"a":[0,10,-1,2.5e3,true,false,null,"","\n",[],{},[[1],{"b":7}]],"cc":{"d":{"e":0}},"f":12}`
+
+func TestVectorAgreesOnEveryChangeToEveryToken(t *testing.T) {
+	needVector(t)
+	for place := range len(everyToken) {
+		before, after := everyToken[:place], everyToken[place:]
+		comparePaths(t, []byte(before))
+		comparePaths(t, []byte(before+after[1:]))
+		for c := range 256 {
+			comparePaths(t, append(append([]byte(before), byte(c)), after...))
+			comparePaths(t, append(append([]byte(before), byte(c)), after[1:]...))
+		}
+	}
+}
+
+func TestTheVectorPathTakesCompactJSON(t *testing.T) {
+	needVector(t)
+	tree := Tree{nodes: make([]node, 0, 64)}
+	tree.s.Reset(slices.Grow([]byte(everyToken), overread))
+	if end, ok := tree.compactObject(); !ok || end != len(everyToken) {
+		t.Errorf("it ended at %d, %v", end, ok)
+	}
+}
+
 func FuzzVectorAgreesWithPortable(f *testing.F) {
 	needVector(f)
-	f.Add([]byte(strings.Repeat(`if a {\n\tb(\"\u00e9\\\")\n`, 9)), uint8(0), uint8(70))
-	f.Add([]byte(strings.Repeat(`\`, 131)+`"`), uint8(63), uint8(1))
-	f.Fuzz(func(t *testing.T, body []byte, before, after uint8) {
-		comparePaths(t, []byte(`"`+strings.Repeat("x", vectorAfter+int(before))+string(body)+strings.Repeat("y", int(after))+`"`))
+	f.Add([]byte(`"`+strings.Repeat(`if a {\n\tb(\"\u00e9\\\")\n`, 9)+`"}`), uint8(0))
+	f.Add([]byte(`"`+strings.Repeat(`\`, 131)+`""}`), uint8(63))
+	f.Add([]byte(everyToken+"}"), uint8(5))
+	f.Add([]byte(`[`+strings.Repeat(`{"":""},`, 40)+`{"\t" : 1}]}`), uint8(31))
+	f.Fuzz(func(t *testing.T, rest []byte, keySize uint8) {
+		comparePaths(t, []byte(`{"`+strings.Repeat("x", int(keySize))+`":`+string(rest)))
 	})
 }

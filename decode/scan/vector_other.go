@@ -8,3 +8,5 @@ const (
 )
 
 func passVector([]byte) int { return 0 }
+
+func (t *Tree) compactObject() (end int, ok bool) { return 0, false }

@@ -21,6 +21,17 @@ const (
 // Has reports whether all the given parts are omitted.
 func (o Omit) Has(parts Omit) bool { return o&parts == parts }
 
+// omits reports whether the text of such an event is omitted.
+func (o Omit) omits(kind Kind) bool {
+	switch kind {
+	case Delta, Message, Piece, Flush:
+		return o.Has(OmitText)
+	case Thinking, Thought, ThinkingEnded:
+		return o.Has(OmitThinking)
+	}
+	return false
+}
+
 // A Batch is the events of some lines, and the memory that they point to. A
 // dialect adds to it, and once warm it allocates nothing.
 type Batch struct {
@@ -89,10 +100,12 @@ func (b *Batch) Add(kind Kind) *Event {
 	return ev
 }
 
-// AddText adds an event with its Text.
+// AddText adds an event with its Text, unless that is omitted.
 func (b *Batch) AddText(kind Kind, text scan.Quoted) *Event {
 	ev := b.Add(kind)
-	b.setText(ev, text)
+	if !b.Omit.omits(kind) {
+		b.setText(ev, text)
+	}
 	return ev
 }
 

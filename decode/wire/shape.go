@@ -12,9 +12,10 @@ import (
 // rest is cheaper than parsing it. The result must agree with Dialect.Parse.
 type shape struct {
 	model              Event
+	first              int // its place in the batch
 	head, middle, tail []byte
 	stampIsTime        bool
-	s                  scan.Scanner
+	omitted            bool // its text is of no use to the caller
 }
 
 // ExpectMore says that the current line gave one event, and that the next lines
@@ -35,18 +36,21 @@ func (b *Batch) ExpectMore(text, stamp scan.Value) {
 		middle:      ev.Raw[textAt+len(text.JSON()) : stampAt],
 		tail:        ev.Raw[stampAt+len(stamp.JSON()):],
 		stampIsTime: !ev.Time.IsZero(),
+		omitted:     b.Omit.omits(ev.Kind),
+		first:       len(b.Events) - 1,
 	}
 }
 
 // AddExpected adds the event of the first of lines if that has the expected
 // shape, and returns the line's size with its newline. Otherwise it returns 0.
+// Of a row of omitted deltas only the first and the last are kept, for their times.
 func (b *Batch) AddExpected(number int, lines []byte) int {
 	sh := &b.shape
 	rest, ok := bytes.CutPrefix(lines, sh.head)
 	if !ok || sh.head == nil {
 		return 0
 	}
-	text, rest := sh.cutString(rest)
+	text, rest := scan.CutString(rest)
 	rest, ok = bytes.CutPrefix(rest, sh.middle)
 	if !ok || text == nil {
 		return 0
@@ -56,8 +60,12 @@ func (b *Batch) AddExpected(number int, lines []byte) int {
 	if !ok || len(rest) == 0 || rest[0] != '\n' {
 		return 0
 	}
-	ev := extend(&b.Events)
-	ev.Kind, ev.Partial, ev.SessionID, ev.Detail = sh.model.Kind, sh.model.Partial, sh.model.SessionID, sh.model.Detail
+	ev := &b.Events[len(b.Events)-1]
+	replaces := sh.omitted && len(b.Events)-1 > sh.first && ev.Detail == sh.model.Detail && ev.Line == number-1
+	if !replaces {
+		ev = extend(&b.Events)
+		ev.Kind, ev.Partial, ev.SessionID, ev.Detail = sh.model.Kind, sh.model.Partial, sh.model.SessionID, sh.model.Detail
+	}
 	ev.Line, ev.Raw, ev.Time = number, lines[:len(lines)-len(rest)], stamp
 	if sh.model.Text != nil {
 		b.setText(ev, text)
@@ -65,20 +73,10 @@ func (b *Batch) AddExpected(number int, lines []byte) int {
 	return len(ev.Raw) + 1
 }
 
-// cutString returns the string that src starts with and what follows, or nils.
-func (sh *shape) cutString(src []byte) (scan.Quoted, []byte) {
-	if len(src) == 0 || src[0] != '"' {
-		return nil, nil
-	}
-	sh.s.Reset(src)
-	text := sh.s.Quoted()
-	return text, src[sh.s.Offset():]
-}
-
 // cutStamp returns the stamp that src starts with, and what follows or else nil.
 func (sh *shape) cutStamp(src []byte) (time.Time, []byte) {
 	if !sh.stampIsTime {
-		_, rest := sh.cutString(src)
+		_, rest := scan.CutString(src)
 		return time.Time{}, rest
 	}
 	ms, size := scan.Digits(src)

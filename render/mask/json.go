@@ -37,17 +37,17 @@ func (m *Masker) JSON(value []byte) []byte {
 // jsonStrings yields each string of a valid JSON value, after its offset.
 func jsonStrings(value []byte) iter.Seq2[int, scan.Quoted] {
 	return func(yield func(int, scan.Quoted) bool) {
-		var scanner scan.Scanner
-		for i := 0; i < len(value); {
-			if value[i] != '"' {
-				i++
-				continue
-			}
-			scanner.Reset(value[i:])
-			if !yield(i+1, scanner.Quoted()) {
+		for rest := value; ; {
+			quote := bytes.IndexByte(rest, '"')
+			if quote < 0 {
 				return
 			}
-			i += scanner.Offset()
+			offset := len(value) - len(rest) + quote + 1
+			var q scan.Quoted
+			q, rest = scan.CutString(rest[quote:])
+			if !yield(offset, q) {
+				return
+			}
 		}
 	}
 }

@@ -65,7 +65,7 @@ many copies of its log there are, and what is unknown never counts as 0.` + inpu
 		for _, key := range by.chosen {
 			keys = append(keys, usage.Key(key))
 		}
-		v := view{runs: eachRun, omit: omitAll, groupBy: keys, forPeople: isTable, showsUsage: true}
+		v := view{runs: eachRun, omit: omitAll, groupBy: keys, forPeople: isTable && !total, showsUsage: true}
 		if total || keys != nil {
 			v.runs = groups
 		}
