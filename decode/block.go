@@ -2,7 +2,8 @@ package decode
 
 import (
 	"bytes"
-	"unicode/utf8"
+
+	"github.com/segmentio/asm/utf8"
 
 	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"

@@ -71,7 +71,9 @@ func (s *stream) call(r *openRun, ev *wire.Event) *Call {
 	} else {
 		c = new(Call)
 	}
-	*c = Call{Source: r.Input.Name, RunID: r.ID, ID: string(t.ID), Args: c.Args[:0], dialect: ev.Dialect}
+	args := c.Args[:0]
+	*c = Call{}
+	c.Source, c.RunID, c.ID, c.Args, c.dialect = r.Input.Name, r.ID, string(t.ID), args, ev.Dialect
 	if t.Whole {
 		return c
 	}

@@ -2,7 +2,7 @@ package filter
 
 import (
 	"encoding/json"
-	"slices"
+	"math"
 
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/scan"
@@ -11,59 +11,50 @@ import (
 // A builder makes the values that gojq works on. They are the same as those of
 // encoding/json with UseNumber, so numbers keep their digits.
 type builder struct {
-	scan.Scanner
-	index, items []scan.Member
-	encoded      encoded
+	scan.Tree
+	index   []scan.Member
+	pending []member
+	order   []int
+	encoded encoded
 }
 
-func parseJSON(text string) (any, bool) {
-	var b builder
-	value := b.build([]byte(text))
-	return value, b.Err() == nil && b.AtEnd()
-}
+// build returns nil for no JSON too.
+func (b *builder) build(src []byte) any { return build(b.Parse(src)) }
 
-func (b *builder) build(src []byte) any {
-	b.Recycle()
-	return b.part(src)
-}
-
-// part is build for a part of a value. It leaves that value's members valid.
-func (b *builder) part(src []byte) any {
-	b.Reset(src)
-	return b.value()
-}
-
-func (b *builder) value() any {
-	switch b.Peek() {
-	case '"':
-		return string(b.Text())
-	case '{':
+func build(v scan.Value) any {
+	switch {
+	case v.IsString():
+		return v.String()
+	case v.IsObject():
 		object := map[string]any{}
-		for key := range b.Object() {
-			object[string(key)] = b.value()
+		for key, value := range v.Members() {
+			object[string(key)] = build(value)
 		}
 		return object
-	case '[':
+	case v.IsArray():
 		array := []any{}
-		for range b.Array() {
-			array = append(array, b.value())
+		for element := range v.Elements() {
+			array = append(array, build(element))
 		}
 		return array
-	case 't', 'f':
-		return b.True()
+	case v.IsTrue(), v.IsFalse():
+		return v.IsTrue()
+	case v.IsNull():
+		return nil
 	}
-	if number := b.Raw(); number != nil {
-		return json.Number(number)
-	}
-	return nil
+	return json.Number(v.JSON())
 }
 
 // buildSome builds an object with only the given fields.
-func (b *builder) buildSome(members []scan.Member, fields []string) map[string]any {
+func (b *builder) buildSome(v decode.Value, fields []string) map[string]any {
 	object := map[string]any{}
+	if len(fields) == 0 {
+		return object
+	}
+	members := b.members(v)
 	for _, name := range fields {
 		if value := lookUp(members, name); value != nil {
-			object[name] = b.part(value)
+			object[name] = b.build(value)
 		}
 	}
 	return object
@@ -74,19 +65,15 @@ func (b *builder) members(v decode.Value) []scan.Member {
 	if v.Members != nil {
 		return v.Members
 	}
-	b.Reset(v.JSON)
-	b.index = b.index[:0]
-	for key := range b.Object() {
-		b.index = append(b.index, scan.Member{Key: key, Value: b.Raw()})
-	}
+	b.index = b.Parse(v.JSON).AppendMembers(b.index[:0], math.MaxInt)
 	return b.index
 }
 
 // lookUp returns the JSON of a member, or nil. Of two with one key, the last wins.
 func lookUp(members []scan.Member, key string) []byte {
-	for _, m := range slices.Backward(members) {
-		if string(m.Key) == key {
-			return m.Value
+	for i := len(members) - 1; i >= 0; i-- {
+		if string(members[i].Key) == key {
+			return members[i].Value
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package filter
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/cstream/cstream/decode/scan"
@@ -11,73 +12,67 @@ import (
 // that gojq prints.
 type encoded []byte
 
-// maxRescans bounds how often appendEncoded reads a byte, which is once for
-// each level above it.
-const maxRescans = 8
+type member struct {
+	key   []byte
+	value scan.Value
+}
 
-// output returns a part of the input as it is to be printed, on loan until the
-// next one.
-func (b *builder) output(src []byte) Output {
-	if len(src) == 0 {
-		return Output{}
+// output returns a value, less some keys, as it is to be printed. It is on loan
+// until the next one.
+func (b *builder) output(v scan.Value, without []string) Output {
+	if !v.IsObject() && !v.IsArray() {
+		return Output{build(v)}
 	}
-	if src[0] != '{' && src[0] != '[' {
-		return Output{b.part(src)}
-	}
-	b.encoded = b.appendEncoded(b.encoded[:0], src, 0)
+	b.encoded = b.appendEncoded(b.encoded[:0], v, without)
 	return Output{&b.encoded}
 }
 
-// appendEncoded must agree with building src and having gojq encode it, which
-// it does itself for whatever is unusual.
-func (b *builder) appendEncoded(dst, src []byte, depth int) []byte {
-	container := src[0] == '{' || src[0] == '['
+// appendEncoded must agree with building v and having gojq encode it, which it
+// does itself for any string that is unusual.
+func (b *builder) appendEncoded(dst []byte, v scan.Value, without []string) []byte {
 	switch {
-	case container && depth == maxRescans, src[0] == '"' && !isAsGojqWrites(src):
-		return append(dst, Output{b.part(src)}.JSON()...)
-	case !container:
-		return append(dst, src...)
-	}
-	outer := len(b.items)
-	items := b.itemsOf(src)
-	dst = append(dst, src[0])
-	for i, item := range items {
-		if src[0] == '{' {
-			if i+1 < len(items) && bytes.Equal(item.Key, items[i+1].Key) {
-				continue // the last one wins
-			}
-			dst = append(appendKey(dst, item.Key), ':')
+	case v.IsObject():
+		return b.appendObject(dst, v, without)
+	case v.IsArray():
+		dst = append(dst, '[')
+		for element := range v.Elements() {
+			dst = append(b.appendEncoded(dst, element, nil), ',')
 		}
-		dst = b.appendEncoded(dst, item.Value, depth+1)
-		if i+1 < len(items) {
-			dst = append(dst, ',')
-		}
+		return closeWith(dst, ']')
+	case v.IsString() && !isAsGojqWrites(v.JSON()):
+		return append(dst, Output{v.String()}.JSON()...)
 	}
-	b.items = b.items[:outer]
-	return append(dst, src[len(src)-1])
+	return append(dst, v.JSON()...)
 }
 
-// itemsOf pushes an array's elements, or an object's members by key, on b.items.
-func (b *builder) itemsOf(src []byte) []scan.Member {
-	first := len(b.items)
-	push := func(key []byte) {
-		b.Peek()
-		start := b.Offset()
-		b.Skip()
-		b.items = append(b.items, scan.Member{Key: key, Value: b.Since(start)})
-	}
-	b.Reset(src)
-	if src[0] == '[' {
-		for range b.Array() {
-			push(nil)
+func (b *builder) appendObject(dst []byte, v scan.Value, without []string) []byte {
+	outer := len(b.pending) // the members of the objects around this one
+	for key, value := range v.Members() {
+		if !slices.Contains(without, string(key)) {
+			b.order, b.pending = append(b.order, len(b.pending)), append(b.pending, member{key, value})
 		}
-		return b.items[first:]
 	}
-	for key := range b.Object() {
-		push(key)
+	members, order := b.pending, b.order[outer:]
+	slices.SortFunc(order, func(i, j int) int { return cmp.Or(bytes.Compare(members[i].key, members[j].key), i-j) })
+	dst = append(dst, '{')
+	for n, i := range order {
+		m := &members[i]
+		if n+1 < len(order) && bytes.Equal(m.key, members[order[n+1]].key) {
+			continue // the last one wins
+		}
+		dst = append(appendKey(dst, m.key), ':')
+		dst = append(b.appendEncoded(dst, m.value, nil), ',')
 	}
-	slices.SortStableFunc(b.items[first:], func(x, y scan.Member) int { return bytes.Compare(x.Key, y.Key) })
-	return b.items[first:]
+	b.pending, b.order = b.pending[:outer], b.order[:outer]
+	return closeWith(dst, '}')
+}
+
+// closeWith puts the closer in place of the comma after the last item, if any.
+func closeWith(dst []byte, closer byte) []byte {
+	if dst[len(dst)-1] == ',' {
+		dst = dst[:len(dst)-1]
+	}
+	return append(dst, closer)
 }
 
 // isAsGojqWrites may say no for a string that is.

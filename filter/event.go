@@ -7,15 +7,25 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// eventsOf has package decode read a value as a line of an agent's stream, so that
-// text and tool agree with the views. The query's own input may have been built
-// only in part, and is read from its JSON instead.
-func (q *Query) eventsOf(v any) []decode.Event {
+// isCurrent reports whether v is the query's own input. That may have been built
+// only in part, and has to be read from its JSON.
+func (q *Query) isCurrent(v any) bool {
 	object, ok := v.(map[string]any)
-	if !ok {
-		return nil
+	return ok && q.built != nil && reflect.ValueOf(object).UnsafePointer() == reflect.ValueOf(q.built).UnsafePointer()
+}
+
+// jsonOf is tojson.
+func (q *Query) jsonOf(v any) any {
+	if q.isCurrent(v) {
+		return string(q.builder.output(q.builder.Parse(q.current.JSON), nil).JSON())
 	}
-	if reflect.ValueOf(object).UnsafePointer() == reflect.ValueOf(q.built).UnsafePointer() {
+	return string(Output{v}.JSON())
+}
+
+// eventsOf has package decode read a value as a line of an agent's stream, so that
+// text and tool agree with the views.
+func (q *Query) eventsOf(v any) []decode.Event {
+	if q.isCurrent(v) {
 		return q.parser.Parse(q.current.JSON)
 	}
 	return q.parser.Parse(Output{v}.JSON())

@@ -9,7 +9,7 @@ import (
 
 // fieldsOf returns the top-level keys that a query can reach in an object. It
 // fails if the query might see the object in any other way, as by counting its
-// keys or printing it.
+// keys or printing it. It renames each tojson that the object may reach.
 func fieldsOf(query *gojq.Query) ([]string, bool) {
 	r := reach{fields: []string{}}
 	r.consume(query)
@@ -149,6 +149,8 @@ func (r *reach) function(f *gojq.Func) bool {
 	case len(f.Args) > 0:
 		r.whole = true
 	case f.Name == "text", f.Name == "tool": // they read the input's own JSON
+	case f.Name == "tojson":
+		f.Name = "_tojson" // which does too
 	case f.Name != "empty" && f.Name != "input_filename" && !strings.HasPrefix(f.Name, "$"):
 		r.whole = true
 	}

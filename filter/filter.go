@@ -83,28 +83,37 @@ func Compile(expr string, options Options) (*Query, error) {
 func (q *Query) Run(ctx context.Context, values iter.Seq[decode.Value]) iter.Seq2[Output, error] {
 	return func(yield func(Output, error) bool) {
 		q.current, q.built = decode.Value{}, nil
-		if !q.usesInput && !q.options.NullInput && !q.options.Slurp {
-			for v := range values {
-				if ctx.Err() != nil {
-					yield(Output{}, ctx.Err())
-					return
-				}
-				if !q.runOn(ctx, v, yield) {
-					return
-				}
-			}
+		if q.usesInput || q.options.NullInput || q.options.Slurp {
+			q.runPulling(ctx, values, yield)
+		} else {
+			q.runOnEach(ctx, values, yield)
+		}
+	}
+}
+
+func (q *Query) runOnEach(ctx context.Context, values iter.Seq[decode.Value], yield func(Output, error) bool) {
+	for v := range values {
+		if ctx.Err() != nil {
+			yield(Output{}, ctx.Err())
 			return
 		}
-		pull, stop := iter.Pull(q.inputs(values))
-		defer stop()
-		q.pull = pull
-		if q.options.NullInput {
-			q.evaluate(ctx, nil, yield)
+		if !q.runOn(ctx, v, yield) {
 			return
 		}
-		for input, ok := pull(); ok && q.evaluate(ctx, input, yield); {
-			input, ok = pull()
-		}
+	}
+}
+
+// runPulling lets the query read values itself.
+func (q *Query) runPulling(ctx context.Context, values iter.Seq[decode.Value], yield func(Output, error) bool) {
+	pull, stop := iter.Pull(q.inputs(values))
+	defer stop()
+	q.pull = pull
+	if q.options.NullInput {
+		q.evaluate(ctx, nil, yield)
+		return
+	}
+	for input, ok := pull(); ok && q.evaluate(ctx, input, yield); {
+		input, ok = pull()
 	}
 }
 
@@ -123,6 +132,7 @@ func (q *Query) inputs(values iter.Seq[decode.Value]) iter.Seq[any] {
 	return func(yield func(any) bool) {
 		all := []any{}
 		for q.current = range values {
+			q.builder.Recycle()
 			input := q.builder.build(q.current.JSON)
 			if q.options.Slurp {
 				all = append(all, input)
@@ -142,21 +152,16 @@ func (q *Query) runOn(ctx context.Context, v decode.Value, yield func(Output, er
 	s, b := &q.shortcut, &q.builder
 	q.current = v
 	b.Recycle()
-	if s.isIdentity() {
-		return yield(b.output(v.JSON), nil)
-	}
-	if !s.helps() || v.JSON[0] != '{' {
-		return q.evaluateCurrent(ctx, b.build(v.JSON), yield)
-	}
-	members := b.members(v)
-	if s.rulesOut(b, members) {
-		return true
-	}
-	if answer, ok := s.answer(b, v, members); ok {
-		return yield(b.output(answer), nil)
-	}
-	if s.fields != nil {
-		return q.evaluateCurrent(ctx, b.buildSome(members, s.fields), yield)
+	if v.JSON[0] == '{' {
+		if s.rulesOut(b, v) {
+			return true
+		}
+		if answer, ok := s.answer(b, v); ok {
+			return yield(answer, nil)
+		}
+		if s.fields != nil {
+			return q.evaluateCurrent(ctx, b.buildSome(v, s.fields), yield)
+		}
 	}
 	return q.evaluateCurrent(ctx, b.build(v.JSON), yield)
 }

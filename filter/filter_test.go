@@ -110,7 +110,7 @@ var jq = grammar{
 		`Q // Q`, `(Q) + (Q)`, `(Q) == (Q)`, `(Q) and (Q)`, `[Q]`, `[Q][0]`, `{a: (Q), b}`, `{"a", type}`, `{(Q): 1}`, `{"\(Q)": 2}`, `{"\(Q)"}`, `"x\(Q)"`,
 		`if Q then Q end`, `if Q then Q elif Q then Q else Q end`, `(Q) as $v | Q`, `(Q) as $v | $v, (Q)`, `(Q) as {$a} | $a`, `(Q) as [$a] ?// $a | {$a}`,
 		`(Q) as {(Q): $a} | $a`, `.[Q]`, `.a[Q]`, `.a[(Q):(Q)]`, `.a."\(Q)"`, `.[]`, `.[]?`, `.?`, `..`, `keys`, `tojson`, `has("a")`, `not`, `type`, `-(Q)`, `@json "\(Q)"`, `@text`,
-		`try (Q) catch .`, `error`, `(P = (Q))`, `(P |= (Q))`, `del(P)`, `path(Q)`, `first(Q)`, `reduce limit(2; Q) as $v (.; Q)`, `(def select(f): 7; Q)`, `def select(f): f; Q`,
+		`try (Q) catch .`, `error`, `(P = (Q))`, `(P |= (Q))`, `del(P)`, `del(P, P)`, `select(C) | del(P)`, `del(P)P`, `tojson | length`, `path(Q)`, `first(Q)`, `reduce limit(2; Q) as $v (.; Q)`, `(def select(f): 7; Q)`, `def select(f): f; Q`,
 		`label $out | Q`, `$ENV.x`, `$__loc__.line`,
 	}},
 	'C': {2, []string{`.type == S`, `P == S`, `S == P`, `P != S`, `C and C`, `C or C`, `(C)`, `C and (Q)`, `P == "\(Q)"`, `P == S[0:1]`, `P? == S`}},

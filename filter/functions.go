@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/itchyny/gojq"
+
+	"github.com/cstream/cstream/decode/scan"
 )
 
 // functions returns cstream's own functions, and those of jq that gojq leaves
@@ -17,8 +19,9 @@ func (q *Query) functions() []gojq.CompilerOption {
 	}
 	return []gojq.CompilerOption{
 		function("text", q.textOf),
-		function("_rfc3339", secondsOf),
 		function("tool", q.toolOf),
+		function("_tojson", q.jsonOf),
+		function("_rfc3339", secondsOf),
 		function("debug", func(v any) any { return q.log(v, Output{[]any{"DEBUG:", v}}.String()+"\n") }),
 		function("stderr", func(v any) any { return q.log(v, Output{v}.String()) }),
 		function("input_filename", func(any) any { return q.filename() }),
@@ -66,11 +69,11 @@ func variables(options Options) (names []string, values []any, err error) {
 		named[name] = text
 	}
 	for name, text := range options.JSONArgs {
-		value, ok := parseJSON(text)
-		if !ok {
+		value := new(scan.Tree).Parse([]byte(text))
+		if !value.Present() {
 			return nil, nil, fmt.Errorf("--argjson %s: the value is not valid JSON", name)
 		}
-		named[name] = value
+		named[name] = build(value)
 	}
 	for name, value := range named {
 		names, values = append(names, "$"+name), append(values, value)

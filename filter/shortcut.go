@@ -14,9 +14,10 @@ import (
 type shortcut struct {
 	// tests come from leading selects. If one fails, the query has no output.
 	tests []test
-	// If isPath is set, the query is those tests and then just this path.
-	path   []string
-	isPath bool
+	// If isSimple is set, the query is those tests, and then just this path or
+	// the deletion of these keys.
+	path, without []string
+	isSimple      bool
 	// fields, unless nil, holds every top-level key that the query can reach.
 	fields []string
 }
@@ -29,7 +30,7 @@ func analyse(query *gojq.Query) (s shortcut) {
 		s.fields = fields
 	}
 	steps := stepsOf(query)
-	for len(steps) > 0 && isSelect(steps[0]) {
+	for len(steps) > 0 && isCall(steps[0], "select") {
 		if !s.addTests(steps[0].Term.Func.Args[0]) {
 			return s
 		}
@@ -43,6 +44,10 @@ func analyse(query *gojq.Query) (s shortcut) {
 			steps = steps[1:]
 		}
 	}
+	if len(steps) == 1 && isCall(steps[0], "del") && len(steps[0].Term.SuffixList) == 0 {
+		s.without, s.isSimple = keysOf(steps[0].Term.Func.Args[0])
+		return s
+	}
 	for _, step := range steps {
 		keys, ok := pathOf(step)
 		if !ok {
@@ -50,7 +55,7 @@ func analyse(query *gojq.Query) (s shortcut) {
 		}
 		s.path = append(s.path, keys...)
 	}
-	s.isPath = true
+	s.isSimple = true
 	return s
 }
 
@@ -73,43 +78,34 @@ func (s *shortcut) addTests(condition *gojq.Query) bool {
 	return false
 }
 
-func (s *shortcut) isIdentity() bool { return s.isPath && len(s.tests)+len(s.path) == 0 }
-func (s *shortcut) helps() bool      { return s.isPath || len(s.tests) > 0 || s.fields != nil }
-
-func (s *shortcut) rulesOut(b *builder, members []scan.Member) bool {
+func (s *shortcut) rulesOut(b *builder, v decode.Value) bool {
 	return slices.ContainsFunc(s.tests, func(t test) bool {
-		b.Reset(lookUp(members, t.key))
-		text := b.Text()
-		return text == nil || string(text) != t.value
+		text, _ := scan.CutString(lookUp(b.members(v), t.key))
+		return text == nil || string(b.Unquote(text)) != t.value
 	})
 }
 
-// answer follows the path to some JSON, or to nil for null. It leaves to gojq a
-// path that runs into anything but an object or null, so that the error is gojq's.
-func (s *shortcut) answer(b *builder, v decode.Value, members []scan.Member) ([]byte, bool) {
-	if !s.isPath {
-		return nil, false
+// answer answers a simple query on an object. It leaves to gojq a path that runs
+// into anything but an object or null, so that the error is gojq's.
+func (s *shortcut) answer(b *builder, v decode.Value) (Output, bool) {
+	if !s.isSimple {
+		return Output{}, false
 	}
 	if len(s.path) == 0 {
-		return v.JSON, true
+		return b.output(b.Parse(v.JSON), s.without), true
 	}
-	value := lookUp(members, s.path[0])
-	for _, step := range s.path[1:] {
-		if value == nil || value[0] == 'n' {
-			break
-		}
-		if value[0] != '{' {
-			return nil, false
-		}
-		b.Reset(value)
-		value = nil
-		for key := range b.Object() {
-			if member := b.Raw(); string(key) == step {
-				value = member
-			}
-		}
+	first := lookUp(b.members(v), s.path[0])
+	if first == nil {
+		return Output{}, true
 	}
-	return value, true
+	value := b.Parse(first)
+	for _, key := range s.path[1:] {
+		if !value.IsObject() && !value.IsNull() {
+			return Output{}, false
+		}
+		value = value.Get(key)
+	}
+	return b.output(value, nil), true
 }
 
 // stepsOf splits a pipeline.
@@ -126,9 +122,21 @@ func isPlain(query *gojq.Query) bool {
 	return len(query.FuncDefs)+len(query.Imports)+len(query.Patterns) == 0
 }
 
-func isSelect(query *gojq.Query) bool {
+// isCall reports whether a query starts with a call of a function of one argument.
+func isCall(query *gojq.Query, name string) bool {
 	t := query.Term
-	return isPlain(query) && t != nil && t.Type == gojq.TermTypeFunc && t.Func.Name == "select" && len(t.Func.Args) == 1
+	return isPlain(query) && t != nil && t.Type == gojq.TermTypeFunc && t.Func.Name == name && len(t.Func.Args) == 1
+}
+
+// keysOf returns the keys of a query such as .a, .b.
+func keysOf(query *gojq.Query) (keys []string, ok bool) {
+	if query.Op == gojq.OpComma && isPlain(query) {
+		left, leftOK := keysOf(query.Left)
+		right, rightOK := keysOf(query.Right)
+		return append(left, right...), leftOK && rightOK
+	}
+	keys, ok = pathOf(query)
+	return keys, ok && len(keys) == 1
 }
 
 // pathOf returns the keys of a query such as . or .a.b.

@@ -15,6 +15,7 @@ import (
 // with tabs between them, or on a terminal in columns and with the time taken.
 func Tools(w io.Writer, events iter.Seq[*dedup.Event], o Options) error {
 	out := sink.Sink{W: w}
+	var line []byte
 	for ev := range events {
 		if ev.Kind != dedup.CallEnded {
 			continue
@@ -24,7 +25,11 @@ func Tools(w io.Writer, events iter.Seq[*dedup.Event], o Options) error {
 		if o.terminal() {
 			out.Print(callLine(toolsHead(c, status, tool, &o), c, detail(c), "", o.Width()-1, &o), "\n")
 		} else {
-			out.Print(status + "\t" + tool + "\t" + escape.OneLine(c.Target) + "\t" + escape.OneLine(detail(c)) + "\n")
+			line = line[:0]
+			for _, part := range []string{status, "\t", tool, "\t", escape.OneLine(c.Target), "\t", escape.OneLine(detail(c)), "\n"} {
+				line = append(line, part...)
+			}
+			out.Write(line)
 		}
 		if out.Err != nil {
 			break

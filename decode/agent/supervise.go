@@ -39,7 +39,7 @@ func (p *Process) supervise(ctx context.Context, c *Config, stdout *feed.Reader,
 	watched := c.Grace > 0 || c.Log != nil
 	if watched {
 		d := decode.NewDecoder(out)
-		d.Verbatim, d.Omit = true, wire.OmitText|wire.OmitThinking|wire.OmitDetails|wire.OmitLines
+		d.Verbatim, d.Omit = true, wire.OmitText|wire.OmitThinking|wire.OmitDetails|wire.OmitPrompts|wire.OmitLines
 		for ev, err := range d.Events() {
 			if err == nil {
 				s.see(ev)

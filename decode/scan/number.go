@@ -7,15 +7,16 @@ import (
 	"strconv"
 )
 
-// Int returns the next value if it is a whole number that an int64 holds
-// exactly, however it is spelled: 12, 12.0 and 1.2e1 are all whole.
-func (s *Scanner) Int() (n int64, ok bool) {
-	first, start := s.Peek(), s.pos
-	s.Skip()
-	if s.err != nil || first != '-' && !isDigit(first) {
+// Int returns the value if it is a whole number that an int64 holds exactly,
+// however it is spelled: 12, 12.0 and 1.2e1 are all whole.
+func (v Value) Int() (n int64, ok bool) {
+	if v.first != '-' && !isDigit(v.first) {
 		return 0, false
 	}
-	number := s.Since(start)
+	number := v.JSON()
+	if n, size := Digits(number); size > 0 {
+		return n, true
+	}
 	if !bytes.ContainsAny(number, ".eE") {
 		n, err := strconv.ParseInt(string(number), 10, 64)
 		if err != nil {

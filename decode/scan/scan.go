@@ -51,9 +51,6 @@ func (s *Scanner) Err() error { return s.err }
 // Offset returns how many bytes have been consumed.
 func (s *Scanner) Offset() int { return s.pos }
 
-// Since returns the bytes consumed since an earlier Offset.
-func (s *Scanner) Since(offset int) []byte { return s.src[offset:s.pos] }
-
 // Peek passes white space and returns the next byte, or 0 at the end.
 func (s *Scanner) Peek() byte {
 	for ; s.pos < len(s.src); s.pos++ {
@@ -77,32 +74,6 @@ func (s *Scanner) Object() iter.Seq[[]byte] {
 			more = s.next('}')
 		}
 	}
-}
-
-// Array yields once for each element, which the loop's body must consume.
-func (s *Scanner) Array() func(yield func() bool) {
-	return func(yield func() bool) {
-		for more := s.open('[', ']'); more && yield(); {
-			more = s.next(']')
-		}
-	}
-}
-
-// Raw returns the next value as JSON, or nil if it is null.
-func (s *Scanner) Raw() []byte {
-	first, start := s.Peek(), s.pos
-	s.Skip()
-	if first == 'n' || s.err != nil {
-		return nil
-	}
-	return s.Since(start)
-}
-
-// True reports whether the next value is true.
-func (s *Scanner) True() bool {
-	first := s.Peek()
-	s.Skip()
-	return first == 't'
 }
 
 // Skip validates the next value and passes it.

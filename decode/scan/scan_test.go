@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -30,33 +31,7 @@ func Example() {
 	// <nil>
 }
 
-// tokens lists the next value's parts in the form that encoding/json gives them.
-func tokens(s *scan.Scanner, list []json.Token) []json.Token {
-	switch s.Peek() {
-	case '{':
-		list = append(list, json.Delim('{'))
-		for key := range s.Object() {
-			list = tokens(s, append(list, string(key)))
-		}
-		return append(list, json.Delim('}'))
-	case '[':
-		list = append(list, json.Delim('['))
-		for range s.Array() {
-			list = tokens(s, list)
-		}
-		return append(list, json.Delim(']'))
-	case '"':
-		return append(list, string(s.Text()))
-	case 't', 'f':
-		return append(list, s.True())
-	}
-	if raw := s.Raw(); raw != nil {
-		return append(list, json.Number(raw))
-	}
-	return append(list, nil)
-}
-
-// treeTokens is tokens for a Tree.
+// treeTokens lists a value's parts in the form that encoding/json gives them.
 func treeTokens(v scan.Value, list []json.Token) []json.Token {
 	switch {
 	case v.IsObject():
@@ -81,13 +56,20 @@ func treeTokens(v scan.Value, list []json.Token) []json.Token {
 	return append(list, json.Number(v.JSON()))
 }
 
+func jsonTokens(data []byte) (list []json.Token) {
+	d := json.NewDecoder(bytes.NewReader(data))
+	d.UseNumber()
+	for token, err := d.Token(); err == nil; token, err = d.Token() {
+		list = append(list, token)
+	}
+	return list
+}
+
 func TestAHugeArrayIsIndexedOnRequest(t *testing.T) {
 	text := []byte(`{"a":[` + strings.Repeat(`{"n":[1, 2]} , `, 70_000) + `[3]],"b":[ ],"c":[4],"\u0064":5,"d":6}`)
-	var s scan.Scanner
-	s.Reset(text)
 	root := new(scan.Tree).Parse(text)
-	if !reflect.DeepEqual(treeTokens(root, nil), tokens(&s, nil)) {
-		t.Error("the tree differs from the scanner")
+	if !reflect.DeepEqual(treeTokens(root, nil), jsonTokens(text)) {
+		t.Error("the tree differs from encoding/json")
 	}
 	if got := string(root.Get("d").JSON()) + string(root.Get("c").JSON()); got != "6[4]" || root.Get("a").Get("n").Present() {
 		t.Errorf("got %s", got)
@@ -96,7 +78,7 @@ func TestAHugeArrayIsIndexedOnRequest(t *testing.T) {
 
 func FuzzAgreesWithEncodingJSON(f *testing.F) {
 	for _, seed := range []string{
-		``, `{}`, `[]`, ` {"a" : [1, -0.5e+3, true, false, null]} `, `{"a":1,}`, `[1,]`, `{"a"}`, `{1:2}`, `[1 2]`, `[}`,
+		``, `{}`, `[]`, ` {"a" : [1, -0.5e+3, true, false, null]} `, `{"a":1,}`, `[1,]`, `{"a"}`, `{"a":1,"b":{"a":2},"a":3,"\u0062":4}`, `{1:2}`, `[1 2]`, `[}`,
 		`01`, `-`, `1.`, `1e`, `.5`, `1790000000000`, `12345678901234567890`, `00000000`, `nul`, `truex`, "\x00", `1 2`,
 		`"\ud83c\udf31"`, `"\ud83c"`, `"\udf31\ud83c\u0041"`, `"\u12"`, `"\u12g4"`, `"\x"`, `"\`, "\"a\tb\"", "\"\xff\"", `{"\u0061":"\/"}`,
 		`"` + strings.Repeat(`a long line\n\t\"quoted\" \\ é `, 12) + `"`,
@@ -107,12 +89,7 @@ func FuzzAgreesWithEncodingJSON(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		var s scan.Scanner
-		isValid := func(read func()) bool {
-			s.Reset(data)
-			read()
-			return s.Err() == nil && s.AtEnd()
-		}
+		data = slices.Grow(data, 64) // the vector path needs room to read past the end
 		valid := json.Valid(data)
 		var tree scan.Tree
 		line, _, _ := bytes.Cut(data, []byte{'\n'})
@@ -123,31 +100,28 @@ func FuzzAgreesWithEncodingJSON(f *testing.F) {
 		if root.Present() != valid {
 			t.Fatalf("Parse: valid = %v, want %v", root.Present(), valid)
 		}
-		if got := isValid(s.Skip); got != valid {
+		var s scan.Scanner
+		s.Reset(data)
+		s.Skip()
+		if got := s.Err() == nil && s.AtEnd(); got != valid {
 			t.Fatalf("Skip: valid = %v, want %v", got, valid)
-		}
-		var n int64
-		var whole bool
-		if got := isValid(func() { n, whole = s.Int() }); got != valid {
-			t.Fatalf("Int: valid = %v, want %v", got, valid)
-		}
-		if want := new(int64); json.Unmarshal(data, &want) == nil && want != nil && (!whole || n != *want) {
-			t.Fatalf("Int = %d, %v; want %d", n, whole, *want)
-		}
-		var got, want []json.Token
-		if ok := isValid(func() { got = tokens(&s, nil) }); ok != valid {
-			t.Fatalf("reading: valid = %v, want %v", ok, valid)
 		}
 		if !valid || !utf8.Valid(data) { // package decode mends bad UTF-8 before it scans
 			return
 		}
-		d := json.NewDecoder(bytes.NewReader(data))
-		d.UseNumber()
-		for token, err := d.Token(); err == nil; token, err = d.Token() {
-			want = append(want, token)
+		n, whole := root.Int()
+		if want := new(int64); json.Unmarshal(data, &want) == nil && want != nil && (!whole || n != *want) {
+			t.Fatalf("Int = %d, %v; want %d", n, whole, *want)
 		}
-		if indexed := treeTokens(root, nil); !reflect.DeepEqual(got, want) || !reflect.DeepEqual(indexed, want) {
-			t.Fatalf("scanner %q\ntree    %q\nwant    %q", got, indexed, want)
+		if got, want := treeTokens(root, nil), jsonTokens(data); !reflect.DeepEqual(got, want) {
+			t.Fatalf("got  %q\nwant %q", got, want)
+		}
+		var members map[string]json.RawMessage
+		_ = json.Unmarshal(data, &members) // any other value has none
+		for key, want := range members {
+			if got := root.Get(key).JSON(); !bytes.Equal(got, want) {
+				t.Fatalf("Get(%q) = %s, want %s", key, got, want)
+			}
 		}
 	})
 }
@@ -172,9 +146,7 @@ func TestIntTakesWholeNumbersHoweverSpelled(t *testing.T) {
 		`12`: "12 true", `12.0`: "12 true", `1.2e1`: "12 true", `-3`: "-3 true", `9007199254740993`: "9007199254740993 true",
 		`1.5`: "0 false", `1e30`: "0 false", `9223372036854775808`: "0 false", `"12"`: "0 false", `null`: "0 false",
 	} {
-		var s scan.Scanner
-		s.Reset([]byte(text))
-		if got := fmt.Sprint(s.Int()); got != want {
+		if got := fmt.Sprint(new(scan.Tree).Parse([]byte(text)).Int()); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
 	}

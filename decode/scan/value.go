@@ -1,6 +1,9 @@
 package scan
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // A Value is a part of a Tree. The zero Value is absent. Asking a Value for what
 // it is not gives a zero result, so lookups can be chained without checks.
@@ -87,16 +90,6 @@ func (v Value) Text() []byte {
 // String returns a string unescaped, or else "".
 func (v Value) String() string { return v.Quoted().String() }
 
-// Int returns the value if it is a whole number, as Scanner.Int does.
-func (v Value) Int() (n int64, ok bool) {
-	src := v.JSON()
-	if n, size := Digits(src); size > 0 || src == nil {
-		return n, size > 0
-	}
-	s := Scanner{src: src}
-	return s.Int()
-}
-
 // Get returns an object's member. Of two with one key it returns the last.
 func (v Value) Get(key string) (member Value) {
 	if v.keys&(1<<(len(key)&31)) != 0 { // this much is inlined
@@ -150,6 +143,23 @@ func (v Value) Members() iter.Seq2[[]byte, Value] {
 			i = t.nodes[i].next
 		}
 	}
+}
+
+// AppendMembers appends an object's members to list, unless it has more than limit.
+func (v Value) AppendMembers(list []Member, limit int) []Member {
+	if !v.IsObject() {
+		return list
+	}
+	t, first := v.t, len(list)
+	for i, nodes := uint(v.i)+1, t.nodes[:t.nodes[v.i].next]; i < uint(len(nodes)); i = uint(nodes[i].next) {
+		if len(list)-first == limit {
+			return list[:first]
+		}
+		list = slices.Grow(list, 1)[:len(list)+1]
+		m, n := &list[len(list)-1], &nodes[i]
+		m.Key, m.Value = t.keyOf(n), t.s.src[n.start:n.end]
+	}
+	return list
 }
 
 // Elements yields an array's elements.

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"slices"
+	"time"
 
 	"github.com/cstream/cstream/decode/scan"
 )
@@ -15,6 +16,7 @@ const (
 	OmitText     Omit = 1 << iota // messages
 	OmitThinking                  // thoughts
 	OmitDetails                   // all of a call but its id, tool and status
+	OmitPrompts                   // what the agent was asked
 	OmitLines                     // the agent's own lines, which queries see
 )
 
@@ -28,6 +30,8 @@ func (o Omit) omits(kind Kind) bool {
 		return o.Has(OmitText)
 	case Thinking, Thought, ThinkingEnded:
 		return o.Has(OmitThinking)
+	case User:
+		return o.Has(OmitPrompts)
 	}
 	return false
 }
@@ -64,8 +68,9 @@ func (b *Batch) Reset() {
 
 // Begin starts on a line, which is of no dialect if d is nil.
 func (b *Batch) Begin(number int, raw []byte, d *Dialect) {
-	b.Line = Event{Line: number, Raw: raw, Detail: extend(&b.details)}
-	b.Line.Dialect = d
+	l := &b.Line
+	l.Line, l.Raw, l.Detail = number, raw, extend(&b.details)
+	l.Dialect, l.SessionID, l.Time, l.Partial = d, nil, time.Time{}, false
 }
 
 // maxMembers keeps a line's list of members small.
@@ -74,23 +79,18 @@ const maxMembers = 32
 // ListMembers gives the current line's events their Members.
 func (b *Batch) ListMembers(line scan.Value) {
 	first := len(b.members)
-	for key, value := range line.Members() {
-		if len(b.members)-first == maxMembers {
-			b.members = b.members[:first]
-			return
-		}
-		member := extend(&b.members)
-		member.Key, member.Value = key, value.JSON()
+	b.members = line.AppendMembers(b.members, maxMembers)
+	if len(b.members) > first {
+		b.Line.Members = b.members[first:]
 	}
-	b.Line.Members = b.members[first:]
 }
 
 // Add adds an event of the current line. The pointer holds until the next Add.
 func (b *Batch) Add(kind Kind) *Event {
 	n := len(b.Events)
-	b.Events = append(b.Events, b.Line)
-	ev := &b.Events[n]
-	ev.Kind = kind
+	ev, l := extend(&b.Events), &b.Line
+	ev.Kind, ev.Line, ev.Raw, ev.Detail = kind, l.Line, l.Raw, l.Detail
+	ev.SessionID, ev.Time, ev.Partial = l.SessionID, l.Time, l.Partial
 	if n > 0 && b.Events[n-1].Detail == b.Line.Detail {
 		b.Events[n-1].More = true
 		ev.Detail = extend(&b.details)

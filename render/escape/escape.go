@@ -31,7 +31,7 @@ func IsControl(r rune) bool {
 
 func escape(text string, unsafe func(rune) bool) string {
 	ascii := 0
-	for ascii < len(text) && ' ' <= text[ascii] && text[ascii] <= '~' {
+	for ascii < len(text) && (' ' <= text[ascii] && text[ascii] <= '~' || text[ascii] < ' ' && !unsafe(rune(text[ascii]))) {
 		ascii++
 	}
 	if !strings.ContainsFunc(text[ascii:], unsafe) && utf8.ValidString(text[ascii:]) {

@@ -90,8 +90,12 @@ func (s *stage) take(ev *dedup.Event) bool {
 		s.call.Mask(s.Masker)
 	case dedup.Notice, dedup.Warning, dedup.Prose:
 		masked.Note = s.String(ev.Note)
-	case dedup.RunStarted, dedup.Prompted, dedup.RunEnded:
-		s.run(ev.Run)
+	case dedup.RunStarted:
+		s.strings(&ev.Run.Model, &ev.Run.Cwd)
+	case dedup.Prompted:
+		s.strings(&ev.Run.Prompt)
+	case dedup.RunEnded:
+		s.ending(ev.Run)
 	}
 	return s.yield(masked)
 }
@@ -130,9 +134,8 @@ func (s *stage) end(ev *dedup.Event, kind dedup.Kind) bool {
 	return s.yield(&s.event)
 }
 
-func (m *Masker) run(r *dedup.Run) {
-	m.strings(&r.Model, &r.Cwd, &r.Prompt, &r.Error)
-	r.Background = m.list(r.Background)
+func (m *Masker) ending(r *dedup.Run) {
+	r.Error, r.Background = m.String(r.Error), m.list(r.Background)
 }
 
 func (m *Masker) strings(texts ...*string) {
@@ -164,7 +167,8 @@ func (m *Masker) Values(values iter.Seq[decode.Value]) iter.Seq[decode.Value] {
 // masked in place.
 func (m *Masker) Record(r usage.Record) usage.Record {
 	run := *r.Run
-	m.run(&run)
+	m.strings(&run.Model, &run.Cwd, &run.Prompt)
+	m.ending(&run)
 	r.Run = &run
 	t := r.Transcript
 	if t == nil {

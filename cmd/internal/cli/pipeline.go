@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"sync"
 	"time"
 
@@ -101,6 +102,11 @@ func (p *pipeline) run(src source) error {
 
 func (p *pipeline) write(ctx context.Context, in *input) {
 	p.out.ctx = ctx
+	if p.out.query != nil && p.view.events != nil && in.size > 1<<20 {
+		// gojq makes a kilobyte of garbage for each value. These untouched bytes make
+		// the heap look larger, so that it is collected half as often.
+		defer runtime.KeepAlive(make([]byte, 4<<20))
+	}
 	err := p.runView(ctx, in)
 	p.out.screen.Stdout.HideStatus()
 	err = cmp.Or(err, p.out.w.Flush())

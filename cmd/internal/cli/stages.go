@@ -23,6 +23,9 @@ func (p *pipeline) runView(ctx context.Context, in *input) error {
 	if learns || p.gates.OnCalls() {
 		in.decoder.Omit &^= wire.OmitDetails
 	}
+	if learns || p.gates.HasBudget() { // a prompt helps to tell a run from its copy
+		in.decoder.Omit &^= wire.OmitPrompts
+	}
 	if p.view.keep != 0 {
 		in.decoder.Omit &^= wire.OmitDetails | wire.OmitText
 	}

@@ -33,7 +33,7 @@ func textCommand(env *Env, f *flags) *cobra.Command {
 		return render.Text(o.w, events, o.look)
 	}
 	cmd.RunE = runner(env, f, func() (view, error) {
-		return view{events: text, omit: wire.OmitLines | wire.OmitDetails | f.omitThinking(), hidesCalls: true, showsDeltas: !final && !f.wantsValues()}, nil
+		return view{events: text, omit: wire.OmitLines | wire.OmitDetails | wire.OmitPrompts | f.omitThinking(), hidesCalls: true, showsDeltas: !final && !f.wantsValues()}, nil
 	})
 	cmd.Flags().BoolVar(&final, "final", false, "print only the answer of a successful run")
 	cmd.Flags().BoolVar(&f.thinking, "thinking", false, "show thinking too")

@@ -51,7 +51,7 @@ DETAIL, with tabs between them.` + inputHelp +
 			return view{}, errors.New("--full does not go with --changed")
 		}
 		f.json = f.json || full && !f.hasQuery
-		return view{events: tools, omit: wire.OmitLines | wire.OmitText | wire.OmitThinking, forPeople: !changed && !f.wantsValues()}, nil
+		return view{events: tools, omit: wire.OmitLines | wire.OmitPrompts | wire.OmitText | wire.OmitThinking, forPeople: !changed && !f.wantsValues()}, nil
 	})
 	cmd.Flags().BoolVar(&changed, "changed", false, "list the files that were edited or deleted; what shell commands wrote cannot be seen")
 	cmd.Flags().BoolVarP(&nul, "null", "z", false, "with --changed, end each path with NUL and do not quote it")

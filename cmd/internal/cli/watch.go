@@ -55,7 +55,7 @@ events, with each message once and no thinking.` + inputHelp,
 		if f.verbatim {
 			return view{events: query, omit: wire.OmitDetails}, nil
 		}
-		return view{events: query, omit: wire.OmitDetails | f.omitThinking()}, nil
+		return view{events: query, omit: wire.OmitDetails | wire.OmitPrompts | f.omitThinking()}, nil
 	})
 	set := cmd.Flags()
 	set.BoolVar(&verbose, "verbose", false, "show each edit's diff and each command's output")

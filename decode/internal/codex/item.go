@@ -140,7 +140,10 @@ func fileChange(item scan.Value, kind wire.Kind, b *wire.Batch) error {
 			tool, made = wire.DeleteTool, wire.Deleted
 		}
 		c := addCall(item, kind, tool, b)
-		c.Part, c.Path, c.Args, c.Change = path, path, change.JSON(), made
+		c.Part = path
+		if !b.Omit.Has(wire.OmitDetails) {
+			c.Path, c.Args, c.Change = path, change.JSON(), made
+		}
 	}
 	return nil
 }

@@ -57,8 +57,14 @@ func readToolCall(v scan.Value) (t toolCall) {
 // describe fills in what both of a call's events may tell.
 func (t *toolCall) describe(c *wire.Call, b *wire.Batch) {
 	c.ID, c.Tool, c.Planning = t.id.Text(), t.name, string(t.name) == "createPlan"
-	if b.Omit.Has(wire.OmitDetails) && !c.Planning && string(t.name) != wire.ShellTool && string(t.name) != "await" {
-		return // a plan is text, and a command may have to be named as still running
+	// A plan is text, and a command may have to be named as still running.
+	switch {
+	case !b.Omit.Has(wire.OmitDetails), c.Planning, string(t.name) == "await":
+	case string(t.name) == wire.ShellTool && !t.isFunction:
+		c.Command = t.args.Get("command").Text()
+		return
+	case string(t.name) != wire.ShellTool:
+		return
 	}
 	c.StartedAt, c.EndedAt = wire.UnixTime(t.startedAt), wire.UnixTime(t.completedAt)
 	args := t.args
