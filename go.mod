@@ -1,6 +1,6 @@
 module github.com/cstream/cstream
 
-go 1.24.2
+go 1.25.0
 
 require (
 	github.com/charmbracelet/x/ansi v0.12.0
@@ -15,7 +15,7 @@ require (
 	github.com/sergi/go-diff v1.4.5
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.9
-	github.com/yuin/goldmark v1.8.7
+	github.com/yuin/goldmark/v2 v2.1.16
 	golang.org/x/sys v0.41.0
 	golang.org/x/term v0.40.0
 	golang.org/x/text v0.34.0

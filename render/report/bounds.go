@@ -3,9 +3,9 @@ package report
 import (
 	"bytes"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
 )
 
 // goldmark's time is quadratic in the nesting of blocks, in the marks of one
@@ -52,15 +52,13 @@ func (b boundedBlocks) Open(parent ast.Node, reader text.Reader, pc parser.Conte
 type boundedParagraphs struct{}
 
 func (boundedParagraphs) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.Context) {
-	content := paragraph.Lines().Value(reader.Source())
+	content := text.NewLinesFromSegments(paragraph.Source()).Bytes(reader.Source())
 	columns := 0
 	for line := range bytes.Lines(content) {
 		columns = max(columns, bytes.Count(line, []byte("|")))
 	}
-	if countMarks(content) <= maxMarks && columns*paragraph.Lines().Len() <= len(content) {
+	if countMarks(content) <= maxMarks && columns*len(paragraph.Source()) <= len(content) {
 		return
 	}
-	code := ast.NewCodeBlock()
-	code.SetLines(paragraph.Lines())
-	paragraph.Parent().ReplaceChild(paragraph.Parent(), paragraph, code)
+	paragraph.Parent().ReplaceChild(paragraph, plainBlock(string(content)))
 }

@@ -9,10 +9,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/renderer"
-	markup "github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/extension"
+	markup "github.com/yuin/goldmark/v2/renderer/html"
 
 	"github.com/cstream/cstream/render/escape"
 	"github.com/cstream/cstream/render/style"
@@ -115,16 +113,13 @@ func colorDiff(escaped string) string {
 	return b.String()
 }
 
-func newMessageRenderer() renderer.Renderer {
-	return renderer.NewRenderer(renderer.WithNodeRenderers(
-		util.Prioritized(markup.NewRenderer(markup.WithHardWraps()), 4),
-		util.Prioritized(extension.NewTableHTMLRenderer(), 1),
-		util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 2),
-		util.Prioritized(extension.NewTaskCheckBoxHTMLRenderer(), 3),
+func newMessageRenderer() markup.Renderer {
+	return markup.New(markup.WithHardWraps(), markup.WithExtensions(
+		extension.NewTableHTMLRenderer(), extension.NewStrikethroughHTMLRenderer(), extension.NewTaskListItemHTMLRenderer(),
 	))
 }
 
-func messageHTML(r renderer.Renderer, message string) (template.HTML, error) {
+func messageHTML(r markup.Renderer, message string) (template.HTML, error) {
 	source := []byte(escape.Printable(message))
 	var b strings.Builder
 	err := r.Render(&b, source, parseMessage(source))

@@ -1,48 +1,43 @@
 package report
 
 import (
-	"bufio"
-	"html"
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
-	markup "github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // messageParser has no parsers for HTML, link references or footnotes, so all
 // of those stay text.
 var messageParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(
+	return parser.New(
+		parser.WithDefaultParsers(false),
 		parser.WithBlockParsers(
-			util.Prioritized(parser.NewSetextHeadingParser(), 1),
-			util.Prioritized(parser.NewThematicBreakParser(), 2),
-			util.Prioritized(boundedBlocks{parser.NewListParser()}, 3),
-			util.Prioritized(parser.NewListItemParser(), 4),
-			util.Prioritized(parser.NewCodeBlockParser(), 5),
-			util.Prioritized(boundedBlocks{parser.NewATXHeadingParser()}, 6),
-			util.Prioritized(parser.NewFencedCodeBlockParser(), 7),
-			util.Prioritized(boundedBlocks{parser.NewBlockquoteParser()}, 8),
-			util.Prioritized(parser.NewParagraphParser(), 9),
+			util.Prioritized(parser.NewSetextHeadingParser(), 100),
+			util.Prioritized(parser.NewThematicBreakParser(), 200),
+			util.Prioritized[parser.BlockParser](boundedBlocks{parser.NewListParser()}, 300),
+			util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(parser.NewCodeBlockParser(), 500),
+			util.Prioritized[parser.BlockParser](boundedBlocks{parser.NewATXHeadingParser()}, 600),
+			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+			util.Prioritized[parser.BlockParser](boundedBlocks{parser.NewBlockquoteParser()}, 800),
+			util.Prioritized(parser.NewParagraphParser(), 900),
 		),
 		parser.WithInlineParsers(
-			util.Prioritized(extension.NewTaskCheckBoxParser(), 1),
-			util.Prioritized(parser.NewCodeSpanParser(), 2),
-			util.Prioritized(parser.NewLinkParser(), 3),
-			util.Prioritized(parser.NewAutoLinkParser(), 4),
-			util.Prioritized(parser.NewEmphasisParser(), 5),
-			util.Prioritized(extension.NewStrikethroughParser(), 6),
-			util.Prioritized(extension.NewLinkifyParser(extension.WithLinkifyAllowedProtocols([]string{"http:", "https:"})), 7),
+			util.Prioritized(parser.NewCodeSpanParser(), 200),
+			util.Prioritized(parser.NewLinkParser(), 300),
+			util.Prioritized(parser.NewAutoLinkParser(), 400),
+			util.Prioritized(parser.NewEmphasisParser(), 500),
 		),
-		parser.WithParagraphTransformers(
-			util.Prioritized(boundedParagraphs{}, 1),
-			util.Prioritized(extension.NewTableParagraphTransformer(), 2),
+		parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](boundedParagraphs{}, 100)), // before tables
+		parser.WithExtensions(
+			extension.NewTableParser(), extension.NewTaskListItemParser(), extension.NewStrikethroughParser(),
+			extension.NewLinkifyParser(extension.WithAllowedProtocols([]string{"http:", "https:"})),
 		),
-		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 1)),
 	)
 })
 
@@ -50,12 +45,11 @@ var messageParser = sync.OnceValue(func() parser.Parser {
 // no HTML and no images, and its only links are to web and mail addresses.
 func parseMessage(source []byte) ast.Node {
 	if isTooLarge(source) {
-		document, code := ast.NewDocument(), ast.NewCodeBlock()
-		code.Lines().Append(text.NewSegment(0, len(source)))
-		document.AppendChild(document, code)
+		document := ast.NewDocument()
+		document.AppendChild(plainBlock(string(source)))
 		return document
 	}
-	document := messageParser().Parse(text.NewReader(source))
+	document := messageParser().Parse(source)
 	restrict(document, source, false)
 	return document
 }
@@ -65,15 +59,18 @@ func restrict(parent ast.Node, source []byte, inLink bool) {
 		next := n.NextSibling()
 		switch n := n.(type) {
 		case *ast.Link:
-			relink(n, plainText(n.Destination), source, inLink)
+			relink(n, n.Destination.Value(source), source, inLink)
 		case *ast.Image:
-			relink(n, plainText(n.Destination), source, inLink)
+			relink(n, n.Destination.Value(source), source, inLink)
 		case *ast.AutoLink:
-			address, label := string(n.URL(source)), string(n.Label(source))
-			if n.AutoLinkType == ast.AutoLinkURL && !isLinkable(address) {
+			address, label := n.Destination.Value(source), n.Label.Value(source)
+			if !isLinkable(address) {
 				label = "<" + label + ">" // such as <std::vector>
 			}
-			n.AppendChild(n, rawText(label))
+			if strings.HasPrefix(address, "mailto:") && !strings.HasPrefix(label, "mailto:") {
+				address = "" // a bare address may be no more than user@host
+			}
+			n.AppendChild(ast.NewText(literal(label)))
 			relink(n, address, source, inLink)
 		case *ast.Heading:
 			n.Level = min(n.Level+3, 6) // below the report's own
@@ -90,22 +87,21 @@ func relink(old ast.Node, address string, source []byte, inLink bool) {
 	allowed := !inLink && isLinkable(address)
 	restrict(old, source, inLink || allowed)
 	if !old.HasChildren() {
-		old.AppendChild(old, rawText(address))
+		old.AppendChild(ast.NewText(literal(address)))
 	}
 	parent := old.Parent()
-	link := ast.NewLink()
-	link.Destination = []byte(percentEncode(address))
+	link := ast.NewLink(literal(percentEncode(address)))
 	for old.HasChildren() {
 		if allowed {
-			link.AppendChild(link, old.FirstChild())
+			link.AppendChild(old.FirstChild())
 		} else {
-			parent.InsertBefore(parent, old, old.FirstChild())
+			parent.InsertBefore(old, old.FirstChild())
 		}
 	}
 	if allowed {
-		parent.InsertBefore(parent, old, link)
+		parent.InsertBefore(old, link)
 	}
-	parent.RemoveChild(parent, old)
+	parent.RemoveChild(old)
 }
 
 func isLinkable(address string) bool {
@@ -113,17 +109,11 @@ func isLinkable(address string) bool {
 	return found && (scheme == "http" || scheme == "https" || scheme == "mailto")
 }
 
-func rawText(value string) ast.Node {
-	n := ast.NewString([]byte(value))
-	n.SetRaw(true)
-	return n
+// literal returns a value in which backslashes and entities mean nothing.
+func literal(value string) text.SingleLineValue {
+	return text.NewSingleLineValueFromString(value, text.IdentityDecoder)
 }
 
-// plainText undoes Markdown's backslash escapes and entities.
-func plainText(source []byte) string {
-	var b strings.Builder
-	w := bufio.NewWriterSize(&b, len(source))
-	markup.DefaultWriter.Write(w, source)
-	_ = w.Flush() // a Builder does not fail
-	return html.UnescapeString(b.String())
+func plainBlock(content string) ast.Node {
+	return ast.NewCodeBlock(ast.CodeBlockKindIndented, text.NewLinesFromString(content))
 }

@@ -5,8 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
 )
 
 // rewrite returns a printable message as Markdown that is safe to post. No markup
@@ -38,7 +39,9 @@ func (r rewriter) blocks(parent ast.Node) string {
 // with no blank line.
 func isTightSublist(n ast.Node) bool {
 	list, isList := n.(*ast.List)
-	return isList && n.PreviousSibling().Kind() == ast.KindTextBlock && (!list.IsOrdered() || list.Start == 1)
+	outer, inList := n.Parent().Parent().(*ast.List)
+	inTightList := inList && outer.IsTight
+	return isList && inTightList && n.PreviousSibling().Kind() == ast.KindParagraph && (!list.IsOrdered() || list.Start == 1)
 }
 
 func (r rewriter) block(n ast.Node) string {
@@ -48,9 +51,8 @@ func (r rewriter) block(n ast.Node) string {
 	case *ast.ThematicBreak:
 		return "___"
 	case *ast.CodeBlock:
-		return fence("", r.code(n))
-	case *ast.FencedCodeBlock:
-		return fence(string(n.Language(r.source)), r.code(n))
+		language, _ := n.Language(r.source)
+		return fence(language, strings.TrimSuffix(n.Value.Str(r.source), "\n"))
 	case *ast.Blockquote:
 		return indent(r.blocks(n), "> ", "> ")
 	case *ast.List:
@@ -62,10 +64,6 @@ func (r rewriter) block(n ast.Node) string {
 	return cmp.Or(quoteLineStarts(r.inlines(n, false)), "&nbsp;")
 }
 
-func (r rewriter) code(n ast.Node) string {
-	return strings.TrimSuffix(string(n.Lines().Value(r.source)), "\n")
-}
-
 func (r rewriter) list(list *ast.List) string {
 	const maxNumber = 999_999_999 // a longer one starts no item
 	var items []string
@@ -74,7 +72,7 @@ func (r rewriter) list(list *ast.List) string {
 		if list.IsOrdered() {
 			marker = strconv.Itoa(min(list.Start+len(items), maxNumber)) + marker
 		}
-		items = append(items, indent(cmp.Or(r.blocks(n), "&nbsp;"), marker, strings.Repeat(" ", len(marker))))
+		items = append(items, indent(checkBox(n)+cmp.Or(r.blocks(n), "&nbsp;"), marker, strings.Repeat(" ", len(marker))))
 	}
 	if list.IsTight {
 		return strings.Join(items, "\n")
@@ -82,23 +80,33 @@ func (r rewriter) list(list *ast.List) string {
 	return strings.Join(items, "\n\n")
 }
 
+func checkBox(item ast.Node) string {
+	status, _ := extension.TaskStatusOf(item)
+	return map[extension.TaskStatus]string{extension.TaskStatusActive: "[ ] ", extension.TaskStatusCompleted: "[x] "}[status]
+}
+
 func (r rewriter) table(table *gfm.Table) string {
 	dashes := map[gfm.Alignment]string{gfm.AlignNone: "---", gfm.AlignLeft: ":--", gfm.AlignRight: "--:", gfm.AlignCenter: ":-:"}
-	var rule, rows []string
-	for _, alignment := range table.Alignments {
-		rule = append(rule, dashes[alignment])
+	header := table.FirstChild()
+	var rule []string
+	for cell := range header.Children() {
+		rule = append(rule, dashes[cell.(*gfm.TableCell).Alignment])
 	}
-	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
-		var cells []string
-		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			cells = append(cells, r.line(cell, true))
-		}
-		rows = append(rows, tableRow(cells))
-		if row == table.FirstChild() {
-			rows = append(rows, tableRow(rule))
+	rows := []string{r.row(header), tableRow(rule)}
+	if body := header.NextSibling(); body != nil {
+		for row := range body.Children() {
+			rows = append(rows, r.row(row))
 		}
 	}
 	return strings.Join(rows, "\n")
+}
+
+func (r rewriter) row(row ast.Node) string {
+	var cells []string
+	for cell := range row.Children() {
+		cells = append(cells, r.line(cell, true))
+	}
+	return tableRow(cells)
 }
 
 func tableRow(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
@@ -122,10 +130,8 @@ func (r rewriter) inlines(parent ast.Node, enclosed bool) string {
 	}
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
 		switch n := n.(type) {
-		case *ast.String:
-			pending.Write(n.Value)
 		case *ast.Text:
-			pending.WriteString(plainText(n.Value(r.source)))
+			pending.WriteString(n.Value.Value(r.source))
 			if n.HardLineBreak() && !enclosed {
 				flush()
 				b.WriteString("\\\n")
@@ -145,32 +151,21 @@ func (r rewriter) inlines(parent ast.Node, enclosed bool) string {
 func (r rewriter) inline(n ast.Node, enclosed, afterBacktick bool) string {
 	switch n := n.(type) {
 	case *ast.CodeSpan:
-		code := r.spanText(n)
+		code := n.Value.Value(r.source)
 		if afterBacktick || enclosed && strings.ContainsAny(code, "|[]") {
 			return codeElement(code)
 		}
 		return codeSpan(code)
 	case *ast.Emphasis:
-		return surround(r.inlines(n, enclosed), strings.Repeat("*", n.Level))
+		return surround(r.inlines(n, enclosed), "*")
+	case *ast.Strong:
+		return surround(r.inlines(n, enclosed), "**")
 	case *gfm.Strikethrough:
 		return surround(r.inlines(n, enclosed), "~~")
 	case *ast.Link:
-		return "[" + r.line(n, true) + "](" + string(n.Destination) + ")"
-	case *gfm.TaskCheckBox:
-		if n.IsChecked {
-			return "[x] "
-		}
-		return "[ ] "
+		return "[" + r.line(n, true) + "](" + n.Destination.Value(r.source) + ")"
 	}
 	return " "
-}
-
-func (r rewriter) spanText(span *ast.CodeSpan) string {
-	var b strings.Builder
-	for n := span.FirstChild(); n != nil; n = n.NextSibling() {
-		b.Write(n.(*ast.Text).Value(r.source))
-	}
-	return strings.ReplaceAll(b.String(), "\n", " ")
 }
 
 // surround puts marks around text, but not so that they could start a list, a
