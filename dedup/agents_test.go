@@ -24,18 +24,23 @@ func toolUse(id, name, input string) string {
 	return fmt.Sprintf(`{"type":"assistant","message":{"content":[{"type":"tool_use","id":%q,"name":%q,"input":%s}]}}`, id, name, input)
 }
 
-func toolResult(id, fields, detail string) string {
-	return fmt.Sprintf(`{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":%q%s}]},"tool_use_result":%s}`, id, fields, detail)
+func toolResult(fields, detail string) string {
+	return fmt.Sprintf(`{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"1"%s}]},"tool_use_result":%s}`, fields, detail)
 }
 
 func notification(status string) string {
 	return `{"type":"system","subtype":"task_notification","tool_use_id":"1","status":"` + status + `"}`
 }
 
+// at adds a time, given as a second of some minute, to a line.
+func at(key string, second int, line string) string {
+	return fmt.Sprintf(`{%q:"2026-10-01T12:00:%02dZ",%s`, key, second, line[1:])
+}
+
 func item(fields string) string { return `{"type":"item.completed","item":{"id":"1",` + fields + `}}` }
 
 func TestTheStoriesOfOtherAgents(t *testing.T) {
-	serve, launched := toolUse("1", "Bash", `{"command":"serve"}`), toolResult("1", "", `{"backgroundTaskId":"b"}`)
+	serve, launched := toolUse("1", "Bash", `{"command":"serve"}`), toolResult("", `{"backgroundTaskId":"b"}`)
 	thread := func(id string) string { return `{"type":"thread.started","thread_id":"` + id + `"}` }
 	said, completed := item(`"type":"agent_message","text":"a"`), `{"type":"turn.completed"}`
 	for name, c := range map[string]struct {
@@ -50,8 +55,14 @@ func TestTheStoriesOfOtherAgents(t *testing.T) {
 			[]string{claudeInit, serve, launched, claudeResult("waiting", ""), notification("failed"), claudeInit}, `(serve failed) :unfinished`},
 		"a task ends before its call's result": {
 			[]string{claudeInit, serve, notification("failed"), launched, claudeText("a"), claudeResult("a", ""), claudeInit}, `(serve failed) "a" :success :unfinished`},
+		"a task that ends while the model is being asked gets a turn of its own": {
+			[]string{claudeInit, serve, at("timestamp", 0, launched), at("written_at", 1, notification("completed")), claudeText("a"), claudeResult("a", ""),
+				claudeInit, claudeText("b"), claudeResult("b", "")}, `(serve ok) "a" "b" :success`},
+		"a task that ends before the model is asked does not": {
+			[]string{claudeInit, serve, at("timestamp", 0, launched), at("written_at", 0, notification("completed")), claudeText("a"), claudeResult("a", ""),
+				claudeInit}, `(serve ok) "a" :success :unfinished`},
 		"a task that only task_started shows": {
-			[]string{claudeInit, serve, `{"type":"system","subtype":"task_started","tool_use_id":"1","is_backgrounded":true}`, toolResult("1", "", "null")},
+			[]string{claudeInit, serve, `{"type":"system","subtype":"task_started","tool_use_id":"1","is_backgrounded":true}`, toolResult("", "null")},
 			`(serve background) :unfinished`},
 		"cstream stopped a run that waited": {
 			[]string{claudeInit, serve, launched, claudeResult("", ""), `{"type":"error","source":"cstream"}`}, `(serve background) :unfinished`},
@@ -62,7 +73,7 @@ func TestTheStoriesOfOtherAgents(t *testing.T) {
 		"structured output is the answer": {
 			[]string{claudeInit, claudeText("a"), claudeResult("a", `,"structured_output":{"n": 1}`)}, `"a" "{\"n\":1}" :success`},
 		"an old version's error that is no refusal": {
-			[]string{claudeInit, serve, toolResult("1", `,"is_error":true`, "null"), claudeResult("", "")}, `(serve failed) :success`},
+			[]string{claudeInit, serve, toolResult(`,"is_error":true`, "null"), claudeResult("", "")}, `(serve failed) :success`},
 		"a thread ends where the next begins": {[]string{thread("x"), thread("y"), said, completed}, `x:unfinished "a" y:success`},
 		"a message twice, with no reconnect":  {[]string{thread("x"), said, said}, `"a" "a" x:unfinished`},
 		"a status that is new": {
@@ -73,6 +84,25 @@ func TestTheStoriesOfOtherAgents(t *testing.T) {
 		if got := story(events(c.lines...)); got != c.want {
 			t.Errorf("%s:\ngot  %s\nwant %s", name, got, c.want)
 		}
+	}
+}
+
+func TestTheWaitForATaskIsPartOfTheRun(t *testing.T) {
+	const took = `,"duration_ms":100`
+	var got []string
+	for ev := range events(
+		claudeInit, at("timestamp", 0, toolUse("1", "Bash", `{}`)), toolResult("", `{"backgroundTaskId":"b"}`), claudeResult("", took),
+		at("written_at", 4, notification("completed")), claudeInit, at("timestamp", 5, claudeText("a")), claudeResult("a", took),
+	) {
+		switch ev.Kind {
+		case dedup.CallEnded:
+			got = append(got, ev.Call.Duration.Value.String())
+		case dedup.RunEnded:
+			got = append(got, ev.Run.Duration.Value.String(), ev.Run.Elapsed().Value.String())
+		}
+	}
+	if strings.Join(got, " ") != "4s 200ms 5s" {
+		t.Errorf("the call, the turns and the run took %v", got)
 	}
 }
 
@@ -115,7 +145,7 @@ func TestClaudesEdits(t *testing.T) {
 		{"indentation that cannot be told", `\ta\n`, "a", "b", `"-  a","+  c"`, "unknown"},
 	} {
 		detail := fmt.Sprintf(`{"originalFile":"%s","oldString":"%s","newString":"%s","structuredPatch":[{"oldStart":1,"lines":[%s]}]}`, c.before, c.from, c.to, c.patch)
-		edit := ended(t, claudeInit, toolUse("1", "Edit", `{"file_path":"a"}`), toolResult("1", "", detail))
+		edit := ended(t, claudeInit, toolUse("1", "Edit", `{"file_path":"a"}`), toolResult("", detail))
 		got := edit.Contents().After
 		if !got.Known {
 			got.Value = "unknown"

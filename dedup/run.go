@@ -42,7 +42,8 @@ type Run struct {
 	Error     string    // the text of a failed result, or why there is no result
 	Logged    bool      // that reason is from cstream's line in a log, not from the end of the input
 	RequestID string
-	Duration  wire.Maybe[time.Duration]
+	Turns     int                       // its results; a task in the background sets off one more
+	Duration  wire.Maybe[time.Duration] // of those turns
 	Usage     Usage
 }
 
@@ -63,11 +64,11 @@ type ModelUsage struct {
 	Cost wire.Maybe[int64] // in billionths of a dollar, as the agent reckons it
 }
 
-// Elapsed returns the run's Duration, or failing that the time between its first
-// and last events.
+// Elapsed returns the run's Duration, or the time between its first and last events
+// if that lacks something: its result, or the waits between its turns.
 func (r *Run) Elapsed() wire.Maybe[time.Duration] {
 	span := r.LastAt.Sub(r.StartedAt)
-	if r.Duration.Known && r.Status != RunUnfinished {
+	if r.Duration.Known && r.Status != RunUnfinished && (r.Turns < 2 || span < r.Duration.Value) {
 		return r.Duration
 	}
 	return wire.Maybe[time.Duration]{Value: span, Known: span > 0}.Or(r.Duration)
@@ -89,6 +90,7 @@ func (r *Run) saw(ev *wire.Event) {
 
 // addTurn adds what one of the run's results says.
 func (r *Run) addTurn(e *wire.Ending) {
+	r.Turns++
 	r.RequestID = string(e.RequestID)
 	r.Duration = wire.Maybe[time.Duration]{Value: r.Duration.Value + e.Duration.Value, Known: r.Duration.Known || e.Duration.Known}
 	u := &r.Usage

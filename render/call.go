@@ -42,7 +42,7 @@ func changeDetail(c *dedup.Call) string {
 	if c.LinesAdded.Known {
 		parts = append(parts, "+"+strconv.FormatInt(c.LinesAdded.Value, 10))
 	}
-	if c.LinesRemoved.Known {
+	if c.LinesRemoved.Known && (c.LinesAdded.Known || c.LinesRemoved.Value > 0) {
 		parts = append(parts, "-"+strconv.FormatInt(c.LinesRemoved.Value, 10))
 	}
 	if c.Change != wire.Modified || parts == nil {

@@ -2,6 +2,7 @@ package usage
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
@@ -41,21 +42,21 @@ func (l *Ledger) Records(events iter.Seq[*dedup.Event]) iter.Seq[Record] {
 			if ev.Kind != dedup.RunEnded {
 				continue
 			}
-			l.Add(ev)
+			l.add(ev)
 			if len(l.queue) > 0 && (!l.queue[0].undecided || len(l.queue) > maxQueue) && !l.release(yield) {
 				return
 			}
 		}
-		for r := range l.Rest() {
-			if !yield(r) {
+		for _, e := range slices.Concat(l.late, l.queue) {
+			if (!e.undecided || l.counts(e)) && !yield(e.Record) {
 				return
 			}
 		}
+		l.late, l.queue = nil, nil
 	}
 }
 
-// Add takes a RunEnded event, for a program that has a loop of its own.
-func (l *Ledger) Add(ended *dedup.Event) {
+func (l *Ledger) add(ended *dedup.Event) {
 	run := ended.Run
 	if run.Input != l.input {
 		l.input = run.Input
@@ -89,18 +90,4 @@ func (l *Ledger) release(yield func(Record) bool) bool {
 		}
 	}
 	return true
-}
-
-// Rest yields the records that were added and have not been given, once all the
-// inputs have been read.
-func (l *Ledger) Rest() iter.Seq[Record] {
-	return func(yield func(Record) bool) {
-		rest := append(l.late, l.queue...) //nolint:gocritic // both are dropped
-		l.late, l.queue = nil, nil
-		for _, e := range rest {
-			if (!e.undecided || l.counts(e)) && !yield(e.Record) {
-				return
-			}
-		}
-	}
 }

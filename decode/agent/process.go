@@ -127,8 +127,8 @@ func (p *Process) copyStderr(from *feed.Reader, to io.Writer) {
 	_, _ = io.Copy(io.Discard, kept) // after an error too, or a full pipe would block the run
 }
 
-// A SignalError, as the cause of a context's end, has its signal passed on to the
-// process in place of SIGTERM.
+// A SignalError can be the cause of a context's end. Its signal is then passed on to
+// the process in place of SIGTERM.
 type SignalError struct{ Signal syscall.Signal }
 
 func (e *SignalError) Error() string { return fmt.Sprintf("signal %d (%v)", e.Signal, e.Signal) }

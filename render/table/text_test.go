@@ -55,7 +55,7 @@ Run              Started  Prompt            Cost
 ------------------------------------------------
 Total                                     $12.65
 One run has no price.
-Only in a pipe: Time.
+No room here for: Time.
 `},
 		{"text shrinks further when no column can go", 26, `
 Run       Prompt     Cost
@@ -65,7 +65,7 @@ Run       Prompt     Cost
 -------------------------
 Total              $12.65
 One run has no price.
-Only in a pipe: Started,
+No room here for: Started,
 Time.
 `},
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -29,7 +30,7 @@ What shell commands wrote cannot be seen.` + inputHelp +
 	diff := func(o *output, runs iter.Seq[usage.Record]) error {
 		files, err := patch.OfRuns(transcripts(runs))
 		if err != nil {
-			o.verdict.Unusable(errors.New(err.Error() + "; choose one folder with --where '.cwd == \"FOLDER\"'"))
+			o.verdict.Unusable(fmt.Errorf(`%w; choose one folder with --where '.cwd == "FOLDER"'`, err))
 			return nil
 		}
 		files = slices.DeleteFunc(files, func(file patch.File) bool { return leaveOut(file, o.verdict) })

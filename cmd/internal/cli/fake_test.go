@@ -59,6 +59,17 @@ func fakeAgent() {
 			fmt.Print(callLine)
 		case "result":
 			fmt.Print(resultLine)
+		case "bare-result":
+			fmt.Print(strings.TrimSpace(resultLine))
+		case "line":
+			fmt.Println(object)
+		case "repeat":
+			for {
+				fmt.Println(object)
+				time.Sleep(10 * time.Millisecond)
+			}
+		case "file":
+			fmt.Print(string(must(os.ReadFile(data(object)))))
 		case "tear":
 			fmt.Print(resultLine[:12])
 		case "complain":
@@ -71,6 +82,8 @@ func fakeAgent() {
 			}
 		case "close":
 			must(0, os.Stdout.Close())
+		case "detach":
+			detach()
 		case "deaf":
 			signal.Ignore(syscall.SIGTERM, syscall.SIGINT)
 		case "trap": // it tells of the next signal, and exits

@@ -4,103 +4,21 @@ package cli_test
 
 import (
 	"bufio"
+	"cmp"
+	"compress/gzip"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/cstream/cstream/bench"
 )
-
-// A live is cstream while it runs, with its stdin and stdout in the test's hands.
-type live struct {
-	*testing.T
-	cmd    *exec.Cmd
-	stdin  io.WriteCloser
-	stdout io.ReadCloser
-	stderr strings.Builder
-
-	hasAgent bool // cstream is to start the stand-in
-}
-
-// start runs cstream, with the stand-in agent set to take steps. With no steps,
-// args must start no agent.
-func start(t *testing.T, steps string, args ...string) *live {
-	l := &live{T: t, cmd: command(t, args...), hasAgent: steps != ""}
-	r, w, err := os.Pipe() // unlike StdoutPipe's, it can be read after Wait
-	must(0, err)
-	l.cmd.Env, l.cmd.Stdout, l.cmd.Stderr = append(os.Environ(), "FAKE=pid:agent "+steps), w, &l.stderr
-	l.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // out of the foreground, if the tests have a terminal
-	l.stdin, l.stdout = must(l.cmd.StdinPipe()), r
-	must(0, l.cmd.Start())
-	must(0, w.Close())
-	return l
-}
-
-func (l *live) send(text string) { must(io.WriteString(l.stdin, text)) }
-
-func (l *live) file(name string) string {
-	text, _ := os.ReadFile(filepath.Join(l.cmd.Dir, name)) // one that is not there yet is empty
-	return string(text)
-}
-
-func (l *live) touch(name string) { must(0, os.WriteFile(filepath.Join(l.cmd.Dir, name), nil, 0o644)) }
-
-// expect waits for the next bytes of stdout.
-func (l *live) expect(want string) {
-	l.Helper()
-	got := make([]byte, len(want))
-	if n, err := io.ReadFull(l.stdout, got); err != nil || string(got) != want {
-		l.Fatalf("got %q (%v), want %q", got[:n], err, want)
-	}
-}
-
-// end waits for cstream, and checks that the agent, if any, has not outlived it.
-func (l *live) end(status int, stdout string) {
-	l.Helper()
-	rest, _ := io.ReadAll(l.stdout) // the test may have closed it
-	if got := statusOf(l.cmd.Wait()); got != status || string(rest) != stdout {
-		l.Errorf("status %d, stdout %.200q, stderr %.300q; want %d, %.200q", got, rest, &l.stderr, status, stdout)
-	}
-	if l.hasAgent {
-		l.gone("agent")
-	}
-}
-
-// gone waits for the end of the process whose id is in a file, which must exist.
-func (l *live) gone(file string) {
-	l.Helper()
-	pid, err := strconv.Atoi(l.file(file))
-	if err != nil {
-		l.Fatalf("the %s left no process id: %v", file, err)
-	}
-	eventually(l.T, "the "+file+" is gone", func() bool {
-		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)) // in a container nobody may reap it
-		return syscall.Kill(pid, 0) != nil || strings.Contains(string(stat), ") Z ")
-	})
-}
-
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(patience / 2); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("gave up waiting until ", what)
-		}
-	}
-}
-
-func counted(n int) string {
-	var b strings.Builder
-	for i := range n {
-		fmt.Fprintln(&b, i)
-	}
-	return b.String()
-}
 
 func TestOutputComesBeforeTheNextLineIsSent(t *testing.T) {
 	t.Parallel()
@@ -135,6 +53,11 @@ func TestAChildThatWillNotEnd(t *testing.T) {
 		"is a command, given a grace": {"init say:hi result linger", "--grace 50ms -- fake", 0},
 		"lingers past an idle limit":  {"init say:hi result linger", "--idle-timeout 3s -p x", 0},
 		"goes silent":                 {"init say:hi linger", "--idle-timeout 3s -p x", 124},
+		"lacks its last newline":      {"init say:hi bare-result linger", "--grace 50ms -p x", 0},
+		"ends a thought late":         {`init say:hi result line:{"type":"thinking","subtype":"completed"} linger`, "--grace 50ms -p x", 0},
+		"goes on with notices":        {`init say:hi result repeat:{"type":"connection","subtype":"reconnecting"}`, "--grace 200ms -p x", 0},
+		"follows a dead run":          {`line:{"type":"system","subtype":"init","session_id":"s-0"} init say:hi result linger`, "--grace 50ms -- fake", 1},
+		"talks past its time limit":   {`init say:hi repeat:{"type":"thinking","subtype":"delta","text":"."}`, "--timeout 3s -p x", 124},
 		"leaves a descendant":         {"spawn:deaf,touch:up,linger await:up init say:hi result", "-p x", 0},
 		"leaves one that talks":       {"init say:hi result spawn:chatter", "-- fake", 0},
 	} {
@@ -146,6 +69,34 @@ func TestAChildThatWillNotEnd(t *testing.T) {
 				l.gone("descendant")
 			}
 		})
+	}
+}
+
+func TestAnAgentThatOnlyReportsAnError(t *testing.T) {
+	t.Parallel()
+	l := start(t, `line:{"type":"error","message":"no-credit"} linger`, "text", "--grace", "50ms", "-p", "x")
+	if l.end(1, ""); !strings.Contains(l.stderr.String(), "no-credit") {
+		t.Errorf("stderr has %q", &l.stderr)
+	}
+}
+
+func TestARunThatGoesOnCallsOffTheGrace(t *testing.T) {
+	t.Parallel()
+	waiting := `line:{"type":"system","subtype":"init","claude_code_version":"2"} ` +
+		`line:{"type":"assistant","message":{"content":[{"type":"tool_use","id":"1","name":"Bash","input":{}}]}} ` +
+		`line:{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"1"}]},"tool_use_result":{"backgroundTaskId":"b"}} ` +
+		`line:{"type":"result","subtype":"success","result":"waiting","modelUsage":{}}`
+	done := `line:{"type":"system","subtype":"task_notification","tool_use_id":"1","status":"completed"} ` +
+		`line:{"type":"system","subtype":"init","claude_code_version":"2"} line:{"type":"result","subtype":"success","result":"done","modelUsage":{}}`
+	for agent, steps := range map[string]string{
+		"agent":  `line:` + strings.TrimSpace(resultLine) + `{"type":"system","subtype":"init","session_id":"s-1"} touch:paused await:go say:done result`,
+		"claude": waiting + " touch:paused await:go " + done,
+	} {
+		l := start(t, steps+" linger", "text", "--final", "--grace", "50ms", "--agent", agent, "-p", "x")
+		eventually(t, "it pauses", func() bool { return must(filepath.Glob(filepath.Join(l.cmd.Dir, "paused"))) != nil })
+		time.Sleep(500 * time.Millisecond) // this is the silence
+		l.touch("go")
+		l.end(0, "done\n")
 	}
 }
 
@@ -173,6 +124,71 @@ func TestASlowReaderLosesNothingAndIsNotIdleness(t *testing.T) {
 	}
 }
 
+func TestWaitingForASlowReaderOfAnyCommandIsNotIdleness(t *testing.T) {
+	t.Parallel()
+	l := start(t, "", "--verbatim", "-q", ". - 1", "--idle-timeout", "2s", "--", "seq", "100000")
+	time.Sleep(2500 * time.Millisecond) // this is the slowness
+	l.end(0, counted(100_000))
+}
+
+func TestAGzippedStreamIsShownBeforeItsWriterExits(t *testing.T) {
+	t.Parallel()
+	l := start(t, "", "text")
+	zipper := gzip.NewWriter(l.stdin)
+	must(io.WriteString(zipper, initLine+deltaLine("hi")+resultLine))
+	must(0, zipper.Close())
+	l.expect("hi\n")
+	must(0, l.stdin.Close())
+	l.end(0, "")
+}
+
+func TestAClosedStderrIsNoFault(t *testing.T) {
+	t.Parallel()
+	r, w, err := os.Pipe()
+	must(0, cmp.Or(err, r.Close()))
+	cmd := command(t, "text", "-p", "x")
+	cmd.Env, cmd.Stderr = append(os.Environ(), "FAKE=flood line:prose init say:hi result"), w
+	if out, err := cmd.Output(); err != nil || string(out) != "hi\n" {
+		t.Errorf("got %q and %v", out, err)
+	}
+}
+
+func TestAGateStopsTheAgentWithAllThatItStarted(t *testing.T) {
+	t.Parallel()
+	for gate, reason := range map[string]string{
+		"--max-calls=0":              "stopped: --max-calls 0: the run began one call more: shell make",
+		`--stop-if=.command=="make"`: "stopped: --stop-if is true of the call shell make",
+	} {
+		l := start(t, "init spawn:detach,deaf,touch:up,linger await:up say:hi call linger", "text", "--log", "log", gate, "-p", "x")
+		l.end(3, "hi\n")
+		l.gone("descendant")
+		ours := `{"type":"error","source":"cstream","session_id":"s-1","exit_status":143,"message":"` + reason + "\"}\n"
+		if l.file("log") != initLine+deltaLine("hi")+callLine+ours {
+			t.Errorf("the log is %q", l.file("log"))
+		}
+	}
+}
+
+func TestProcessesCanShareALog(t *testing.T) {
+	t.Parallel()
+	log := filepath.Join(t.TempDir(), "shared.ndjson")
+	var all []byte
+	var writers sync.WaitGroup
+	for seed := range uint64(8) {
+		stream := bench.Stream(bench.Profiles[2], seed, 2<<20) // its lines are longer than a pipe's buffer
+		all = append(all, stream...)
+		writers.Go(func() {
+			if got := run(command(t, "usage", "--log", log), stream); got.status != 0 {
+				t.Errorf("a writer got %+v", got)
+			}
+		})
+	}
+	writers.Wait()
+	if got, want := onText("", "usage", "--total", "--json", log), onText(string(all), "usage", "--total", "--json"); got != want {
+		t.Errorf("the log gives %+v, want %+v", got, want)
+	}
+}
+
 func TestAFloodOnStderrPassesWhole(t *testing.T) {
 	t.Parallel()
 	l := start(t, "flood init say:hi flood result", "text", "-p", "x")
@@ -192,60 +208,6 @@ func TestALongPrompt(t *testing.T) {
 			t.Errorf("the agent got %d bytes", len(l.file("stdin")))
 		}
 	}
-}
-
-func TestSignalsArePassedOn(t *testing.T) {
-	t.Parallel()
-	for _, sig := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
-		l := start(t, "init trap", "text", "--log", "log", "-p", "x")
-		l.expect("ready")
-		must(0, l.cmd.Process.Signal(sig))
-		l.end(128+int(sig), ", then "+sig.String()+"\n")
-		ours := fmt.Sprintf(`{"type":"error","source":"cstream","session_id":"s-1","exit_status":0,"message":"stopped: signal %d (%v)"}`, sig, sig)
-		if want := initLine + deltaLine("ready") + deltaLine(", then "+sig.String()) + ours + "\n"; l.file("log") != want {
-			t.Errorf("the log is %q", l.file("log"))
-		}
-	}
-}
-
-func TestASignalEndsWhatIsStuck(t *testing.T) {
-	t.Parallel()
-	for name, c := range map[string]struct{ steps, args, first, rest string }{
-		"a pipe that stays open":   {"", "text", "hi", "\n"},
-		"an agent that ignores it": {"deaf init say:hi linger", "text -p x", "hi", "\n"},
-		"a query that loops":       {"", `-q if.type=="system"then"hi"|stderr|.,last(repeat(1))end`, "", "hi\n"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			l := start(t, c.steps, strings.Fields("--log log "+c.args)...)
-			l.send(initLine + deltaLine("hi"))
-			l.expect(c.first)
-			eventually(t, "it has read", func() bool { return l.file("log") != "" })
-			must(0, l.cmd.Process.Signal(syscall.SIGINT))
-			l.end(130, c.rest)
-		})
-	}
-	t.Run("an output that nobody reads", func(t *testing.T) {
-		t.Parallel()
-		l := start(t, "init count:16000 pid:done linger", "text", "--log", "log", "-p", "x")
-		eventually(t, "the agent has said all", func() bool { return l.file("done") != "" })
-		must(0, l.cmd.Process.Signal(syscall.SIGTERM))
-		if status := statusOf(l.cmd.Wait()); status != 143 || strings.Count(l.file("log"), "\n") != 1+16000+1 {
-			t.Errorf("status %d, and %d lines in the log", status, strings.Count(l.file("log"), "\n"))
-		}
-		l.gone("agent")
-	})
-}
-
-func TestTheAgentDiesWithAKilledCstream(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("only Linux can promise it")
-	}
-	t.Parallel()
-	l := start(t, "deaf init say:hi linger", "text", "-p", "x")
-	l.expect("hi")
-	must(0, l.cmd.Process.Kill())
-	l.end(-1, "")
 }
 
 func TestAClosedStdout(t *testing.T) {

@@ -51,3 +51,11 @@ func TestFloodsAreSummedUp(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAgeGoesByTheClock(t *testing.T) {
+	for age, want := range map[string]string{"9d": "3", "240h": "5", "2w": "5"} {
+		if got := onText("", "usage", "--total", "-q", ".runs", "--since", age, data("logs")); got.stdout != want+"\n" {
+			t.Errorf("--since %s: got %+v, want %s runs", age, got, want)
+		}
+	}
+}

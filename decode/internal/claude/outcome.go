@@ -135,7 +135,7 @@ func notification(line wire.Line, b *wire.Batch) {
 	c := b.AddCall(wire.CallSettled)
 	c.ID, c.Word, c.Evidence = line.Get("tool_use_id").Text(), line.Get("status").Text(), line.JSON()
 	summary := line.Get("summary").Text()
-	c.ExitCode = lastExitCode(summary)
+	c.ExitCode, c.EndedAt = lastExitCode(summary), timeOf(line.Get("written_at"))
 	switch string(c.Word) {
 	case "completed":
 		c.Status = wire.OK

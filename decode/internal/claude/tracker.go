@@ -3,6 +3,7 @@ package claude
 import (
 	"bytes"
 	"hash/maphash"
+	"time"
 
 	"github.com/cstream/cstream/decode/wire"
 )
@@ -24,9 +25,17 @@ type run struct {
 	unanswered bool // a task has ended, and the agent has not gone on since
 	owedTurns  int  // tasks that have ended, less the turns that they set off
 
+	// The model is asked again as soon as a call has its result. A task that ends
+	// later has missed that request, and what the agent says next is no answer to it.
+	lastResultAt time.Time
+	missed       bool
+
 	background map[string]bool // the calls whose work goes on
 	early      map[string]early
 }
+
+// requestDelay is well above the few milliseconds from a call's result to the next request.
+const requestDelay = 100 * time.Millisecond
 
 // early is what came about a call's task before the call's own result did.
 type early struct {
@@ -55,10 +64,15 @@ func (t *tracker) Track(ev *wire.Event) {
 			t.lastTaskStopped = ev.More && r.results > 0 && r.isOver()
 		}
 	case wire.CallEnded:
-		t.runOf(ev).callEnded(ev.Call)
+		r := t.runOf(ev)
+		if ev.Call.ParentID == nil {
+			r.lastResultAt, r.missed = ev.Time, false
+		}
+		r.callEnded(ev.Call)
 	case wire.Message, wire.Thought, wire.CallStarted:
 		if ev.Call == nil || ev.Call.ParentID == nil {
-			t.runOf(ev).unanswered = false
+			r := t.runOf(ev)
+			r.unanswered = r.missed
 		}
 	case wire.Other:
 		if t.lastTaskStopped {
@@ -82,7 +96,7 @@ func (r *run) isOver() bool { return r.turns == 0 && len(r.background) == 0 && !
 func (r *run) init(ev *wire.Event) {
 	if r.unanswered || r.turns > 0 && r.owedTurns > 0 {
 		ev.Kind = wire.Resumed
-		r.turns, r.owedTurns, r.unanswered = r.turns+1, r.owedTurns-1, false
+		r.turns, r.owedTurns, r.unanswered, r.missed = r.turns+1, r.owedTurns-1, false, false
 		return
 	}
 	*r = run{turns: 1, background: r.background} // tasks go on across the turns of one process
@@ -106,6 +120,7 @@ func (r *run) task(c *wire.Call) {
 		if !c.Pending {
 			delete(r.background, id)
 			r.taskEnded(c.Status)
+			r.missed = r.unanswered && !r.lastResultAt.IsZero() && c.EndedAt.Sub(r.lastResultAt) > requestDelay
 		}
 		return
 	}

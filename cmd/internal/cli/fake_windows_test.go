@@ -1,0 +1,3 @@
+package cli_test
+
+func detach() { panic("no test for Windows takes this step") }
