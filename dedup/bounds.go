@@ -4,7 +4,6 @@ import (
 	"container/list"
 	"hash/maphash"
 	"strconv"
-	"time"
 
 	"github.com/cstream/cstream/decode/wire"
 )
@@ -35,18 +34,11 @@ type runs struct {
 	byAgent   map[*wire.Dialect]*openRun // of the agents that run one at a time
 	latest    *openRun                   // the last to have begun, if it is open
 	count     int
-
-	// lastResult maps a session to the result that closed it, both as hashes.
-	lastResult  map[uint64]uint64
-	lastSession string
-	seed        maphash.Seed
+	results   results
 }
 
 func newRuns() runs {
-	return runs{
-		bySession: map[string]*openRun{}, byAgent: map[*wire.Dialect]*openRun{},
-		lastResult: map[uint64]uint64{}, seed: maphash.MakeSeed(),
-	}
+	return runs{bySession: map[string]*openRun{}, byAgent: map[*wire.Dialect]*openRun{}, results: results{seed: maphash.MakeSeed()}}
 }
 
 // find returns the open run that an event of this session belongs to, or nil.
@@ -91,7 +83,7 @@ func (s *stream) runOf(ev *wire.Event) (r *openRun, repeat bool) {
 	switch {
 	case r != nil, !ev.Kind.BeginsRun() && ev.Kind != wire.Aborted:
 		return r, false
-	case ev.Kind == wire.Result && s.repeatsLastResult(ev):
+	case ev.Kind == wire.Result && s.results.repeats(ev):
 		return nil, true
 	}
 	return s.begin(ev), false
@@ -140,7 +132,7 @@ func (s *stream) result(r *openRun, ev *wire.Event) {
 	r.addTurn(ev.Ending)
 	switch {
 	case ev.Kind == wire.Result:
-		s.lastResult[maphash.String(s.seed, r.SessionID)], s.lastSession = s.resultHash(ev), r.SessionID
+		s.results.add(r.SessionID, ev)
 		s.conclude(r, turn{ev.Ending.Failed, ev.Text})
 	case !ev.Ending.Outstanding:
 		r.held = &turn{ev.Ending.Failed, append([]byte(nil), ev.Text...)}
@@ -157,28 +149,6 @@ func (s *stream) conclude(r *openRun, last turn) {
 	s.end(r, RunSuccess)
 }
 
-func (s *stream) repeatsLastResult(ev *wire.Event) bool {
-	session := string(ev.SessionID)
-	if session == "" {
-		session = s.lastSession
-	}
-	last, ok := s.lastResult[maphash.String(s.seed, session)]
-	return ok && last == s.resultHash(ev)
-}
-
-func (s *stream) resultHash(ev *wire.Event) uint64 {
-	e := ev.Ending
-	return maphash.Comparable(s.seed, struct {
-		request, text uint64
-		duration      time.Duration
-		tokens        [4]int64
-		failed        bool
-	}{
-		maphash.Bytes(s.seed, e.RequestID), maphash.Bytes(s.seed, ev.Text), e.Duration.Value,
-		[4]int64{e.Reported.Input, e.Reported.Output, e.Reported.CacheRead, e.Reported.CacheWrite}, e.Failed,
-	})
-}
-
 // endBefore ends a run, if there is one, because the next begins.
 func (s *stream) endBefore(r *openRun) {
 	if r != nil {
@@ -192,9 +162,7 @@ func (s *stream) endAll(reason string) {
 	for s.open.Len() > 0 {
 		s.abandon(s.open.Front().Value.(*openRun), reason)
 	}
-	if len(s.lastResult) > 0 {
-		s.lastResult = map[uint64]uint64{}
-	}
+	s.results = results{seed: s.results.seed}
 }
 
 // abandon ends a run of which no more will come. Unless there is a reason why it
@@ -211,7 +179,7 @@ func (s *stream) abandon(r *openRun, reason string) {
 func (s *stream) abort(r *openRun, reason string) {
 	s.cutOff(r)
 	r.Error, r.Usage.Incomplete = reason, true
-	delete(s.lastResult, maphash.String(s.seed, r.SessionID))
+	s.results.forget(r.SessionID)
 	s.end(r, RunUnfinished)
 }
 

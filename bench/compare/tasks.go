@@ -84,6 +84,11 @@ var cursorTasks = []task{
 		jq:      []string{"-c", "del(.session_id)"},
 		gist:    byteCounts, // since only cstream and gojq sort the keys
 	},
+	{
+		name:    "keys",
+		cstream: []string{"--verbatim", "-q", "keys"},
+		jq:      []string{"-c", "keys"},
+	},
 }
 
 // byteCounts counts how often each byte occurs.

@@ -1,0 +1,61 @@
+package dedup
+
+import (
+	"cmp"
+	"hash/maphash"
+	"time"
+
+	"github.com/cstream/cstream/decode/wire"
+)
+
+// results remembers how the latest sessions ended, so that a result that is
+// printed twice begins no second run.
+type results struct {
+	// These map a session to its last result, both as hashes. Once newer has
+	// maxResults, it takes the place of older.
+	newer, older map[uint64]uint64
+	lastSession  string
+	seed         maphash.Seed
+}
+
+const maxResults = 4096
+
+func (rs *results) add(session string, ev *wire.Event) {
+	if len(rs.newer) == maxResults {
+		clear(rs.older)
+		rs.newer, rs.older = rs.older, rs.newer
+	}
+	if rs.newer == nil {
+		rs.newer = map[uint64]uint64{}
+	}
+	rs.newer[maphash.String(rs.seed, session)], rs.lastSession = rs.hash(ev), session
+}
+
+func (rs *results) forget(session string) {
+	key := maphash.String(rs.seed, session)
+	delete(rs.newer, key)
+	delete(rs.older, key)
+}
+
+// repeats reports whether a result is the last one of its session again.
+func (rs *results) repeats(ev *wire.Event) bool {
+	key := maphash.String(rs.seed, cmp.Or(string(ev.SessionID), rs.lastSession))
+	last, ok := rs.newer[key]
+	if !ok {
+		last, ok = rs.older[key]
+	}
+	return ok && last == rs.hash(ev)
+}
+
+func (rs *results) hash(ev *wire.Event) uint64 {
+	e := ev.Ending
+	return maphash.Comparable(rs.seed, struct {
+		request, text uint64
+		duration      time.Duration
+		tokens        [4]int64
+		failed        bool
+	}{
+		maphash.Bytes(rs.seed, e.RequestID), maphash.Bytes(rs.seed, ev.Text), e.Duration.Value,
+		[4]int64{e.Reported.Input, e.Reported.Output, e.Reported.CacheRead, e.Reported.CacheWrite}, e.Failed,
+	})
+}
