@@ -1,5 +1,7 @@
 package decode
 
+import "bytes"
+
 // An unfolder turns JSON documents, such as the output of `jq .` or `jq -s .`,
 // back into lines. It puts each document on the line where it began, followed
 // by the newlines that it held, so that line numbers stay true. It only counts
@@ -34,13 +36,17 @@ func (u *unfolder) unfold(text []byte) []byte {
 		return text
 	}
 	u.out = u.out[:0]
-	for i, c := range text {
-		u.step(c)
-		if u.byLines {
-			u.out = append(u.out, text[i+1:]...)
-			break
+	for len(text) > 0 && !u.byLines {
+		size := 1
+		if u.prose && text[0] != '\n' { // every line of a log with prefixes is, so take it whole
+			line, _, _ := bytes.Cut(text, []byte{'\n'})
+			u.out, size = append(u.out, line...), len(line)
+		} else {
+			u.step(text[0])
 		}
+		text = text[size:]
 	}
+	u.out = append(u.out, text...)
 	return u.out
 }
 
@@ -48,8 +54,6 @@ func (u *unfolder) step(c byte) {
 	switch {
 	case c == '\n':
 		u.newline()
-	case u.prose:
-		u.out = append(u.out, c)
 	case u.doc.inString:
 		u.out = append(u.out, c)
 		u.doc.inString = c != '"' || u.doc.escaped

@@ -2,9 +2,10 @@ package decode
 
 import (
 	"bufio"
-	"compress/gzip"
 	"errors"
 	"io"
+
+	"github.com/klauspost/compress/gzip"
 )
 
 const gzipMagic = "\x1f\x8b"

@@ -79,12 +79,12 @@ func mayAssignSecret(escaped string) bool {
 // Some encoders write = in this way.
 func hasEscapedNameByte(escaped string) bool {
 	for {
-		_, rest, found := strings.Cut(escaped, `\u00`)
+		before, rest, found := strings.Cut(escaped, "00") // backslashes are far more common
 		if !found || len(rest) < 2 {
 			return false
 		}
 		b, err := strconv.ParseUint(rest[:2], 16, 8)
-		if err == nil && (b == '=' || (identifier | blank).has(byte(b))) {
+		if strings.HasSuffix(before, `\u`) && err == nil && (b == '=' || (identifier | blank).has(byte(b))) {
 			return true
 		}
 		escaped = rest

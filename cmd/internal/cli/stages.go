@@ -2,15 +2,11 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"iter"
-	"time"
 
 	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render"
-	"github.com/cstream/cstream/render/escape"
 	"github.com/cstream/cstream/render/record"
 	"github.com/cstream/cstream/render/style"
 	"github.com/cstream/cstream/usage"
@@ -18,23 +14,12 @@ import (
 
 // runView puts the stages between the input and the view, and runs it.
 func (p *pipeline) runView(ctx context.Context, in *input) error {
-	learns := p.masker != nil && (p.view.showsOutput || p.flags.redact.has("always"))
-	in.decoder.Verbatim, in.decoder.Omit = p.flags.verbatim, p.view.omit
-	if learns || p.gates.OnCalls() {
-		in.decoder.Omit &^= wire.OmitDetails
-	}
-	if learns || p.gates.HasBudget() { // a prompt helps to tell a run from its copy
-		in.decoder.Omit &^= wire.OmitPrompts
-	}
-	if p.view.keep != 0 {
-		in.decoder.Omit &^= wire.OmitDetails | wire.OmitText
-	}
-
+	in.decoder.Verbatim, in.decoder.Omit = p.flags.verbatim, p.omit()
 	events := p.verdict.Inputs(dedup.OnError(dedup.Borrow(in.decoder), p.verdict.Error))
 	if p.gates.OnCalls() {
 		events = p.gates.Calls(ctx, events)
 	}
-	if learns {
+	if p.learnsSecrets() {
 		events = p.masker.Learning(events)
 	}
 	// A paid run is not cut short, nor is its log, and no gate passes on what it has not read.
@@ -47,10 +32,35 @@ func (p *pipeline) runView(ctx context.Context, in *input) error {
 	if p.masker != nil {
 		events = p.masker.Events(events)
 	}
-	if p.view.showsActivity {
+	if p.hasStatusLine() {
 		events = p.showActivity(events, in)
 	}
 	return consume(p.out, events, p.view.events, readAll)
+}
+
+// omit returns what neither the view nor any stage needs.
+func (p *pipeline) omit() wire.Omit {
+	omit := p.view.omit
+	if p.learnsSecrets() {
+		omit &^= wire.OmitDetails | wire.OmitPrompts
+	}
+	if p.gates.OnCalls() {
+		omit &^= wire.OmitDetails
+	}
+	if p.gates.HasBudget() {
+		omit &^= wire.OmitPrompts // one may tell a run from its copy
+	}
+	if p.view.keep != 0 {
+		omit &^= wire.OmitDetails | wire.OmitText
+	}
+	if p.hasStatusLine() {
+		omit &^= wire.OmitThinking
+	}
+	return omit
+}
+
+func (p *pipeline) learnsSecrets() bool {
+	return p.masker != nil && (p.view.showsOutput || p.flags.redact.has("always"))
 }
 
 // consume runs a view. With readAll it then reads whatever the view has left.
@@ -139,36 +149,4 @@ func (p *pipeline) masked(r usage.Record) usage.Record {
 		return r
 	}
 	return p.masker.Record(r)
-}
-
-// showProgress shows how far a read has come, once it has taken a second.
-func (p *pipeline) showProgress(in *input) {
-	stderr := p.out.screen.Stderr
-	stderr.ShowStatus(p.out.colored(stderr), func(elapsed time.Duration) string {
-		if elapsed < time.Second {
-			return ""
-		}
-		return in.progress()
-	})
-}
-
-// showActivity passes events on, and keeps a status line of what the agent is doing.
-func (p *pipeline) showActivity(events iter.Seq[*dedup.Event], in *input) iter.Seq[*dedup.Event] {
-	stdout := p.out.screen.Stdout
-	if !stdout.Smart || p.out.runners != (escape.Runners{}) {
-		return events
-	}
-	var activity render.Activity
-	stdout.ShowStatus(p.out.look.Color, func(elapsed time.Duration) string {
-		doing := activity.String()
-		// Any other command may be asking for a password, so its start gets no line.
-		if doing == "" && in.isAgent() && in.bytesRead.Load() == 0 {
-			doing = "starting"
-		}
-		if doing == "" {
-			return ""
-		}
-		return fmt.Sprintf("%d:%02d  %s", int(elapsed.Minutes()), int(elapsed.Seconds())%60, doing)
-	})
-	return activity.Follow(events)
 }

@@ -46,7 +46,7 @@ events, with each message once and no thinking.` + inputHelp,
 	}
 	cmd.RunE = runner(env, f, func() (view, error) {
 		if !f.wantsValues() {
-			return view{events: watch, omit: wire.OmitLines, forPeople: true, showsOutput: true, showsActivity: true, showsDeltas: true, showsCost: true}, nil
+			return view{events: watch, omit: wire.OmitLines | f.omitThinking(), forPeople: true, showsOutput: true, showsActivity: true, showsDeltas: true, showsCost: true}, nil
 		}
 		if verbose {
 			return view{}, errors.New("--verbose is for watching, and does not go with --json or -q")
