@@ -11,7 +11,7 @@ import (
 // that core's cache. Blocks queue in the order in which they were read.
 func (d *Decoder) parallel(f *framer) iter.Seq[*block] {
 	return func(yield func(*block) bool) {
-		size := 2*d.Workers + 2
+		size := d.Workers + 2
 		p := &pool{framer: f, free: make(chan *block, size), queue: make(chan *block, size)}
 		for range size {
 			p.free <- d.newBlock()

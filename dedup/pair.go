@@ -11,7 +11,7 @@ import (
 
 // calls are those of a run that have not ended, and what they left running.
 type calls struct {
-	open   map[callKey]*Call
+	open   map[string]*Call // by key
 	opened int
 
 	tasks  []*task
@@ -24,12 +24,9 @@ type task struct {
 	done   bool
 }
 
-// A callKey pairs a start with its completion: by id, or failing that by tool.
-type callKey struct{ id, part, tool string }
-
 // pairing is what a Call needs while its events come in.
 type pairing struct {
-	key                callKey
+	key                string    // empty if it has only one event
 	stamped            time.Time // the time of the event that began it
 	toolStartedAt      time.Time // by the tool's own clock
 	givenPath, subject string
@@ -49,14 +46,23 @@ func (cs *calls) emptied() calls {
 	return calls{open: cs.open}
 }
 
-func (cs *calls) find(t *wire.Call) *Call {
+// keyOf returns what pairs a call's start with its completion: its id, or failing
+// that its tool.
+func keyOf(t *wire.Call) []byte {
 	switch {
-	case t.Whole:
-		return nil
 	case len(t.ID) == 0:
-		return cs.open[callKey{tool: string(t.Tool)}]
+		return slices.Concat([]byte{0}, t.Tool)
+	case len(t.Part) > 0:
+		return slices.Concat(t.ID, []byte{0}, t.Part)
 	}
-	return cs.open[callKey{id: string(t.ID), part: string(t.Part)}]
+	return t.ID
+}
+
+func (cs *calls) find(t *wire.Call) *Call {
+	if t.Whole {
+		return nil
+	}
+	return cs.open[string(keyOf(t))]
 }
 
 // call returns the open call that an event names, or opens one.
@@ -77,12 +83,9 @@ func (s *stream) call(r *openRun, ev *wire.Event) *Call {
 	if t.Whole {
 		return c
 	}
-	c.key = callKey{id: c.ID, part: string(t.Part)}
-	if c.ID == "" {
-		c.key = callKey{tool: string(t.Tool)}
-	}
+	c.key = latest(c.ID, keyOf(t))
 	if r.calls.open == nil {
-		r.calls.open = map[callKey]*Call{}
+		r.calls.open = map[string]*Call{}
 	}
 	r.calls.open[c.key] = c
 	r.calls.opened++
@@ -195,9 +198,7 @@ func (s *stream) endCall(r *openRun, c *Call) {
 	case CallDenied:
 		r.DeniedCalls++
 	}
-	if r.calls.open[c.key] == c {
-		delete(r.calls.open, c.key)
-	}
+	delete(r.calls.open, c.key)
 	s.emitCall(CallEnded, r, c)
 	c.Result, c.evidence = nil, nil
 	s.spareCalls = append(s.spareCalls, c)

@@ -20,13 +20,13 @@ const (
 	unusual             // there is white space, a key with escapes, or a fault; or the nodes are full
 )
 
-// indexCompact adds nodes, from just after the first brace or after a value. It
+// indexCompact adds nodes, going on from just after the first brace or after a value. It
 // reads up to overread bytes past the end of src.
 //
 //go:noescape
 func indexCompact(src []byte, nodes []node, at *progress) outcome
 
-const overread = 64
+const overread = 128
 
 // compactNodes is below both MaxDepth and maxNodes, so neither needs a check.
 const compactNodes = 1 << 13
@@ -42,7 +42,7 @@ func (t *Tree) compactObject() (end int, ok bool) {
 	nodes := slices.Grow(t.nodes[:0], 1) // object grows them, if they prove too few
 	nodes = nodes[:min(cap(nodes), compactNodes)]
 	nodes[0] = node{}
-	for at := (progress{pos: 1, count: 1}); at.pos < len(src); {
+	for at := (progress{pos: 1, count: 1, open: 0}); at.pos < len(src); {
 		switch indexCompact(src, nodes, &at) {
 		case complete:
 			t.nodes = nodes[:at.count]

@@ -44,7 +44,8 @@ loop:                    \
 found:
 
 // PASS_PLAIN moves POS from an opening quote to the next stop. No search starts
-// from POS, since each would then have to wait for the one before.
+// from POS, since each would then have to wait for the one before. The arguments
+// are labels.
 #define PASS_PLAIN(a, b, c, d) \
 	FIND_STOP(a, b);     \
 	BLSRQ  STOPS, STOPS; \
@@ -93,7 +94,7 @@ item: // POS is at a member or an element
 	JNE  unusual
 	INCQ POS
 	MOVL POS, node_key(NODE)
-	PASS_PLAIN(k1, k2, k3, k4)
+	PASS_PLAIN(findKey, keyFound, findKeyEnd, keyEndFound)
 	CMPW (SRC)(POS*1), $0x3a22      // ":
 	JNE  unusual
 	MOVL POS, node_keyEnd(NODE)
@@ -112,7 +113,7 @@ value:
 	MOVBLZX (SRC)(POS*1), BX
 	CMPB    BX, $'"'
 	JNE     noString
-	PASS_PLAIN(s1, s2, s3, s4)
+	PASS_PLAIN(findText, textFound, findTextEnd, textEndFound)
 	CMPB    (SRC)(POS*1), $'"'
 	JNE     helpWanted
 	INCQ    POS
@@ -128,7 +129,7 @@ afterValue:
 	CMPB    AX, CLOSER
 	JNE     unusual
 
-	// while a node is open, its next is the offset of the one around it
+	// While a node is open, its next is the offset of the one around it.
 	MOVL POS, node_end(OPEN)
 	MOVL node_next(OPEN), AX
 	MOVL COUNT, node_next(OPEN)

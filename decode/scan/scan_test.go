@@ -89,7 +89,7 @@ func FuzzAgreesWithEncodingJSON(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		data = slices.Grow(data, 64) // the vector path needs room to read past the end
+		data = slices.Grow(data, 128) // the vector path needs room to read past the end
 		valid := json.Valid(data)
 		var tree scan.Tree
 		line, _, _ := bytes.Cut(data, []byte{'\n'})

@@ -87,6 +87,9 @@ func (s *Scanner) quotedAfter(plain int) (q Quoted, escaped bool) {
 				return nil, false
 			}
 			i, escaped = i+size, true
+			if size == 2 && useVector && len(src)-i >= vectorSize { // more escapes are likely
+				i += passVector(src[i:])
+			}
 		case c < ' ':
 			s.fail(ErrControl)
 			return nil, false

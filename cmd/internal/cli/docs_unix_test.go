@@ -26,12 +26,15 @@ func codeBlocks(name, language string) (blocks []string) {
 }
 
 // stage is the folder that the docs' commands expect: a repository with the
-// changes that the staging recipe tells of.
+// changes that the staging recipe tells of, the file that the demo run edited, and
+// tests that pass on the second try.
 const stage = `
 ln -s "$DATA" testdata
 git init -q . && mkdir pages && touch old.txt pages/i.js 'pages/[id].js' && git add old.txt pages
 git -c user.name=a -c user.email=a@example.com commit -qm start
 rm old.txt && echo new | tee pages/i.js > 'pages/[id].js'
+mkdir cart && cstream tools --full -j -q '.args.streamContent // empty' testdata/demo.ndjson > cart/cart.go
+echo 'test -e tried || { touch tried; exit 1; }' > test.sh && chmod +x test.sh
 call() { echo '{"type":"tool_call","subtype":"completed","tool_call":{"'$1'ToolCall":{"args":{"path":"'$2'"},"result":{"success":{}}}}}'; }
 {
 	echo '{"type":"system","subtype":"init","cwd":"/w"}'
@@ -49,7 +52,7 @@ func shell(t *testing.T, script string, env ...string) string {
 		}
 	}
 	cmd := exec.CommandContext(t.Context(), "sh", "-c", stage+script)
-	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), append(env, "GIT_CONFIG_GLOBAL=/dev/null")...)
+	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), append(env, "GIT_CONFIG_GLOBAL=/dev/null", "FAKE=new-demo")...)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Errorf("%v:\n%s", err, out)
@@ -88,10 +91,10 @@ func TestTheActionsRecipe(t *testing.T) {
 	job := codeBlocks(data("../docs/recipes.md"), "yaml")[0]
 	script := "git update-ref refs/remotes/origin/main HEAD; git -c user.name=a -c user.email=a@example.com commit -qam change\ngh() { cat \"$5\"; }\n"
 	for _, step := range regexp.MustCompile(`run: \|\n((?: {10}.*\n)+)`).FindAllStringSubmatch(job, -1) {
-		script += step[1] + "echo status $?\n"
+		script += "(\n" + step[1] + ")\necho status $?\n"
 	}
 	got := shell(t, script+"cat summary\n", "GITHUB_BASE_REF=main", "RUNNER_TEMP=.", "GITHUB_STEP_SUMMARY=summary")
-	if !regexp.MustCompile(`(?s)status 3\n.*The tests pass.*status 0\nstatus 0\n\| Session .* 115,072 `).MatchString(got) {
+	if !regexp.MustCompile(`(?s)status 3\n(## . Succeeded.*The tests pass.*)status 0\n## . Succeeded.*115,072 tokens`).MatchString(got) {
 		t.Errorf("the steps print:\n%s", got)
 	}
 }

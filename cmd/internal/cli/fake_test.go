@@ -68,8 +68,9 @@ func fakeAgent() {
 				fmt.Println(object)
 				time.Sleep(10 * time.Millisecond)
 			}
-		case "file":
-			fmt.Print(string(must(os.ReadFile(data(object)))))
+		case "new-demo": // the demo run, in a session of its own
+			demo := string(must(os.ReadFile(data("demo.ndjson"))))
+			fmt.Print(strings.ReplaceAll(demo, "4de452e6b438", fmt.Sprintf("%012d", os.Getpid())))
 		case "tear":
 			fmt.Print(resultLine[:12])
 		case "complain":

@@ -144,8 +144,10 @@ func (r *run) taskEnded(status wire.Status) {
 }
 
 func (r *run) callEnded(c *wire.Call) {
-	e := r.early[string(c.ID)]
-	delete(r.early, string(c.ID))
+	e, found := r.early[string(c.ID)]
+	if found {
+		delete(r.early, string(c.ID))
+	}
 	switch {
 	case c.Status != wire.Background && (!e.launched || c.Status != wire.OK):
 	case e.outcome.Status != "":

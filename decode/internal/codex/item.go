@@ -91,8 +91,9 @@ func command(item scan.Value, kind wire.Kind, b *wire.Batch) error {
 	}
 	c := addCall(item, kind, wire.ShellTool, b)
 	if !b.Omit.Has(wire.OmitDetails) {
-		c.Command = b.Word(unwrap(wrapped.String()))
-		c.Args = append(emit.AppendQuoted([]byte(`{"command":`), c.Command), '}')
+		c.Command = unwrap(wrapped.Text())
+		var room [512]byte
+		c.Args = b.Join([]byte(`{"command":`), emit.AppendQuoted(room[:0], c.Command), []byte{'}'})
 	}
 	if c.Status == wire.OK || c.Status == wire.Failed {
 		c.ExitCode = wire.Number(code)
@@ -107,17 +108,21 @@ func command(item scan.Value, kind wire.Kind, b *wire.Batch) error {
 }
 
 // unwrap returns the script of a command such as `/bin/bash -lc 'ls -l'`.
-func unwrap(command string) string {
-	words, err := shellquote.Split(command)
+func unwrap(command []byte) []byte {
+	shell, script, found := bytes.Cut(command, []byte(" -lc '"))
+	if found && bytes.IndexByte(script, '\'') == len(script)-1 && len(script) > 0 && !bytes.ContainsAny(shell, " \t\n'\"\\") && isShell(shell) {
+		return script[:len(script)-1] // the usual form, for which Split is slow
+	}
+	words, err := shellquote.Split(string(command))
 	words = slices.DeleteFunc(words, func(word string) bool { return word == "-NoProfile" })
-	if err != nil || len(words) != 3 || !isShell(words[0]) || !slices.Contains([]string{"-lc", "-c", "-Command"}, words[1]) {
+	if err != nil || len(words) != 3 || !isShell([]byte(words[0])) || !slices.Contains([]string{"-lc", "-c", "-Command"}, words[1]) {
 		return command
 	}
-	return words[2]
+	return []byte(words[2])
 }
 
-func isShell(program string) bool {
-	name := bytes.TrimSuffix(bytes.ToLower([]byte(program)), []byte(".exe"))
+func isShell(program []byte) bool {
+	name := bytes.TrimSuffix(bytes.ToLower(program), []byte(".exe"))
 	return bytes.HasSuffix(name, []byte("sh")) || bytes.HasSuffix(name, []byte("powershell"))
 }
 
