@@ -50,7 +50,8 @@ func matches(pattern, name string) bool {
 		if !more {
 			return strings.HasSuffix(name, part)
 		}
-		if _, name, ok = strings.Cut(name, part); !ok {
+		_, name, ok = strings.Cut(name, part)
+		if !ok {
 			return false
 		}
 		pattern = rest

@@ -50,7 +50,7 @@ func measureChild(output string, command []string) error {
 	start := time.Now()
 	err = cmd.Run()
 	wall := time.Since(start)
-	if err = errors.Join(err, out.Close()); err != nil {
+	if err := errors.Join(err, out.Close()); err != nil {
 		return err
 	}
 	state := cmd.ProcessState

@@ -40,7 +40,8 @@ func TestArgumentsForABatchFile(t *testing.T) {
 		`%PATH%`:       `"%%cd:~,%PATH%%cd:~,%"`,
 	} {
 		got, err := batchCommandLine(`C:\My Tools\agent.cmd`, []string{"-p", arg})
-		if want = `cmd.exe /d /e:on /v:off /s /c ""C:\My Tools\agent.cmd" "-p" ` + want + `"`; got != want || err != nil {
+		want = `cmd.exe /d /e:on /v:off /s /c ""C:\My Tools\agent.cmd" "-p" ` + want + `"`
+		if got != want || err != nil {
 			t.Errorf("%s: got %s (%v), want %s", arg, got, err, want)
 		}
 	}

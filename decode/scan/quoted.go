@@ -62,7 +62,8 @@ func (q Quoted) CutLine() (line, rest Quoted) {
 		if n < 0 {
 			return q, nil
 		}
-		switch i += n; {
+		i += n
+		switch {
 		case q[i+1] == 'n':
 			return q[:i], q[i+2:]
 		case codeUnit(q[i:]) == '\n':

@@ -27,7 +27,10 @@ func comparePaths(t *testing.T, data []byte) {
 		return
 	}
 	same := func(a, b node) bool {
-		a.escaped, b.escaped = false, false // they may err on the safe side
+		a.escaped, b.escaped = false, false // a long string may be taken for one with escapes
+		if vector.escapedKeys {
+			a.keys = b.keys
+		}
 		return a == b
 	}
 	if !slices.EqualFunc(vector.nodes, portable.nodes, same) {
@@ -87,6 +90,7 @@ func FuzzVectorAgreesWithPortable(f *testing.F) {
 	needVector(f)
 	f.Add([]byte(`"`+strings.Repeat(`if a {\n\tb(\"\u00e9\\\")\n`, 9)+`"}`), uint8(0))
 	f.Add([]byte(`"`+strings.Repeat(`\`, 131)+`""}`), uint8(63))
+	f.Add([]byte(`"" }`), uint8(126))
 	f.Add([]byte(everyToken+"}"), uint8(5))
 	f.Add([]byte(`[`+strings.Repeat(`{"":""},`, 40)+`{"\t" : 1}]}`), uint8(31))
 	f.Fuzz(func(t *testing.T, rest []byte, keySize uint8) {

@@ -40,7 +40,5 @@ const (
 	Fixed              // the program's own words; never clipped
 )
 
-func (k Kind) String() string { return [...]string{"number", "text", "path", "fixed"}[k] }
-
 // fromStream reports whether cells may be of any length and hold any markup.
 func (k Kind) fromStream() bool { return k == Text || k == Path }

@@ -133,7 +133,8 @@ cstream: agent:1: the run of session s-1 is unfinished: it ended without a resul
 func TestCtrlCEndsAShellsLoop(t *testing.T) {
 	t.Parallel()
 	cmd := command(t, "-c", "for i in 1 2; do cstream text -p x; FAKE=say:again; done")
-	if cmd.Path, cmd.Err = exec.LookPath("bash"); cmd.Err != nil {
+	cmd.Path, cmd.Err = exec.LookPath("bash")
+	if cmd.Err != nil {
 		t.Skip("bash is not installed")
 	}
 	s := onScreen(t, "FAKE=init say:first linger", cmd)

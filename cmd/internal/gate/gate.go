@@ -47,7 +47,7 @@ type Gates struct {
 
 	maker   record.Maker
 	stopped map[callID]bool // the open calls that --stop-if has tripped on
-	kept    map[*dedup.Run][]trip
+	kept    map[int][]trip  // by the Number of their run
 	trips   int
 
 	denied, failed               int
@@ -73,7 +73,7 @@ const maxTrips = 20
 // before the view sees the event, and the message comes after.
 func (g *Gates) Calls(ctx context.Context, events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
 	return func(yield func(*dedup.Event) bool) {
-		g.stopped, g.kept = map[callID]bool{}, map[*dedup.Run][]trip{}
+		g.stopped, g.kept = map[callID]bool{}, map[int][]trip{}
 		for ev := range events {
 			var trips []trip
 			if ev.Call != nil {
@@ -135,7 +135,7 @@ func (g *Gates) holds(ctx context.Context, flag string, conditions []Condition, 
 
 func (g *Gates) record(run *dedup.Run, t trip) {
 	if g.Choosing && !t.stops {
-		g.kept[run] = append(g.kept[run], t)
+		g.kept[run.Number] = append(g.kept[run.Number], t)
 		return
 	}
 	g.say(run, t)
@@ -151,10 +151,10 @@ func (g *Gates) say(run *dedup.Run, t trip) {
 
 // Run takes a run that has ended, and that counts towards the exit status.
 func (g *Gates) Run(run *dedup.Run) {
-	for _, t := range g.kept[run] {
+	for _, t := range g.kept[run.Number] {
 		g.say(run, t)
 	}
-	delete(g.kept, run)
+	delete(g.kept, run.Number)
 	g.denied, g.failed = g.denied+run.DeniedCalls, g.failed+run.FailedCalls
 	if run.Agent.HidesRefusals && !g.saidRefusals && (g.FailOnDenied || g.mentions("denied") || g.mentions("status")) {
 		g.saidRefusals = true

@@ -129,9 +129,9 @@ func (v *Verdict) inputError(name string, err error) {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		v.Unusable(fmt.Errorf("cannot read all of %s: the gzip data is cut short", name))
 	case errors.Is(err, fs.ErrNotExist):
-		v.Unusable(fmt.Errorf("cannot read %s: %w%s", MissingName(name), WithoutPath(err), missingFlag(name)))
+		v.Unusable(fmt.Errorf("cannot read %s: %w%s", missingName(name), WithoutPath(err), missingFlag(name)))
 	default:
-		v.Unusable(fmt.Errorf("cannot read %s: %w", MissingName(name), WithoutPath(err)))
+		v.Unusable(fmt.Errorf("cannot read %s: %w", missingName(name), WithoutPath(err)))
 	}
 }
 
@@ -153,9 +153,9 @@ func (v *Verdict) hint() string {
 	return format + ", and is it signed in and trusted in its folder?"
 }
 
-// MissingName returns the name of a file that cannot be read, as far as it is safe
+// missingName returns the name of a file that cannot be read, as far as it is safe
 // to repeat. It may be a whole command line in quotes, with a key in it.
-func MissingName(name string) string {
+func missingName(name string) string {
 	end := strings.IndexAny(name, " \t\n=")
 	extension := filepath.Ext(name)
 	isFile := extension != "" && len(extension) <= len(".ndjson") && !strings.Contains(name, " -") && !strings.Contains(name, "=")
