@@ -45,7 +45,7 @@ func (t *Table) escapedCells(row []string) []string {
 	for i, c := range t.Columns {
 		cells[i] = row[i]
 		if c.Kind.fromStream() {
-			cells[i] = EscapeMarkdown(row[i])
+			cells[i] = escapeMarkdown(row[i])
 		}
 	}
 	return cells
@@ -61,10 +61,10 @@ func boldCells(row []string) []string {
 	return cells
 }
 
-// EscapeMarkdown keeps one line of text from ending its cell, or from becoming
+// escapeMarkdown keeps one line of text from ending its cell, or from becoming
 // inline markup, HTML, a link, an emoji or a mention. It does not escape what
 // has a meaning only at the start of a line, such as a list's "-".
-func EscapeMarkdown(text string) string { return markdownEscaper().Replace(text) }
+func escapeMarkdown(text string) string { return markdownEscaper().Replace(text) }
 
 var markdownEscaper = sync.OnceValue(func() *strings.Replacer {
 	// GitHub finds mentions after it has undone escapes, so those get a word joiner.

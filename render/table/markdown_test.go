@@ -25,7 +25,7 @@ One run has no price.
 `)
 }
 
-func TestEscapeMarkdown(t *testing.T) {
+func TestMarkupInACellStaysText(t *testing.T) {
 	for text, want := range map[string]string{
 		"plain 模型":         "plain 模型",
 		"![a](http://b)":   `\!\[a\](http\://b)`,
@@ -33,9 +33,10 @@ func TestEscapeMarkdown(t *testing.T) {
 		"@someone #1 &lt;": "@&#8288;someone #&#8288;1 &amp;lt;",
 		"`a` ~b~ $c$ \\":   "\\`a\\` \\~b\\~ \\$c\\$ \\\\",
 	} {
-		got := table.EscapeMarkdown(text)
-		if got != want {
-			t.Errorf("got %s, want %s", got, want)
+		var got strings.Builder
+		one := table.Table{Columns: []table.Column{{Title: "A", Kind: table.Text}}, Rows: [][]string{{text}}}
+		if err := one.WriteMarkdown(&got); err != nil || !strings.Contains(got.String(), "| "+want+" |") {
+			t.Errorf("got %s (%v), want %s", &got, err, want)
 		}
 	}
 }

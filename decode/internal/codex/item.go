@@ -54,7 +54,10 @@ func speech(as wire.Kind, text scan.Value, kind wire.Kind, b *wire.Batch) error 
 	case !text.IsString():
 		return wire.ErrShape
 	default:
-		b.AddText(as, text.Quoted())
+		ev := b.AddText(as, text.Quoted())
+		if as == wire.Message && ev.Text == nil {
+			ev.Text = text.Quoted() // it is omitted, but the tracker must know a repeat
+		}
 	}
 	return nil
 }

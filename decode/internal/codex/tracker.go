@@ -40,7 +40,7 @@ func (t *tracker) Track(ev *wire.Event) {
 	case wire.Error:
 		t.reconnected = true
 	case wire.Message:
-		if t.reconnected && bytes.Equal(ev.Text, t.lastMessage) {
+		if t.reconnected && len(t.lastMessage) > 0 && bytes.Equal(ev.Text, t.lastMessage) {
 			ev.Kind, ev.Partial, ev.Text = wire.Other, true, nil
 			return
 		}
