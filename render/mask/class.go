@@ -19,6 +19,7 @@ const (
 	argument    // an argument in a shell command
 	urlUser
 	urlPassword
+	queryValue // a value in a URL's query
 )
 
 // classes holds, for each byte, the classes that it is in.
@@ -49,6 +50,7 @@ var classes = func() (table [256]class) {
 	add(argument, all+"_-.~+/=%:@!#$^*?")
 	add(urlUser, all+"_-.~+%@${}")
 	add(urlPassword, all+"_-.~+=%:@!#$^*&;,()[]{}|")
+	add(queryValue, all+"_-.~+/=%")
 	// A URL may hold letters of two bytes, such as é. Those of three bytes end
 	// it, or a stream would hold back the Chinese text that follows one.
 	for b := 0x80; b < 0xE0; b++ {

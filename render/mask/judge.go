@@ -19,6 +19,9 @@ var (
 	placeholderWords = []string{"your", "placeholder", "redacted"}
 )
 
+// isSecretName reports whether a variable's name is like API_KEY or PGPASSWORD.
+func isSecretName(name string) bool { return hasWord(name, secretWords) || endsAsCredential(name) }
+
 // hasWord reports whether one of words, which start with a small letter, is a
 // word of name in any letter case. "key" is one of API_KEY and of apiKey.
 func hasWord(name string, words []string) bool {

@@ -2,15 +2,20 @@ package mask
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 )
 
 // Learn remembers the value of each NAME=value in text whose name has KEY,
 // TOKEN, SECRET, PASSWORD or CREDENTIALS as a word. Anything may come before it
-// on its line, such as export, a line number or a diff's sign. Short values,
+// on its line, such as export, a line number or a diff's sign. It also remembers
+// credentials in YAML, JSON, headers and URLs, such as api_key: value. Short values,
 // numbers, paths, placeholders and code are passed over.
 func (m *Masker) Learn(text string) {
+	m.learnAssignments(text)
+	m.learnFields(text)
+}
+
+func (m *Masker) learnAssignments(text string) {
 	for {
 		left, right, found := strings.Cut(text, "=")
 		if !found {
@@ -19,7 +24,12 @@ func (m *Masker) Learn(text string) {
 		text = right
 		name := lastName(blank.trimRight(left))
 		isOperator := strings.HasPrefix(right, "=") || strings.HasPrefix(right, ">")
-		if isOperator || !hasWord(name, secretWords) || isInURL(left, name) {
+		if isOperator || !isSecretName(name) {
+			continue
+		}
+		if isInURL(left, name) {
+			text = queryValue.trimLeft(right)
+			m.learnField(name, strings.TrimRight(right[:len(right)-len(text)], "."))
 			continue
 		}
 		a := assignment{name: name, spaced: !strings.HasSuffix(left, name)}
@@ -30,64 +40,6 @@ func (m *Masker) Learn(text string) {
 		if a.isSecret() {
 			m.remember(a.value)
 		}
-	}
-}
-
-// LearnJSON is Learn for every string of a valid JSON value.
-func (m *Masker) LearnJSON(value []byte) {
-	for _, rest := range jsonStrings(value) {
-		if !mayAssignSecret(asString(rest)) {
-			continue
-		}
-		for len(rest) > 0 {
-			line, after := rest.CutLine()
-			if mayAssignSecret(asString(line)) {
-				m.Learn(line.String())
-			}
-			rest = after
-		}
-	}
-}
-
-// mayAssignSecret looks at the inside of a JSON string without unescaping it.
-// It must be true if Learn would find a secret in the unescaped text.
-func mayAssignSecret(escaped string) bool {
-	for rest := escaped; ; {
-		left, right, found := strings.Cut(rest, "=")
-		if !found {
-			return hasEscapedNameByte(escaped)
-		}
-		rest = right
-		left = blank.trimRight(left)
-		for strings.HasSuffix(left, `\t`) {
-			left = blank.trimRight(strings.TrimSuffix(left, `\t`))
-		}
-		// The name may have taken in the end of an escape, such as the n of \n.
-		name := lastName(left)
-		if strings.HasSuffix(left[:len(left)-len(name)], `\`) && name != "" {
-			if name[0] == 'u' || hasWord(name[1:], secretWords) {
-				return true
-			}
-		}
-		if hasWord(name, secretWords) {
-			return true
-		}
-	}
-}
-
-// hasEscapedNameByte reports whether a byte of a NAME= may be written as \u00XX.
-// Some encoders write = in this way.
-func hasEscapedNameByte(escaped string) bool {
-	for {
-		before, rest, found := strings.Cut(escaped, "00") // backslashes are far more common
-		if !found || len(rest) < 2 {
-			return false
-		}
-		b, err := strconv.ParseUint(rest[:2], 16, 8)
-		if strings.HasSuffix(before, `\u`) && err == nil && (b == '=' || (identifier | blank).has(byte(b))) {
-			return true
-		}
-		escaped = rest
 	}
 }
 
@@ -138,7 +90,7 @@ func (a assignment) isSecret() bool {
 	if !mayBeSecret(a.value) || !a.quoted && isCode(a.value) {
 		return false
 	}
-	hasPasswordName := hasWord(a.name, passwordWords)
+	hasPasswordName := hasWord(a.name, passwordWords) || endsAsCredential(a.name)
 	switch {
 	case a.spaced && !a.quoted:
 		// In source code this is an expression, but in an INI file it is a value.

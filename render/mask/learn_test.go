@@ -35,6 +35,16 @@ func TestLearn(t *testing.T) {
 		{"PASSWORD=john.doe1990", "john.doe1990"},
 		{"PASSWORD=Xk9(2mP$(q", "Xk9(2mP$(q"},
 		{"TOKEN=YWJjMTIzeHl6Cg==", "YWJjMTIzeHl6Cg=="},
+		{"PGPASSWORD=abc123xyz psql", "abc123xyz"},
+		{"a\nAPIKEY=correcthorse", "correcthorse"},
+		{"curl 'https://example.com/v1?a=b&access_token=abc123xyz&c=d'", "abc123xyz"},
+		{"See https://example.com/?token=abc123xyz.", "abc123xyz"},
+		{"db:\n  password: abc123xyz\r\n  port: 1", "abc123xyz"},
+		{"user:\ntoken: abc123xyz # live", "abc123xyz"},
+		{"  STRIPE_KEY: 'abc123xyz'", "abc123xyz"},
+		{`{"clientSecret":"abc123xyz","a":1}`, "abc123xyz"},
+		{"{ apiKey: \"abc123xyz\", }", "abc123xyz"},
+		{`curl -H "X-Api-Key: abc123xyz" example.com`, "abc123xyz"},
 	} {
 		for _, m := range learners(t, c.text) {
 			got := m.String("<" + c.secret + ">")
@@ -54,6 +64,10 @@ func TestLearnPassesOver(t *testing.T) {
 		`TOKEN=os.getenv("T")`, "TOKEN=process.env.TOKEN", "token = read_token(path)", "token=self.token",
 		"key=lambda item: item[0]", "sorted(a, key=itemgetter)", "key=sha256_key,", "key = testRSA2048PrivateKey",
 		`token = "identifier"`, `secretLabel = "master secret"`, "password = new_password", "password=password", `<li key="first-item">`,
+		"TOKENIZER=cl100k_base", "/list?page_token=abc123xyz", "/list?key=abc123xyz", "/?token=${TOKEN_1}", "/?token=",
+		"key: deps-v1-linux", "secretName: gate-tls-v2", "password:", "password: ", "password: ${{ secrets.DB_1 }}", "arn:secret:gate-Ab12Cd34",
+		`"password": "Password?"`, `"password": "Use 8 letters or more"`, `"nextPageToken": "abc123xyz"`,
+		"password: Optional[str]", "secret: Uint8Array;", "secret: Ed25519Key,", "secret: Uint8Array | string", "apiKey: config.apiKey",
 	} {
 		for _, m := range learners(t, text) {
 			if len(m.known.children) > 0 {
@@ -66,12 +80,23 @@ func TestLearnPassesOver(t *testing.T) {
 func TestLearnJSONReadsEscapesAndKeepsNoLoan(t *testing.T) {
 	for _, text := range []string{
 		`{"a":[1,"KEY=abc123xyz"]}`, `"KEY\u003dabc123xyz"`, `"\u004bEY=abc123xyz"`, `"3\u2192key=abc123xyz"`,
+		`{"password": "abc123xyz"}`, `{"api_key":"abc\u0031\u00323xyz"}`, `"\u0022secret\u0022: \u0022abc123xyz\u0022"`,
 	} {
 		m, value := New(nil), []byte(text)
 		m.LearnJSON(value)
 		clear(value)
 		if m.String("abc123xyz") != stars {
 			t.Errorf("%s teaches nothing", text)
+		}
+	}
+}
+
+func TestLearnJSONTellsFieldsFromLists(t *testing.T) {
+	for _, text := range []string{`["password","abc123xyz"]`, `{"password":1,"abc123xyz":2}`, `{"password":{"abc123xyz":2}}`} {
+		m := New(nil)
+		m.LearnJSON([]byte(text))
+		if m.String("abc123xyz") == stars {
+			t.Errorf("%s teaches a secret", text)
 		}
 	}
 }

@@ -1,8 +1,8 @@
 // Package mask replaces the secrets in text with ***.
 //
 // It knows some secrets by their shape, such as a GitHub token, and others by
-// their value, which it takes from the environment or learns from NAME=value
-// lines. This lowers the risk of a leak and is no guarantee.
+// their value, which it takes from the environment or learns from lines such as
+// NAME=value. This lowers the risk of a leak and is no guarantee.
 package mask
 
 import (
@@ -35,7 +35,7 @@ func New(environ []string, secrets ...string) *Masker {
 	for _, variable := range environ {
 		name, value, _ := strings.Cut(variable, "=")
 		value = strings.TrimSpace(value)
-		if hasWord(name, secretWords) && mayBeSecret(value) {
+		if isSecretName(name) && mayBeSecret(value) {
 			m.remember(value)
 		}
 	}
