@@ -7,9 +7,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -32,6 +34,12 @@ func TestMain(m *testing.M) {
 	} {
 		if err := os.Setenv(name, value); err != nil {
 			panic(err)
+		}
+	}
+	// Under nohup these are ignored, and every child would inherit that.
+	for _, sig := range []os.Signal{syscall.SIGHUP, syscall.SIGINT} {
+		if signal.Ignored(sig) {
+			signal.Notify(make(chan os.Signal, 1), sig)
 		}
 	}
 	testscript.Main(m, commands)
