@@ -26,6 +26,7 @@ type extent struct {
 type mark struct {
 	session, model, prompt string
 	first, last            int64
+	tokens                 [4]int64
 }
 
 func mayBePart(r *dedup.Run) bool {
@@ -42,6 +43,12 @@ func startMark(r *dedup.Run) mark {
 
 func endMark(r *dedup.Run) mark { return mark{session: r.SessionID, last: r.LastAt.UnixMilli()} }
 
+// totalMark is for an agent whose lines, but for the first, name no session.
+func totalMark(r *dedup.Run) mark {
+	t := r.Usage.Reported
+	return mark{tokens: [4]int64{t.Input, t.Output, t.CacheRead, t.CacheWrite}}
+}
+
 func extentOf(r *dedup.Run, input int) extent {
 	return extent{r.LastAt.Sub(r.StartedAt), r.Events, input}
 }
@@ -57,17 +64,19 @@ func (c *copies) note(r *dedup.Run, input int) {
 	if c.counted == nil {
 		*c = copies{maphash.MakeSeed(), map[uint64]struct{}{}, map[uint64]int32{}, map[uint64]extent{}}
 	}
-	if !r.Input.Before && !r.Input.After || !r.Agent.StampsRuns || !r.HasInit {
+	if !r.Input.Before && !r.Input.After || !r.HasInit {
+		return
+	}
+	if r.Agent.OneAtATime && r.Usage.Reported.Total() > 0 {
+		c.noteFinished(totalMark(r), input)
+	}
+	if !r.Agent.StampsRuns {
 		return
 	}
 	if r.Status != dedup.RunUnfinished {
 		bare := mark{session: r.SessionID, model: r.Model}
 		for _, m := range []mark{bare, {session: r.SessionID, model: r.Model, prompt: r.Prompt}, startMark(r)} {
-			key, where := c.hash(m), int32(input)
-			if other, seen := c.finished[key]; seen && other != where {
-				where = 0
-			}
-			c.finished[key] = where
+			c.noteFinished(m, input)
 		}
 		return
 	}
@@ -79,6 +88,19 @@ func (c *copies) note(r *dedup.Run, input int) {
 			c.longest[key] = e
 		}
 	}
+}
+
+func (c *copies) noteFinished(m mark, input int) {
+	key, where := c.hash(m), int32(input)
+	if other, seen := c.finished[key]; seen && other != where {
+		where = 0
+	}
+	c.finished[key] = where
+}
+
+func (c *copies) finishedElsewhere(key uint64, input int) bool {
+	where, seen := c.finished[key]
+	return seen && int(where) != input
 }
 
 // isCopy reports whether a run is counted already, or is a part of another. If
@@ -93,8 +115,11 @@ func (c *copies) isCopy(r *dedup.Run, input int) bool {
 	return seen
 }
 
-// isPart judges a run that has no result. A last part that has one is known by it.
+// isPart judges a run that has no result, or no id. Any other last part is known by those.
 func (c *copies) isPart(r *dedup.Run, input int) bool {
+	if r.Agent.OneAtATime && !r.HasInit && c.finishedElsewhere(c.hash(totalMark(r)), input) {
+		return true
+	}
 	if r.Status != dedup.RunUnfinished || r.HasInit && r.Logged {
 		return false
 	}
@@ -102,7 +127,7 @@ func (c *copies) isPart(r *dedup.Run, input int) bool {
 	if !r.HasInit {
 		key = c.hash(endMark(r))
 	}
-	if where, seen := c.finished[key]; seen && int(where) != input {
+	if c.finishedElsewhere(key, input) {
 		return true
 	}
 	longest, seen := c.longest[key]

@@ -40,6 +40,19 @@ func TestAPartOfALogAddsNothingToTheWhole(t *testing.T) {
 	}
 }
 
+func TestTheEndOfACodexLogAddsNothingToTheWhole(t *testing.T) {
+	const head = `{"type":"thread.started","thread_id":"t"}` + "\n"
+	const tail = `{"type":"turn.completed","usage":{"input_tokens":700,"output_tokens":9}}` + "\n"
+	for _, order := range [][]string{{head + tail, tail}, {tail, head + tail}} {
+		if got := counted(order...); len(got) != 1 {
+			t.Errorf("got %q", got)
+		}
+	}
+	if got := counted(head+tail, strings.Replace(tail, "700", "701", 1)); len(got) != 2 {
+		t.Errorf("with other tokens, got %q", got)
+	}
+}
+
 func TestWhatIsNoPartCounts(t *testing.T) {
 	const asked = `{"type":"system","subtype":"init","session_id":"s"}` + "\n" + `{"type":"user","message":"Fix it"}` + "\n"
 	const logged = `{"type":"error","source":"cstream","session_id":"s","message":"No credit"}`
