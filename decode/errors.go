@@ -13,8 +13,8 @@ var (
 	ErrTooLong = errors.New("longer than the limit of 128 MiB")
 	// ErrFragment means that a line is some of an event, without its beginning.
 	ErrFragment = errors.New("JSON that has lost its beginning")
-	// ErrBinary means that a line is not text.
-	ErrBinary = errors.New("binary data, not text")
+	// ErrBinary means that a line is not text in the encoding of the lines before it.
+	ErrBinary = errors.New("binary data, or a change of encoding")
 	// ErrNotUTF8 is a warning, given once an input. The line is still read,
 	// with U+FFFD for each bad byte.
 	ErrNotUTF8 = errors.New("not UTF-8")

@@ -23,11 +23,18 @@ func isFragment(text []byte) bool {
 }
 
 // isBinary reports whether text has control characters that no program prints
-// for people, or is mostly bytes that were not UTF-8.
+// for people, is mostly bytes that were not UTF-8, or is JSON in UTF-8 that was
+// appended to a file in UTF-16.
 func isBinary(text []byte) bool {
 	unprintable := func(c byte) bool { return c < '\a' || '\r' < c && c < ' ' && c != '\x1b' }
 	bad := bytes.Count(text, []byte("\ufffd"))
-	return slices.ContainsFunc(text, unprintable) || bad > 0 && 3*bad > utf8.RuneCount(text)
+	return slices.ContainsFunc(text, unprintable) || bad > 0 && 3*bad > utf8.RuneCount(text) || isMisreadJSON(text)
+}
+
+// isMisreadJSON looks for the bytes of ":" as UTF-16 reads them. They make one of
+// two rare characters, by where the pairs fall.
+func isMisreadJSON(text []byte) bool {
+	return bytes.Count(text, []byte("\u223a"))+bytes.Count(text, []byte("\u3a22")) > 1
 }
 
 func speaksOfError(text []byte) bool {
