@@ -20,6 +20,7 @@ const killAfter = 3 * time.Second
 type Process struct {
 	cmd    *exec.Cmd
 	tree   *tree
+	mark   string // a NAME=value that only it and its descendants have
 	stream *io.PipeReader
 	input  decode.Input
 
@@ -92,9 +93,7 @@ func (p *Process) stop(cause error) {
 	if errors.As(cause, &passed) {
 		sig = passed.Signal
 	}
-	// What has left its session is meant to outlive it, as Cursor's worker-server
-	// is. That goes only when the caller has decided to end the work.
-	p.tree.findDescendants(cause != nil && passed == nil && !errors.Is(cause, decode.ErrIdle))
+	p.tree.findDescendants(endsTheWork(cause))
 	p.tree.signal(sig)
 	go func() {
 		select {
@@ -103,6 +102,12 @@ func (p *Process) stop(cause error) {
 			p.tree.signal(syscall.SIGKILL)
 		}
 	}()
+}
+
+// endsTheWork reports whether the caller has decided that all is to end. Otherwise
+// what has left the process's session may outlive it, as Cursor's worker-server does.
+func endsTheWork(cause error) bool {
+	return cause != nil && !errors.As(cause, new(*SignalError)) && !errors.Is(cause, decode.ErrIdle)
 }
 
 // sweep waits for the exit, and ends the outputs and what was left behind.

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"runtime"
@@ -64,6 +66,8 @@ func (p *Process) spawn(c *Config, args []string) (stdout, stderr *feed.Reader, 
 	errR, errW, errErr := os.Pipe()
 	defer closeAll(outW, errW)
 	p.cmd.Dir, p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = c.Dir, c.Env, outW, errW
+	p.mark = fmt.Sprintf("CSTREAM_CHILD_%016X=1", rand.Uint64())
+	p.cmd.Env = append(p.cmd.Environ(), p.mark)
 	err = cmp.Or(outErr, errErr)
 	if err == nil {
 		err = p.connectStdin(c)

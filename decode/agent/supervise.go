@@ -53,6 +53,9 @@ func (p *Process) supervise(ctx context.Context, c *Config, stdout *feed.Reader,
 	s.settled = true // no result can come any more
 	stdout.WaitFor(p.exited)
 	p.cleanUp.Wait()
+	if endsTheWork(context.Cause(ctx)) {
+		p.tree.sweepMarked(p.mark)
+	}
 	end := p.conclude(&s, c.Agent() != nil, watched)
 	_ = stream.CloseWithError(cmp.Or(out.failure(), end)) // it never fails
 }

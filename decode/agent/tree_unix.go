@@ -52,9 +52,13 @@ func (t *tree) findDescendants(all bool) {
 			continue
 		}
 		pids = append(pids, children[pids[0]]...)
-		if process, err := os.FindProcess(pids[0]); err == nil {
-			t.descendants = append(t.descendants, process)
-		}
+		t.add(pids[0])
+	}
+}
+
+func (t *tree) add(pid int) {
+	if process, err := os.FindProcess(pid); err == nil {
+		t.descendants = append(t.descendants, process)
 	}
 }
 
@@ -76,4 +80,14 @@ func (t *tree) sweep() {
 	for _, process := range t.descendants {
 		_ = process.Release() // it only closes a handle
 	}
+}
+
+// sweepMarked ends the processes that have inherited a mark in their environment.
+// It finds daemons, whose parent has gone.
+func (t *tree) sweepMarked(mark string) {
+	orphans := tree{process: t.process}
+	for _, pid := range processesWith(mark) {
+		orphans.add(pid)
+	}
+	orphans.sweep()
 }

@@ -48,6 +48,9 @@ func newTree(process *os.Process, isAgent bool) *tree {
 // findDescendants does nothing: the job holds them.
 func (t *tree) findDescendants(bool) {}
 
+// sweepMarked does nothing, for the same reason.
+func (t *tree) sweepMarked(string) {}
+
 // jobOf puts a process into a job that dies with cstream. It returns 0 where
 // the system forbids that.
 func jobOf(pid int) windows.Handle {
