@@ -147,3 +147,9 @@ func (c *Call) AddFields(o *emit.Object) {
 	o.Text("parent_call_id", c.ParentID)
 	o.Text("run", c.RunID)
 }
+
+// IsUnfinishedEdit reports whether the call set out to write or delete a file, and
+// its run ended first. The file may have changed or not.
+func (c *Call) IsUnfinishedEdit() bool {
+	return c.Status == CallUnfinished && c.Path != "" && (c.Tool == wire.EditTool || c.Tool == wire.DeleteTool)
+}

@@ -12,6 +12,7 @@ type Transcript struct {
 	Answer  string   // as Answers gives it; empty unless the run succeeded
 	Changed []string // the paths of its changed files, as Changes gives them
 	Edits   []*Call  // the calls that changed a file, in the order they ended
+	Unsure  []string // the paths of edits that never ended, and may have been made
 	Steps   []Step   // all that happened, in the order it began
 }
 
@@ -75,6 +76,9 @@ func (d *draft) add(ev *Event) {
 		d.answer = d.answer.after(ev)
 	case CallEnded:
 		d.changes.Add(ev.Run, ev.Call)
+		if ev.Call.IsUnfinishedEdit() {
+			d.Unsure = append(d.Unsure, ev.Call.Path)
+		}
 		isEdit := ev.Call.Change != "" && ev.Call.Path != ""
 		if d.keep == KeepSteps || d.keep == KeepEdits && isEdit {
 			kept = ev.Call.Clone()

@@ -86,6 +86,7 @@ func (s *stage) take(ev *dedup.Event) bool {
 		s.message = *ev.Message
 		s.message.Text, masked.Message = []byte(s.String(string(ev.Message.Text))), &s.message
 	case dedup.CallStarted, dedup.CallUpdated, dedup.CallEnded:
+		s.Learn(ev.Call.Command)
 		s.call, masked.Call = *ev.Call, &s.call
 		s.call.Mask(s.Masker)
 	case dedup.Notice, dedup.Warning, dedup.Prose:
@@ -167,6 +168,7 @@ func (m *Masker) Values(values iter.Seq[decode.Value]) iter.Seq[decode.Value] {
 // masked in place.
 func (m *Masker) Record(r usage.Record) usage.Record {
 	run := *r.Run
+	m.Learn(run.Prompt)
 	m.strings(&run.Model, &run.Cwd, &run.Prompt)
 	m.ending(&run)
 	r.Run = &run
@@ -174,7 +176,7 @@ func (m *Masker) Record(r usage.Record) usage.Record {
 	if t == nil {
 		return r
 	}
-	t.Run, t.Answer, t.Changed = &run, m.String(t.Answer), m.list(t.Changed)
+	t.Run, t.Answer, t.Changed, t.Unsure = &run, m.String(t.Answer), m.list(t.Changed), m.list(t.Unsure)
 	for i := range t.Steps {
 		step := &t.Steps[i]
 		m.strings(&step.Message, &step.Thought, &step.Note)

@@ -87,7 +87,7 @@ type assignment struct {
 
 // isSecret tells a secret from the many things that programs call key or token.
 func (a assignment) isSecret() bool {
-	if !mayBeSecret(a.value) || !a.quoted && isCode(a.value) {
+	if !mayBeSecret(a.value) || !a.quoted && isCode(a.value) && !a.isPassphrase() {
 		return false
 	}
 	hasPasswordName := hasWord(a.name, passwordWords) || endsAsCredential(a.name)
@@ -110,6 +110,12 @@ func (a assignment) isSecret() bool {
 		// key=name and sort_key="name" are arguments or attributes.
 		return a.name != "key" && (!a.quoted || strings.ContainsAny(a.value, " -"))
 	}
+}
+
+// isPassphrase tells DB_PASSWORD=correct.horse from PASSWORD=settings.password.
+func (a assignment) isPassphrase() bool {
+	isVariable := !a.spaced && !lower.occursIn(a.name) && endsAsCredential(a.name)
+	return isVariable && (lower|dot).trimLeft(a.value) == "" && !isSecretName(a.value)
 }
 
 func endsInSecretWord(name string) bool {

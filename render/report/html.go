@@ -33,7 +33,7 @@ func HTML(w io.Writer, runs []usage.Record, o Options) error {
 	if len(runs) == 0 {
 		return nil
 	}
-	p := page{Style: template.CSS(pageStyle), Runs: newRuns(runs, o.Zone)}
+	p := page{Style: template.CSS(pageStyle), Runs: newRuns(runs, o.Zone), FailedGates: o.failedGates()}
 	if len(runs) > 1 {
 		p.Totals, p.Table, p.Days = totals(runs), newTable(p.Runs), tokensByDay(runs, o.Zone)
 	}
@@ -63,8 +63,9 @@ func HTML(w io.Writer, runs []usage.Record, o Options) error {
 }
 
 type page struct {
-	Style template.CSS
-	Runs  []*run
+	Style       template.CSS
+	Runs        []*run
+	FailedGates []string
 
 	// These are for several runs.
 	Totals string

@@ -28,7 +28,7 @@ func Markdown(w io.Writer, runs []usage.Record, o Options) error {
 		return nil
 	}
 	shown := newRuns(runs, o.Zone)
-	page := markdown{runs: shown, totals: totals(runs), table: newTable(shown), full: o.Full}
+	page := markdown{runs: shown, gates: o.failedGates(), totals: totals(runs), table: newTable(shown), full: o.Full}
 	if o.Full {
 		return page.write(w, math.MaxInt)
 	}
@@ -39,6 +39,7 @@ func Markdown(w io.Writer, runs []usage.Record, o Options) error {
 // A markdown is a report in that format, and the state of one attempt to write it.
 type markdown struct {
 	runs   []*run
+	gates  []string
 	totals string
 	table  table
 	full   bool
@@ -68,6 +69,7 @@ func (m markdown) fit() (best []byte) {
 // write works on a copy of m, so that each attempt starts afresh.
 func (m markdown) write(w io.Writer, limit int) error {
 	m.w, m.limit = bufio.NewWriter(w), limit
+	m.failedGates()
 	if len(m.runs) == 1 {
 		m.run(m.runs[0], "")
 	} else {
@@ -88,6 +90,18 @@ func (m *markdown) add(block string) {
 
 // overflowed reports whether this attempt has failed, so that the rest can be skipped.
 func (m *markdown) overflowed() bool { return !m.full && m.size > maxMarkdown }
+
+func (m *markdown) failedGates() {
+	if len(m.gates) == 0 {
+		return
+	}
+	m.add("## ⛔ Failed a gate")
+	var items []string
+	for _, message := range m.gates {
+		items = append(items, "- "+codeSpan(message))
+	}
+	m.list(items, "more failure")
+}
 
 func (m *markdown) severalRuns() {
 	m.add("## " + style.Count(len(m.runs), "run"))

@@ -24,6 +24,17 @@ type Options struct {
 	// transcript, which HTML always has.
 	Full bool
 	Zone *time.Location // for dates and times; nil is UTC
+	// FailedGates say which of the user's rules the runs broke. They open the report,
+	// since they overrule the agent's own verdict.
+	FailedGates []string
+}
+
+func (o Options) failedGates() []string {
+	labels := make([]string, len(o.FailedGates))
+	for i, message := range o.FailedGates {
+		labels[i] = label(message)
+	}
+	return labels
 }
 
 // A run is what both formats tell of one run. Prompt, Answer and Error are as

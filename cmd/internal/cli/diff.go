@@ -4,7 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"os"
+	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -28,7 +32,7 @@ What shell commands wrote cannot be seen.` + inputHelp +
   cstream diff run.ndjson | git apply -R`,
 	}
 	diff := func(o *output, runs iter.Seq[usage.Record]) error {
-		files, err := patch.OfRuns(transcripts(runs))
+		files, err := patch.OfRuns(transcripts(runs, env.Dir, o.verdict))
 		if err != nil {
 			o.verdict.Unusable(fmt.Errorf(`%w; choose one folder with --where '.cwd == "FOLDER"'`, err))
 			return nil
@@ -54,14 +58,37 @@ What shell commands wrote cannot be seen.` + inputHelp +
 	return cmd
 }
 
-func transcripts(runs iter.Seq[usage.Record]) iter.Seq[*dedup.Transcript] {
+// transcripts yields each run's, and says what its patch will lack or need. The
+// working folder is dir.
+func transcripts(runs iter.Seq[usage.Record], dir string, v *verdict.Verdict) iter.Seq[*dedup.Transcript] {
 	return func(yield func(*dedup.Transcript) bool) {
+		subfolder := pathInRepository(dir)
 		for r := range runs {
+			for _, file := range r.Transcript.Unsure {
+				v.Stderr.Say("an edit of " + file + " never ended, so the patch lacks it even if it was made")
+			}
+			ranThere := strings.HasSuffix(dedup.Absolute(r.Cwd, ""), "/"+subfolder)
+			if subfolder != "" && ranThere && len(r.Transcript.Edits) > 0 {
+				v.Stderr.Say("the run was in a subfolder of the repository, so git apply skips its files unless given --directory=" + subfolder)
+				subfolder = "" // it is said once
+			}
 			if !yield(r.Transcript) {
 				return
 			}
 		}
 	}
+}
+
+// pathInRepository returns where dir is in its git repository, or "" at the top or outside one.
+func pathInRepository(dir string) string {
+	below := ""
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return below
+		}
+		below = path.Join(filepath.Base(dir), below)
+	}
+	return ""
 }
 
 // leaveOut reports whether a patch cannot hold a file, and says so.

@@ -94,7 +94,7 @@ func TestTheActionsRecipe(t *testing.T) {
 		script += "(\n" + step[1] + ")\necho status $?\n"
 	}
 	got := shell(t, script+"cat summary\n", "GITHUB_BASE_REF=main", "RUNNER_TEMP=.", "GITHUB_STEP_SUMMARY=summary")
-	if !regexp.MustCompile(`(?s)status 3\n(## . Succeeded.*The tests pass.*)status 0\n## . Succeeded.*115,072 tokens`).MatchString(got) {
+	if !regexp.MustCompile(`(?s)status 3\n(## . Failed a gate.*The tests pass.*)status 0\n## . Failed a gate.*115,072 tokens`).MatchString(got) {
 		t.Errorf("the steps print:\n%s", got)
 	}
 }

@@ -89,7 +89,7 @@ func (f *flags) register(root *cobra.Command) {
 func (f *flags) registerChoosing(cmd *cobra.Command) {
 	set := cmd.Flags()
 	group(set, outputFlags)
-	set.StringVar(&f.since, "since", "", "only runs from this `TIME` on: a date, an RFC 3339 time, or an age such as 7d")
+	set.StringVar(&f.since, "since", "", "only runs from this `TIME` on: a date, an RFC 3339 time, or an age such as 90m or 7d")
 	set.StringVar(&f.until, "until", "", "only runs up to this `TIME`; a date includes its day")
 	set.StringArrayVar(&f.where, "where", nil, "only runs of whose record, as in cstream runs, this jq `EXPR` is true")
 	set.StringVar(&f.sort, "sort", "", "put the largest or latest of this `FIELD` first")

@@ -37,7 +37,11 @@ const (
 	otherFlags    = "Other"
 )
 
-const groupKey = "group"
+// These are the keys of annotations.
+const (
+	groupKey     = "group"      // of a flag
+	noRecordsKey = "no-records" // of a command that refuses --json and queries
+)
 
 // group puts each flag of set that is in no group yet into the named one.
 func group(set *pflag.FlagSet, name string) {
@@ -75,8 +79,11 @@ func writeUsage(cmd *cobra.Command) error {
 func flagsIn(cmd *cobra.Command, name string) *pflag.FlagSet {
 	set := pflag.NewFlagSet(name, pflag.ContinueOnError)
 	set.SortFlags = false
+	_, noRecords := cmd.Annotations[noRecordsKey]
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
-		if cmp.Or(strings.Join(f.Annotations[groupKey], ""), otherFlags) == name {
+		// Conditions take --arg and --argjson too.
+		refused := noRecords && (f.Name == "json" || name == queryFlags && !strings.HasPrefix(f.Name, "arg"))
+		if cmp.Or(strings.Join(f.Annotations[groupKey], ""), otherFlags) == name && !refused {
 			set.AddFlag(f)
 		}
 	})

@@ -36,6 +36,9 @@ type output struct {
 	query   *filter.Query   // nil if there is none
 	masker  *mask.Masker    // nil if the view is not masked
 	verdict *verdict.Verdict
+
+	// concludeGates may be called once all runs are read. It says which gates tripped.
+	concludeGates func() []string
 }
 
 func newOutput(env *Env, f *flags, screen *console.Console, v *verdict.Verdict, masker *mask.Masker) *output {

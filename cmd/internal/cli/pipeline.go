@@ -55,6 +55,7 @@ func newPipeline(env *Env, f *flags, v view, args []string) (*pipeline, error) {
 		}
 	}
 	p.gates.Choosing = p.filter.Any() || p.out.ranking.Any() && v.groupBy == nil
+	p.out.concludeGates = sync.OnceValue(p.gates.Conclude)
 	p.verdict.Gated = p.gates.Any()
 	return p, nil
 }
@@ -125,6 +126,6 @@ func (p *pipeline) conclude(in *input, closeInput func() (childErr, logErr error
 	if logErr != nil {
 		p.verdict.Unusable(logErr)
 	}
-	p.gates.Conclude()
+	p.out.concludeGates()
 	return p.verdict.Conclude()
 }

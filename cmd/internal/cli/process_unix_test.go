@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -156,7 +157,7 @@ func TestAClosedStderrIsNoFault(t *testing.T) {
 func TestAGateStopsTheAgentWithAllThatItStarted(t *testing.T) {
 	t.Parallel()
 	for gate, reason := range map[string]string{
-		"--max-calls=0":              "stopped: --max-calls 0: the run began one call more: shell make",
+		"--max-calls=0":              "stopped: --max-calls 0: the run began call 1: shell make",
 		`--stop-if=.command=="make"`: "stopped: --stop-if is true of the call shell make",
 	} {
 		l := start(t, "init spawn:detach,deaf,touch:up,linger await:up say:hi call linger", "text", "--log", "log", gate, "-p", "x")
@@ -167,6 +168,17 @@ func TestAGateStopsTheAgentWithAllThatItStarted(t *testing.T) {
 			t.Errorf("the log is %q", l.file("log"))
 		}
 	}
+}
+
+func TestAGateStopsADaemonWhoseParentHasGone(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux shows who such a process belongs to")
+	}
+	const script = "(sleep 99 >/dev/null 2>&1 & printf $! >daemon); exec fake"
+	l := start(t, "init say:hi call linger", "text", "--max-calls=0", "--", "sh", "-c", script)
+	l.end(3, "hi\n")
+	l.gone("daemon")
 }
 
 func TestProcessesCanShareALog(t *testing.T) {

@@ -32,11 +32,12 @@ one file with the whole transcript.` + inputHelp,
 		if !o.isFile { // a step's summary is a file, and no runner reads commands there
 			w = o.defused()
 		}
-		options := report.Options{Full: full, Zone: o.tables.Zone}
+		records := slices.Collect(runs)
+		options := report.Options{Full: full, Zone: o.tables.Zone, FailedGates: o.concludeGates()}
 		if format.has("html") {
-			return report.HTML(w, slices.Collect(runs), options)
+			return report.HTML(w, records, options)
 		}
-		return report.Markdown(w, slices.Collect(runs), options)
+		return report.Markdown(w, records, options)
 	}
 	cmd.RunE = runner(env, f, func() (view, error) {
 		if f.wantsValues() {
@@ -48,5 +49,6 @@ one file with the whole transcript.` + inputHelp,
 	cmd.Flags().BoolVar(&full, "full", false, "write the whole transcript, and cut nothing short")
 	cmd.Flags().BoolVar(&f.thinking, "thinking", false, "include thinking in the transcript")
 	f.registerChoosing(cmd)
+	cmd.Annotations = map[string]string{noRecordsKey: ""}
 	return cmd
 }

@@ -50,9 +50,10 @@ type Gates struct {
 	kept    map[int][]trip  // by the Number of their run
 	trips   int
 
-	denied, failed               int
-	spent                        spending
-	saidRefusals, saidPathsWhole bool
+	denied, failed int
+	spent          spending
+	warned         warned
+	failures       []string // what has been said of the gates that tripped
 }
 
 type callID struct {
@@ -74,6 +75,7 @@ const maxTrips = 20
 func (g *Gates) Calls(ctx context.Context, events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
 	return func(yield func(*dedup.Event) bool) {
 		g.stopped, g.kept = map[callID]bool{}, map[int][]trip{}
+		g.warnOfLateField()
 		for ev := range events {
 			var trips []trip
 			if ev.Call != nil {
@@ -97,7 +99,7 @@ func (g *Gates) Calls(ctx context.Context, events iter.Seq[*dedup.Event]) iter.S
 
 func (g *Gates) try(ctx context.Context, ev *dedup.Event) (trips []trip) {
 	c, id := ev.Call, callID{ev.Run, ev.Call.Number}
-	g.warnOfPath(ev)
+	g.warnOfCall(ev)
 	name := strings.TrimSpace(c.Tool + " " + c.Target)
 	if ev.Kind == dedup.CallEnded {
 		delete(g.stopped, id)
@@ -107,7 +109,7 @@ func (g *Gates) try(ctx context.Context, ev *dedup.Event) (trips []trip) {
 		return trips
 	}
 	if ev.Kind == dedup.CallStarted && g.MaxCalls.Known && int64(c.Number) == g.MaxCalls.Value+1 {
-		message := fmt.Sprintf("--max-calls %d: the run began one call more: %s", g.MaxCalls.Value, name)
+		message := fmt.Sprintf("--max-calls %d: the run began call %d: %s", g.MaxCalls.Value, c.Number, name)
 		trips = append(trips, trip{ev.Line, message, g.Stop != nil})
 	}
 	if c.Status == "" && !g.stopped[id] && g.holds(ctx, "--stop-if", g.StopIf, ev) {
@@ -145,7 +147,9 @@ func (g *Gates) say(run *dedup.Run, t trip) {
 	g.Verdict.Trip()
 	g.trips++
 	if g.trips <= maxTrips {
-		g.Verdict.SayAt(run.Input.Name, t.line, g.Verdict.Stderr.Quote(t.message))
+		message := g.Verdict.Stderr.Quote(t.message)
+		g.failures = append(g.failures, message)
+		g.Verdict.SayAt(run.Input.Name, t.line, message)
 	}
 }
 
@@ -156,33 +160,12 @@ func (g *Gates) Run(run *dedup.Run) {
 	}
 	delete(g.kept, run.Number)
 	g.denied, g.failed = g.denied+run.DeniedCalls, g.failed+run.FailedCalls
-	if run.Agent.HidesRefusals && !g.saidRefusals && (g.FailOnDenied || g.mentions("denied") || g.mentions("status")) {
-		g.saidRefusals = true
-		g.Verdict.Stderr.Say("many of " + run.Agent.Title + "'s refusals leave no event, so a gate cannot vouch that no call was denied")
-	}
+	g.warnOfRefusals(run)
 }
 
-// warnOfPath says once that conditions see paths that are not relative to a folder.
-func (g *Gates) warnOfPath(ev *dedup.Event) {
-	if ev.Run.Cwd == "" && !g.saidPathsWhole && dedup.IsAbsolute(ev.Call.Path) && (g.mentions("path") || g.mentions("target")) {
-		g.saidPathsWhole = true
-		g.Verdict.SayOfRun(ev.Run, "does not name its folder, so conditions see absolute paths, such as "+g.Verdict.Stderr.Quote(ev.Call.Path))
-	}
-}
-
-func (g *Gates) mentions(word string) bool {
-	for _, conditions := range [][]Condition{g.FailIf, g.StopIf} {
-		for _, c := range conditions {
-			if strings.Contains(c.Text, word) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// Conclude tries the gates that wait for the end.
-func (g *Gates) Conclude() {
+// Conclude tries the gates that wait for the end, and returns the messages of all
+// that have tripped.
+func (g *Gates) Conclude() []string {
 	if g.trips > maxTrips {
 		g.fail("the gates tripped " + style.Count(g.trips-maxTrips, "more time"))
 	}
@@ -193,9 +176,11 @@ func (g *Gates) Conclude() {
 		g.fail("--fail-on failed: " + style.Count(g.failed, "tool call") + " failed; cstream tools shows which")
 	}
 	g.concludeBudget()
+	return g.failures
 }
 
 func (g *Gates) fail(message string) {
 	g.Verdict.Trip()
+	g.failures = append(g.failures, message)
 	g.Verdict.Stderr.Say(message)
 }

@@ -1,0 +1,51 @@
+package gate
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cstream/cstream/dedup"
+)
+
+// This file says what the gates cannot see, so that none passes in silence.
+
+// warned holds which of these have been said. Each is said once.
+type warned struct{ refusals, absolutePath, openEdit bool }
+
+// warnOfLateField says so if a --stop-if reads a field that only a call's end fills in.
+func (g *Gates) warnOfLateField() {
+	for _, c := range g.StopIf {
+		lateField := regexp.MustCompile(`(?:^|[\s(|,\[])(\.(?:status|error|exit_code|change|lines_added|lines_removed|result|output|diff))\b`)
+		if found := lateField.FindStringSubmatch(c.Text); found != nil {
+			g.Verdict.Stderr.Say("--stop-if sees a call as it begins, when " + found[1] + " is still null; test .tool, .path, .command or .args, or use --fail-if")
+			return
+		}
+	}
+}
+
+func (g *Gates) warnOfRefusals(run *dedup.Run) {
+	if run.Agent.HidesRefusals && !g.warned.refusals && (g.FailOnDenied || g.mentions("denied", "status")) {
+		g.warned.refusals = true
+		g.Verdict.Stderr.Say("many of " + run.Agent.Title + "'s refusals leave no event, so a gate cannot vouch that no call was denied")
+	}
+}
+
+func (g *Gates) warnOfCall(ev *dedup.Event) {
+	c := ev.Call
+	if ev.Run.Cwd == "" && !g.warned.absolutePath && dedup.IsAbsolute(c.Path) && g.mentions("path", "target") {
+		g.warned.absolutePath = true
+		g.Verdict.SayOfRun(ev.Run, "does not name its folder, so conditions see absolute paths, such as "+g.Verdict.Stderr.Quote(c.Path))
+	}
+	if c.IsUnfinishedEdit() && !g.warned.openEdit && g.mentions("change", "diff") {
+		g.warned.openEdit = true
+		g.Verdict.SayOfRun(ev.Run, "never ended an edit of "+g.Verdict.Stderr.Quote(c.Path)+", so conditions cannot see whether it changed the file")
+	}
+}
+
+// mentions reports whether the text of any condition has one of the words.
+func (g *Gates) mentions(words ...string) bool {
+	return slices.ContainsFunc(slices.Concat(g.FailIf, g.StopIf), func(c Condition) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(c.Text, word) })
+	})
+}
