@@ -12,7 +12,7 @@ import (
 // rest is cheaper than parsing it. The result must agree with Dialect.Parse.
 type shape struct {
 	model              Event
-	first              int // its place in the batch
+	first              int // the place in the batch of the first delta of the current row
 	head, middle, tail []byte
 	stampIsTime        bool
 	omitted            bool // its text is of no use to the caller
@@ -61,8 +61,10 @@ func (b *Batch) AddExpected(number int, lines []byte) int {
 		return 0
 	}
 	ev := &b.Events[len(b.Events)-1]
-	replaces := sh.omitted && len(b.Events)-1 > sh.first && ev.Detail == sh.model.Detail && ev.Line == number-1
-	if !replaces {
+	if ev.Detail != sh.model.Detail || ev.Line != number-1 {
+		sh.first = len(b.Events) // other lines have come between, so this begins a row
+	}
+	if replaces := sh.omitted && len(b.Events)-1 > sh.first; !replaces {
 		ev = extend(&b.Events)
 		ev.Kind, ev.Partial, ev.SessionID, ev.Detail = sh.model.Kind, sh.model.Partial, sh.model.SessionID, sh.model.Detail
 	}
