@@ -39,36 +39,49 @@ func (m *Masker) learnString(rest scan.Quoted) {
 // mayTeach looks at the inside of a JSON string without unescaping it. It must be
 // true if Learn would find a secret in the unescaped text.
 func mayTeach(escaped string) bool {
-	return hasSecretNameBefore(escaped, "=") || hasSecretNameBefore(escaped, ":") || hasEscapedNameByte(escaped)
+	return hasSecretNameBefore(escaped, '=') || hasSecretNameBefore(escaped, ':') || hasEscapedNameByte(escaped)
 }
 
-func hasSecretNameBefore(escaped, sign string) bool {
+func hasSecretNameBefore(escaped string, sign byte) bool {
 	for {
-		left, right, found := strings.Cut(escaped, sign)
-		if !found {
+		i := strings.IndexByte(escaped, sign)
+		if i < 0 {
 			return false
 		}
-		escaped = right
-		if sign == ":" {
-			left = strings.TrimRight(left, `\"'`)
-		} else {
-			left = trimEscapedBlanks(left)
+		if mayEndInSecretName(trimGap(escaped[:i])) {
+			return true
 		}
-		// The name may have taken in the end of an escape, such as the n of \n.
-		name := lastFieldName(left)
-		followsBackslash := name != "" && strings.HasSuffix(left[:len(left)-len(name)], `\`)
-		if isSecretName(name) || followsBackslash && (name[0] == 'u' || isSecretName(name[1:])) {
+		escaped = escaped[i+1:]
+	}
+}
+
+// trimGap removes the blanks and quotes, escaped or not, that may follow a name.
+func trimGap(escaped string) string {
+	for {
+		escaped = (blank | quote).trimRight(escaped)
+		switch {
+		case strings.HasSuffix(escaped, `\`):
+			escaped = escaped[:len(escaped)-1]
+		case strings.HasSuffix(escaped, `\t`):
+			escaped = escaped[:len(escaped)-2]
+		default:
+			return escaped
+		}
+	}
+}
+
+// mayEndInSecretName is a quick test of the name that text ends with. It looks for
+// three letters of key, token, secret, password or credentials, in any case.
+func mayEndInSecretName(text string) bool {
+	var window uint32
+	for i := len(text) - 1; i >= 0 && base64URL.has(text[i]); i-- {
+		window = window>>8 | uint32(text[i]|0x20)<<16
+		switch window {
+		case 'k'<<16 | 'e'<<8 | 'y', 't'<<16 | 'o'<<8 | 'k', 'e'<<16 | 'c'<<8 | 'r', 's'<<16 | 's'<<8 | 'w', 'e'<<16 | 'd'<<8 | 'e':
 			return true
 		}
 	}
-}
-
-func trimEscapedBlanks(escaped string) string {
-	escaped = blank.trimRight(escaped)
-	for strings.HasSuffix(escaped, `\t`) {
-		escaped = blank.trimRight(strings.TrimSuffix(escaped, `\t`))
-	}
-	return escaped
+	return false
 }
 
 // hasEscapedNameByte reports whether a byte of NAME= or "name": may be written as

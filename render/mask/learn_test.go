@@ -1,6 +1,10 @@
 package mask
 
-import "testing"
+import (
+	"slices"
+	"strings"
+	"testing"
+)
 
 // learners returns Maskers that have learned text, plain and from JSON.
 func learners(t *testing.T, text string) []*Masker {
@@ -52,6 +56,19 @@ func TestLearn(t *testing.T) {
 			got := m.String("<" + c.secret + ">")
 			if got != "<***>" {
 				t.Errorf("after %q, got %q", c.text, got)
+			}
+		}
+	}
+}
+
+func TestEverySecretNameIsLearnedFromJSONToo(t *testing.T) {
+	for _, name := range slices.Concat(secretWords, credentialEndings) {
+		name = "MY_" + strings.ToUpper(name)
+		for _, text := range []string{name + "=abc123xyz", `"` + name + `": "abc123xyz"`} {
+			for _, m := range learners(t, text) {
+				if m.String("abc123xyz") != stars {
+					t.Errorf("%s teaches nothing", text)
+				}
 			}
 		}
 	}
