@@ -77,6 +77,9 @@ func (c class) trimRight(s string) string {
 	return s
 }
 
+// suffix returns the bytes of the class that s ends with.
+func (c class) suffix(s string) string { return s[len(c.trimRight(s)):] }
+
 // occursIn reports whether s has a byte of the class.
 func (c class) occursIn(s string) bool {
 	for i := range len(s) {

@@ -22,29 +22,26 @@ func (m *Masker) learnFields(text string) {
 			return
 		}
 		text = right
-		name := lastFieldName(quote.trimRight(left))
+		name := base64URL.suffix(quote.trimRight(left)) // it may have hyphens
 		if right == "" || !(blank | quote).has(right[0]) || !isCredentialName(name) {
 			continue
 		}
 		right = blank.trimLeft(right)
 		value, quoted, rest := cutValue(right)
 		if quoted || !isCode(value) && endsField(right[len(value):]) {
-			m.learnField(name, value)
+			m.learnCredential(value)
 		}
 		text = rest
 	}
 }
 
-// learnField remembers the value of a field if it is a credential. Words are not,
-// since they may be a label, a type or a variable.
-func (m *Masker) learnField(name, value string) {
-	if isCredentialName(name) && mayBeSecret(value) && !blank.occursIn(value) && (digit.occursIn(value) || looksRandom(value)) {
+// learnCredential takes the value of a field that has a credential's name. Words are
+// passed over, since they may be a label, a type or a variable.
+func (m *Masker) learnCredential(value string) {
+	if mayBeSecret(value) && !blank.occursIn(value) && (digit.occursIn(value) || looksRandom(value)) {
 		m.remember(value)
 	}
 }
-
-// lastFieldName is lastName for names that may have hyphens.
-func lastFieldName(text string) string { return text[len(base64URL.trimRight(text)):] }
 
 // endsField reports whether what follows a value without quotes shows that it is
 // data: the end of the line, a comment, or the quote that closes a header.

@@ -77,9 +77,12 @@ func isPath(value string) bool {
 	root, extension := value[:slash], path.Ext(value)
 	isRooted := strings.Trim(root, ".~") == "" || strings.HasSuffix(root, ":") && isWords(root)
 	hasExtension := len(extension) > 1 && len(extension) <= len(".json")
+	return (isRooted || hasExtension) && !isKeyWithSlashes(value)
+}
+
+func isKeyWithSlashes(value string) bool {
 	const awsKeyLength = 40
-	isKey := hasRandomPart(value, "/") || len(value) >= awsKeyLength && looksRandom(strings.ReplaceAll(value, "/", ""))
-	return (isRooted || hasExtension) && !isKey
+	return hasRandomPart(value, "/") || len(value) >= awsKeyLength && looksRandom(strings.ReplaceAll(value, "/", ""))
 }
 
 func hasRandomPart(s, separator string) bool {

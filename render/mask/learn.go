@@ -22,14 +22,16 @@ func (m *Masker) learnAssignments(text string) {
 			return
 		}
 		text = right
-		name := lastName(blank.trimRight(left))
+		name := identifier.suffix(blank.trimRight(left))
 		isOperator := strings.HasPrefix(right, "=") || strings.HasPrefix(right, ">")
 		if isOperator || !isSecretName(name) {
 			continue
 		}
 		if isInURL(left, name) {
 			text = queryValue.trimLeft(right)
-			m.learnField(name, strings.TrimRight(right[:len(right)-len(text)], "."))
+			if isCredentialName(name) {
+				m.learnCredential(dot.trimRight(right[:len(right)-len(text)]))
+			}
 			continue
 		}
 		a := assignment{name: name, spaced: !strings.HasSuffix(left, name)}
@@ -42,9 +44,6 @@ func (m *Masker) learnAssignments(text string) {
 		}
 	}
 }
-
-// lastName returns the identifier that text ends with, if any.
-func lastName(text string) string { return text[len(identifier.trimRight(text)):] }
 
 // isInURL reports whether the name that left ends with is in a path or a query.
 func isInURL(left, name string) bool {
@@ -102,7 +101,7 @@ func (a assignment) isSecret() bool {
 		// Words may be a passphrase, but masking common ones would damage all
 		// later text. So the name has to be like DB_SECRET, not SECRET_LABEL.
 		return hasPasswordName && endsInSecretWord(a.name)
-	case !a.quoted && lower.occursIn(a.name) && lastName(a.value) == a.value && hasWord(a.value, secretWords):
+	case !a.quoted && lower.occursIn(a.name) && identifier.suffix(a.value) == a.value && hasWord(a.value, secretWords):
 		return false // an argument, as in password=new_password
 	case hasPasswordName || !lower.occursIn(a.name):
 		return true

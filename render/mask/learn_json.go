@@ -15,7 +15,7 @@ func (m *Masker) LearnJSON(value []byte) {
 	for offset, q := range jsonStrings(value) {
 		between := value[lastEnd : offset-1]
 		if string(bytes.TrimSpace(between)) == ":" && isCredentialName(asString(last)) {
-			m.learnField(asString(last), q.String())
+			m.learnCredential(q.String())
 		}
 		last, lastEnd = q, offset+len(q)+1
 		m.learnString(q)

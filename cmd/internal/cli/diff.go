@@ -67,8 +67,7 @@ func transcripts(runs iter.Seq[usage.Record], dir string, v *verdict.Verdict) it
 			for _, file := range r.Transcript.Unsure {
 				v.Stderr.Say("an edit of " + file + " never ended, so the patch lacks it even if it was made")
 			}
-			ranThere := strings.HasSuffix(dedup.Absolute(r.Cwd, ""), "/"+subfolder)
-			if subfolder != "" && ranThere && len(r.Transcript.Edits) > 0 {
+			if subfolder != "" && len(r.Transcript.Edits) > 0 && strings.HasSuffix(dedup.Absolute(r.Cwd, ""), "/"+subfolder) {
 				v.Stderr.Say("the run was in a subfolder of the repository, so git apply skips its files unless given --directory=" + subfolder)
 				subfolder = "" // it is said once
 			}

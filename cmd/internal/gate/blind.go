@@ -15,8 +15,11 @@ type warned struct{ refusals, absolutePath, openEdit bool }
 
 // warnOfLateField says so if a --stop-if reads a field that only a call's end fills in.
 func (g *Gates) warnOfLateField() {
+	if len(g.StopIf) == 0 {
+		return
+	}
+	lateField := regexp.MustCompile(`(?:^|[\s(|,\[])(\.(?:status|error|exit_code|change|lines_added|lines_removed|result|output|diff))\b`)
 	for _, c := range g.StopIf {
-		lateField := regexp.MustCompile(`(?:^|[\s(|,\[])(\.(?:status|error|exit_code|change|lines_added|lines_removed|result|output|diff))\b`)
 		if found := lateField.FindStringSubmatch(c.Text); found != nil {
 			g.Verdict.Stderr.Say("--stop-if sees a call as it begins, when " + found[1] + " is still null; test .tool, .path, .command or .args, or use --fail-if")
 			return
@@ -45,7 +48,8 @@ func (g *Gates) warnOfCall(ev *dedup.Event) {
 
 // mentions reports whether the text of any condition has one of the words.
 func (g *Gates) mentions(words ...string) bool {
-	return slices.ContainsFunc(slices.Concat(g.FailIf, g.StopIf), func(c Condition) bool {
+	hasWord := func(c Condition) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(c.Text, word) })
-	})
+	}
+	return slices.ContainsFunc(g.FailIf, hasWord) || slices.ContainsFunc(g.StopIf, hasWord)
 }
