@@ -3,7 +3,6 @@ package report
 import (
 	"html"
 	"math/rand/v2"
-	"os"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/cstream/cstream/internal/testtool"
 	"github.com/cstream/cstream/render/escape"
 )
 
@@ -18,14 +18,7 @@ import (
 // last paragraph that would show any block left open or reference defined.
 func cmark(t *testing.T, markdown string) string {
 	t.Helper()
-	_, err := exec.LookPath("cmark-gfm")
-	if err != nil && os.Getenv("CI") == "true" {
-		t.Fatal(err)
-	}
-	if err != nil {
-		t.Skip(err)
-	}
-	cmd := exec.Command("cmark-gfm", "--unsafe", "-e", "table", "-e", "strikethrough", "-e", "autolink", "-e", "tasklist", "-e", "footnotes")
+	cmd := exec.Command(testtool.Need(t, "cmark-gfm"), "--unsafe", "-e", "table", "-e", "strikethrough", "-e", "autolink", "-e", "tasklist", "-e", "footnotes")
 	const last = "The end [x] [^x] [`x]"
 	cmd.Stdin = strings.NewReader(markdown + last)
 	out, err := cmd.Output()

@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/cstream/cstream/internal/testtool"
 )
 
 var update = flag.Bool("update", false, "rewrite the README's picture")
@@ -47,8 +49,8 @@ call() { echo '{"type":"tool_call","subtype":"completed","tool_call":{"'$1'ToolC
 func shell(t *testing.T, script string, env ...string) string {
 	t.Helper()
 	for _, program := range []string{"git", "duckdb"} {
-		if _, err := exec.LookPath(program); err != nil && strings.Contains(stage+script, program+" ") {
-			t.Skip(program, " is not installed")
+		if strings.Contains(stage+script, program+" ") {
+			testtool.Need(t, program)
 		}
 	}
 	cmd := exec.CommandContext(t.Context(), "sh", "-c", stage+script)

@@ -18,6 +18,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/cstream/cstream/cmd/internal/cli"
+	"github.com/cstream/cstream/internal/testtool"
 )
 
 // patience is how long a test waits before it calls something a hang.
@@ -71,6 +72,18 @@ func TestScripts(t *testing.T) {
 			}
 			env.Setenv("DEMO", data("demo.ndjson"))
 			return nil
+		},
+		// [missing:PROGRAM] is [!exec:PROGRAM], except that in CI it fails the script.
+		Condition: func(condition string) (bool, error) {
+			program, ok := strings.CutPrefix(condition, "missing:")
+			if !ok {
+				return false, errors.New("unknown condition")
+			}
+			_, err := exec.LookPath(program)
+			if testtool.Required() {
+				return false, err
+			}
+			return err != nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// exits STATUS COMMAND [ARG...]

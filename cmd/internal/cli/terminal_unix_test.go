@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/creack/pty"
+
+	"github.com/cstream/cstream/internal/testtool"
 )
 
 // A screen is cstream on a real PTY.
@@ -133,10 +135,7 @@ cstream: agent:1: the run of session s-1 is unfinished: it ended without a resul
 func TestCtrlCEndsAShellsLoop(t *testing.T) {
 	t.Parallel()
 	cmd := command(t, "-c", "for i in 1 2; do cstream text -p x; FAKE=say:again; done")
-	cmd.Path, cmd.Err = exec.LookPath("bash")
-	if cmd.Err != nil {
-		t.Skip("bash is not installed")
-	}
+	cmd.Path = testtool.Need(t, "bash")
 	s := onScreen(t, "FAKE=init say:first linger", cmd)
 	s.await("first")
 	must(s.tty.WriteString("\x03"))

@@ -1,0 +1,25 @@
+// Package testtool finds the programs that tests need.
+package testtool
+
+import (
+	"os"
+	"os/exec"
+	"testing"
+)
+
+// Need returns the path of a program. If that is not installed it skips the test,
+// or with CI=true fails it.
+func Need(t testing.TB, program string) string {
+	t.Helper()
+	path, err := exec.LookPath(program)
+	if err != nil && Required() {
+		t.Fatal(err)
+	}
+	if err != nil {
+		t.Skip(err)
+	}
+	return path
+}
+
+// Required reports whether a test that lacks its program must fail.
+func Required() bool { return os.Getenv("CI") == "true" }
