@@ -5,8 +5,8 @@ import (
 
 	"github.com/segmentio/asm/utf8"
 
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // maxBatch bounds the events held at once, however short the lines are.

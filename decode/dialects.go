@@ -6,8 +6,8 @@ import (
 	"github.com/cstream/cstream/decode/internal/claude"
 	"github.com/cstream/cstream/decode/internal/codex"
 	"github.com/cstream/cstream/decode/internal/cursor"
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // dialects has the default first. It owns any line, so it is asked last.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cstream/cstream/decode/internal/feed"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/feed"
 )
 
 // Files makes inputs of the names of files and folders. The zero value is ready

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"time"
 
-	"github.com/cstream/cstream/decode/emit"
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/emit"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // The ways in which a call ends. Package wire explains them.

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // A builder makes the values that gojq works on. They are the same as those of

@@ -8,7 +8,7 @@ import (
 
 	"github.com/itchyny/gojq"
 
-	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // functions returns cstream's own functions, and those of jq that gojq leaves

@@ -6,7 +6,7 @@ import (
 	"github.com/itchyny/gojq"
 
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // A shortcut is what a query's syntax shows about its work on an object. The

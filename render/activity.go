@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/escape"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/style"
 )
 
 // An Activity knows what the agent is doing now, for a status line. The zero

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/escape"
-	"github.com/cstream/cstream/render/internal/sink"
-	"github.com/cstream/cstream/render/patch"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/patch"
+	"github.com/cstream/cstream/internal/sink"
 )
 
 // Changed writes each changed path on a line, quoted as git quotes it.

@@ -15,11 +15,11 @@ import (
 
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/patch"
+	"github.com/cstream/cstream/internal/record"
+	"github.com/cstream/cstream/internal/table"
 	"github.com/cstream/cstream/render"
 	"github.com/cstream/cstream/render/mask"
-	"github.com/cstream/cstream/render/patch"
-	"github.com/cstream/cstream/render/record"
-	"github.com/cstream/cstream/render/table"
 	"github.com/cstream/cstream/usage"
 )
 

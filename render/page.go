@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/internal/sink"
+	"github.com/cstream/cstream/internal/sink"
 )
 
 // A page lays out paragraphs and lists, with a blank line between any two.

@@ -5,9 +5,9 @@ import (
 	"io"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/escape"
-	"github.com/cstream/cstream/render/internal/sink"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/sink"
+	"github.com/cstream/cstream/internal/style"
 )
 
 // prose puts what runs say on a page, so that no two messages mix.

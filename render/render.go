@@ -9,7 +9,7 @@ package render
 import (
 	"time"
 
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
 )
 

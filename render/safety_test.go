@@ -13,8 +13,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/cstream/cstream/bench"
+	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/render"
-	"github.com/cstream/cstream/render/escape"
 )
 
 // FuzzPipeline takes any bytes through a view, which must not panic, and must

@@ -6,9 +6,9 @@ import (
 	"iter"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/escape"
-	"github.com/cstream/cstream/render/internal/sink"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/sink"
+	"github.com/cstream/cstream/internal/style"
 )
 
 // Tools writes a line for each call as it ends: STATUS, TOOL, TARGET and DETAIL

@@ -11,8 +11,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/escape"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/style"
 )
 
 // Watch writes a run for a person to follow: its prompt, its text as it comes, a

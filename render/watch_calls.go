@@ -10,9 +10,9 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/escape"
-	"github.com/cstream/cstream/render/patch"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/patch"
+	"github.com/cstream/cstream/internal/style"
 )
 
 // A subagent is a call under which other calls are shown.

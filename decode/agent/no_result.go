@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/cstream/cstream/decode/emit"
+	"github.com/cstream/cstream/internal/emit"
 )
 
 // A NoResult says why a process ended without the result of its last run.

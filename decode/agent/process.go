@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/decode/internal/feed"
+	"github.com/cstream/cstream/internal/feed"
 )
 
 // killAfter is how long a process that was asked to stop has to do so.

@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/decode/internal/feed"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/feed"
 )
 
 // Start starts the program. When ctx ends it is stopped, with all that it started.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/decode/internal/feed"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/feed"
 )
 
 // A supervisor follows the stream on its way to the caller, with a decoder of its

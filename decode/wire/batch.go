@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // Omit lists what a program has no use for. Such parts of the stream are still

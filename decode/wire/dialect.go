@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // A Dialect is all that cstream knows of one agent. No code outside a dialect's

@@ -6,7 +6,7 @@ package wire
 import (
 	"time"
 
-	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // Kind says what an Event is.

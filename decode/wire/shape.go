@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"time"
 
-	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // A shape is the last delta that was parsed in full, less its text and its

@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // Number reads a whole number, which may be in a string.

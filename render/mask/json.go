@@ -5,7 +5,7 @@ import (
 	"iter"
 	"unicode/utf8"
 
-	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // JSON masks every string of a valid JSON value, keys too, as String would mask

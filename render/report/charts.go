@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
 )
 

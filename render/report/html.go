@@ -12,8 +12,8 @@ import (
 	"github.com/yuin/goldmark/v2/extension"
 	markup "github.com/yuin/goldmark/v2/renderer/html"
 
-	"github.com/cstream/cstream/render/escape"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
 )
 

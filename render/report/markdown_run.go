@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/style"
 )
 
 // run writes the sections of one run, with prefix before its verdict.

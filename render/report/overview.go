@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
 )
 

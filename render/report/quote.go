@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/cstream/cstream/render/escape"
+	"github.com/cstream/cstream/internal/escape"
 )
 
 // wordJoiner has no width, and after an @ it keeps GitHub from finding a mention.

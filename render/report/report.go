@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/patch"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/patch"
+	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
 )
 

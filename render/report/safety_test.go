@@ -10,8 +10,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/internal/testtool"
-	"github.com/cstream/cstream/render/escape"
 )
 
 // cmark returns the HTML that GitHub's parser makes of some Markdown, and of a

@@ -10,8 +10,8 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/patch"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/patch"
+	"github.com/cstream/cstream/internal/style"
 )
 
 // A step has one of its fields set.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/filter"
-	"github.com/cstream/cstream/render/record"
+	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/usage"
 )
 

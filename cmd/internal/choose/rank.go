@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/decode/scan"
-	"github.com/cstream/cstream/render/record"
+	"github.com/cstream/cstream/internal/record"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // A Ranking orders runs or groups by a field of their records. The zero value

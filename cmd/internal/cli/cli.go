@@ -20,7 +20,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/console"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/render/escape"
+	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/render/mask"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/patch"
-	"github.com/cstream/cstream/render/record"
+	"github.com/cstream/cstream/internal/patch"
+	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/usage"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/style"
 )
 
 const inputHelp = `

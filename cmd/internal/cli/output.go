@@ -13,11 +13,11 @@ import (
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/filter"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/record"
+	"github.com/cstream/cstream/internal/table"
 	"github.com/cstream/cstream/render"
-	"github.com/cstream/cstream/render/escape"
 	"github.com/cstream/cstream/render/mask"
-	"github.com/cstream/cstream/render/record"
-	"github.com/cstream/cstream/render/table"
 )
 
 // An output is stdout, with all that a view needs to write to it.

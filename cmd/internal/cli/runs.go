@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/record"
+	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/usage"
 )
 

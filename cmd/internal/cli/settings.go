@@ -18,8 +18,8 @@ import (
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/filter"
-	"github.com/cstream/cstream/render/escape"
-	"github.com/cstream/cstream/render/record"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/usage"
 )
 

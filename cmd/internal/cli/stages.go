@@ -7,8 +7,8 @@ import (
 	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/record"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/record"
+	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
 )
 

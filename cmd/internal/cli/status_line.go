@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/render"
-	"github.com/cstream/cstream/render/escape"
 )
 
 // showProgress shows how far a read has come, once it has taken a second.

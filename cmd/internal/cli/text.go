@@ -7,8 +7,8 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/render"
-	"github.com/cstream/cstream/render/record"
 )
 
 func textCommand(env *Env, f *flags) *cobra.Command {

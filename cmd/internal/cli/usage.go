@@ -10,7 +10,7 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/render/record"
+	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/usage"
 )
 

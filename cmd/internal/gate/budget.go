@@ -5,7 +5,7 @@ import (
 	"math/big"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
 )
 

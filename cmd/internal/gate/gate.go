@@ -11,8 +11,8 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/filter"
-	"github.com/cstream/cstream/render/record"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/record"
+	"github.com/cstream/cstream/internal/style"
 )
 
 // Rules are the gates that the user has set.

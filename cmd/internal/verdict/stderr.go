@@ -6,9 +6,9 @@ import (
 	"sync"
 
 	"github.com/cstream/cstream/cmd/internal/console"
-	"github.com/cstream/cstream/render/escape"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/render/mask"
-	"github.com/cstream/cstream/render/style"
 )
 
 // A Stderr writes cstream's messages and what it passes on, with secrets masked.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/style"
 )
 
 // How much of each kind of message is written. The rest is counted.

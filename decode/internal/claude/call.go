@@ -3,8 +3,8 @@ package claude
 import (
 	"bytes"
 
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // toolNames are Cursor's, so that one query fits every agent.

@@ -4,8 +4,8 @@ package claude
 import (
 	"time"
 
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // Dialect shares its types of line with Cursor's, and is known by their fields.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // edited returns a file as an Edit left it. The stream tells that in two ways,

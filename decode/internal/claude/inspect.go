@@ -3,8 +3,8 @@ package claude
 import (
 	"bytes"
 
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // inspect reads the line that ended a call: its result, or its task's notification.

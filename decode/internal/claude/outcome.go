@@ -3,8 +3,8 @@ package claude
 import (
 	"bytes"
 
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // user reads the results of calls. Its text is not the prompt, which the stream

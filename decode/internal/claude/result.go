@@ -6,8 +6,8 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 func result(line wire.Line, b *wire.Batch) error {

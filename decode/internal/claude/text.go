@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/cstream/cstream/decode/emit"
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/emit"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // streamEvent reads a line of --include-partial-messages.

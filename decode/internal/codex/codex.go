@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cstream/cstream/decode/emit"
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/emit"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // Dialect is known by its types of line, which no other agent has.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/cstream/cstream/decode/emit"
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/emit"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // item reads an item, which is a call unless it is text. The kind says whether it

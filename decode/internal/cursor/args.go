@@ -3,8 +3,8 @@ package cursor
 import (
 	"bytes"
 
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // readArgs picks out the arguments that say what a call is about.

@@ -3,8 +3,8 @@ package cursor
 import (
 	"bytes"
 
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // A toolCall is the parts of a tool_call object.

@@ -4,8 +4,8 @@ package cursor
 import (
 	"strconv"
 
-	"github.com/cstream/cstream/decode/emit"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/emit"
 )
 
 // Dialect takes every line that no other dialect owns.

@@ -3,8 +3,8 @@ package cursor
 import (
 	"strings"
 
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 func inspect(e wire.Evidence) wire.Contents {

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 // precedence lists statuses from the weakest to the one that wins if a result has

@@ -1,8 +1,8 @@
 package cursor
 
 import (
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 func result(line wire.Line, subtype scan.Value, b *wire.Batch) error {

@@ -1,8 +1,8 @@
 package cursor
 
 import (
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 func assistant(line wire.Line, stamp scan.Value, b *wire.Batch) error {

@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/cstream/cstream/render/patch"
+	"github.com/cstream/cstream/internal/patch"
 )
 
 func content(text string) *string { return &text }

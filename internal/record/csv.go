@@ -5,9 +5,9 @@ import (
 	"iter"
 
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/decode/scan"
-	"github.com/cstream/cstream/render/escape"
-	"github.com/cstream/cstream/render/table"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/table"
 )
 
 // WriteCSV writes a header with the fields of model, and then each record as it

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cstream/cstream/render/table"
+	"github.com/cstream/cstream/internal/table"
 )
 
 func TestCSVCells(t *testing.T) {

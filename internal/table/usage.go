@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cstream/cstream/render/escape"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
 )
 

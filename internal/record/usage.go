@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/decode/emit"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/emit"
 	"github.com/cstream/cstream/usage"
 )
 

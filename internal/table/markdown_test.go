@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cstream/cstream/render/table"
+	"github.com/cstream/cstream/internal/table"
 )
 
 func TestMarkdownEscapesOnlyTheStreamsText(t *testing.T) {

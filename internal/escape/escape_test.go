@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cstream/cstream/render/escape"
+	"github.com/cstream/cstream/internal/escape"
 )
 
 func TestWhatIsShownAsAnEscape(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/style"
 )
 
 // Options say where a text table is going. The zero value is for a pipe.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/cstream/cstream/render/escape"
-	"github.com/cstream/cstream/render/internal/sink"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/sink"
+	"github.com/cstream/cstream/internal/style"
 )
 
 // Options say where a patch is going. The zero value is exact text for a pipe.

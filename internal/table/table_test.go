@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cstream/cstream/render/table"
+	"github.com/cstream/cstream/internal/table"
 )
 
 func runsTable() *table.Table {

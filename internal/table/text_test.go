@@ -9,7 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/cstream/cstream/render/table"
+	"github.com/cstream/cstream/internal/table"
 )
 
 func text(t *testing.T, tab *table.Table, o table.Options) string {

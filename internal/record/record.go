@@ -7,11 +7,11 @@ import (
 	"iter"
 
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/decode/emit"
-	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/patch"
+	"github.com/cstream/cstream/internal/emit"
+	"github.com/cstream/cstream/internal/patch"
+	"github.com/cstream/cstream/internal/scan"
 	"github.com/cstream/cstream/usage"
 )
 

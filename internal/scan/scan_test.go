@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cstream/cstream/bench"
-	"github.com/cstream/cstream/decode/scan"
+	"github.com/cstream/cstream/internal/scan"
 )
 
 func Example() {

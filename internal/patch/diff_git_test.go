@@ -13,7 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/cstream/cstream/render/patch"
+	"github.com/cstream/cstream/internal/patch"
 )
 
 // TestMain fixes rapid's seed. The command line can still give another.

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/cstream/cstream/decode/scan"
-	"github.com/cstream/cstream/render/escape"
-	"github.com/cstream/cstream/render/internal/sink"
-	"github.com/cstream/cstream/render/style"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/sink"
+	"github.com/cstream/cstream/internal/style"
 )
 
 // A Printer writes JSON values and bare strings, as jq does.
