@@ -6,6 +6,8 @@ import (
 	"github.com/segmentio/asm/utf8"
 
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/agents"
+	"github.com/cstream/cstream/internal/dialect"
 	"github.com/cstream/cstream/internal/scan"
 )
 
@@ -19,9 +21,9 @@ type block struct {
 	verbatim bool
 	ready    chan struct{} // signals a block that a worker has decoded
 
-	wire.Batch // its events count their lines from the block's start
-	faults     []fault
-	scanner    scan.Scanner
+	dialect.Batch // its events count their lines from the block's start
+	faults        []fault
+	scanner       scan.Scanner
 
 	line    int    // lines taken from rest so far
 	rest    []byte // lines still to decode
@@ -93,10 +95,10 @@ func (b *block) nextLine() {
 }
 
 func (b *block) addValue(v scan.Value) {
-	err := parseValue(&b.Batch, b.line, v)
+	err := agents.Parse(&b.Batch, b.line, v)
 	switch {
 	case err != nil && b.verbatim:
-		b.Begin(b.line, v.JSON(), nil)
+		b.Begin(b.line, v.JSON())
 		b.Add(wire.Other)
 	case err != nil:
 		b.addFault(err)

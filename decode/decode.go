@@ -15,7 +15,7 @@ import (
 	"os"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/dialect"
 )
 
 // An Event is one thing that a line says. Package wire describes it.
@@ -35,7 +35,7 @@ type Value struct {
 	JSON   []byte
 	// Members, unless nil, lists all of an object's members, which saves a
 	// query from scanning JSON again.
-	Members []scan.Member
+	Members []wire.Member
 }
 
 // An Input is a stream. It is opened when its turn comes.
@@ -90,7 +90,7 @@ func (d *Decoder) Events() iter.Seq2[*Event, error] {
 				return
 			}
 			if f.lines.release(&b.frame) {
-				b.Batch = wire.Batch{Omit: d.Omit} // it may have grown as large as the line
+				b.Batch = dialect.Batch{Omit: d.Omit} // it may have grown as large as the line
 			}
 		}
 	}
@@ -111,7 +111,7 @@ func (d *Decoder) serial(f *framer) iter.Seq[*block] {
 }
 
 func (d *Decoder) newBlock() *block {
-	return &block{verbatim: d.Verbatim, Batch: wire.Batch{Omit: d.Omit}, ready: make(chan struct{}, 1)}
+	return &block{verbatim: d.Verbatim, Batch: dialect.Batch{Omit: d.Omit}, ready: make(chan struct{}, 1)}
 }
 
 func (d *Decoder) beforeWait() {

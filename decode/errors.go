@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// The causes that a LineError holds, besides a *ForeignError, wire.ErrShape and
-// those of package scan.
+// The causes that a LineError holds, besides a *wire.ForeignError, wire.ErrShape
+// and a fault in the syntax of JSON.
 var (
 	// ErrTooLong means that a line was skipped for being longer than MaxLine.
 	ErrTooLong = errors.New("longer than the limit of 128 MiB")
@@ -37,12 +37,6 @@ type LineError struct {
 
 func (e *LineError) Error() string { return fmt.Sprintf("%s:%d: %v", e.Source, e.Line, e.Err) }
 func (e *LineError) Unwrap() error { return e.Err }
-
-// A ForeignError means that an input is skipped, up to the next init of one of our
-// agents. It is a stream that only looks like theirs, and would get a wrong verdict.
-type ForeignError struct{ What string }
-
-func (e *ForeignError) Error() string { return "this is " + e.What + ", which cstream does not read" }
 
 // An InputError ends one input. Reading goes on with the next.
 type InputError struct {

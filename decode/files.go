@@ -123,9 +123,9 @@ type unclosed struct{ *os.File }
 func (unclosed) Close() error { return nil }
 
 func (f Files) input(ctx context.Context, name string, info fs.FileInfo, open func() (io.ReadCloser, error)) Input {
-	in := Input{Input: wire.Input{Name: name, Saved: info != nil && info.Mode().IsRegular()}, File: info}
+	in := Input{Input: wire.Input{Name: name, IsRegularFile: info != nil && info.Mode().IsRegular()}, File: info}
 	in.Open = func() (io.ReadCloser, error) {
-		if !in.Saved {
+		if !in.IsRegularFile {
 			return f.openPipe(ctx, open), nil
 		}
 		r, err := open()

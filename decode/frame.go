@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/feed"
 	"github.com/cstream/cstream/internal/scan"
 )
 
@@ -30,6 +31,7 @@ type framer struct {
 	inputs   []Input // the first is the current one
 	verbatim bool
 	current  *wire.Input
+	opened   int
 
 	r       io.ReadCloser
 	raw     []byte
@@ -96,13 +98,14 @@ func (f *framer) read() (paused bool, err error) {
 
 func (f *framer) open() error {
 	input := f.inputs[0].Input
-	input.Before, input.After = f.current != nil, len(f.inputs) > 1
+	f.opened++
+	input.Number, input.HasNext = f.opened, len(f.inputs) > 1
 	f.current = &input
 	r, err := f.inputs[0].Open()
 	if err != nil {
 		return err
 	}
-	f.r, f.pending, f.asIs = Unzip(r), 0, asIs{}
+	f.r, f.pending, f.asIs = feed.Unzip(r), 0, asIs{}
 	f.toUTF8, f.docs = unicode.BOMOverride(&f.asIs), unfolder{keepArrays: f.verbatim, out: f.docs.out}
 	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/agents"
+	"github.com/cstream/cstream/internal/dialect"
 )
 
 // A joiner takes blocks once they are back in order, and applies all that must be
@@ -16,8 +18,8 @@ type joiner struct {
 }
 
 type tracker struct {
-	dialect *wire.Dialect
-	wire.Tracker
+	agent           *wire.Agent
+	dialect.Tracker // nil if it needs none
 }
 
 type inputState struct {
@@ -76,27 +78,30 @@ func (j *joiner) fault(b *block, f fault) bool {
 		return true
 	}
 	in.warned = in.warned || notUTF8
-	in.refused = errors.As(f.err, new(*ForeignError))
+	in.refused = errors.As(f.err, new(*wire.ForeignError))
 	return j.yield(nil, &LineError{b.input.Name, in.lines + f.line, f.err})
 }
 
-// track shows an event to the tracker of its dialect, or to all if it has none.
+// track shows an event to the tracker of its agent, or to all if it has none.
 func (j *joiner) track(ev *Event) {
-	d := ev.Dialect
-	if d != nil && d.NewTracker == nil {
-		return
-	}
-	tracked := d == nil
+	met := ev.Agent == nil
 	for _, t := range j.trackers {
-		if d == nil || t.dialect == d {
-			t.Track(ev)
-			tracked = true
+		if ev.Agent == nil || t.agent == ev.Agent {
+			met = true
+			if t.Tracker != nil {
+				t.Track(ev)
+			}
 		}
 	}
-	if !tracked {
-		j.trackers = append(j.trackers, tracker{d, d.NewTracker()})
-		j.track(ev)
+	if met {
+		return
 	}
+	t := tracker{agent: ev.Agent}
+	if d := agents.Of(ev.Agent); d.NewTracker != nil {
+		t.Tracker = d.NewTracker()
+	}
+	j.trackers = append(j.trackers, t)
+	j.track(ev)
 }
 
 func (j *joiner) end(b *block) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/agents"
 	"github.com/cstream/cstream/internal/scan"
 )
 
@@ -31,14 +32,14 @@ func (b *block) salvage(line []byte) {
 	if damage := b.damage(text, start, err); damage != nil {
 		b.addFault(damage)
 		// Where logs were joined and one was torn, the next one starts on this line.
-		for _, opening := range []string{`{"type":"system"`, `{"type":"thread.started"`} {
-			if start := bytes.LastIndex(text, []byte(opening)); start > 0 && b.validate(text[start:]) == nil {
+		for _, d := range agents.All {
+			if start := bytes.LastIndex(text, []byte(d.Opening)); start > 0 && b.validate(text[start:]) == nil {
 				b.several = text[start:]
 			}
 		}
 		return
 	}
-	b.Begin(b.line, bytes.TrimRight(line, "\r"), nil)
+	b.Begin(b.line, bytes.TrimRight(line, "\r"))
 	b.Add(wire.Prose)
 }
 

@@ -31,14 +31,14 @@ type turn struct {
 type runs struct {
 	open      list.List // of *openRun, oldest first
 	bySession map[string]*openRun
-	byAgent   map[*wire.Dialect]*openRun // of the agents that run one at a time
-	latest    *openRun                   // the last to have begun, if it is open
+	byAgent   map[*wire.Agent]*openRun // of the agents that run one at a time
+	latest    *openRun                 // the last to have begun, if it is open
 	count     int
 	results   results
 }
 
 func newRuns() runs {
-	return runs{bySession: map[string]*openRun{}, byAgent: map[*wire.Dialect]*openRun{}, results: results{seed: maphash.MakeSeed()}}
+	return runs{bySession: map[string]*openRun{}, byAgent: map[*wire.Agent]*openRun{}, results: results{seed: maphash.MakeSeed()}}
 }
 
 // find returns the open run that an event of this session belongs to, or nil.
@@ -73,7 +73,7 @@ func (s *stream) runOf(ev *wire.Event) (r *openRun, repeat bool) {
 		return nil, false
 	case wire.Init:
 		s.endBefore(s.bySession[string(ev.SessionID)])
-		s.endBefore(s.byAgent[ev.Dialect])
+		s.endBefore(s.byAgent[ev.Agent])
 		return s.begin(ev), false
 	case wire.Aborted:
 		r = s.bySession[string(ev.SessionID)]
@@ -89,8 +89,8 @@ func (s *stream) runOf(ev *wire.Event) (r *openRun, repeat bool) {
 	return s.begin(ev), false
 }
 
-// noAgent is the dialect of a run that is only cstream's own line in a log.
-var noAgent wire.Dialect
+// noAgent is the agent of a run that is only cstream's own line in a log.
+var noAgent wire.Agent
 
 func (s *stream) begin(ev *wire.Event) *openRun {
 	r := s.spareRun
@@ -101,7 +101,7 @@ func (s *stream) begin(ev *wire.Event) *openRun {
 	s.count++
 	r.Run = &Run{
 		ID: ev.Input.Name + ":" + strconv.Itoa(ev.Line), Input: ev.Input, Line: ev.Line, Number: s.count,
-		Agent: ev.Dialect, SessionID: string(ev.SessionID), Model: string(ev.Model), Cwd: string(ev.Cwd), HasInit: ev.Kind == wire.Init,
+		Agent: ev.Agent, SessionID: string(ev.SessionID), Model: string(ev.Model), Cwd: string(ev.Cwd), HasInit: ev.Kind == wire.Init,
 	}
 	if r.Agent == nil {
 		r.Agent = &noAgent

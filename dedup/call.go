@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/agents"
+	"github.com/cstream/cstream/internal/dialect"
 	"github.com/cstream/cstream/internal/emit"
 	"github.com/cstream/cstream/internal/scan"
 )
@@ -47,7 +49,7 @@ type Call struct {
 
 	reason   string // Error before it was shortened
 	evidence []byte // what Contents reads, if not Result
-	dialect  *wire.Dialect
+	agent    *wire.Agent
 	masker   Masker
 	pairing
 }
@@ -65,7 +67,8 @@ func (c *Call) ownResult() { c.Result, c.evidence = bytes.Clone(c.Result), bytes
 // Contents returns what the call printed and changed. They are parsed each time
 // that it is called, and only then.
 func (c *Call) Contents() wire.Contents {
-	if c.dialect == nil {
+	d := agents.Of(c.agent)
+	if d == nil {
 		return wire.Contents{}
 	}
 	evidence := c.evidence
@@ -73,7 +76,7 @@ func (c *Call) Contents() wire.Contents {
 		evidence = c.Result
 	}
 	var args, result scan.Tree
-	contents := c.dialect.Inspect(wire.Evidence{ID: c.ID, Tool: c.Tool, Args: args.Parse(c.Args), Result: result.Parse(evidence)})
+	contents := d.Inspect(dialect.Evidence{ID: c.ID, Tool: c.Tool, Args: args.Parse(c.Args), Result: result.Parse(evidence)})
 	if c.masker != nil {
 		for _, text := range []*string{&contents.Output.Value, &contents.Before.Value, &contents.After.Value} {
 			*text = c.masker.String(*text)

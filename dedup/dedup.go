@@ -95,7 +95,7 @@ func (s *stream) take(ev *wire.Event) {
 	switch ev.Kind {
 	case wire.Thinking, wire.ThinkingEnded:
 	case wire.Prose, wire.Untyped, wire.EndOfInput:
-		s.passNoEvent(ev)
+		s.emitNonRunLine(ev)
 	case wire.Error:
 		s.emit(Event{Kind: Warning, Run: run, Note: string(ev.Text)})
 		fallthrough
@@ -111,13 +111,13 @@ func (s *stream) takeVerbatim(ev *wire.Event) {
 	s.input, s.line = ev.Input, ev.Line
 	switch {
 	case ev.Kind == wire.Prose, ev.Kind == wire.EndOfInput:
-		s.passNoEvent(ev)
+		s.emitNonRunLine(ev)
 	case !ev.More:
 		s.emit(Event{Kind: Original, Original: s.lineOf(ev)})
 	}
 }
 
-func (s *stream) passNoEvent(ev *wire.Event) {
+func (s *stream) emitNonRunLine(ev *wire.Event) {
 	switch ev.Kind {
 	case wire.Prose:
 		s.emit(Event{Kind: Prose, Note: string(ev.Raw)})
@@ -160,13 +160,13 @@ func (s *stream) apply(r *openRun, ev *wire.Event) {
 	case wire.Settled:
 		s.abandon(r, "")
 	case wire.Aborted:
-		r.Logged = true
+		r.ErrorFromLog = true
 		s.abort(r, string(ev.Text))
 	}
 }
 
 func (s *stream) lineOf(ev *wire.Event) *Line {
-	s.original = Line{decode.Value{Source: ev.Input.Name, Line: ev.Line, JSON: ev.Raw, Members: ev.Members}, ev.Dialect, ev.HasThinking}
+	s.original = Line{decode.Value{Source: ev.Input.Name, Line: ev.Line, JSON: ev.Raw, Members: ev.Members}, ev.Agent, ev.HasThinking}
 	return &s.original
 }
 

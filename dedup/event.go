@@ -69,7 +69,7 @@ type Event struct {
 // A Line is a line of the agent's own.
 type Line struct {
 	decode.Value
-	Dialect     *wire.Dialect // nil if it is no one agent's
+	Agent       *wire.Agent // nil if it is no one agent's
 	HasThinking bool
 }
 

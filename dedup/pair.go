@@ -79,7 +79,7 @@ func (s *stream) call(r *openRun, ev *wire.Event) *Call {
 	}
 	args := c.Args[:0]
 	*c = Call{}
-	c.Source, c.RunID, c.ID, c.Args, c.dialect = r.Input.Name, r.ID, string(t.ID), args, ev.Dialect
+	c.Source, c.RunID, c.ID, c.Args, c.agent = r.Input.Name, r.ID, string(t.ID), args, ev.Agent
 	if t.Whole {
 		return c
 	}

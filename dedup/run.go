@@ -26,7 +26,7 @@ type Run struct {
 	Line   int // where it began
 	Number int // its place among the runs of all inputs, from 1
 
-	Agent                         *wire.Dialect // never nil, but it may have no Name
+	Agent                         *wire.Agent // never nil, but it may have no Name
 	SessionID, Model, Cwd, Prompt string
 	// Dir is the folder that its paths are relative to: its Cwd, or the one that
 	// is assumed for an agent that names none.
@@ -38,13 +38,13 @@ type Run struct {
 	Calls, FailedCalls, DeniedCalls int
 	Background                      []string // what was still running at its end
 
-	Status    RunStatus // empty while the run is open
-	Error     string    // the text of a failed result, or why there is no result
-	Logged    bool      // that reason is from cstream's line in a log, not from the end of the input
-	RequestID string
-	Turns     int                       // its results; a task in the background sets off one more
-	Duration  wire.Maybe[time.Duration] // of those turns
-	Usage     Usage
+	Status       RunStatus // empty while the run is open
+	Error        string    // the text of a failed result, or why there is no result
+	ErrorFromLog bool      // that reason is from cstream's line in a log, not from the end of the input
+	RequestID    string
+	Turns        int                       // its results; a task in the background sets off one more
+	Duration     wire.Maybe[time.Duration] // of those turns
+	Usage        Usage
 }
 
 // Usage is what a run's results say that it used.

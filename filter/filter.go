@@ -16,6 +16,7 @@ import (
 	"github.com/itchyny/gojq"
 
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/internal/agents"
 )
 
 // Options are jq's flags, and its view of the process.
@@ -42,7 +43,7 @@ type Query struct {
 	pull      func() (any, bool) // what they call
 	current   decode.Value       // the last value read
 	built     map[string]any     // what gojq was given for it, while its slices hold
-	parser    decode.Parser
+	parser    agents.Parser
 }
 
 // Compile compiles a query. If its syntax is at fault, the error is a *SyntaxError.

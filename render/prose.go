@@ -96,7 +96,7 @@ func (p *prose) add(v voice, text []byte, ev *dedup.Event) {
 		d.held = d.held[:0]
 	}
 	d.held = append(d.held, text...)
-	if p.floor == d && !ev.Input.Saved {
+	if p.floor == d && !ev.Input.IsRegularFile {
 		p.printHeld(d)
 	}
 }

@@ -100,7 +100,7 @@ func (v *watcher) watch(ev *dedup.Event) {
 func (v *watcher) interrupt(run *dedup.Run) {
 	switch {
 	case !v.mustWait(run):
-	case run.Input.Saved:
+	case run.Input.IsRegularFile:
 		v.floor = nil
 		v.printWaiting()
 	default:
@@ -110,7 +110,7 @@ func (v *watcher) interrupt(run *dedup.Run) {
 
 func (v *watcher) heading(run *dedup.Run, tag string) {
 	v.endList()
-	if run.Input.Before || run.Input.After {
+	if run.Input.Number > 1 || run.Input.HasNext {
 		v.line(v.paint(style.Dim, style.ClipStart(escape.OneLine(run.ID), v.width())))
 	}
 	if run.HasInit {

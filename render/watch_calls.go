@@ -47,7 +47,7 @@ func (v *watcher) callStarted(ev *dedup.Event) {
 		}
 		run.subagents[c.ID] = &subagent{nameOf(c), run.depthOf(c)}
 	}
-	if v.SlowCall == 0 || ev.Input.Saved || isTodoList(c) {
+	if v.SlowCall == 0 || ev.Input.IsRegularFile || isTodoList(c) {
 		return
 	}
 	id, late, name := callID{ev.Run, c.Number}, dedup.Event{Run: ev.Run, OpenRuns: 1}, nameOf(c)

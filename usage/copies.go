@@ -30,7 +30,7 @@ type mark struct {
 }
 
 func mayBePart(r *dedup.Run) bool {
-	return !r.HasInit || r.Status == dedup.RunUnfinished && r.Agent.StampsRuns
+	return !r.HasInit || r.Status == dedup.RunUnfinished && r.Agent.HasRunIdentity
 }
 
 // startMark is the most that a run shows of how it began.
@@ -49,8 +49,8 @@ func totalMark(r *dedup.Run) mark {
 	return mark{tokens: [4]int64{t.Input, t.Output, t.CacheRead, t.CacheWrite}}
 }
 
-func extentOf(r *dedup.Run, input int) extent {
-	return extent{r.LastAt.Sub(r.StartedAt), r.Events, input}
+func extentOf(r *dedup.Run) extent {
+	return extent{r.LastAt.Sub(r.StartedAt), r.Events, r.Input.Number}
 }
 
 func (e extent) exceeds(other extent) bool {
@@ -60,17 +60,18 @@ func (e extent) exceeds(other extent) bool {
 func (c *copies) hash(m mark) uint64 { return maphash.Comparable(c.seed, m) }
 
 // note remembers a run that a part in another input could be from.
-func (c *copies) note(r *dedup.Run, input int) {
+func (c *copies) note(r *dedup.Run) {
+	input := r.Input.Number
 	if c.counted == nil {
 		*c = copies{maphash.MakeSeed(), map[uint64]struct{}{}, map[uint64]int32{}, map[uint64]extent{}}
 	}
-	if !r.Input.Before && !r.Input.After || !r.HasInit {
+	if r.Input.Number == 1 && !r.Input.HasNext || !r.HasInit {
 		return
 	}
 	if r.Agent.OneAtATime && r.Usage.Reported.Total() > 0 {
 		c.noteFinished(totalMark(r), input)
 	}
-	if !r.Agent.StampsRuns {
+	if !r.Agent.HasRunIdentity {
 		return
 	}
 	if r.Status != dedup.RunUnfinished {
@@ -84,7 +85,7 @@ func (c *copies) note(r *dedup.Run, input int) {
 		return // two dead runs of one session may begin alike
 	}
 	for _, m := range []mark{startMark(r), endMark(r)} {
-		if key, e := c.hash(m), extentOf(r, input); e.exceeds(c.longest[key]) {
+		if key, e := c.hash(m), extentOf(r); e.exceeds(c.longest[key]) {
 			c.longest[key] = e
 		}
 	}
@@ -105,8 +106,8 @@ func (c *copies) finishedElsewhere(key uint64, input int) bool {
 
 // isCopy reports whether a run is counted already, or is a part of another. If
 // not, it is counted from now on.
-func (c *copies) isCopy(r *dedup.Run, input int) bool {
-	if c.isPart(r, input) {
+func (c *copies) isCopy(r *dedup.Run) bool {
+	if c.isPart(r) {
 		return true
 	}
 	key := maphash.Comparable(c.seed, identify(r))
@@ -116,11 +117,12 @@ func (c *copies) isCopy(r *dedup.Run, input int) bool {
 }
 
 // isPart judges a run that has no result, or no id. Any other last part is known by those.
-func (c *copies) isPart(r *dedup.Run, input int) bool {
+func (c *copies) isPart(r *dedup.Run) bool {
+	input := r.Input.Number
 	if r.Agent.OneAtATime && !r.HasInit && c.finishedElsewhere(c.hash(totalMark(r)), input) {
 		return true
 	}
-	if r.Status != dedup.RunUnfinished || r.HasInit && r.Logged {
+	if r.Status != dedup.RunUnfinished || r.HasInit && r.ErrorFromLog {
 		return false
 	}
 	key := c.hash(startMark(r))
@@ -131,7 +133,7 @@ func (c *copies) isPart(r *dedup.Run, input int) bool {
 		return true
 	}
 	longest, seen := c.longest[key]
-	return seen && longest.input != input && longest.exceeds(extentOf(r, input))
+	return seen && longest.input != input && longest.exceeds(extentOf(r))
 }
 
 // identity is what two copies of a run share and two runs do not.

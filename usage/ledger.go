@@ -4,7 +4,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 )
 
@@ -17,8 +16,6 @@ type Ledger struct {
 	Skipped int
 
 	copies copies
-	input  *wire.Input
-	inputs int
 
 	queue []entry // a run that may be a part, and those that have come since
 	late  []entry // such runs that have lost their place in the queue
@@ -26,7 +23,6 @@ type Ledger struct {
 
 type entry struct {
 	Record
-	input     int
 	undecided bool
 }
 
@@ -58,12 +54,8 @@ func (l *Ledger) Records(events iter.Seq[*dedup.Event]) iter.Seq[Record] {
 
 func (l *Ledger) add(ended *dedup.Event) {
 	run := ended.Run
-	if run.Input != l.input {
-		l.input = run.Input
-		l.inputs++
-	}
-	l.copies.note(run, l.inputs)
-	e := entry{l.Prices.Record(run), l.inputs, run.Input.After && mayBePart(run)}
+	l.copies.note(run)
+	e := entry{l.Prices.Record(run), run.Input.HasNext && mayBePart(run)}
 	e.Transcript = ended.Transcript
 	if e.undecided || l.counts(e) {
 		l.queue = append(l.queue, e)
@@ -71,7 +63,7 @@ func (l *Ledger) add(ended *dedup.Event) {
 }
 
 func (l *Ledger) counts(e entry) bool {
-	if l.copies.isCopy(e.Run, e.input) {
+	if l.copies.isCopy(e.Run) {
 		l.Skipped++
 		return false
 	}

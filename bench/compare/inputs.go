@@ -60,7 +60,7 @@ func agentOf(file string) (string, error) {
 			return "", err
 		}
 		if ev.Kind == decode.Init {
-			return ev.Dialect.Name, nil
+			return ev.Agent.Name, nil
 		}
 	}
 	return "", fmt.Errorf("%s has no run", file)

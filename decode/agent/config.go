@@ -15,8 +15,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/agents"
+	"github.com/cstream/cstream/internal/dialect"
 )
 
 // DefaultGrace is how long an agent may stay alive after its result.
@@ -47,20 +48,26 @@ type Config struct {
 	IdleTimeout time.Duration
 }
 
-// Agent returns the dialect of the agent that c starts, or nil if it is another command.
-func (c *Config) Agent() *wire.Dialect {
+// Agent returns the agent that c starts, or nil if it is another command.
+func (c *Config) Agent() *wire.Agent {
+	if d := c.dialect(); d != nil {
+		return &d.Agent
+	}
+	return nil
+}
+
+func (c *Config) dialect() *dialect.Dialect {
 	name := filepath.Base(c.Program)
 	if extension := strings.ToLower(filepath.Ext(name)); slices.Contains([]string{".exe", ".cmd", ".bat"}, extension) {
 		name = strings.ToLower(name[:len(name)-len(extension)])
 	}
-	dialects := decode.Dialects()
-	for _, d := range dialects {
-		if slices.Contains(d.Launch.Programs, name) {
+	for _, d := range agents.All {
+		if slices.Contains(d.Launch.Programs, name) || c.Prompt != "" && c.Program == d.Name {
 			return d
 		}
 	}
 	if c.Prompt != "" || c.Program == "" {
-		return dialects[0]
+		return agents.All[0]
 	}
 	return nil
 }
@@ -68,7 +75,7 @@ func (c *Config) Agent() *wire.Dialect {
 // FullArgs returns Args with the flags that the agent lacks, or the reason why
 // Start would refuse them.
 func (c *Config) FullArgs() ([]string, error) {
-	if d := c.Agent(); d != nil {
+	if d := c.dialect(); d != nil {
 		return d.Launch.Args(c.Args, c.Prompt != "")
 	}
 	return c.Args, nil
@@ -96,7 +103,7 @@ func (c *Config) find() (string, error) {
 	if strings.ContainsAny(c.Program, `/`+string(filepath.Separator)) {
 		return exec.LookPath(c.inDir(c.Program))
 	}
-	names, d := []string{c.Program}, c.Agent()
+	names, d := []string{c.Program}, c.dialect()
 	if d != nil && (c.Program == "" || c.Program == d.Name) {
 		names = d.Launch.Programs
 	}
@@ -131,7 +138,7 @@ func (c *Config) inDir(path string) string {
 	return absolute
 }
 
-func installFolders(d *wire.Dialect) (folders []string) {
+func installFolders(d *dialect.Dialect) (folders []string) {
 	for _, folder := range d.Launch.Folders {
 		known := true
 		folder = os.Expand(folder, func(name string) string {

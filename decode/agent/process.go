@@ -93,7 +93,7 @@ func (p *Process) stop(cause error) {
 	if errors.As(cause, &passed) {
 		sig = passed.Signal
 	}
-	p.tree.findDescendants(endsTheWork(cause))
+	p.tree.findDescendants(killsDaemons(cause))
 	p.tree.signal(sig)
 	go func() {
 		select {
@@ -104,9 +104,9 @@ func (p *Process) stop(cause error) {
 	}()
 }
 
-// endsTheWork reports whether the caller has decided that all is to end. Otherwise
+// killsDaemons reports whether the caller has decided that all is to end. Otherwise
 // what has left the process's session may outlive it, as Cursor's worker-server does.
-func endsTheWork(cause error) bool {
+func killsDaemons(cause error) bool {
 	return cause != nil && !errors.As(cause, new(*SignalError)) && !errors.Is(cause, decode.ErrIdle)
 }
 

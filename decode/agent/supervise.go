@@ -35,7 +35,7 @@ func (p *Process) supervise(ctx context.Context, c *Config, stdout *feed.Reader,
 	if c.Grace > 0 || c.IdleTimeout > 0 {
 		stdout.OnWait = func(step, silence time.Duration) { s.waited(p, c, step, silence) }
 	}
-	out := &forwarder{from: decode.Unzip(stdout), log: c.Log, to: stream}
+	out := &forwarder{from: feed.Unzip(stdout), log: c.Log, to: stream}
 	watched := c.Grace > 0 || c.Log != nil
 	if watched {
 		d := decode.NewDecoder(out)
@@ -53,7 +53,7 @@ func (p *Process) supervise(ctx context.Context, c *Config, stdout *feed.Reader,
 	s.settled = true // no result can come any more
 	stdout.WaitFor(p.exited)
 	p.cleanUp.Wait()
-	if endsTheWork(context.Cause(ctx)) {
+	if killsDaemons(context.Cause(ctx)) {
 		p.tree.sweepMarked(p.mark)
 	}
 	end := p.conclude(&s, c.Agent() != nil, watched)

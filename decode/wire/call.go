@@ -2,7 +2,7 @@ package wire
 
 import "time"
 
-// The tools that mean something to cstream. Every dialect gives them these names.
+// The tools that mean something to cstream. They have these names whatever the agent.
 const (
 	ShellTool  = "shell"
 	EditTool   = "edit"
@@ -74,7 +74,7 @@ type Outcome struct {
 	LinesAdded, LinesRemoved Maybe[int64]
 
 	Result []byte // JSON
-	// Evidence is the JSON from which Dialect.Inspect reads the call's Contents,
+	// Evidence is the JSON from which the call's Contents are read,
 	// if Result is not enough.
 	Evidence []byte
 }
@@ -90,20 +90,4 @@ type Contents struct {
 type Todo struct {
 	Text         string
 	Done, Active bool
-}
-
-// CurrentTodo returns the item that is being worked on, or else the first that
-// is not done, or else the last.
-func CurrentTodo(todos []Todo) string {
-	for _, todo := range todos {
-		if todo.Active {
-			return todo.Text
-		}
-	}
-	for i, todo := range todos {
-		if !todo.Done || i == len(todos)-1 {
-			return todo.Text
-		}
-	}
-	return ""
 }

@@ -17,7 +17,7 @@ type Ending struct {
 
 	// Shares are what this turn alone used. They are nil if that is unknown.
 	Shares []Share
-	// Totals are running totals, from which a Tracker works out Shares.
+	// Totals are running totals, from which the decoder works out Shares.
 	Totals []Share
 	// NoSubagents is set if the stream says that there were none, and Incomplete
 	// if there were some whose tokens it leaves out.
@@ -43,9 +43,9 @@ func (t Tokens) Cached() int64 { return t.CacheRead + t.CacheWrite }
 // Total returns the sum of the four counters.
 func (t Tokens) Total() int64 { return t.Input + t.Output + t.Cached() }
 
-// Plus returns the sum of two counts. A counter stops at maxCounter.
+// Plus returns the sum of two counts. A counter stops at MaxCounter.
 func (t Tokens) Plus(u Tokens) Tokens {
-	sum := func(a, b int64) int64 { return min(a+b, maxCounter) }
+	sum := func(a, b int64) int64 { return min(a+b, MaxCounter) }
 	return Tokens{
 		sum(t.Input, u.Input), sum(t.Output, u.Output), sum(t.CacheRead, u.CacheRead), sum(t.CacheWrite, u.CacheWrite),
 		Maybe[int64]{sum(t.Reasoning.Value, u.Reasoning.Value), t.Reasoning.Known || u.Reasoning.Known},
@@ -64,3 +64,7 @@ func (t Tokens) Minus(u Tokens) Tokens {
 func (t Tokens) Covers(u Tokens) bool {
 	return t.Input >= u.Input && t.Output >= u.Output && t.CacheRead >= u.CacheRead && t.CacheWrite >= u.CacheWrite
 }
+
+// MaxCounter is the most that a count of tokens can be. It leaves room to add up
+// four in an int64.
+const MaxCounter = 1 << 60

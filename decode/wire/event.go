@@ -1,12 +1,8 @@
-// Package wire is the seam between the agents' streams and the rest of cstream.
-// It says what an event is in no one agent's terms, and what a Dialect must do
-// to turn an agent's lines into such events.
+// Package wire says what the lines of a stream mean, in no one agent's terms.
 package wire
 
 import (
 	"time"
-
-	"github.com/cstream/cstream/internal/scan"
 )
 
 // Kind says what an Event is.
@@ -43,7 +39,7 @@ const (
 
 	Prose      // a line that is no JSON, such as merged stderr
 	Untyped    // JSON that is no event
-	EndOfInput // follows an input's last line; Text is what Input.Aborted says
+	EndOfInput // follows an input's last line; Text says why its open runs have no result
 )
 
 var kindNames = [...]string{
@@ -86,7 +82,7 @@ type Event struct {
 // Detail holds the fields that a delta does not need. Deltas are most of a
 // stream, and share one.
 type Detail struct {
-	Dialect *Dialect // nil if the line is no one agent's
+	Agent *Agent // nil if the line is no one agent's
 
 	Cwd, Model  []byte // of an Init
 	MessageID   []byte // of a Flush
@@ -96,33 +92,19 @@ type Detail struct {
 
 	// Members lists the line's members if it has only a few, which saves a query
 	// from scanning it again.
-	Members []scan.Member
+	Members []Member
 }
+
+// A Member is a key of an object, unescaped, and its value as JSON.
+type Member = struct{ Key, Value []byte }
 
 // An Input is what is known of a stream apart from its lines.
 type Input struct {
-	Name  string // "-" is standard input
-	Saved bool   // it is a regular file, so nobody waits for its next line
-	// Before and After say whether other inputs are read before it, and after.
-	Before, After bool
+	Name          string // "-" is standard input
+	IsRegularFile bool   // so nobody waits for its next line
+	Number        int    // its place among the inputs, from 1
+	HasNext       bool   // another input is read after it
 
 	Prompt string // what the agent was started on, if that is known
 	Dir    string // the folder to assume for an agent that names none
-}
-
-// A Maybe is a value that may be unknown.
-type Maybe[T comparable] struct {
-	Value T
-	Known bool
-}
-
-// Known returns a value that is known.
-func Known[T comparable](value T) Maybe[T] { return Maybe[T]{value, true} }
-
-// Or returns m if it is known, and otherwise other.
-func (m Maybe[T]) Or(other Maybe[T]) Maybe[T] {
-	if m.Known {
-		return m
-	}
-	return other
 }

@@ -40,7 +40,7 @@ func Fields(record decode.Value) (names []string) {
 
 // BlankRun returns a run of which nothing is known, to list the fields of its records.
 func BlankRun() usage.Record {
-	return usage.Record{Run: &dedup.Run{Input: new(wire.Input), Agent: new(wire.Dialect)}}
+	return usage.Record{Run: &dedup.Run{Input: new(wire.Input), Agent: new(wire.Agent)}}
 }
 
 // Call returns the record of an event's call.

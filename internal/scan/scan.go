@@ -37,7 +37,7 @@ type Scanner struct {
 }
 
 // A Member is one key of an object, unescaped, with its value as JSON.
-type Member struct{ Key, Value []byte }
+type Member = struct{ Key, Value []byte }
 
 // Reset starts on a new text. Results from earlier texts stay valid.
 func (s *Scanner) Reset(src []byte) { s.src, s.pos, s.depth, s.err = src, 0, 0, nil }

@@ -12,6 +12,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/gate"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/filter"
+	"github.com/cstream/cstream/internal/agents"
 )
 
 // flags are those that every view takes, or several.
@@ -46,7 +47,7 @@ func (f *flags) register(root *cobra.Command) {
 	set := root.PersistentFlags()
 
 	set.StringArrayVarP(&f.prompts, "prompt", "p", nil, "start the agent on this `TEXT`; it may repeat, and - is stdin")
-	set.StringVar(&f.agent, "agent", "", "the agent for -p: claude, codex or a `PATH` (default $CSTREAM_AGENT, or Cursor's CLI)")
+	set.StringVar(&f.agent, "agent", "", agentHelp())
 	set.StringVar(&f.log, "log", "", "append the input to `FILE`, or put it in a new file in FOLDER/")
 	set.Func("grace", "stop the agent once it has outlived its result by this `DURATION` (default 10s)", setDuration(&f.grace))
 	set.Func("idle-timeout", "give up after this `DURATION` without input, such as 20m", setDuration(&f.idleTimeout))
@@ -99,6 +100,14 @@ func (f *flags) registerChoosing(cmd *cobra.Command) {
 	complete(cmd, "sort", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return runFields(), cobra.ShellCompDirectiveNoFileComp
 	})
+}
+
+func agentHelp() string {
+	var names []string
+	for _, d := range agents.All {
+		names = append(names, d.Name)
+	}
+	return "the agent for -p: " + strings.Join(names, ", ") + " or a `PATH` (default $CSTREAM_AGENT, or " + names[0] + ")"
 }
 
 func completeNothing(cmd *cobra.Command, names ...string) {

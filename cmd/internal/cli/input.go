@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"strings"
 	"sync/atomic"
 
 	"github.com/cstream/cstream/cmd/internal/console"
@@ -17,6 +18,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/agent"
+	"github.com/cstream/cstream/internal/agents"
 )
 
 // An input is an opened source, with its log.
@@ -62,8 +64,8 @@ func (in *input) openFiles(ctx context.Context, env *Env, f *flags) error {
 	var files []fs.FileInfo
 	for i, file := range inputs {
 		files = append(files, file.File)
-		hasPipe = hasPipe || !file.Saved && file.File != nil
-		if !file.Saved {
+		hasPipe = hasPipe || !file.IsRegularFile && file.File != nil
+		if !file.IsRegularFile {
 			continue
 		}
 		in.size += file.File.Size()
@@ -101,7 +103,7 @@ func (in *input) startChild(ctx context.Context, env *Env, f *flags, v *verdict.
 	if in.log != nil {
 		c.Log = in.log
 	}
-	v.Child, v.Agent, v.ChildStderr = "command", c.Agent(), v.Stderr.ForChild()
+	v.Child, v.Agent, v.ChildStderr = "command", agents.Of(c.Agent()), v.Stderr.ForChild()
 	if v.Agent != nil {
 		v.Child = "agent"
 	}
@@ -121,7 +123,8 @@ func startError(err error, c *agent.Config) error {
 	case !errors.Is(err, exec.ErrNotFound) && !errors.Is(err, fs.ErrNotExist):
 		return &exitError{verdict.CannotRun, err}
 	case c.Program == "":
-		err = errors.New("found no cursor-agent or agent on PATH or where it installs itself; install Cursor's CLI, or name an agent with --agent")
+		d := agents.All[0]
+		err = fmt.Errorf("found no %s on PATH or where it installs itself; install %s, or name an agent with --agent", strings.Join(d.Launch.Programs, " or "), d.Title)
 	}
 	return &exitError{verdict.NotFound, err}
 }

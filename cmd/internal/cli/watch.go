@@ -9,6 +9,7 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/agents"
 	"github.com/cstream/cstream/render"
 )
 
@@ -20,11 +21,11 @@ func watchCommand(env *Env, f *flags) *cobra.Command {
 	var verbose bool
 	cmd := &cobra.Command{
 		Use:   "cstream [INPUT]",
-		Short: "Read the stream of Cursor's headless CLI, Claude Code or Codex",
-		Long: `cstream reads what "agent -p --output-format stream-json" prints, and the streams
-of Claude Code and Codex. By itself it shows a run as it goes: the text, a line
-for each tool call, and a summary. With --json or -q it gives the agent's own
-events, with each message once and no thinking.` + inputHelp,
+		Short: "Read the stream of " + agents.Titles(),
+		Long: "cstream reads the stream of " + agents.Titles() + `,
+such as what "agent -p --output-format stream-json" prints. By itself it shows a
+run as it goes: the text, a line for each tool call, and a summary. With --json or
+-q it gives the agent's own events, with each message once and no thinking.` + inputHelp,
 		Example: `  cstream -p 'Fix the failing test' --log run.ndjson -- --force
   cstream --agent claude -p 'Fix the failing test' --max-calls 200 --timeout 30m
   cstream --verbose run.ndjson

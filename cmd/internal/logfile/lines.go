@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/internal/feed"
 )
 
 // A form is how a stream is saved, as far as that decides what can follow it.
@@ -88,7 +89,7 @@ func (l *Log) write(text []byte) {
 }
 
 // Tee returns the input, unzipped, and logs what is read of it.
-func (l *Log) Tee(input io.ReadCloser) io.ReadCloser { return tee{decode.Unzip(input), l} }
+func (l *Log) Tee(input io.ReadCloser) io.ReadCloser { return tee{feed.Unzip(input), l} }
 
 type tee struct {
 	io.ReadCloser

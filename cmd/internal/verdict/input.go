@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 )
 
@@ -42,7 +43,7 @@ func (v *Verdict) event(ev *dedup.Event) {
 }
 
 func (v *Verdict) revision(ev *dedup.Event) {
-	if !v.ShowsDeltas || ev.Input.Saved || !v.revisions.allows(maxFaults) {
+	if !v.ShowsDeltas || ev.Input.IsRegularFile || !v.revisions.allows(maxFaults) {
 		return
 	}
 	message := "a message differs from its deltas, some of which may be lost, so it is printed again whole"
@@ -98,7 +99,7 @@ func (v *Verdict) Error(err error) {
 
 func (v *Verdict) lineError(e *decode.LineError) {
 	switch {
-	case errors.As(e.Err, new(*decode.ForeignError)):
+	case errors.As(e.Err, new(*wire.ForeignError)):
 		v.unusable, v.input.explained = true, true
 		v.SayAt(e.Source, e.Line, e.Err.Error()+"; --verbatim -q can still query it")
 	case errors.Is(e.Err, decode.ErrNotUTF8):

@@ -8,8 +8,8 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/dialect"
 	"github.com/cstream/cstream/internal/style"
 )
 
@@ -27,7 +27,7 @@ type Options struct {
 	// Child is "agent" or "command" if the input is a child's output. Agent is then
 	// its dialect, if it has one, and ChildStderr what it writes to.
 	Child       string
-	Agent       *wire.Dialect
+	Agent       *dialect.Dialect
 	ChildStderr *ChildStderr
 
 	Lenient  bool // bad runs and damaged lines do not bear on the status
@@ -83,7 +83,7 @@ func (v *Verdict) Run(run *dedup.Run) {
 	switch {
 	case run.Status == dedup.RunError:
 		verdict = "failed: " + cmp.Or(v.Stderr.Quote(run.Error), "its result gives no reason")
-	case run.Error != "" && run.Logged: // otherwise that is said apart
+	case run.Error != "" && run.ErrorFromLog: // otherwise that is said apart
 		verdict += ": " + v.Stderr.Quote(run.Error)
 	}
 	if len(run.Background) > 0 {

@@ -1,0 +1,17 @@
+package wire
+
+// Omit lists what a program has no use for. Such parts of the stream are still
+// validated, but need not be picked apart or passed on. Zero omits nothing.
+type Omit uint8
+
+// The parts that can be omitted.
+const (
+	OmitText     Omit = 1 << iota // messages
+	OmitThinking                  // thoughts
+	OmitDetails                   // all of a call but its id, tool and status
+	OmitPrompts                   // what the agent was asked
+	OmitLines                     // the agent's own lines, which queries see
+)
+
+// Has reports whether all the given parts are omitted.
+func (o Omit) Has(parts Omit) bool { return o&parts == parts }

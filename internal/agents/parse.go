@@ -1,0 +1,85 @@
+package agents
+
+import (
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/dialect"
+	"github.com/cstream/cstream/internal/scan"
+)
+
+// Parse adds the events of one JSON value, at least one, to a batch. After an error
+// it has added none.
+func Parse(b *dialect.Batch, number int, v scan.Value) error {
+	line := dialect.Line{Value: v, Type: v.Get("type").Text()}
+	d, err := dialectOf(line)
+	if err != nil {
+		return err
+	}
+	first := len(b.Events)
+	b.Begin(number, v.JSON())
+	if v.IsObject() && !b.Omit.Has(wire.OmitLines) {
+		b.ListMembers(v)
+	}
+	switch {
+	case d != nil:
+		b.Line.Agent = &d.Agent
+		if err := d.Parse(line, b); err != nil {
+			b.Events = b.Events[:first]
+			return err
+		}
+	case line.Type == nil:
+		b.Add(wire.Untyped)
+	case string(line.Type) == "error":
+		errorLine(line, b)
+	}
+	if len(b.Events) == first {
+		b.Add(wire.Other)
+	}
+	return nil
+}
+
+// dialectOf returns nil for a line that is no one agent's. The default agent is asked
+// last, since it takes any event that is not known to be another tool's.
+func dialectOf(line dialect.Line) (*dialect.Dialect, error) {
+	for _, d := range All[1:] {
+		if d.Owns(line) {
+			return d, nil
+		}
+	}
+	if what := foreign(line); what != "" {
+		return nil, &wire.ForeignError{What: what}
+	}
+	if All[0].Owns(line) {
+		return All[0], nil
+	}
+	return nil, nil
+}
+
+// errorLine reads the one type of line that any agent may print, and that cstream
+// itself adds to a log.
+func errorLine(line dialect.Line, b *dialect.Batch) {
+	b.Line.SessionID = line.Get("session_id").Text()
+	kind := wire.Error
+	if line.Get("source").Is("cstream") {
+		kind = wire.Aborted
+	}
+	message := line.Get("message")
+	if message.IsObject() {
+		message = message.Get("content")
+	}
+	b.Add(kind).Text = b.ContentText(message.Or(dialect.Reason(line.Get("error"))).Or(line.Get("text")))
+}
+
+// A Parser tells what single lines say, apart from any stream. The zero value is
+// ready to use.
+type Parser struct{ batch dialect.Batch }
+
+// Parse returns the events of one JSON value, on loan until the next call. There
+// are none if it is damaged.
+func (p *Parser) Parse(line []byte) []wire.Event {
+	b := &p.batch
+	b.Reset()
+	if v := b.Tree.Parse(line); !v.IsObject() || Parse(b, 1, v) != nil {
+		return nil
+	}
+	return b.Events
+}

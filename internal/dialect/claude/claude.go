@@ -1,0 +1,109 @@
+// Package claude reads the stream of Claude Code.
+package claude
+
+import (
+	"time"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/dialect"
+	"github.com/cstream/cstream/internal/scan"
+)
+
+// Dialect shares its types of line with Cursor's, and is known by their fields.
+var Dialect = &dialect.Dialect{
+	Agent:           wire.Agent{Name: "claude", Title: "Claude Code"},
+	Opening:         `{"type":"system"`,
+	Owns:            owns,
+	Parse:           parse,
+	NewTracker:      newTracker,
+	Inspect:         inspect,
+	AppendMessage:   appendMessage,
+	WithoutThinking: withoutThinking,
+	Launch: dialect.Launch{
+		Programs: []string{"claude"},
+		Folders:  []string{"$HOME/.local/bin"},
+		Args: func(args []string, prompted bool) ([]string, error) {
+			return dialect.PrintArgs(args, prompted, "--verbose", "--include-partial-messages")
+		},
+		Hint: "is it Claude Code, and signed in?",
+	},
+}
+
+func owns(line dialect.Line) bool {
+	switch string(line.Type) {
+	case "stream_event":
+		return true
+	case "assistant", "user":
+		return line.Get("parent_tool_use_id").Present() || hasToolBlock(line.Get("message").Get("content")) && !isSaved(line)
+	case "result":
+		return line.Get("modelUsage").Present()
+	case "system":
+		subtype := line.Get("subtype")
+		if subtype.Is("init") {
+			return line.Get("claude_code_version").Present()
+		}
+		return (subtype.Is("api_retry") || line.Get("tool_use_id").Present()) && !isSaved(line)
+	}
+	return false
+}
+
+// isSaved reports whether a line is from a session that Claude Code saved for itself,
+// which has blocks like its stream's and no result.
+func isSaved(line dialect.Line) bool {
+	return line.Get("sessionId").Present() && !line.Get("session_id").Present()
+}
+
+func hasToolBlock(content scan.Value) bool {
+	for block := range content.Elements() {
+		if kind := block.Get("type"); kind.Is("tool_use") || kind.Is("tool_result") {
+			return true
+		}
+	}
+	return false
+}
+
+func parse(line dialect.Line, b *dialect.Batch) error {
+	b.Line.SessionID, b.Line.Time = line.Get("session_id").Text(), timeOf(line.Get("timestamp"))
+	parent := line.Get("parent_tool_use_id").Text()
+	switch string(line.Type) {
+	case "stream_event":
+		streamEvent(line, parent != nil, b)
+	case "assistant":
+		return assistant(line.Get("message"), parent, b)
+	case "user":
+		return user(line, parent, b)
+	case "result":
+		return result(line, b)
+	case "system":
+		system(line, b)
+	}
+	return nil
+}
+
+func timeOf(v scan.Value) (t time.Time) {
+	if v.IsString() && t.UnmarshalText(v.Quoted()) != nil {
+		return time.Time{}
+	}
+	return t
+}
+
+func system(line dialect.Line, b *dialect.Batch) {
+	switch string(line.Get("subtype").Text()) {
+	case "init":
+		ev := b.Add(wire.Init)
+		ev.Cwd, ev.Model = line.Get("cwd").Text(), line.Get("model").Text()
+	case "api_retry":
+		note := b.Join([]byte("retrying, attempt "), line.Get("attempt").JSON())
+		if reason := dialect.Reason(line.Get("error")).Text(); len(reason) > 0 {
+			note = b.Join(note, []byte(": "), reason)
+		}
+		b.Add(wire.Notice).Text = note
+	case "task_started":
+		if line.Get("is_backgrounded").IsTrue() {
+			c := b.AddCall(wire.CallSettled)
+			c.ID, c.Status, c.Pending = line.Get("tool_use_id").Text(), wire.Background, true
+		}
+	case "task_notification":
+		notification(line, b)
+	}
+}

@@ -1,0 +1,55 @@
+package claude
+
+import (
+	"bytes"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/dialect"
+	"github.com/cstream/cstream/internal/scan"
+)
+
+// inspect reads the line that ended a call: its result, or its task's notification.
+func inspect(e dialect.Evidence) (contents wire.Contents) {
+	p := partsOf(e.Result, []byte(e.ID))
+	content := p.detail.Get("content").Or(p.block.Get("content"))
+	ran := p.block.Present() && !p.meta.Get("permission_decision").Get("decision").Is("reject")
+	switch {
+	case e.Tool == wire.TodoTool:
+		contents.Todos = readTodos(e.Args.Get("todos"))
+	case e.Tool == wire.EditTool:
+		contents.Before, contents.After = fileOf(e.Args, p.detail)
+	case e.Tool == wire.TaskTool && !p.block.Present():
+		contents.Output = dialect.Content(e.Result.Get("summary"))
+	case e.Tool == wire.ShellTool && ran:
+		contents.Output = wire.Known(commandOutput(p))
+	case e.Tool == wire.TaskTool && ran && !p.detail.Get("status").Is("async_launched"):
+		contents.Output = wire.Known(dialect.ContentText(content))
+	case e.Tool == "mcp" && ran:
+		contents.Output = wire.Known(dialect.ContentText(p.block.Get("content")))
+	}
+	return contents
+}
+
+func commandOutput(p resultParts) string {
+	stdout, stderr := p.detail.Get("stdout"), p.detail.Get("stderr").String()
+	switch {
+	case !stdout.IsString():
+		code, rest := cutExitCode([]byte(dialect.ContentText(p.block.Get("content"))))
+		if code.Known {
+			rest = bytes.TrimPrefix(rest, []byte{'\n'})
+		}
+		return string(rest)
+	case stderr == "" || stdout.Is(""):
+		return stdout.String() + stderr
+	}
+	return stdout.String() + "\n" + stderr
+}
+
+func fileOf(args, detail scan.Value) (before, after wire.Maybe[string]) {
+	before = dialect.Content(detail.Get("originalFile").Or(detail.Get("original_file")))
+	after = dialect.Content(detail.Get("content").Or(detail.Get("updated_file")).Or(args.Get("content")))
+	if before.Known && !after.Known {
+		after = edited(before.Value, detail)
+	}
+	return before, after
+}

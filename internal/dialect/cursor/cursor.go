@@ -1,0 +1,96 @@
+// Package cursor reads the stream of Cursor's headless CLI.
+package cursor
+
+import (
+	"strconv"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/dialect"
+	"github.com/cstream/cstream/internal/emit"
+)
+
+// Dialect takes every event that no other dialect owns.
+var Dialect = &dialect.Dialect{
+	Agent:          wire.Agent{Name: "cursor", Title: "Cursor's CLI", ResultHasAllText: true, HasRunIdentity: true},
+	Opening:        `{"type":"system"`,
+	Owns:           func(line dialect.Line) bool { return line.Type != nil && string(line.Type) != "error" },
+	Parse:          parse,
+	Inspect:        inspect,
+	AppendMessage:  appendMessage,
+	AppendThinking: appendThinking,
+	Launch: dialect.Launch{
+		Programs: []string{"cursor-agent", "agent"}, // another vendor installs an agent too
+		Folders:  []string{"$HOME/.local/bin", "$LOCALAPPDATA/cursor-agent"},
+		Args: func(args []string, prompted bool) ([]string, error) {
+			return dialect.PrintArgs(args, prompted, "--stream-partial-output")
+		},
+		Hint: "is it Cursor's CLI, signed in (agent login), trusted in this folder (-- --trust), and given a model that it knows?",
+	},
+}
+
+func parse(line dialect.Line, b *dialect.Batch) error {
+	stamp, subtype := line.Get("timestamp_ms"), line.Get("subtype")
+	b.Line.SessionID, b.Line.Time = line.Get("session_id").Text(), dialect.UnixTime(stamp)
+	switch string(line.Type) {
+	case "assistant":
+		return assistant(line, stamp, b)
+	case "thinking":
+		thinking(line, subtype.Is("completed"), stamp, b)
+	case "tool_call":
+		toolEvent(line, subtype, b)
+	case "user":
+		b.AddText(wire.User, readMessage(line.Get("message"), b).text)
+	case "system":
+		if subtype.Is("init") {
+			ev := b.Add(wire.Init)
+			ev.Cwd, ev.Model = line.Get("cwd").Text(), line.Get("model").Text()
+		}
+	case "interaction_query":
+		query(line.Get("query"), b)
+	case "retry":
+		b.Add(wire.Retry)
+	case "connection":
+		connection(line, subtype.Text(), b)
+	case "result":
+		return result(line, subtype, b)
+	}
+	return nil
+}
+
+func connection(line dialect.Line, subtype []byte, b *dialect.Batch) {
+	if string(subtype) != "reconnecting" && string(subtype) != "reconnected" {
+		return
+	}
+	note := subtype
+	attempt := line.Get("attempt")
+	if string(subtype) == "reconnecting" && dialect.Number(attempt).Known {
+		note = b.Join(subtype, []byte(", attempt "), attempt.JSON())
+	}
+	b.Add(wire.Notice).Text = note
+}
+
+// appendMessage always writes a model_call_id, which marks a whole message.
+func appendMessage(dst []byte, s dialect.Speech) []byte {
+	dst = append(dst, `{"type":"assistant","message":{"role":"assistant","content":[{"type":"text","text":`...)
+	dst = append(emit.AppendQuoted(dst, s.Text), "}]}"...)
+	dst = append(appendEnvelope(dst, s), `,"model_call_id":`...)
+	return append(emit.AppendQuoted(dst, s.MessageID), '}')
+}
+
+func appendThinking(dst []byte, s dialect.Speech) []byte {
+	dst = append(dst, `{"type":"thinking","subtype":"delta","text":`...)
+	return append(appendEnvelope(emit.AppendQuoted(dst, s.Text), s), '}')
+}
+
+func appendEnvelope(dst []byte, s dialect.Speech) []byte {
+	dst = append(dst, `,"session_id":`...)
+	if s.SessionID == "" {
+		dst = append(dst, "null"...)
+	} else {
+		dst = emit.AppendQuoted(dst, s.SessionID)
+	}
+	if s.Time.IsZero() {
+		return dst
+	}
+	return strconv.AppendInt(append(dst, `,"timestamp_ms":`...), s.Time.UnixMilli(), 10)
+}
