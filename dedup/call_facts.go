@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/cut"
 )
 
 // describe adds what an event tells of the call, and reports whether that shows
@@ -126,9 +126,5 @@ func shorten(line string) string {
 	if len(line) <= maxError {
 		return line
 	}
-	end := maxError - len("…")
-	for !utf8.RuneStart(line[end]) {
-		end--
-	}
-	return line[:end] + "…"
+	return cut.Short(line, maxError-len("…"))
 }

@@ -3,26 +3,19 @@ package report
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/cstream/cstream/internal/cut"
 	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/internal/style"
 )
 
 // label returns text as one short, printable line.
-func label(text string) string { return oneLine(text, 240) }
+func label(text string) string { return escape.OneLine(cut.Short(text, 240)) }
 
 // title returns the start of a prompt's first line.
 func title(prompt string) string {
 	first, _, _ := strings.Cut(prompt, "\n")
-	return oneLine(strings.TrimSpace(strings.TrimLeft(first, "#")), 100)
-}
-
-func oneLine(text string, limit int) string {
-	if len(text) > limit {
-		text = text[:runeStart(text, limit)] + "…"
-	}
-	return escape.OneLine(text)
+	return escape.OneLine(cut.Short(strings.TrimSpace(strings.TrimLeft(first, "#")), 100))
 }
 
 // dotted joins the parts that are not empty.
@@ -37,17 +30,17 @@ func (b block) shortened(limit int) string {
 	switch {
 	case len(text) <= limit:
 	case b.Kind == outputBlock:
-		text = cut(text, limit/3, limit-limit/3)
+		text = ends(text, limit/3, limit-limit/3)
 	default:
-		text = cut(text, limit, 0)
+		text = ends(text, limit, 0)
 	}
 	return strings.TrimSuffix(escape.Printable(text), "\n")
 }
 
-// cut keeps up to head bytes of the start of text and tail bytes of its end, in
+// ends keeps up to head bytes of the start of text and tail bytes of its end, in
 // whole lines where they are short, and says how much is gone between them.
-func cut(text string, head, tail int) string {
-	start, end := text[:runeStart(text, head)], text[runeStart(text, len(text)-tail):]
+func ends(text string, head, tail int) string {
+	start, end := cut.Head(text, head), text[len(cut.Head(text, len(text)-tail)):]
 	lastBreak := strings.LastIndexByte(start, '\n')
 	if lastBreak > head/2 {
 		start = start[:lastBreak]
@@ -57,14 +50,6 @@ func cut(text string, head, tail int) string {
 		end = end[firstBreak+1:]
 	}
 	return start + "\n… " + style.Count(len(text)-len(start)-len(end), "byte") + " left out …\n" + end
-}
-
-// runeStart moves i back to the start of the character that it points into.
-func runeStart(text string, i int) int {
-	for i > 0 && i < len(text) && !utf8.RuneStart(text[i]) {
-		i--
-	}
-	return i
 }
 
 // isLong reports whether text would take more than a glance.

@@ -12,6 +12,7 @@ import (
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/cut"
 )
 
 // inputTally starts again with each input.
@@ -60,8 +61,7 @@ func (v *Verdict) prose(line string) {
 	}
 	if room > 0 {
 		v.input.proseSize += len(line) + 1
-		line = v.Stderr.Mask(line)
-		v.Stderr.print(strings.ToValidUTF8(line[:min(len(line), room)], "") + "\n")
+		v.Stderr.print(cut.Head(v.Stderr.Mask(line), room) + "\n")
 	}
 }
 

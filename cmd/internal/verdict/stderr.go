@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/cstream/cstream/cmd/internal/console"
+	"github.com/cstream/cstream/internal/cut"
 	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/render/mask"
@@ -73,10 +74,7 @@ const maxQuote = 2000
 
 // Quote puts text from the stream on one line of bounded length.
 func (s *Stderr) Quote(text string) string {
-	text = s.Mask(text) // a secret that was cut short could not be found
-	if len(text) > maxQuote {
-		text = strings.ToValidUTF8(text[:maxQuote], "") + "…"
-	}
+	text = cut.Short(s.Mask(text), maxQuote) // a secret that was cut short could not be found
 	return strings.Join(strings.Fields(text), " ")
 }
 
