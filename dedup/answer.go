@@ -5,10 +5,10 @@ import (
 	"iter"
 )
 
-// Answers narrows events to the answer of each successful run, given when the
-// run ends, as Text and MessageEnded events. The answer is its last message. For
-// Cursor it is all the messages since the last tool call began, if there are any,
-// and a plan starts it afresh.
+// Answers narrows events to each run's start and end, with the answer of a successful
+// run just before its end, as Text and MessageEnded events. The answer is its last
+// message. For Cursor it is all the messages since the last tool call began, if there
+// are any, and a plan starts it afresh.
 func Answers(events iter.Seq[*Event]) iter.Seq[*Event] {
 	return func(yield func(*Event) bool) {
 		answers := map[*Run]answer{}
@@ -21,6 +21,9 @@ func Answers(events iter.Seq[*Event]) iter.Seq[*Event] {
 					return
 				}
 				delete(answers, ev.Run)
+			}
+			if (ev.Kind == RunStarted || ev.Kind == RunEnded) && !yield(ev) {
+				return
 			}
 		}
 	}

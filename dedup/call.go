@@ -47,6 +47,7 @@ type Call struct {
 	Duration                 wire.Maybe[time.Duration]
 	Result                   []byte // JSON
 
+	dir      string // its run's
 	reason   string // Error before it was shortened
 	evidence []byte // what Contents reads, if not Result
 	agent    *wire.Agent

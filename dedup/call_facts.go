@@ -9,12 +9,13 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/cut"
+	"github.com/cstream/cstream/internal/paths"
 )
 
 // describe adds what an event tells of the call, and reports whether that shows
 // its arguments anew. It never takes a fact away, since any of a call's events
 // may lack them.
-func (c *Call) describe(t *wire.Call, dir string) (changed bool) {
+func (c *Call) describe(t *wire.Call) (changed bool) {
 	hadArgs, target := len(c.Args) > len("{}"), c.Target
 	if c.Tool == "" {
 		c.Tool = string(t.Tool)
@@ -29,14 +30,14 @@ func (c *Call) describe(t *wire.Call, dir string) (changed bool) {
 	}
 	if len(t.Path) > 0 && string(t.Path) != c.givenPath && (c.Path == "" || t.Args != nil || t.Change == wire.Written) {
 		c.givenPath = string(t.Path)
-		c.Path = relative(c.givenPath, dir)
+		c.Path = paths.Relative(c.givenPath, c.dir)
 	}
 	if len(t.Paths) > 0 {
-		var paths []string
+		var names []string
 		for _, path := range t.Paths {
-			paths = append(paths, relative(string(path), dir))
+			names = append(names, paths.Relative(string(path), c.dir))
 		}
-		c.subject = strings.Join(paths, ", ")
+		c.subject = strings.Join(names, ", ")
 	}
 	c.Command, c.subject, c.waitsFor = latest(c.Command, t.Command), latest(c.subject, t.Target), latest(c.waitsFor, t.WaitsFor)
 	c.Target = cmp.Or(c.Command, c.subject, c.Path)

@@ -92,10 +92,10 @@ func TestChangesAddUp(t *testing.T) {
 		var changes dedup.Changes
 		for step := range strings.FieldsSeq(steps) {
 			change, cwd, _ := strings.Cut(step, "@")
-			changes.Add(&dedup.Run{Dir: cwd}, &dedup.Call{Path: "a", Change: wire.Change(change)})
+			changes.Add(dedup.FileChange{Dir: cwd, Path: "a", Change: wire.Change(change)})
 		}
 		var got string
-		for file := range changes.All() {
+		for _, file := range changes.Net() {
 			got += string(file.Change)
 		}
 		if got != want {

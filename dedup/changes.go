@@ -1,102 +1,126 @@
 package dedup
 
 import (
-	"iter"
-
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/paths"
 )
 
-// Changes adds up what calls did to files. The zero value is ready to use.
+// A FileChange is what happened to one file, by one call or on balance.
+type FileChange struct {
+	Path   string // relative to Dir if inside it, with forward slashes
+	Dir    string // its run's
+	Change wire.Change
+	RunID  string // of the last run that changed it
+
+	// Before and After are its content, if that was asked for and is known. A file
+	// that was created has none before, and one that was deleted none after.
+	Before, After wire.Maybe[string]
+	IsMasked      bool // secrets in them are hidden
+}
+
+// HasContent reports whether the change is known well enough to be made or undone.
+func (f FileChange) HasContent() bool {
+	return (f.Before.Known || f.Change == wire.Created) && (f.After.Known || f.Change == wire.Deleted)
+}
+
+// FileChange returns what a call that has ended did to its file, with the content.
+// Its Change is empty if it did nothing.
+func (c *Call) FileChange() FileChange {
+	f := c.bareChange()
+	if f.Change != "" {
+		contents := c.Contents()
+		f.Before, f.After, f.IsMasked = contents.Before, contents.After, c.masker != nil
+	}
+	return f
+}
+
+func (c *Call) bareChange() FileChange {
+	if c.Path == "" {
+		return FileChange{}
+	}
+	return FileChange{Path: c.Path, Dir: c.dir, Change: c.Change, RunID: c.RunID}
+}
+
+// Changes nets what happens to files. The zero value is ready to use.
 type Changes struct {
-	files []file
+	WithContent bool // Event reads each file's content
+
+	files []netFile
 	index map[string]int // by absolute path
 
 	dir         string
 	severalDirs bool
 }
 
-type file struct {
-	ChangedFile
-	absolute    string
+// A netFile has the Before of a file's first change, and the After of its last.
+type netFile struct {
+	FileChange
 	first, last wire.Change
 }
 
-// A ChangedFile is a file with its net change.
-type ChangedFile struct {
-	Path   string
-	Change wire.Change
-	RunID  string // of the last run that changed it
+// Event takes any event, and adds the change that it tells of.
+func (cs *Changes) Event(ev *Event) {
+	switch {
+	case ev.Kind == RunStarted:
+		cs.addFolder(ev.Run.Dir)
+	case ev.Kind == CallEnded && cs.WithContent:
+		cs.Add(ev.Call.FileChange())
+	case ev.Kind == CallEnded:
+		cs.Add(ev.Call.bareChange())
+	}
 }
 
-// addFolder takes note of a run's folder.
-func (cs *Changes) addFolder(r *Run) {
-	if r.Dir == "" {
+func (cs *Changes) addFolder(dir string) {
+	if dir == "" {
 		return
 	}
-	dir := Absolute(r.Dir, "")
+	dir = paths.Absolute(dir, "")
 	cs.severalDirs = cs.severalDirs || cs.dir != "" && cs.dir != dir
 	cs.dir = dir
 }
 
-// Add takes a call that has ended, and its run.
-func (cs *Changes) Add(r *Run, c *Call) {
-	if c.Change == "" || c.Path == "" {
+// Add takes a change that came after all the others.
+func (cs *Changes) Add(next FileChange) {
+	if next.Change == "" {
 		return
 	}
-	cs.addFolder(r)
-	name := Absolute(c.Path, r.Dir)
+	cs.addFolder(next.Dir)
+	name := paths.Absolute(next.Path, next.Dir)
 	if i, ok := cs.index[name]; ok {
-		cs.files[i].last, cs.files[i].RunID = c.Change, r.ID
+		f := &cs.files[i]
+		f.last, f.After, f.RunID = next.Change, next.After, next.RunID
 		return
 	}
 	if cs.index == nil {
 		cs.index = map[string]int{}
 	}
 	cs.index[name] = len(cs.files)
-	cs.files = append(cs.files, file{ChangedFile{Path: c.Path, RunID: r.ID}, name, c.Change, c.Change})
+	cs.files = append(cs.files, netFile{next, next.Change, next.Change})
 }
 
-// All yields each file once, in order of first change. One that was created and
+// Net returns each file once, in order of first change. One that was created and
 // then deleted is left out. Where runs had different folders, paths are absolute.
-func (cs *Changes) All() iter.Seq[ChangedFile] {
-	return func(yield func(ChangedFile) bool) {
-		for _, f := range cs.files {
-			f.Change = NetChange(f.first, f.last)
-			if cs.severalDirs {
-				f.Path = f.absolute
-			}
-			if f.Change != "" && !yield(f.ChangedFile) {
-				return
-			}
+func (cs *Changes) Net() (changes []FileChange) {
+	for _, f := range cs.files {
+		f.Change = f.net()
+		if cs.severalDirs {
+			f.Path = paths.Absolute(f.Path, f.Dir)
+		}
+		if f.Change != "" {
+			changes = append(changes, f.FileChange)
 		}
 	}
+	return changes
 }
 
-// NetChange returns what became of a file, given its first change and its last.
-func NetChange(first, last wire.Change) wire.Change {
+func (f *netFile) net() wire.Change {
 	switch {
-	case last == wire.Deleted && first == wire.Created:
+	case f.last == wire.Deleted && f.first == wire.Created:
 		return ""
-	case last == wire.Deleted:
+	case f.last == wire.Deleted:
 		return wire.Deleted
-	case first == wire.Deleted:
+	case f.first == wire.Deleted:
 		return wire.Modified
 	}
-	return first
-}
-
-// ChangedFiles yields what Changes makes of all the events, once they have ended.
-func ChangedFiles(events iter.Seq[*Event]) iter.Seq[ChangedFile] {
-	return func(yield func(ChangedFile) bool) {
-		var all Changes
-		for ev := range events {
-			switch ev.Kind {
-			case RunStarted:
-				all.addFolder(ev.Run)
-			case CallEnded:
-				all.Add(ev.Run, ev.Call)
-			}
-		}
-		all.All()(yield)
-	}
+	return f.first
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -110,11 +111,11 @@ func TestAnswers(t *testing.T) {
 	started, orphan := call("started", "1", "read", "{}"), call("completed", "2", "read", "{}")
 	plan := `{"type":"interaction_query","query":{"createPlanRequestQuery":{"args":{"plan":"p"}}}}`
 	for want, lines := range map[string][]string{
-		`"b" "c"`: {flush("a"), started, flush("b"), flush("c"), result("")},
-		`"b"`:     {flush("a"), flush("b"), started, flush(`\n`), started, result("")},
-		`"c"`:     {flush("a"), orphan, flush("c"), result("")},
-		`"p" "d"`: {flush("a"), plan, call("started", "3", "createPlan", `{"args":{"plan":"p"}}`), flush("d"), result("")},
-		``:        {flush("a")},
+		`"b" "c" :success`: {flush("a"), started, flush("b"), flush("c"), result("")},
+		`"b" :success`:     {flush("a"), flush("b"), started, flush(`\n`), started, result("")},
+		`"c" :success`:     {flush("a"), orphan, flush("c"), result("")},
+		`"p" "d" :success`: {flush("a"), plan, call("started", "3", "createPlan", `{"args":{"plan":"p"}}`), flush("d"), result("")},
+		`:unfinished`:      {flush("a")},
 	} {
 		if got := story(dedup.Answers(events(lines...))); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -205,10 +206,32 @@ func TestATranscriptHoldsTheWholeRun(t *testing.T) {
 	var got string
 	for ev := range dedup.Collect(run, dedup.KeepSteps) {
 		if tr := ev.Transcript; tr != nil {
-			got = fmt.Sprint(tr.Answer, tr.Changed, tr.Edits[0].Contents().After.Value, len(tr.Steps), tr.Steps[0].Message, tr.Steps[1].Call.Contents().Output.Value)
+			got = fmt.Sprint(tr.Answer, tr.Changes[0].Path, tr.Changes[0].After.Value, len(tr.Steps), tr.Steps[0].Message, tr.Steps[1].Call.Contents().Output.Value)
 		}
 	}
-	if want := "Done.[a]y4First.out\nerr"; got != want {
+	if want := "Done.ay4First.out\nerr"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestStagesGoInAnyOrder(t *testing.T) {
+	lines := []string{start, call("completed", "1", "shell", `{"result":{"success":{}}}`), flush("Done."), result("")}
+	onlyEnds := func(yield func(*dedup.Event) bool) {
+		for ev := range events(lines...) {
+			if ev.Kind != dedup.RunStarted && ev.Kind != dedup.CallStarted && !yield(ev) {
+				return
+			}
+		}
+	}
+	for name, stage := range map[string]iter.Seq[*dedup.Event]{"answers": dedup.Answers(events(lines...)), "ends": onlyEnds} {
+		var answers []string
+		for ev := range dedup.Collect(stage, dedup.KeepSteps) {
+			if ev.Transcript != nil {
+				answers = append(answers, ev.Transcript.Answer)
+			}
+		}
+		if !slices.Equal(answers, []string{"Done."}) {
+			t.Errorf("%s: got %q", name, answers)
+		}
 	}
 }

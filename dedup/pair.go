@@ -79,7 +79,7 @@ func (s *stream) call(r *openRun, ev *wire.Event) *Call {
 	}
 	args := c.Args[:0]
 	*c = Call{}
-	c.Source, c.RunID, c.ID, c.Args, c.agent = r.Input.Name, r.ID, string(t.ID), args, ev.Agent
+	c.Source, c.RunID, c.dir, c.ID, c.Args, c.agent = r.Input.Name, r.ID, r.Dir, string(t.ID), args, ev.Agent
 	if t.Whole {
 		return c
 	}
@@ -116,7 +116,7 @@ func (s *stream) callUpdated(r *openRun, ev *wire.Event) {
 	if len(c.Args) > len("{}") && ev.Call.Tool == nil {
 		return // the call's own events know better
 	}
-	c.describe(ev.Call, r.Dir)
+	c.describe(ev.Call)
 	if c.Number > 0 {
 		s.emitCall(CallUpdated, r, c)
 	}
@@ -152,7 +152,7 @@ func (s *stream) callSettled(r *openRun, ev *wire.Event) {
 
 // update applies a call's start or its completion, the first of which begins it.
 func (s *stream) update(r *openRun, c *Call, ev *wire.Event) {
-	changed := c.describe(ev.Call, r.Dir)
+	changed := c.describe(ev.Call)
 	if awaited := r.calls.byName[c.waitsFor]; awaited != nil {
 		c.Target = awaited.target
 	}

@@ -9,11 +9,11 @@ import (
 // A Transcript is a whole run as one value. It is safe to keep.
 type Transcript struct {
 	*Run
-	Answer  string   // as Answers gives it; empty unless the run succeeded
-	Changed []string // the paths of its changed files, as Changes gives them
-	Edits   []*Call  // the calls that changed a file, in the order they ended
-	Unsure  []string // the paths of edits that never ended, and may have been made
-	Steps   []Step   // all that happened, in the order it began
+	Kept    Keep
+	Answer  string       // as Answers gives it; empty unless the run succeeded
+	Changes []FileChange // the net change of each file
+	Unsure  []string     // the paths of edits that never ended, and may have been made
+	Steps   []Step       // all that happened, in the order it began
 }
 
 // A Step is a message, a thought, a note or a call. One of those fields is set.
@@ -30,27 +30,28 @@ type Keep uint8
 
 // Each level adds to the one before.
 const (
-	KeepOutline Keep = iota + 1 // Answer and Changed
-	KeepEdits
-	KeepSteps
+	KeepOutline Keep = iota + 1 // Answer, Changes and Unsure
+	KeepEdits                   // the content in Changes
+	KeepSteps                   // Steps
 )
 
-// Collect passes events on, and gives each RunEnded its run's Transcript.
+// Collect passes events on, and gives each RunEnded the Transcript of the events
+// that came before it.
 func Collect(events iter.Seq[*Event], keep Keep) iter.Seq[*Event] {
 	return func(yield func(*Event) bool) {
 		drafts := map[*Run]*draft{}
 		for ev := range events {
-			switch ev.Kind {
-			case RunStarted:
-				drafts[ev.Run] = &draft{Transcript: &Transcript{Run: ev.Run}, keep: keep}
-			case RunEnded:
+			if ev.Run != nil && ev.Kind != Text && ev.Kind != Original {
+				d := drafts[ev.Run]
+				if d == nil {
+					d = &draft{Transcript: &Transcript{Run: ev.Run, Kept: keep}, changes: Changes{WithContent: keep >= KeepEdits}}
+					drafts[ev.Run] = d
+				}
+				d.add(ev)
+			}
+			if ev.Kind == RunEnded {
 				ev.Transcript = drafts[ev.Run].finish()
 				delete(drafts, ev.Run)
-			case Text, Original:
-			default:
-				if ev.Run != nil {
-					drafts[ev.Run].add(ev)
-				}
 			}
 			if !yield(ev) {
 				return
@@ -62,37 +63,26 @@ func Collect(events iter.Seq[*Event], keep Keep) iter.Seq[*Event] {
 // A draft is the Transcript of a run that is still open.
 type draft struct {
 	*Transcript
-	keep    Keep
 	answer  answer
 	changes Changes
 	thought []byte
-	stepOf  []int // each call's place in Steps, by its Number less 1
+	places  map[int]int // by the Number of a call
 }
 
 func (d *draft) add(ev *Event) {
-	var kept *Call
-	switch ev.Kind {
-	case MessageEnded, CallStarted:
+	d.changes.Event(ev)
+	switch {
+	case ev.Kind == MessageEnded, ev.Kind == CallStarted:
 		d.answer = d.answer.after(ev)
-	case CallEnded:
-		d.changes.Add(ev.Run, ev.Call)
-		if ev.Call.IsUnfinishedEdit() {
-			d.Unsure = append(d.Unsure, ev.Call.Path)
-		}
-		isEdit := ev.Call.Change != "" && ev.Call.Path != ""
-		if d.keep == KeepSteps || d.keep == KeepEdits && isEdit {
-			kept = ev.Call.Clone()
-		}
-		if kept != nil && isEdit {
-			d.Edits = append(d.Edits, kept)
-		}
+	case ev.Kind == CallEnded && ev.Call.IsUnfinishedEdit():
+		d.Unsure = append(d.Unsure, ev.Call.Path)
 	}
-	if d.keep == KeepSteps {
-		d.addStep(ev, kept)
+	if d.Kept == KeepSteps {
+		d.addStep(ev)
 	}
 }
 
-func (d *draft) addStep(ev *Event, ended *Call) {
+func (d *draft) addStep(ev *Event) {
 	switch ev.Kind {
 	case MessageEnded:
 		d.Steps = append(d.Steps, Step{Time: ev.Message.Time, Message: string(Trim(ev.Message.Text))})
@@ -104,20 +94,31 @@ func (d *draft) addStep(ev *Event, ended *Call) {
 	case Notice, Warning:
 		d.Steps = append(d.Steps, Step{Time: d.LastAt, Note: ev.Note})
 	case CallStarted:
-		d.stepOf = append(d.stepOf, len(d.Steps))
-		d.Steps = append(d.Steps, Step{})
+		d.placeOf(ev.Call)
 	case CallEnded:
-		d.Steps[d.stepOf[ended.Number-1]] = Step{Time: ended.StartedAt, Call: ended}
+		place := d.placeOf(ev.Call)
+		d.Steps[place] = Step{Time: ev.Call.StartedAt, Call: ev.Call.Clone()}
 	}
+}
+
+// placeOf returns a call's index in Steps, and keeps one for it when it is first seen.
+func (d *draft) placeOf(c *Call) int {
+	if d.places == nil {
+		d.places = map[int]int{}
+	}
+	place, seen := d.places[c.Number]
+	if !seen {
+		place, d.places[c.Number] = len(d.Steps), len(d.Steps)
+		d.Steps = append(d.Steps, Step{})
+	}
+	return place
 }
 
 func (d *draft) finish() *Transcript {
 	if d.Status == RunSuccess {
 		d.Answer = d.answer.String()
 	}
-	for file := range d.changes.All() {
-		d.Changed = append(d.Changed, file.Path)
-	}
+	d.Changes = d.changes.Net()
 	d.Steps = slices.DeleteFunc(d.Steps, func(s Step) bool { return s == Step{Time: s.Time} })
 	return d.Transcript
 }

@@ -2,7 +2,6 @@ package render
 
 import (
 	"io"
-	"iter"
 	"strings"
 
 	"github.com/cstream/cstream/dedup"
@@ -12,19 +11,19 @@ import (
 )
 
 // Changed writes each changed path on a line, quoted as git quotes it.
-func Changed(w io.Writer, files iter.Seq[dedup.ChangedFile], o Options) error {
+func Changed(w io.Writer, files []dedup.FileChange, o Options) error {
 	return writePaths(w, files, patch.Quote, "\n", o)
 }
 
 // ChangedNUL writes each changed path as it is, and a NUL after it.
-func ChangedNUL(w io.Writer, files iter.Seq[dedup.ChangedFile], o Options) error {
+func ChangedNUL(w io.Writer, files []dedup.FileChange, o Options) error {
 	// No file has a NUL in its name, and bare it would start another path.
 	return writePaths(w, files, strings.NewReplacer("\x00", "\ufffd").Replace, "\x00", o)
 }
 
-func writePaths(w io.Writer, files iter.Seq[dedup.ChangedFile], spell func(string) string, end string, o Options) error {
+func writePaths(w io.Writer, files []dedup.FileChange, spell func(string) string, end string, o Options) error {
 	out := sink.Sink{W: w}
-	for f := range files {
+	for _, f := range files {
 		path := spell(f.Path)
 		if o.terminal() {
 			path = escape.OneLine(path)

@@ -95,7 +95,7 @@ var views = map[string]view{
 		return render.Text(w, e, o)
 	},
 	"changed": func(w io.Writer, e stream, o render.Options) error {
-		return render.Changed(w, dedup.ChangedFiles(e), o)
+		return render.Changed(w, changedFiles(e), o)
 	},
 	"diff": func(w io.Writer, e stream, o render.Options) error {
 		return patch.Write(w, files(e), patch.Options{Terminal: o.Width != nil})
@@ -120,7 +120,7 @@ var views = map[string]view{
 		return record.Each(record.EndedCalls(e), (*record.Maker).FullCall)
 	}),
 	"changed-json": valuesView(func(e stream) iter.Seq[decode.Value] {
-		return record.Each(dedup.ChangedFiles(e), (*record.Maker).ChangedFile)
+		return record.Each(slices.Values(changedFiles(e)), (*record.Maker).ChangedFile)
 	}),
 	"usage-json":  valuesView(func(e stream) iter.Seq[decode.Value] { return record.Each(runs(e), (*record.Maker).Usage) }),
 	"runs-json":   valuesView(func(e stream) iter.Seq[decode.Value] { return record.Each(runs(e), (*record.Maker).Run) }),
@@ -243,4 +243,12 @@ func TestEveryWriteErrorIsReturned(t *testing.T) {
 			}
 		}
 	}
+}
+
+func changedFiles(events iter.Seq[*dedup.Event]) []dedup.FileChange {
+	var changes dedup.Changes
+	for ev := range events {
+		changes.Event(ev)
+	}
+	return changes.Net()
 }

@@ -67,7 +67,7 @@ func (v *watcher) calls(r *dedup.Run) string {
 // files counts the changed files, and names as many as there is room for.
 func files(changes *dedup.Changes, room int) string {
 	var names []string
-	for file := range changes.All() {
+	for _, file := range changes.Net() {
 		names = append(names, escape.OneLine(file.Path))
 	}
 	text, separator := style.Thousands(len(names))+" changed", ": "

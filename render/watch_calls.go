@@ -80,7 +80,7 @@ func (v *watcher) callEnded(ev *dedup.Event) {
 		timer.Stop()
 		delete(v.timers, id)
 	}
-	v.runs[ev.Run].changes.Add(ev.Run, c)
+	v.runs[ev.Run].changes.Event(ev)
 	if isTodoList(c) && c.Status == dedup.CallOK && v.showTodos(ev) {
 		return
 	}
@@ -176,8 +176,7 @@ func (v *watcher) showOutput(output, indent string, last int) {
 }
 
 func (v *watcher) showDiff(c *dedup.Call, indent string) {
-	diff, _ := patch.OfCall(c)
-	for line := range strings.Lines(diff.Hunks) {
+	for line := range strings.Lines(patch.Of(c.FileChange()).Hunks) {
 		v.quote(indent, patch.LookOf(line), printableLine(line))
 	}
 }

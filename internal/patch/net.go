@@ -8,11 +8,12 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/paths"
 )
 
 // A File is the net change of one file.
 type File struct {
-	dedup.ChangedFile
+	dedup.FileChange
 	Diff // zero if Unknown is set
 
 	Unknown bool // the stream lacks its content, or does not say where the run's folder is
@@ -24,34 +25,24 @@ type File struct {
 // Net returns what runs, taken in order, did to each file, from its first known
 // content to its last. A file that ends as it began is left out.
 func Net(runs ...*dedup.Transcript) (files []File) {
-	type edits struct {
-		first, last *dedup.Call
-		hasCwd      bool
-	}
-	var paths []string
-	byPath := map[string]*edits{}
+	var changes dedup.Changes
+	hasFolder := map[string]bool{} // by run
 	for _, run := range runs {
-		for _, c := range run.Edits {
-			if byPath[c.Path] == nil {
-				paths, byPath[c.Path] = append(paths, c.Path), &edits{first: c, hasCwd: run.Cwd != ""}
-			}
-			byPath[c.Path].last = c
+		hasFolder[run.ID] = run.Cwd != ""
+		for _, change := range run.Changes {
+			change.Dir = "" // one patch has one folder
+			changes.Add(change)
 		}
 	}
-	for _, path := range paths {
-		e := byPath[path]
-		f := File{ChangedFile: dedup.ChangedFile{Path: path, Change: dedup.NetChange(e.first.Change, e.last.Change), RunID: e.last.RunID}}
-		if f.Change == "" {
-			continue
-		}
-		before, after, known := contents(e.first, e.last)
-		outside := isOutside(path)
-		f.Outside, f.Unknown = outside && e.hasCwd, !known || outside && !e.hasCwd
+	for _, change := range changes.Net() {
+		f, outside := File{FileChange: change}, isOutside(change.Path)
+		f.Outside = outside && hasFolder[f.RunID]
+		f.Unknown = !f.HasContent() || outside && !f.Outside
 		if !f.Unknown {
-			f.Diff = Between(path, before, after)
+			f.Diff = Of(change)
 		}
 		same := !f.Unknown && f.Diff == Diff{}
-		f.OnlySecrets = same && e.last.IsMasked() && strings.Contains(*after, "***")
+		f.OnlySecrets = same && f.IsMasked && strings.Contains(f.After.Value, "***")
 		if !same || f.OnlySecrets {
 			files = append(files, f)
 		}
@@ -66,11 +57,11 @@ func OfRuns(runs iter.Seq[*dedup.Transcript]) ([]File, error) {
 	var first, other string
 	for run := range runs {
 		if run.Cwd != "" && first == "" {
-			first = dedup.Absolute(run.Cwd, "")
-		} else if run.Cwd != "" && dedup.Absolute(run.Cwd, "") != first {
+			first = paths.Absolute(run.Cwd, "")
+		} else if run.Cwd != "" && paths.Absolute(run.Cwd, "") != first {
 			other = run.Cwd
 		}
-		if len(run.Edits) > 0 {
+		if len(run.Changes) > 0 {
 			editing = append(editing, run)
 		}
 	}
@@ -81,36 +72,22 @@ func OfRuns(runs iter.Seq[*dedup.Transcript]) ([]File, error) {
 	return Net(editing...), nil
 }
 
-// OfCall returns what one call did to its file, and whether the stream shows that.
-func OfCall(c *dedup.Call) (Diff, bool) {
-	if c.Change == "" {
-		return Diff{}, false
+// Of returns a change as a Diff, which is zero if its content is not known.
+func Of(f dedup.FileChange) Diff {
+	if !f.HasContent() {
+		return Diff{}
 	}
-	before, after, known := contents(c, c)
-	if !known {
-		return Diff{}, false
-	}
-	return Between(c.Path, before, after), true
-}
-
-// contents returns a file before one call and after another, nil where it is absent.
-func contents(first, last *dedup.Call) (before, after *string, known bool) {
-	start := first.Contents()
-	end := start
-	if last != first {
-		end = last.Contents()
-	}
-	before, after = &start.Before.Value, &end.After.Value
-	if first.Change == wire.Created {
+	before, after := &f.Before.Value, &f.After.Value
+	switch f.Change {
+	case wire.Created:
 		before = nil
-	}
-	if last.Change == wire.Deleted {
+	case wire.Deleted:
 		after = nil
 	}
-	return before, after, (before == nil || start.Before.Known) && (after == nil || end.After.Known)
+	return Between(f.Path, before, after)
 }
 
 func isOutside(path string) bool {
 	refused := func(part string) bool { return part == ".." || part == "." || strings.EqualFold(part, ".git") }
-	return dedup.IsAbsolute(path) || strings.Contains(path, "\x00") || slices.ContainsFunc(strings.Split(path, "/"), refused)
+	return paths.IsAbsolute(path) || strings.Contains(path, "\x00") || slices.ContainsFunc(strings.Split(path, "/"), refused)
 }

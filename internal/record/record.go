@@ -60,8 +60,7 @@ func (m *Maker) FullCall(ev *dedup.Event) decode.Value {
 	} else {
 		m.o.Text("output", "")
 	}
-	diff, _ := patch.OfCall(c)
-	m.o.Text("diff", diff.String())
+	m.o.Text("diff", patch.Of(c.FileChange()).String())
 	return m.end(c.Source, ev.Line)
 }
 
@@ -77,7 +76,7 @@ func EndedCalls(events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
 }
 
 // ChangedFile returns the record of `tools --changed`.
-func (m *Maker) ChangedFile(f dedup.ChangedFile) decode.Value {
+func (m *Maker) ChangedFile(f dedup.FileChange) decode.Value {
 	m.o.Text("path", f.Path)
 	m.o.Text("change", string(f.Change))
 	m.o.Text("run", f.RunID)

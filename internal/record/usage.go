@@ -46,11 +46,11 @@ func (m *Maker) Run(r usage.Record) decode.Value {
 	m.o.Text("answer", t.Answer)
 	m.o.Text("error", r.Error)
 	changed := []byte{'['}
-	for i, path := range t.Changed {
+	for i, file := range t.Changes {
 		if i > 0 {
 			changed = append(changed, ',')
 		}
-		changed = emit.AppendQuoted(changed, strings.ToValidUTF8(path, "\ufffd"))
+		changed = emit.AppendQuoted(changed, strings.ToValidUTF8(file.Path, "\ufffd"))
 	}
 	m.o.Literal("changed", string(changed)+"]")
 	m.o.Int("failed_calls", int64(r.FailedCalls), true)

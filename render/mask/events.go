@@ -176,7 +176,7 @@ func (m *Masker) Record(r usage.Record) usage.Record {
 	if t == nil {
 		return r
 	}
-	t.Run, t.Answer, t.Changed, t.Unsure = &run, m.String(t.Answer), m.list(t.Changed), m.list(t.Unsure)
+	t.Run, t.Answer, t.Unsure = &run, m.String(t.Answer), m.list(t.Unsure)
 	for i := range t.Steps {
 		step := &t.Steps[i]
 		m.strings(&step.Message, &step.Thought, &step.Note)
@@ -184,8 +184,10 @@ func (m *Masker) Record(r usage.Record) usage.Record {
 			step.Call.Mask(m)
 		}
 	}
-	for _, c := range t.Edits {
-		c.Mask(m)
+	for i := range t.Changes {
+		f := &t.Changes[i]
+		f.IsMasked = true
+		m.strings(&f.Path, &f.Before.Value, &f.After.Value)
 	}
 	return r
 }

@@ -120,12 +120,11 @@ func (c *call) Blocks() []block { return c.contents() }
 // contents returns a call's diff, output or to-do list. If it has none of those,
 // the agent's own JSON stands in.
 func contents(c *dedup.Call) []block {
-	diff, known := patch.OfCall(c)
-	if known {
-		return nonEmpty(block{diffBlock, diff.Hunks})
+	if change := c.FileChange(); change.HasContent() {
+		return nonEmpty(block{diffBlock, patch.Of(change).Hunks})
 	}
 	var parsed wire.Contents
-	if c.Change == "" { // otherwise OfCall has parsed them, and found no use
+	if c.Change == "" { // otherwise FileChange has parsed them, and found no use
 		parsed = c.Contents()
 	}
 	output := block{outputBlock, parsed.Output.Value + todoList(parsed.Todos)}

@@ -15,6 +15,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/patch"
+	"github.com/cstream/cstream/internal/paths"
 	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/usage"
 )
@@ -67,7 +68,7 @@ func transcripts(runs iter.Seq[usage.Record], dir string, v *verdict.Verdict) it
 			for _, file := range r.Transcript.Unsure {
 				v.Stderr.Say("an edit of " + file + " never ended, so the patch lacks it even if it was made")
 			}
-			if subfolder != "" && len(r.Transcript.Edits) > 0 && strings.HasSuffix(dedup.Absolute(r.Cwd, ""), "/"+subfolder) {
+			if subfolder != "" && len(r.Transcript.Changes) > 0 && strings.HasSuffix(paths.Absolute(r.Cwd, ""), "/"+subfolder) {
 				v.Stderr.Say("the run was in a subfolder of the repository, so git apply skips its files unless given --directory=" + subfolder)
 				subfolder = "" // it is said once
 			}

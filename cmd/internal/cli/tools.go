@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"iter"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -22,7 +23,7 @@ func toolsCommand(env *Env, f *flags) *cobra.Command {
 		Long: `List each tool call as it ends. Into a pipe a line is STATUS, TOOL, TARGET and
 DETAIL, with tabs between them.` + inputHelp +
 			fieldsHelp("With --json or -q, a call's record has these, the last four only with --full", fields) +
-			fieldsHelp("With --changed, a file's has", record.Fields(maker.ChangedFile(dedup.ChangedFile{}))),
+			fieldsHelp("With --changed, a file's has", record.Fields(maker.ChangedFile(dedup.FileChange{}))),
 		Example: `  cstream tools run.ndjson
   cstream tools --changed run.ndjson
   cstream tools --full -q 'select(.status == "failed") | .output' run.ndjson
@@ -31,11 +32,11 @@ DETAIL, with tabs between them.` + inputHelp +
 	tools := func(o *output, events iter.Seq[*dedup.Event]) error {
 		switch {
 		case changed && f.wantsValues():
-			return o.values(record.Each(dedup.ChangedFiles(events), (*record.Maker).ChangedFile))
+			return o.values(record.Each(slices.Values(changedFiles(events)), (*record.Maker).ChangedFile))
 		case changed && nul:
-			return render.ChangedNUL(o.w, dedup.ChangedFiles(events), o.look)
+			return render.ChangedNUL(o.w, changedFiles(events), o.look)
 		case changed:
-			return render.Changed(o.w, dedup.ChangedFiles(events), o.look)
+			return render.Changed(o.w, changedFiles(events), o.look)
 		case full:
 			return o.values(record.Each(record.EndedCalls(events), (*record.Maker).FullCall))
 		case f.wantsValues():
@@ -58,4 +59,12 @@ DETAIL, with tabs between them.` + inputHelp +
 	cmd.Flags().BoolVar(&full, "full", false, "print records with args, result, output and diff, which hold whole files")
 	group(cmd.Flags(), outputFlags)
 	return cmd
+}
+
+func changedFiles(events iter.Seq[*dedup.Event]) []dedup.FileChange {
+	var changes dedup.Changes
+	for ev := range events {
+		changes.Event(ev)
+	}
+	return changes.Net()
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/paths"
 )
 
 // This file says what the gates cannot see, so that none passes in silence.
@@ -36,7 +37,7 @@ func (g *Gates) warnOfRefusals(run *dedup.Run) {
 
 func (g *Gates) warnOfCall(ev *dedup.Event) {
 	c := ev.Call
-	if ev.Run.Cwd == "" && !g.warned.absolutePath && dedup.IsAbsolute(c.Path) && g.mentions("path", "target") {
+	if ev.Run.Cwd == "" && !g.warned.absolutePath && paths.IsAbsolute(c.Path) && g.mentions("path", "target") {
 		g.warned.absolutePath = true
 		g.Verdict.SayOfRun(ev.Run, "does not name its folder, so conditions see absolute paths, such as "+g.Verdict.Stderr.Quote(c.Path))
 	}

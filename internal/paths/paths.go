@@ -1,13 +1,13 @@
-package dedup
+// Package paths gives each file that a run names one spelling. It works on the text
+// alone, the same on every system, since the run may have been on another machine.
+package paths
 
 import (
 	"path"
 	"strings"
 )
 
-// Absolute returns the one spelling of a file that name means in cwd. Like all
-// in this file it works on the text alone, the same on every system, since the
-// run may have been on another machine.
+// Absolute returns the one spelling of a file that name means in cwd.
 func Absolute(name, cwd string) string {
 	windows := isWindows(cwd) || isWindows(name)
 	if windows {
@@ -23,8 +23,8 @@ func Absolute(name, cwd string) string {
 // folder if that is known.
 func IsAbsolute(name string) bool { return strings.HasPrefix(name, "/") || hasDrive(name) }
 
-// relative returns name relative to cwd if it is inside it, and otherwise absolute.
-func relative(name, cwd string) string {
+// Relative returns name relative to cwd if it is inside it, and otherwise absolute.
+func Relative(name, cwd string) string {
 	if name == "" {
 		return ""
 	}
