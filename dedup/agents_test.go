@@ -123,11 +123,7 @@ func TestClaudesRunningTotals(t *testing.T) {
 			if ev.Kind != dedup.RunEnded {
 				continue
 			}
-			m, cost := ev.Run.Usage.Models[0], "unknown"
-			if m.Cost.Known {
-				cost = fmt.Sprint("$", m.Cost.Value/1e9)
-			}
-			got = append(got, fmt.Sprint(m.Total(), " ", cost))
+			got = append(got, fmt.Sprint(ev.Run.Usage.Tokens().Total(), " ", ev.Run.Usage.Cost()))
 		}
 		if strings.Join(got, ", ") != want {
 			t.Errorf("got %q, want %s", got, want)

@@ -2,6 +2,7 @@ package dedup
 
 import (
 	"bytes"
+	"cmp"
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
@@ -35,7 +36,6 @@ type Call struct {
 	Planning bool   // its tool makes plans
 
 	StartedAt time.Time
-	Args      []byte // JSON
 
 	// The rest is known once the call has ended.
 	Status                   wire.Status
@@ -45,25 +45,38 @@ type Call struct {
 	Change                   wire.Change
 	LinesAdded, LinesRemoved wire.Maybe[int64]
 	Duration                 wire.Maybe[time.Duration]
-	Result                   []byte // JSON
 
-	dir      string // its run's
-	reason   string // Error before it was shortened
-	evidence []byte // what Contents reads, if not Result
-	agent    *wire.Agent
-	masker   Masker
+	dir          string // its run's
+	reason       string // Error before it was shortened
+	args, result []byte
+	evidence     []byte // what Contents reads, if not result
+	agent        *wire.Agent
+	masker       Masker
 	pairing
 }
 
 // Clone returns a copy of a borrowed call that is safe to keep.
 func (c *Call) Clone() *Call {
 	kept := *c
-	kept.Args = bytes.Clone(c.Args)
+	kept.args = bytes.Clone(c.args)
 	kept.ownResult()
 	return &kept
 }
 
-func (c *Call) ownResult() { c.Result, c.evidence = bytes.Clone(c.Result), bytes.Clone(c.evidence) }
+func (c *Call) ownResult() { c.result, c.evidence = bytes.Clone(c.result), bytes.Clone(c.evidence) }
+
+// Args returns the call's arguments as the agent's own JSON, or nil.
+func (c *Call) Args() []byte { return c.maskJSON(c.args) }
+
+// Result is Args for the result of a call that has ended.
+func (c *Call) Result() []byte { return c.maskJSON(c.result) }
+
+func (c *Call) maskJSON(value []byte) []byte {
+	if c.masker == nil {
+		return value
+	}
+	return c.masker.JSON(value)
+}
 
 // Contents returns what the call printed and changed. They are parsed each time
 // that it is called, and only then.
@@ -74,10 +87,10 @@ func (c *Call) Contents() wire.Contents {
 	}
 	evidence := c.evidence
 	if evidence == nil {
-		evidence = c.Result
+		evidence = c.result
 	}
 	var args, result scan.Tree
-	contents := d.Inspect(dialect.Evidence{ID: c.ID, Tool: c.Tool, Args: args.Parse(c.Args), Result: result.Parse(evidence)})
+	contents := d.Inspect(dialect.Evidence{ID: c.ID, Tool: c.Tool, Args: args.Parse(c.args), Result: result.Parse(evidence)})
 	if c.masker != nil {
 		for _, text := range []*string{&contents.Output.Value, &contents.Before.Value, &contents.After.Value} {
 			*text = c.masker.String(*text)
@@ -95,32 +108,23 @@ type Masker interface {
 	JSON(value []byte) []byte
 }
 
-// Mask hides the secrets in the call's text, and in what Contents and Raw return.
-func (c *Call) Mask(m Masker) {
-	samePath, sameCommand := c.Target == c.Path, c.Target == c.Command
-	c.Path, c.Command, c.masker = m.String(c.Path), m.String(c.Command), m
-	switch {
-	case sameCommand:
-		c.Target = c.Command
-	case samePath:
-		c.Target = c.Path
+// Masked returns a copy whose fields and methods hide the secrets that m knows. It
+// is on loan if c is.
+func (c *Call) Masked(m Masker) Call {
+	masked := *c
+	masked.Path, masked.Command = m.String(c.Path), m.String(c.Command)
+	switch c.Target {
+	case c.Command:
+		masked.Target = masked.Command
+	case c.Path:
+		masked.Target = masked.Path
 	default:
-		c.Target = m.String(c.Target)
+		masked.Target = m.String(c.Target)
 	}
-	if c.reason != "" {
-		c.Error = shorten(m.String(c.reason)) // a secret that was cut short could not be found
-	}
-}
-
-// IsMasked reports whether Mask has been called.
-func (c *Call) IsMasked() bool { return c.masker != nil }
-
-// Raw returns Args and Result, masked if the call is.
-func (c *Call) Raw() (args, result []byte) {
-	if c.masker == nil {
-		return c.Args, c.Result
-	}
-	return c.masker.JSON(c.Args), c.masker.JSON(c.Result)
+	// A secret that was cut short could not be found.
+	masked.Error = shorten(m.String(cmp.Or(c.reason, c.Error)))
+	masked.masker, masked.dir, masked.reason, masked.pairing = m, m.String(c.dir), "", pairing{}
+	return masked
 }
 
 // MarshalJSON returns the call's record.

@@ -16,7 +16,7 @@ import (
 // its arguments anew. It never takes a fact away, since any of a call's events
 // may lack them.
 func (c *Call) describe(t *wire.Call) (changed bool) {
-	hadArgs, target := len(c.Args) > len("{}"), c.Target
+	hadArgs, target := len(c.args) > len("{}"), c.Target
 	if c.Tool == "" {
 		c.Tool = string(t.Tool)
 	}
@@ -25,8 +25,8 @@ func (c *Call) describe(t *wire.Call) (changed bool) {
 		c.toolStartedAt, c.StartedAt = t.StartedAt, t.StartedAt
 	}
 	// An empty object may hold the place of arguments that came earlier.
-	if len(t.Args) > len("{}") || len(c.Args) == 0 {
-		c.Args = append(c.Args[:0], t.Args...)
+	if len(t.Args) > len("{}") || len(c.args) == 0 {
+		c.args = append(c.args[:0], t.Args...)
 	}
 	if len(t.Path) > 0 && string(t.Path) != c.givenPath && (c.Path == "" || t.Args != nil || t.Change == wire.Written) {
 		c.givenPath = string(t.Path)
@@ -45,7 +45,7 @@ func (c *Call) describe(t *wire.Call) (changed bool) {
 		c.intent = t.Change
 	}
 	c.intendedLines = t.LinesAdded.Or(c.intendedLines)
-	return c.Target != target || !hadArgs && len(c.Args) > len("{}")
+	return c.Target != target || !hadArgs && len(c.args) > len("{}")
 }
 
 // latest returns the new value if there is one, and allocates only if it differs.
@@ -62,7 +62,7 @@ func (c *Call) conclude(ev *wire.Event) {
 	c.Status, c.Outcome, c.ExitCode = t.Status, latest(c.Outcome, t.Word), t.ExitCode
 	c.LinesAdded, c.LinesRemoved = t.LinesAdded, t.LinesRemoved
 	if t.Result != nil {
-		c.Result = t.Result
+		c.result = t.Result
 	}
 	if t.Evidence != nil {
 		c.evidence = t.Evidence

@@ -168,7 +168,7 @@ func TestEventsAreSafeToKeep(t *testing.T) {
 			text += string(ev.Original.JSON)
 		case ev.Call != nil:
 			record, err := json.Marshal(ev.Call)
-			text += fmt.Sprintf("%s %v %s %s %v", record, err, ev.Call.Args, ev.Call.Result, ev.Call.Contents())
+			text += fmt.Sprintf("%s %v %s %s %v", record, err, ev.Call.Args(), ev.Call.Result(), ev.Call.Contents())
 		}
 		return text
 	}
@@ -232,6 +232,22 @@ func TestStagesGoInAnyOrder(t *testing.T) {
 		}
 		if !slices.Equal(answers, []string{"Done."}) {
 			t.Errorf("%s: got %q", name, answers)
+		}
+	}
+}
+
+func TestAnEventIsJSON(t *testing.T) {
+	var got string
+	for ev := range events(start, flush("Done."), result("")) {
+		line, err := json.Marshal(ev)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got += string(line)
+	}
+	for _, want := range []string{`{"kind":"Text","line":2,"run":"-:1","text":"Done."}`, `"message":"Done."`, `"original":{"type":`, `"Status":"success"`, `"Duration":null`} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%s is not in %s", want, got)
 		}
 	}
 }

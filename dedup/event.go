@@ -2,6 +2,7 @@ package dedup
 
 import (
 	"bytes"
+	"encoding/json"
 
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
@@ -89,4 +90,36 @@ func (ev *Event) Clone() *Event {
 		kept.Original = &line
 	}
 	return &kept
+}
+
+// MarshalJSON returns the event's kind and place, with its text as strings. What it
+// lacks is left out, and the Run is whole only with RunEnded.
+func (ev *Event) MarshalJSON() ([]byte, error) {
+	var out struct {
+		Kind    string          `json:"kind"`
+		Line    int             `json:"line"`
+		RunID   string          `json:"run,omitempty"`
+		Text    string          `json:"text,omitempty"`
+		Thought string          `json:"thought,omitempty"`
+		Note    string          `json:"note,omitempty"`
+		Message string          `json:"message,omitempty"`
+		Call    *Call           `json:"call,omitempty"`
+		JSON    json.RawMessage `json:"original,omitempty"`
+		Ended   *Run            `json:"ended,omitempty"`
+	}
+	out.Kind, out.Line, out.Call = ev.Kind.String(), ev.Line, ev.Call
+	out.Text, out.Thought, out.Note = string(ev.Text), string(ev.Thought), ev.Note
+	if ev.Run != nil {
+		out.RunID = ev.Run.ID
+	}
+	if ev.Message != nil {
+		out.Message = string(ev.Message.Text)
+	}
+	if ev.Original != nil {
+		out.JSON = ev.Original.JSON
+	}
+	if ev.Kind == RunEnded {
+		out.Ended = ev.Run
+	}
+	return json.Marshal(out)
 }

@@ -48,3 +48,16 @@ func Example_calls() {
 	// denied git push
 	// success
 }
+
+func ExampleUsage_Cost() {
+	stream := strings.NewReader(`{"type":"result","subtype":"success","result":"Done.","modelUsage":{"sonnet":` +
+		`{"inputTokens":10,"outputTokens":20,"cacheReadInputTokens":300,"cacheCreationInputTokens":0,"costUSD":0.01414}}}`)
+
+	for ev, err := range dedup.Events(decode.NewDecoder(stream)) {
+		if err == nil && ev.Kind == dedup.RunEnded {
+			used := ev.Run.Usage
+			fmt.Println("cost:", used.Cost(), "tokens:", used.Tokens().Total(), "time:", ev.Run.Duration)
+		}
+	}
+	// Output: cost: $0.01414 tokens: 330 time: unknown
+}

@@ -77,9 +77,9 @@ func (s *stream) call(r *openRun, ev *wire.Event) *Call {
 	} else {
 		c = new(Call)
 	}
-	args := c.Args[:0]
+	args := c.args[:0]
 	*c = Call{}
-	c.Source, c.RunID, c.dir, c.ID, c.Args, c.agent = r.Input.Name, r.ID, r.Dir, string(t.ID), args, ev.Agent
+	c.Source, c.RunID, c.dir, c.ID, c.args, c.agent = r.Input.Name, r.ID, r.Dir, string(t.ID), args, ev.Agent
 	if t.Whole {
 		return c
 	}
@@ -113,7 +113,7 @@ func (s *stream) callUpdated(r *openRun, ev *wire.Event) {
 		return
 	}
 	c := s.call(r, ev)
-	if len(c.Args) > len("{}") && ev.Call.Tool == nil {
+	if len(c.args) > len("{}") && ev.Call.Tool == nil {
 		return // the call's own events know better
 	}
 	c.describe(ev.Call)
@@ -200,7 +200,7 @@ func (s *stream) endCall(r *openRun, c *Call) {
 	}
 	delete(r.calls.open, c.key)
 	s.emitCall(CallEnded, r, c)
-	c.Result, c.evidence = nil, nil
+	c.result, c.evidence = nil, nil
 	s.spareCalls = append(s.spareCalls, c)
 }
 

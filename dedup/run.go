@@ -44,24 +44,7 @@ type Run struct {
 	RequestID    string
 	Turns        int                       // its results; a task in the background sets off one more
 	Duration     wire.Maybe[time.Duration] // of those turns
-	Usage        Usage
-}
-
-// Usage is what a run's results say that it used.
-type Usage struct {
-	Models     []ModelUsage // none if that is unknown
-	Incomplete bool         // it used more than that
-	Malformed  bool         // a usage block could not be read
-
-	Block    []byte      // the last of them, as JSON
-	Reported wire.Tokens // its counters, which may be running totals
-}
-
-// A ModelUsage is what a run used of one model.
-type ModelUsage struct {
-	Model string
-	wire.Tokens
-	Cost wire.Maybe[int64] // in billionths of a dollar, as the agent reckons it
+	Usage        Usage                     // its tokens and its cost
 }
 
 // Elapsed returns the run's Duration, or the time between its first and last events
@@ -101,13 +84,22 @@ func (r *Run) addTurn(e *wire.Ending) {
 		if share.Model != nil {
 			model = string(share.Model)
 		}
+		var cost *wire.Dollars
+		if share.Cost.Known {
+			cost = new(wire.Dollars)
+			cost.SetFrac64(share.Cost.Value, 1e9)
+		}
 		i := slices.IndexFunc(u.Models, func(m ModelUsage) bool { return m.Model == model })
 		if i < 0 {
-			u.Models = append(u.Models, ModelUsage{model, share.Tokens, share.Cost})
+			u.Models = append(u.Models, ModelUsage{model, share.Tokens, cost})
 			continue
 		}
 		m := &u.Models[i]
 		m.Tokens = m.Plus(share.Tokens)
-		m.Cost = wire.Maybe[int64]{Value: m.Cost.Value + share.Cost.Value, Known: m.Cost.Known && share.Cost.Known}
+		if m.Cost != nil && cost != nil {
+			m.Cost = m.Cost.Plus(cost)
+		} else {
+			m.Cost = nil
+		}
 	}
 }

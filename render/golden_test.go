@@ -87,7 +87,7 @@ var views = map[string]view{
 	},
 	"masked": func(w io.Writer, e stream, o render.Options) error {
 		m := mask.New(nil, "failing test")
-		return render.Watch(w, m.Events(m.Learning(e)), o)
+		return render.Watch(w, m.Events(e), o)
 	},
 	"final": func(w io.Writer, e stream, o render.Options) error { return render.Text(w, dedup.Answers(e), o) },
 	"thinking": func(w io.Writer, e stream, o render.Options) error {

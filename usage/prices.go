@@ -3,6 +3,8 @@ package usage
 import (
 	"math/big"
 	"strings"
+
+	"github.com/cstream/cstream/decode/wire"
 )
 
 // Prices are what models cost. The zero value prices nothing.
@@ -15,9 +17,9 @@ type price struct {
 	input, output, cacheRead, cacheWrite *big.Rat // dollars per million tokens
 }
 
-// Cost returns what tokens cost on a model, in dollars. It returns nil if the
+// Cost returns what tokens cost on a model. It returns nil if the
 // tokens, the model or its price is unknown.
-func (p Prices) Cost(model string, t *Tokens) *big.Rat {
+func (p Prices) Cost(model string, t *Tokens) *wire.Dollars {
 	if t == nil || model == "" {
 		return nil
 	}
@@ -26,7 +28,7 @@ func (p Prices) Cost(model string, t *Tokens) *big.Rat {
 			cost := costOf(t.Input, e.input)
 			cost.Add(cost, costOf(t.Output, e.output))
 			cost.Add(cost, costOf(t.CacheRead, e.cacheRead))
-			return cost.Add(cost, costOf(t.CacheWrite, e.cacheWrite))
+			return &wire.Dollars{Rat: *cost.Add(cost, costOf(t.CacheWrite, e.cacheWrite))}
 		}
 	}
 	return nil

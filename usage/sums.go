@@ -3,6 +3,8 @@ package usage
 import (
 	"iter"
 	"math/big"
+
+	"github.com/cstream/cstream/decode/wire"
 )
 
 // Sums add up what is known of some runs. A sum is nil where nothing is.
@@ -15,7 +17,7 @@ type Sums struct {
 	Calls                                *big.Int
 	Input, Output, CacheRead, CacheWrite *big.Int
 	Cached, Reasoning, Total             *big.Int
-	Cost                                 *big.Rat
+	Cost                                 *wire.Dollars
 }
 
 // Totals adds up all the records.
@@ -49,7 +51,7 @@ func (s *Sums) count(r Record) {
 	}
 }
 
-func (s *Sums) addTokens(t Tokens, cost *big.Rat) {
+func (s *Sums) addTokens(t Tokens, cost *wire.Dollars) {
 	add(&s.Input, t.Input)
 	add(&s.Output, t.Output)
 	add(&s.CacheRead, t.CacheRead)
@@ -59,7 +61,7 @@ func (s *Sums) addTokens(t Tokens, cost *big.Rat) {
 	if t.Reasoning.Known {
 		add(&s.Reasoning, t.Reasoning.Value)
 	}
-	addCost(&s.Cost, cost)
+	s.Cost = s.Cost.Plus(cost)
 }
 
 func add(sum **big.Int, n int64) {
@@ -67,14 +69,4 @@ func add(sum **big.Int, n int64) {
 		*sum = new(big.Int)
 	}
 	(*sum).Add(*sum, big.NewInt(n))
-}
-
-func addCost(sum **big.Rat, cost *big.Rat) {
-	switch {
-	case cost == nil:
-	case *sum == nil:
-		*sum = new(big.Rat).Set(cost)
-	default:
-		(*sum).Add(*sum, cost)
-	}
 }

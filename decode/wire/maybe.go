@@ -1,5 +1,10 @@
 package wire
 
+import (
+	"encoding/json"
+	"fmt"
+)
+
 // A Maybe is a value that may be unknown.
 type Maybe[T comparable] struct {
 	Value T
@@ -15,4 +20,20 @@ func (m Maybe[T]) Or(other Maybe[T]) Maybe[T] {
 		return m
 	}
 	return other
+}
+
+// String returns the value as package fmt prints it, or "unknown".
+func (m Maybe[T]) String() string {
+	if !m.Known {
+		return "unknown"
+	}
+	return fmt.Sprint(m.Value)
+}
+
+// MarshalJSON returns the value, or null.
+func (m Maybe[T]) MarshalJSON() ([]byte, error) {
+	if !m.Known {
+		return []byte("null"), nil
+	}
+	return json.Marshal(m.Value)
 }

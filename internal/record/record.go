@@ -53,8 +53,8 @@ func (m *Maker) Call(ev *dedup.Event) decode.Value {
 func (m *Maker) FullCall(ev *dedup.Event) decode.Value {
 	c := ev.Call
 	c.AddFields(&m.o)
-	m.o.JSON("args", c.Args)
-	m.o.JSON("result", c.Result)
+	m.o.JSON("args", c.Args())
+	m.o.JSON("result", c.Result())
 	if output := c.Contents().Output; output.Known {
 		m.o.String("output", output.Value)
 	} else {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/emit"
 	"github.com/cstream/cstream/usage"
@@ -73,7 +74,7 @@ func (m *Maker) addRun(r usage.Record) {
 	m.o.Text("run", r.ID)
 }
 
-func addTokens(o *emit.Object, t *usage.Tokens, cost *big.Rat) {
+func addTokens(o *emit.Object, t *usage.Tokens, cost *wire.Dollars) {
 	known := t != nil
 	if !known {
 		t = new(usage.Tokens)
@@ -131,10 +132,7 @@ func (m *Maker) addSum(name string, n *big.Int) {
 	m.o.Literal(name, n.String())
 }
 
-func exactly(cost *big.Rat) string {
-	if cost == nil {
-		return ""
-	}
-	places, _ := cost.FloatPrec() // prices are decimals, so this is exact
-	return cost.FloatString(places)
+func exactly(cost *wire.Dollars) string {
+	number, _ := cost.MarshalJSON() // it never fails
+	return string(number)
 }

@@ -63,7 +63,7 @@ func Milliseconds(ms int64) string {
 }
 
 // Dollars rounds a cost for reading, but never to nothing. Nil is unknown.
-func Dollars(cost *big.Rat) string {
+func Dollars(cost *wire.Dollars) string {
 	if cost == nil {
 		return Unknown
 	}

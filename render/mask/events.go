@@ -2,60 +2,58 @@ package mask
 
 import (
 	"iter"
-	"slices"
 
-	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/usage"
 )
 
-// Learning passes events on, and learns from all that a run reads, writes and
-// prints. That takes a pass over every file in the stream.
-func (m *Masker) Learning(events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
-	return func(yield func(*dedup.Event) bool) {
-		for ev := range events {
-			switch {
-			case ev.Call != nil:
-				m.LearnJSON(ev.Call.Args)
-				m.LearnJSON(ev.Call.Result)
-			case ev.Kind == dedup.Original:
-				m.LearnJSON(ev.Original.JSON)
-			case ev.Kind == dedup.Prompted:
-				m.Learn(ev.Run.Prompt)
-			case ev.Kind == dedup.MessageEnded:
-				m.Learn(string(ev.Message.Text))
-			}
-			if !yield(ev) {
-				return
-			}
-		}
-	}
-}
-
-// Events passes borrowed events on with their secrets masked, even those that are
-// cut across deltas. It masks a Run in place. The JSON of Original lines and of
-// records is left to Values.
+// Events yields a copy of each event with its secrets masked, even those that are cut
+// across deltas, and learns from it first. The copies are safe to keep.
 func (m *Masker) Events(events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
 	return func(yield func(*dedup.Event) bool) {
-		s := stage{Masker: m, yield: yield, streams: map[voice]*Stream{}}
+		stage := m.NewStage()
 		for ev := range events {
-			if !s.take(ev) {
-				return
+			m.LearnEvent(ev)
+			for _, masked := range stage.Add(ev) {
+				if !yield(masked.Clone()) {
+					return
+				}
 			}
 		}
 	}
 }
 
-type stage struct {
-	*Masker
-	yield   func(*dedup.Event) bool
+// LearnEvent learns from all that a run reads, writes and prints. That takes a pass
+// over every file in the stream.
+func (m *Masker) LearnEvent(ev *dedup.Event) {
+	switch {
+	case ev.Call != nil:
+		m.LearnJSON(ev.Call.Args())
+		m.LearnJSON(ev.Call.Result())
+	case ev.Kind == dedup.Original:
+		m.LearnJSON(ev.Original.JSON)
+	case ev.Kind == dedup.Prompted:
+		m.Learn(ev.Run.Prompt)
+	case ev.Kind == dedup.MessageEnded:
+		m.Learn(string(ev.Message.Text))
+	}
+}
+
+// A Stage is a faster Events, which is given one event at a time and lends its copies.
+type Stage struct {
+	masker  *Masker
+	runs    map[*dedup.Run]*dedup.Run // the copies of the open runs
 	streams map[voice]*Stream
 	spare   *Stream
 
-	// These are the copies that are passed on.
-	event   dedup.Event
-	call    dedup.Call
-	message dedup.Message
+	input, maskedInput *wire.Input
+
+	// These are the copies that are lent.
+	out         []*dedup.Event
+	rest, event dedup.Event
+	call        dedup.Call
+	message     dedup.Message
+	line        dedup.Line
 }
 
 // A voice is a run's speech or its thinking.
@@ -64,130 +62,104 @@ type voice struct {
 	kind dedup.Kind
 }
 
-func (s *stage) take(ev *dedup.Event) bool {
-	switch {
-	case ev.Revised, ev.Kind == dedup.MessageEnded, ev.Kind == dedup.MessageWithdrawn:
-		if !s.end(ev, dedup.Text) {
-			return false
-		}
-	case ev.Kind == dedup.ThinkingEnded:
-		if !s.end(ev, dedup.Thinking) {
-			return false
-		}
+// NewStage returns a Stage at the start of a stream.
+func (m *Masker) NewStage() *Stage {
+	return &Stage{masker: m, runs: map[*dedup.Run]*dedup.Run{}, streams: map[voice]*Stream{}}
+}
+
+// Add returns the event's copy, after any text that was held back until then. They
+// are on loan as from dedup.Borrow, and ev is not changed.
+func (s *Stage) Add(ev *dedup.Event) []*dedup.Event {
+	m, masked := s.masker, &s.event
+	if ev.Input != s.input {
+		s.input, s.maskedInput = ev.Input, m.input(ev.Input)
 	}
-	s.event = *ev
-	masked := &s.event
+	*masked = *ev
+	masked.Input, masked.Run, masked.Note = s.maskedInput, s.runOf(ev), m.String(ev.Note)
+	masked.Transcript = m.transcript(ev.Transcript, masked.Run)
+	s.out = s.out[:0]
+	s.maskSpeech(ev, masked)
+	if ev.Message != nil {
+		s.message, masked.Message = *ev.Message, &s.message
+		s.message.Text = []byte(m.String(string(ev.Message.Text)))
+	}
+	if ev.Call != nil {
+		m.Learn(ev.Call.Command)
+		s.call, masked.Call = ev.Call.Masked(m), &s.call
+	}
+	if masked.Original != nil {
+		s.line, masked.Original = *ev.Original, &s.line
+		s.line.JSON, s.line.Members = m.JSON(ev.Original.JSON), nil
+	}
+	s.out = append(s.out, masked)
+	return s.out
+}
+
+// runOf returns the copy of an event's run, brought up to date.
+func (s *Stage) runOf(ev *dedup.Event) *dedup.Run {
+	if ev.Run == nil {
+		return nil
+	}
+	run, known := s.runs[ev.Run]
+	if !known {
+		run = new(dedup.Run)
+		s.runs[ev.Run] = run
+	}
+	if !known || ev.Kind == dedup.Prompted || ev.Kind == dedup.RunEnded {
+		*run = s.masker.run(ev.Run)
+	}
+	run.SessionID, run.StartedAt, run.LastAt = ev.Run.SessionID, ev.Run.StartedAt, ev.Run.LastAt
+	if ev.Kind == dedup.RunEnded {
+		delete(s.runs, ev.Run)
+	}
+	return run
+}
+
+func (s *Stage) maskSpeech(ev, masked *dedup.Event) {
+	switch {
+	case ev.Kind == dedup.MessageEnded:
+		s.release(dedup.Event{Kind: dedup.Text, Text: s.end(voice{ev.Run, dedup.Text})})
+	case ev.Kind == dedup.ThinkingEnded:
+		s.release(dedup.Event{Kind: dedup.Thinking, Thought: s.end(voice{ev.Run, dedup.Thinking})})
+	case ev.Revised, ev.Kind == dedup.MessageWithdrawn:
+		s.end(voice{ev.Run, dedup.Text}) // the start of a secret is not known for one, so it goes if its message does
+	}
 	switch ev.Kind {
 	case dedup.Text:
 		masked.Text = s.stream(ev).Add(ev.Text)
 	case dedup.Thinking:
 		masked.Thought, masked.Original = s.stream(ev).Add(ev.Thought), nil
-	case dedup.MessageEnded:
-		s.message = *ev.Message
-		s.message.Text, masked.Message = []byte(s.String(string(ev.Message.Text))), &s.message
-	case dedup.CallStarted, dedup.CallUpdated, dedup.CallEnded:
-		s.Learn(ev.Call.Command)
-		s.call, masked.Call = *ev.Call, &s.call
-		s.call.Mask(s.Masker)
-	case dedup.Notice, dedup.Warning, dedup.Prose:
-		masked.Note = s.String(ev.Note)
-	case dedup.RunStarted:
-		s.strings(&ev.Run.Model, &ev.Run.Cwd)
-	case dedup.Prompted:
-		s.strings(&ev.Run.Prompt)
-	case dedup.RunEnded:
-		s.ending(ev.Run)
 	}
-	return s.yield(masked)
 }
 
-func (s *stage) stream(ev *dedup.Event) *Stream {
+func (s *Stage) stream(ev *dedup.Event) *Stream {
 	v := voice{ev.Run, ev.Kind}
 	stream := s.streams[v]
 	if stream == nil {
 		stream, s.spare = s.spare, nil
 		if stream == nil {
-			stream = s.NewStream()
+			stream = s.masker.NewStream()
 		}
 		s.streams[v] = stream
 	}
 	return stream
 }
 
-// end passes on what was held back of a run's text or thinking.
-func (s *stage) end(ev *dedup.Event, kind dedup.Kind) bool {
-	v := voice{ev.Run, kind}
+// end returns what was held back of a run's text or thinking.
+func (s *Stage) end(v voice) []byte {
 	stream := s.streams[v]
 	if stream == nil {
-		return true
+		return nil
 	}
 	delete(s.streams, v)
 	s.spare = stream
-	rest := stream.End()
-	// The start of a secret is not known for one, so it goes if its message does.
-	if len(rest) == 0 || ev.Revised || ev.Kind == dedup.MessageWithdrawn {
-		return true
-	}
-	s.event = dedup.Event{Kind: kind, Run: ev.Run, OpenRuns: ev.OpenRuns, Input: ev.Input, Line: ev.Line, Text: rest}
-	if kind == dedup.Thinking {
-		s.event.Text, s.event.Thought = nil, rest
-	}
-	return s.yield(&s.event)
+	return stream.End()
 }
 
-func (m *Masker) ending(r *dedup.Run) {
-	r.Error, r.Background = m.String(r.Error), m.list(r.Background)
-}
-
-func (m *Masker) strings(texts ...*string) {
-	for _, text := range texts {
-		*text = m.String(*text)
+// release puts text that was held back before the current event.
+func (s *Stage) release(rest dedup.Event) {
+	if len(rest.Text)+len(rest.Thought) > 0 {
+		rest.Run, rest.OpenRuns, rest.Input, rest.Line = s.event.Run, s.event.OpenRuns, s.event.Input, s.event.Line
+		s.rest, s.out = rest, append(s.out, &s.rest)
 	}
-}
-
-func (m *Masker) list(texts []string) []string {
-	texts = slices.Clone(texts)
-	for i := range texts {
-		m.strings(&texts[i])
-	}
-	return texts
-}
-
-// Values passes JSON values on with the secrets in their strings masked.
-func (m *Masker) Values(values iter.Seq[decode.Value]) iter.Seq[decode.Value] {
-	return func(yield func(decode.Value) bool) {
-		for v := range values {
-			if !yield(decode.Value{Source: v.Source, Line: v.Line, JSON: m.JSON(v.JSON)}) {
-				return
-			}
-		}
-	}
-}
-
-// Record returns a copy of a run's record with its secrets masked. Its Transcript is
-// masked in place.
-func (m *Masker) Record(r usage.Record) usage.Record {
-	run := *r.Run
-	m.Learn(run.Prompt)
-	m.strings(&run.Model, &run.Cwd, &run.Prompt)
-	m.ending(&run)
-	r.Run = &run
-	t := r.Transcript
-	if t == nil {
-		return r
-	}
-	t.Run, t.Answer, t.Unsure = &run, m.String(t.Answer), m.list(t.Unsure)
-	for i := range t.Steps {
-		step := &t.Steps[i]
-		m.strings(&step.Message, &step.Thought, &step.Note)
-		if step.Call != nil {
-			step.Call.Mask(m)
-		}
-	}
-	for i := range t.Changes {
-		f := &t.Changes[i]
-		f.IsMasked = true
-		m.strings(&f.Path, &f.Before.Value, &f.After.Value)
-	}
-	return r
 }

@@ -25,7 +25,7 @@ func TestASecretIsMaskedWhereverDeltasCutIt(t *testing.T) {
 				m := mask.New([]string{"SHOP_TOKEN=quince-jelly-7"})
 				events := dedup.OnError(dedup.Borrow(decode.NewDecoder(strings.NewReader(stream))), func(err error) { t.Fatal(err) })
 				var got []byte
-				for ev := range m.Events(m.Learning(events)) {
+				for ev := range m.Events(events) {
 					got = append(append(got, ev.Text...), ev.Thought...)
 					if ev.Message != nil && string(ev.Message.Text) != want {
 						t.Fatalf("the message is %q", ev.Message.Text)

@@ -28,12 +28,16 @@ var (
 // the whole transcript, but unless o.Full is set, very long outputs and diffs are
 // shortened, and say so. For no runs it writes nothing.
 //
-// Each record needs a Transcript that was collected with dedup.KeepSteps.
+// It returns ErrNoSteps for a record that lacks its whole Transcript.
 func HTML(w io.Writer, runs []usage.Record, o Options) error {
 	if len(runs) == 0 {
 		return nil
 	}
-	p := page{Style: template.CSS(pageStyle), Runs: newRuns(runs, o.Zone), FailedGates: o.failedGates()}
+	shown, err := newRuns(runs, o.Zone)
+	if err != nil {
+		return err
+	}
+	p := page{Style: template.CSS(pageStyle), Runs: shown, FailedGates: o.failedGates()}
 	if len(runs) > 1 {
 		p.Totals, p.Table, p.Days = totals(runs), newTable(p.Runs), tokensByDay(runs, o.Zone)
 	}

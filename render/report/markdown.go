@@ -22,17 +22,20 @@ const maxMarkdown = 60_000
 // set, it shortens the longest parts to fit 60,000 bytes, and then says so. It
 // ends with a blank line. For no runs it writes nothing.
 //
-// Each record needs a Transcript that was collected with dedup.KeepSteps.
+// It returns ErrNoSteps for a record that lacks its whole Transcript.
 func Markdown(w io.Writer, runs []usage.Record, o Options) error {
 	if len(runs) == 0 {
 		return nil
 	}
-	shown := newRuns(runs, o.Zone)
+	shown, err := newRuns(runs, o.Zone)
+	if err != nil {
+		return err
+	}
 	page := markdown{runs: shown, gates: o.failedGates(), totals: totals(runs), table: newTable(shown), full: o.Full}
 	if o.Full {
 		return page.write(w, math.MaxInt)
 	}
-	_, err := w.Write(page.fit())
+	_, err = w.Write(page.fit())
 	return err
 }
 

@@ -7,6 +7,7 @@ package report
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,16 +66,23 @@ type file struct {
 	Diff           block
 }
 
-func newRuns(records []usage.Record, zone *time.Location) []*run {
+// ErrNoSteps means that a run's events did not pass through dedup.Collect with
+// dedup.KeepSteps, so its report would lack its answer, files or calls.
+var ErrNoSteps = errors.New("a report needs runs from dedup.Collect(events, dedup.KeepSteps)")
+
+func newRuns(records []usage.Record, zone *time.Location) ([]*run, error) {
 	runs := make([]*run, len(records))
 	for i, record := range records {
+		if record.Transcript == nil || record.Transcript.Kept < dedup.KeepSteps {
+			return nil, ErrNoSteps
+		}
 		runs[i] = newRun(record, i+1, cmp.Or(zone, time.UTC))
 	}
-	return runs
+	return runs, nil
 }
 
 func newRun(record usage.Record, number int, zone *time.Location) *run {
-	transcript := cmp.Or(record.Transcript, &dedup.Transcript{Run: record.Run})
+	transcript := record.Transcript
 	r := &run{
 		Number:       number,
 		Status:       record.Status,

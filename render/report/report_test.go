@@ -9,6 +9,9 @@ import (
 	"testing"
 	"time"
 	"unicode/utf8"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
 )
 
 func mended() *stream {
@@ -24,7 +27,7 @@ func mended() *stream {
 
 func TestTellsARunInOrder(t *testing.T) {
 	runs := mended().records(t)
-	runs[0].Cost = big.NewRat(1, 8)
+	runs[0].Cost = &wire.Dollars{Rat: *big.NewRat(1, 8)}
 	for name, write := range formats {
 		t.Run(name, func(t *testing.T) {
 			page := render(t, write, runs, Options{Zone: time.FixedZone("EET", 2*3600)})
@@ -90,7 +93,7 @@ func TestSubagentCallsGoUnderIt(t *testing.T) {
 func TestOtherCallsShowTheAgentsJSON(t *testing.T) {
 	runs := newStream("Go").call("grep", `{"pattern":"pear"}`, `{"success":{"matches":3}}`).records(t)
 	has(t, render(t, Markdown, runs, Options{Full: true}), `  "pattern": "pear"`, `"matches": 3`)
-	runs[0].Transcript.Steps[0].Call.Result = []byte(`"one\ntwo"`)
+	runs = newStream("Go").call("grep", `{"pattern":"pear"}`, `"one\ntwo"`).records(t)
 	has(t, render(t, Markdown, runs, Options{Full: true}), "```\none\ntwo\n```")
 }
 
@@ -227,5 +230,17 @@ func BenchmarkHostileMessages(b *testing.B) {
 				rewrite(pages[1])
 			}
 		})
+	}
+}
+
+func TestRefusesARunWithoutItsSteps(t *testing.T) {
+	for name, write := range formats {
+		for _, transcript := range []*dedup.Transcript{nil, {Kept: dedup.KeepEdits}} {
+			runs := mended().records(t)
+			runs[0].Transcript = transcript
+			if err := write(io.Discard, runs, Options{}); !errors.Is(err, ErrNoSteps) {
+				t.Errorf("%s: got %v", name, err)
+			}
+		}
 	}
 }

@@ -134,7 +134,7 @@ func contents(c *dedup.Call) []block {
 	case c.Command != "" || len(parsed.Todos) > 0:
 		return nonEmpty(output)
 	}
-	args, result := c.Raw()
+	args, result := c.Args(), c.Result()
 	if parsed.Output.Known {
 		return nonEmpty(readable(args), output)
 	}

@@ -17,7 +17,6 @@ import (
 	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/internal/table"
 	"github.com/cstream/cstream/render"
-	"github.com/cstream/cstream/render/mask"
 )
 
 // An output is stdout, with all that a view needs to write to it.
@@ -34,17 +33,16 @@ type output struct {
 
 	ctx     context.Context // of the query
 	query   *filter.Query   // nil if there is none
-	masker  *mask.Masker    // nil if the view is not masked
 	verdict *verdict.Verdict
 
 	// concludeGates may be called once all runs are read. It says which gates tripped.
 	concludeGates func() []string
 }
 
-func newOutput(env *Env, f *flags, screen *console.Console, v *verdict.Verdict, masker *mask.Masker) *output {
+func newOutput(env *Env, f *flags, screen *console.Console, v *verdict.Verdict) *output {
 	o := &output{
 		w: &buffer{w: bufio.NewWriterSize(screen.Stdout, 64<<10)}, screen: screen, noColor: env.getenv("NO_COLOR") != "",
-		flags: f, runners: escape.RunnersIn(env.getenv), masker: masker, verdict: v,
+		flags: f, runners: escape.RunnersIn(env.getenv), verdict: v,
 	}
 	if info := statOf(env.Stdout); info != nil {
 		o.isFile = info.Mode().IsRegular()
@@ -75,23 +73,16 @@ func (o *output) table(t *table.Table, format *choice) error {
 }
 
 func (o *output) csv(model decode.Value, records iter.Seq[decode.Value]) error {
-	return record.WriteCSV(o.w, model, o.masked(records))
-}
-
-func (o *output) masked(values iter.Seq[decode.Value]) iter.Seq[decode.Value] {
-	if o.masker == nil {
-		return values
-	}
-	return o.masker.Values(values)
+	return record.WriteCSV(o.w, model, records)
 }
 
 // values prints a view's JSON values, or what the query makes of them.
 func (o *output) values(values iter.Seq[decode.Value]) error {
 	p := &record.Printer{W: o.w, Terminal: o.screen.Stdout.Terminal, Color: o.look.Color, Compact: o.flags.compact, Joined: o.flags.joined}
 	if o.query != nil {
-		return o.queryOutputs(p, o.query.Run(o.ctx, o.masked(values)))
+		return o.queryOutputs(p, o.query.Run(o.ctx, values))
 	}
-	for v := range o.masked(values) {
+	for v := range values {
 		if err := p.JSON(v.JSON); err != nil {
 			return err
 		}

@@ -46,7 +46,7 @@ func newPipeline(env *Env, f *flags, v view, args []string) (*pipeline, error) {
 		Stderr: stderr, Lenient: f.failOn.has("none"), Verbatim: f.verbatim,
 		MentionDenied: v.hidesCalls && !f.limits.FailOnDenied, ShowsDeltas: v.showsDeltas,
 	}}
-	p.out = newOutput(env, f, screen, p.verdict, p.masker)
+	p.out = newOutput(env, f, screen, p.verdict)
 	stderr.FlushOutput = p.out.w.Flush
 
 	for _, step := range []func() error{p.compileQuery, p.compileGates, p.loadPrices, p.loadZone, p.compileChoice} {

@@ -9,6 +9,7 @@ import (
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/render/mask"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -20,7 +21,7 @@ func (p *pipeline) runView(ctx context.Context, in *input) error {
 		events = p.gates.Calls(ctx, events)
 	}
 	if p.learnsSecrets() {
-		events = p.masker.Learning(events)
+		events = learning(p.masker, events)
 	}
 	// A paid run is not cut short, nor is its log, and no gate passes on what it has not read.
 	readAll := in.process != nil || in.log != nil || p.gates.Any()
@@ -30,7 +31,7 @@ func (p *pipeline) runView(ctx context.Context, in *input) error {
 	}
 	events = p.judged(events)
 	if p.masker != nil {
-		events = p.masker.Events(events)
+		events = masking(p.masker, events)
 	}
 	if p.hasStatusLine() {
 		events = p.showActivity(events, in)
@@ -149,4 +150,28 @@ func (p *pipeline) masked(r usage.Record) usage.Record {
 		return r
 	}
 	return p.masker.Record(r)
+}
+
+func learning(m *mask.Masker, events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
+	return func(yield func(*dedup.Event) bool) {
+		for ev := range events {
+			m.LearnEvent(ev)
+			if !yield(ev) {
+				return
+			}
+		}
+	}
+}
+
+func masking(m *mask.Masker, events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
+	return func(yield func(*dedup.Event) bool) {
+		stage := m.NewStage()
+		for ev := range events {
+			for _, masked := range stage.Add(ev) {
+				if !yield(masked) {
+					return
+				}
+			}
+		}
+	}
 }

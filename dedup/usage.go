@@ -1,0 +1,48 @@
+package dedup
+
+import (
+	"encoding/json"
+
+	"github.com/cstream/cstream/decode/wire"
+)
+
+// Usage is what a run's results say that it used.
+type Usage struct {
+	Models     []ModelUsage // none if that is unknown
+	Incomplete bool         // it used more than that
+	Malformed  bool         // a usage block could not be read
+
+	Block    json.RawMessage // the last of them, as JSON
+	Reported wire.Tokens     // its counters, which may be running totals
+}
+
+// A ModelUsage is what a run used of one model.
+type ModelUsage struct {
+	Model string
+	wire.Tokens
+	Cost *wire.Dollars // nil if unknown
+}
+
+// Tokens returns the sum over the models, or nil if that is unknown.
+func (u Usage) Tokens() *wire.Tokens {
+	if len(u.Models) == 0 {
+		return nil
+	}
+	var sum wire.Tokens
+	for _, m := range u.Models {
+		sum = sum.Plus(m.Tokens)
+	}
+	return &sum
+}
+
+// Cost returns the sum over the models, or nil if any of it is unknown. Only Claude
+// Code says what a run cost; package usage works that out for any agent, from prices.
+func (u Usage) Cost() (sum *wire.Dollars) {
+	for _, m := range u.Models {
+		if m.Cost == nil {
+			return nil
+		}
+		sum = sum.Plus(m.Cost)
+	}
+	return sum
+}

@@ -1,0 +1,75 @@
+package mask
+
+import (
+	"slices"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/usage"
+)
+
+// Record returns a copy of a run's record, and of its Transcript, with their secrets
+// masked.
+func (m *Masker) Record(r usage.Record) usage.Record {
+	m.Learn(r.Prompt)
+	run := m.run(r.Run)
+	r.Run, r.Models, r.Transcript = &run, slices.Clone(r.Models), m.transcript(r.Transcript, &run)
+	for i := range r.Models {
+		m.strings(&r.Models[i].Model)
+	}
+	return r
+}
+
+func (m *Masker) run(r *dedup.Run) dedup.Run {
+	run := *r
+	m.strings(&run.Model, &run.Cwd, &run.Dir, &run.Prompt, &run.Error)
+	run.Input, run.Background = m.input(r.Input), m.list(r.Background)
+	run.Usage.Block, run.Usage.Models = m.JSON(r.Usage.Block), slices.Clone(r.Usage.Models)
+	for i := range run.Usage.Models {
+		m.strings(&run.Usage.Models[i].Model)
+	}
+	return run
+}
+
+func (m *Masker) input(in *wire.Input) *wire.Input {
+	input := *in
+	m.strings(&input.Prompt, &input.Dir)
+	return &input
+}
+
+// transcript takes the copy of t's Run, and returns nil for nil.
+func (m *Masker) transcript(t *dedup.Transcript, run *dedup.Run) *dedup.Transcript {
+	if t == nil {
+		return nil
+	}
+	masked := &dedup.Transcript{Run: run, Kept: t.Kept, Answer: m.String(t.Answer), Unsure: m.list(t.Unsure)}
+	for _, step := range t.Steps {
+		m.strings(&step.Message, &step.Thought, &step.Note)
+		if step.Call != nil {
+			call := step.Call.Masked(m)
+			step.Call = &call
+		}
+		masked.Steps = append(masked.Steps, step)
+	}
+	for _, f := range t.Changes {
+		f.IsMasked = true
+		m.strings(&f.Path, &f.Dir, &f.Before.Value, &f.After.Value)
+		masked.Changes = append(masked.Changes, f)
+	}
+	return masked
+}
+
+// strings masks texts that are copies already.
+func (m *Masker) strings(texts ...*string) {
+	for _, text := range texts {
+		*text = m.String(*text)
+	}
+}
+
+func (m *Masker) list(texts []string) []string {
+	texts = slices.Clone(texts)
+	for i := range texts {
+		m.strings(&texts[i])
+	}
+	return texts
+}
