@@ -41,7 +41,7 @@ func FuzzOmittingChangesNothingElse(f *testing.F) {
 	if err != nil || len(names) == 0 {
 		f.Fatal("no cases: ", err)
 	}
-	const all = wire.OmitText | wire.OmitThinking | wire.OmitDetails | wire.OmitPrompts | wire.OmitLines
+	const all = wire.OmitAll
 	add := func(stream []byte) {
 		for _, parts := range []wire.Omit{all, all &^ wire.OmitText, all &^ wire.OmitDetails} {
 			f.Add(stream, uint8(parts))

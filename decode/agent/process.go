@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -166,4 +167,28 @@ func (p *Process) exit() *ExitError {
 		e.Status, e.Signal = 128+int(ws.Signal()), ws.Signal()
 	}
 	return e
+}
+
+// failure returns why a process that has gone was cut off, or how it failed by itself.
+func (p *Process) failure() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.cause != nil {
+		return decode.Stopped(p.cause)
+	}
+	if exit := p.exit(); !p.stopped && exit.Status != 0 {
+		return exit
+	}
+	return nil
+}
+
+// lastWords says why a process that has gone may have left a run without its result.
+func (p *Process) lastWords() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	exit := p.exit()
+	if p.stopped {
+		return cmp.Or(exit.Stderr, "stopped: it stayed alive with no result to come")
+	}
+	return cmp.Or(exit.Stderr, "it "+exit.Error())
 }

@@ -5,22 +5,29 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
 	"time"
 
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/feed"
 )
 
-// A supervisor follows the stream on its way to the caller, with a decoder of its
-// own. So it knows when the process only lingers, whatever the caller reads.
+// A supervisor passes the stream on to the log and the caller, and follows its runs
+// on the way. So it knows when the process only lingers, whatever the caller reads.
 type supervisor struct {
-	session  string // of the last run that was heard from
-	open     bool   // that run has had no result
-	finished bool   // it has, or an interim one that may stand
-	failure  *RunError
+	process *Process
+	config  *Config
+	stdout  *feed.Reader
+	from    io.Reader // stdout, unzipped
+	to      *io.PipeWriter
+	readErr error
 
-	settled  bool // there is nothing more to wait for
+	awaitExit func() // returns once the process and all that it left have gone
+
+	lastRun  *dedup.Run // the last to have ended
+	idle     bool       // no result is to come
 	lingered time.Duration
 }
 
@@ -31,131 +38,104 @@ func (p *Process) supervise(ctx context.Context, c *Config, stdout *feed.Reader,
 	forget := context.AfterFunc(ctx, func() { p.stop(context.Cause(ctx)) })
 	defer forget()
 
-	var s supervisor
+	s := &supervisor{process: p, config: c, stdout: stdout, from: feed.Unzip(stdout), to: stream}
+	s.awaitExit = sync.OnceFunc(func() { s.drain(ctx) })
 	if c.Grace > 0 || c.IdleTimeout > 0 {
-		stdout.OnWait = func(step, silence time.Duration) { s.waited(p, c, step, silence) }
+		stdout.OnWait = s.waited
 	}
-	out := &forwarder{from: feed.Unzip(stdout), log: c.Log, to: stream}
-	watched := c.Grace > 0 || c.Log != nil
-	if watched {
-		d := decode.NewDecoder(out)
-		d.Verbatim, d.Omit = true, wire.OmitText|wire.OmitThinking|wire.OmitDetails|wire.OmitPrompts|wire.OmitLines
-		for ev, err := range d.Events() {
-			if err == nil {
-				s.see(ev)
-			}
+	if s.followsRuns() {
+		s.followRuns()
+	} else {
+		_, _ = io.CopyBuffer(struct{ io.Writer }{io.Discard}, s, make([]byte, 128<<10)) // s keeps the error
+	}
+	end := s.conclude()
+	if !errors.Is(s.readErr, io.EOF) {
+		end = s.readErr
+	}
+	_ = stream.CloseWithError(end) // it never fails
+}
+
+func (s *supervisor) followsRuns() bool { return s.config.Grace > 0 || s.config.Log != nil }
+
+func (s *supervisor) followRuns() {
+	d := decode.NewDecoder(s)
+	d.Omit = wire.OmitAll
+	for ev, err := range dedup.Borrow(d) {
+		if err != nil {
+			continue
+		}
+		switch ev.Kind {
+		case dedup.RunStarted:
+			s.idle, s.lingered = false, 0
+		case dedup.RunEnded:
+			s.lastRun, s.idle = ev.Run, ev.OpenRuns == 0
+		case dedup.Warning:
+			s.idle = ev.OpenRuns == 0
 		}
 	}
-	_, _ = io.CopyBuffer(struct{ io.Writer }{io.Discard}, out, make([]byte, 128<<10)) // out keeps the error
-	_, _ = io.Copy(io.Discard, stdout)                                                // after bad gzip data there is more, and the child would block on it
-	_, _ = stream.Write(nil)                                                          // a pause, for a last line that lacks its newline
+}
 
-	s.settled = true // no result can come any more
-	stdout.WaitFor(p.exited)
-	p.cleanUp.Wait()
+// Read passes on all that it gives. It ends once the process has, with an Abort if
+// that was stopped or has failed, so that no interim result stands.
+func (s *supervisor) Read(p []byte) (n int, err error) {
+	if s.readErr == nil {
+		n, s.readErr = s.from.Read(p)
+		if s.config.Log != nil {
+			_, _ = s.config.Log.Write(p[:n])
+		}
+		_, _ = s.to.Write(p[:n]) // it fails once the caller has turned to Wait
+		return n, nil
+	}
+	s.awaitExit()
+	if s.process.failure() != nil {
+		return 0, &decode.Abort{Reason: "interrupted"}
+	}
+	return 0, io.EOF
+}
+
+func (s *supervisor) drain(ctx context.Context) {
+	_, _ = io.Copy(io.Discard, s.stdout) // after bad gzip data there is more, and the child would block on it
+	s.idle = true
+	s.stdout.WaitFor(s.process.exited)
+	s.process.cleanUp.Wait()
 	if killsDaemons(context.Cause(ctx)) {
-		p.tree.sweepMarked(p.mark)
-	}
-	end := p.conclude(&s, c.Agent() != nil, watched)
-	_ = stream.CloseWithError(cmp.Or(out.failure(), end)) // it never fails
-}
-
-func (s *supervisor) see(ev *wire.Event) {
-	goesOn := ev.Kind == wire.CallEnded || ev.Kind == wire.Retry || ev.Kind == wire.Resumed
-	switch {
-	case ev.Kind == wire.Result, ev.Kind == wire.Interim && !ev.Ending.Outstanding:
-		s.hear(ev)
-		s.open, s.finished, s.failure = ev.Kind == wire.Interim, true, nil
-		if ev.Ending.Failed {
-			s.failure = &RunError{string(ev.Text)}
-		}
-		s.settled, s.lingered = !s.open, 0
-	case ev.Kind == wire.Settled, ev.Kind == wire.Aborted, ev.Kind == wire.Error && !s.open:
-		s.open, s.settled = false, true
-	case ev.Kind.BeginsRun(), goesOn && (s.open || len(ev.SessionID) > 0 && string(ev.SessionID) != s.session):
-		s.hear(ev)
-		s.finished = s.finished && s.open && ev.Kind != wire.Init && ev.Kind != wire.Resumed
-		s.open, s.settled, s.lingered = true, false, 0
-	}
-}
-
-func (s *supervisor) hear(ev *wire.Event) {
-	if len(ev.SessionID) > 0 && string(ev.SessionID) != s.session || ev.Kind == wire.Init {
-		s.session = string(ev.SessionID)
+		s.process.tree.sweepMarked(s.process.mark)
 	}
 }
 
 // waited is told of time spent waiting for the process, and of no other.
-func (s *supervisor) waited(p *Process, c *Config, step, silence time.Duration) {
-	idle := c.IdleTimeout > 0 && silence >= c.IdleTimeout
+func (s *supervisor) waited(step, silence time.Duration) {
+	c := s.config
+	silent := c.IdleTimeout > 0 && silence >= c.IdleTimeout
 	switch {
-	case s.settled && c.Grace > 0:
+	case s.idle && c.Grace > 0:
 		s.lingered += step
-		if idle || s.lingered >= c.Grace {
-			p.stop(nil)
+		if silent || s.lingered >= c.Grace {
+			s.process.stop(nil)
 		}
-	case idle:
-		p.stop(decode.IdleError(c.IdleTimeout))
+	case silent:
+		s.process.stop(decode.IdleError(c.IdleTimeout))
 	}
 }
 
 // conclude sets what Wait and NoResult return, and returns what ends the stream.
-func (p *Process) conclude(s *supervisor, isAgent, watched bool) error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	exit := p.exit()
-	end := &decode.Abort{Reason: cmp.Or(exit.Stderr, "it "+exit.Error())}
+func (s *supervisor) conclude() error {
+	p, last := s.process, cmp.Or(s.lastRun, &dedup.Run{Status: dedup.RunUnfinished})
+	failure, isAgent := p.failure(), s.config.Agent() != nil
 	switch {
-	case p.cause != nil:
-		end = decode.Stopped(p.cause)
-		p.err = end
-	case !p.stopped && exit.Status != 0:
-		p.err = exit
-	case isAgent && !s.finished:
+	case failure != nil:
+		p.err = failure
+	case isAgent && last.Status == dedup.RunUnfinished:
 		p.err = ErrNoResult
-	case isAgent && s.failure != nil:
-		p.err = s.failure
+	case isAgent && last.Status == dedup.RunError:
+		p.err = &RunError{last.Error}
 	}
-	if p.stopped && p.cause == nil {
-		end.Reason = cmp.Or(exit.Stderr, "stopped: it stayed alive with no result to come")
-	}
-	interrupted := p.cause != nil || errors.Is(p.err, exit)
-	if s.finished && (!s.open || !interrupted) || !watched && !interrupted {
-		if p.cause == nil {
-			return io.EOF
-		}
-		return end
-	}
-	p.noResult = &NoResult{Status: exit.Status, Message: end.Reason}
-	if s.open {
-		p.noResult.SessionID = s.session
+	end := &decode.Abort{Reason: p.lastWords()}
+	wasCutOff := errors.As(failure, &end)
+	if last.Status == dedup.RunUnfinished && !last.ErrorFromLog && (s.followsRuns() || failure != nil) {
+		p.noResult = &NoResult{SessionID: last.SessionID, Status: p.exit().Status, Message: end.Reason}
+	} else if !wasCutOff {
+		return io.EOF
 	}
 	return end
-}
-
-// A forwarder passes all that is read from it on to the log and the caller.
-type forwarder struct {
-	from    io.Reader
-	log, to io.Writer
-	err     error
-}
-
-func (f *forwarder) Read(p []byte) (int, error) {
-	if f.err != nil {
-		return 0, f.err
-	}
-	var n int
-	n, f.err = f.from.Read(p)
-	if f.log != nil {
-		_, _ = f.log.Write(p[:n])
-	}
-	_, _ = f.to.Write(p[:n]) // it fails once the caller has turned to Wait
-	return n, f.err
-}
-
-func (f *forwarder) failure() error {
-	if errors.Is(f.err, io.EOF) {
-		return nil
-	}
-	return f.err
 }

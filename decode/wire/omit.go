@@ -11,6 +11,8 @@ const (
 	OmitDetails                   // all of a call but its id, tool and status
 	OmitPrompts                   // what the agent was asked
 	OmitLines                     // the agent's own lines, which queries see
+
+	OmitAll = OmitText | OmitThinking | OmitDetails | OmitPrompts | OmitLines // leaves a run's status and figures
 )
 
 // Has reports whether all the given parts are omitted.

@@ -57,7 +57,7 @@ func TestAChildThatWillNotEnd(t *testing.T) {
 		"lacks its last newline":      {"init say:hi bare-result linger", "--grace 50ms -p x", 0},
 		"ends a thought late":         {`init say:hi result line:{"type":"thinking","subtype":"completed"} linger`, "--grace 50ms -p x", 0},
 		"goes on with notices":        {`init say:hi result repeat:{"type":"connection","subtype":"reconnecting"}`, "--grace 200ms -p x", 0},
-		"follows a dead run":          {`line:{"type":"system","subtype":"init","session_id":"s-0"} init say:hi result linger`, "--grace 50ms -- fake", 1},
+		"follows a dead run":          {`init init say:hi result linger`, "--grace 50ms -- fake", 1},
 		"talks past its time limit":   {`init say:hi repeat:{"type":"thinking","subtype":"delta","text":"."}`, "--timeout 3s -p x", 124},
 		"leaves a descendant":         {"spawn:deaf,touch:up,linger await:up init say:hi result", "-p x", 0},
 		"leaves one that talks":       {"init say:hi result spawn:chatter", "-- fake", 0},
@@ -92,6 +92,8 @@ func TestARunThatGoesOnCallsOffTheGrace(t *testing.T) {
 	for agent, steps := range map[string]string{
 		"agent":  `line:` + strings.TrimSpace(resultLine) + `{"type":"system","subtype":"init","session_id":"s-1"} touch:paused await:go say:done result`,
 		"claude": waiting + " touch:paused await:go " + done,
+		"fake": `init line:{"type":"system","subtype":"init","session_id":"s-2"} line:{"type":"result","subtype":"success","session_id":"s-2"} ` +
+			`touch:paused await:go say:done result`,
 	} {
 		l := start(t, steps+" linger", "text", "--final", "--grace", "50ms", "--agent", agent, "-p", "x")
 		eventually(t, "it pauses", func() bool { return must(filepath.Glob(filepath.Join(l.cmd.Dir, "paused"))) != nil })
