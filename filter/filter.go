@@ -84,7 +84,7 @@ func Compile(expr string, options Options) (*Query, error) {
 func (q *Query) Run(ctx context.Context, values iter.Seq[decode.Value]) iter.Seq2[Output, error] {
 	return func(yield func(Output, error) bool) {
 		q.current, q.built = decode.Value{}, nil
-		if q.usesInput || q.options.NullInput || q.options.Slurp {
+		if q.ReadsInput() {
 			q.runPulling(ctx, values, yield)
 		} else {
 			q.runOnEach(ctx, values, yield)
@@ -94,14 +94,24 @@ func (q *Query) Run(ctx context.Context, values iter.Seq[decode.Value]) iter.Seq
 
 func (q *Query) runOnEach(ctx context.Context, values iter.Seq[decode.Value], yield func(Output, error) bool) {
 	for v := range values {
-		if ctx.Err() != nil {
-			yield(Output{}, ctx.Err())
-			return
-		}
-		if !q.runOn(ctx, v, yield) {
+		if !q.RunOn(ctx, v, yield) {
 			return
 		}
 	}
+}
+
+// ReadsInput reports whether the query reads values by itself, as with NullInput, Slurp
+// or a call of input, and so needs Run.
+func (q *Query) ReadsInput() bool { return q.usesInput || q.options.NullInput || q.options.Slurp }
+
+// RunOn is one step of Run, for a caller that is handed its values one at a time. It
+// reports whether the query goes on.
+func (q *Query) RunOn(ctx context.Context, v decode.Value, yield func(Output, error) bool) bool {
+	if ctx.Err() != nil {
+		yield(Output{}, ctx.Err())
+		return false
+	}
+	return q.runOn(ctx, v, yield)
 }
 
 // runPulling lets the query read values itself.

@@ -95,7 +95,7 @@ var views = map[string]view{
 		return render.Text(w, e, o)
 	},
 	"changed": func(w io.Writer, e stream, o render.Options) error {
-		return render.Changed(w, changedFiles(e), o)
+		return patch.WritePaths(w, changedFiles(e), false, patch.Options{Terminal: o.Width != nil})
 	},
 	"diff": func(w io.Writer, e stream, o render.Options) error {
 		return patch.Write(w, files(e), patch.Options{Terminal: o.Width != nil})
@@ -114,10 +114,15 @@ var views = map[string]view{
 	},
 	"events-json": valuesView(func(e stream) iter.Seq[decode.Value] { return render.Events(e, false) }),
 	"messages-json": valuesView(func(e stream) iter.Seq[decode.Value] {
-		return record.Each(record.Speeches(e, true), (*record.Maker).Speech)
+		return records(e, (&record.Speaker{Thinking: true}).Speech)
 	}),
 	"tools-json": valuesView(func(e stream) iter.Seq[decode.Value] {
-		return record.Each(record.EndedCalls(e), (*record.Maker).FullCall)
+		return records(e, func(ev *dedup.Event) (decode.Value, bool) {
+			if ev.Kind != dedup.CallEnded {
+				return decode.Value{}, false
+			}
+			return new(record.Maker).FullCall(ev), true
+		})
 	}),
 	"changed-json": valuesView(func(e stream) iter.Seq[decode.Value] {
 		return record.Each(slices.Values(changedFiles(e)), (*record.Maker).ChangedFile)
@@ -251,4 +256,14 @@ func changedFiles(events iter.Seq[*dedup.Event]) []dedup.FileChange {
 		changes.Event(ev)
 	}
 	return changes.Net()
+}
+
+func records(events stream, recordOf func(*dedup.Event) (decode.Value, bool)) iter.Seq[decode.Value] {
+	return func(yield func(decode.Value) bool) {
+		for ev := range events {
+			if v, ok := recordOf(ev); ok && !yield(v) {
+				return
+			}
+		}
+	}
 }

@@ -63,7 +63,12 @@ func (p *prose) styled(text string) {
 	p.Print(text)
 }
 
-func (p *prose) take(ev *dedup.Event) {
+func (p *prose) Close() error {
+	p.endParagraph()
+	return p.Err
+}
+
+func (p *prose) Event(ev *dedup.Event) error {
 	switch ev.Kind {
 	case dedup.Text:
 		p.add(voice{ev.Run, false}, ev.Text, ev)
@@ -82,6 +87,7 @@ func (p *prose) take(ev *dedup.Event) {
 			p.clearFloor()
 		}
 	}
+	return p.Err
 }
 
 func (p *prose) add(v voice, text []byte, ev *dedup.Event) {

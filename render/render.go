@@ -1,17 +1,35 @@
 // Package render holds the views that follow a run as it goes: its text, its tool
-// calls, and both together. Its subpackages hold the others, and the parts that
-// they share.
+// calls, and both together. Package report writes a page about a finished run.
 //
 // A view writes as soon as it can, often in small pieces, so give it a buffered
 // writer. It stops at the first write error and returns it.
 package render
 
 import (
+	"iter"
 	"time"
 
+	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
 )
+
+// A View is given events one at a time, so that one loop can feed several.
+type View interface {
+	// Event writes what an event adds, and returns the first write error so far.
+	Event(*dedup.Event) error
+	// Close writes what is left.
+	Close() error
+}
+
+func show(v View, events iter.Seq[*dedup.Event]) error {
+	for ev := range events {
+		if v.Event(ev) != nil {
+			break
+		}
+	}
+	return v.Close()
+}
 
 // Options say where a view is going and what it shows. The zero value is plain
 // text for a pipe.

@@ -10,13 +10,8 @@ import (
 // Text writes what the agent said, as it arrives, with a blank line between
 // messages. For the answer alone, pass events through dedup.Answers.
 func Text(w io.Writer, events iter.Seq[*dedup.Event], o Options) error {
-	p := newProse(w, o, false)
-	for ev := range events {
-		p.take(ev)
-		if p.Err != nil {
-			break
-		}
-	}
-	p.endParagraph()
-	return p.Err
+	return show(NewText(w, o), events)
 }
+
+// NewText returns Text as a View.
+func NewText(w io.Writer, o Options) View { return newProse(w, o, false) }

@@ -14,29 +14,37 @@ import (
 // Tools writes a line for each call as it ends: STATUS, TOOL, TARGET and DETAIL
 // with tabs between them, or on a terminal in columns and with the time taken.
 func Tools(w io.Writer, events iter.Seq[*dedup.Event], o Options) error {
-	out := sink.Sink{W: w}
-	var line []byte
-	for ev := range events {
-		if ev.Kind != dedup.CallEnded {
-			continue
-		}
-		c := ev.Call
-		status, tool := o.paint(lookOf(c.Status), string(c.Status)), escape.OneLine(c.Tool)
-		if o.terminal() {
-			out.Print(callLine(toolsHead(c, status, tool, &o), c, detail(c), "", o.Width()-1, &o), "\n")
-		} else {
-			line = line[:0]
-			for _, part := range []string{status, "\t", tool, "\t", escape.OneLine(c.Target), "\t", escape.OneLine(detail(c)), "\n"} {
-				line = append(line, part...)
-			}
-			out.Write(line)
-		}
-		if out.Err != nil {
-			break
-		}
-	}
-	return out.Err
+	return show(NewTools(w, o), events)
 }
+
+// NewTools returns Tools as a View.
+func NewTools(w io.Writer, o Options) View { return &toolList{Sink: sink.Sink{W: w}, Options: o} }
+
+type toolList struct {
+	sink.Sink
+	Options
+	line []byte
+}
+
+func (l *toolList) Event(ev *dedup.Event) error {
+	if ev.Kind != dedup.CallEnded {
+		return l.Err
+	}
+	c := ev.Call
+	status, tool := l.paint(lookOf(c.Status), string(c.Status)), escape.OneLine(c.Tool)
+	if l.terminal() {
+		l.Print(callLine(toolsHead(c, status, tool, &l.Options), c, detail(c), "", l.Width()-1, &l.Options), "\n")
+		return l.Err
+	}
+	l.line = l.line[:0]
+	for _, part := range []string{status, "\t", tool, "\t", escape.OneLine(c.Target), "\t", escape.OneLine(detail(c)), "\n"} {
+		l.line = append(l.line, part...)
+	}
+	l.Write(l.line)
+	return l.Err
+}
+
+func (l *toolList) Close() error { return l.Err }
 
 func toolsHead(c *dedup.Call, status, tool string, o *Options) string {
 	// The longer words are of calls that have no end, and take the room of its time.

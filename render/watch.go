@@ -19,24 +19,16 @@ import (
 // line for each call with the end of a failed command's output, and a summary. It
 // never moves the cursor.
 func Watch(w io.Writer, events iter.Seq[*dedup.Event], o Options) error {
+	return show(NewWatch(w, o), events)
+}
+
+// NewWatch returns Watch as a View.
+func NewWatch(w io.Writer, o Options) View {
 	v := &watcher{prose: newProse(w, o, true), runs: map[*dedup.Run]*watchedRun{}, timers: map[callID]*time.Timer{}}
 	if o.terminal() {
 		v.wrap = new(wrapper)
 	}
-	for ev := range events {
-		v.mu.Lock()
-		v.watch(ev)
-		failed := v.Err != nil
-		v.mu.Unlock()
-		if failed {
-			break
-		}
-	}
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	clear(v.timers)
-	v.endParagraph()
-	return v.Err
+	return v
 }
 
 type watcher struct {
@@ -45,6 +37,12 @@ type watcher struct {
 	runs   map[*dedup.Run]*watchedRun
 	timers map[callID]*time.Timer // of the calls that may turn out slow
 	under  *subagent              // whose call the last line was of
+}
+
+// A callID names a call across the copies that are made of it.
+type callID struct {
+	run    *dedup.Run
+	number int
 }
 
 type watchedRun struct {
@@ -66,8 +64,19 @@ func (v *watcher) width() int {
 // room returns the width that is left after text.
 func (v *watcher) room(text string) int { return v.width() - ansi.StringWidth(text) }
 
-func (v *watcher) watch(ev *dedup.Event) {
-	v.take(ev)
+func (v *watcher) Close() error {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	clear(v.timers)
+	return v.prose.Close()
+}
+
+func (v *watcher) Event(ev *dedup.Event) error {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if err := v.prose.Event(ev); err != nil {
+		return err
+	}
 	run := ev.Run
 	switch ev.Kind {
 	case dedup.RunStarted:
@@ -93,6 +102,7 @@ func (v *watcher) watch(ev *dedup.Event) {
 		v.summary(run, &v.runs[run].changes)
 		delete(v.runs, run)
 	}
+	return v.Err
 }
 
 // interrupt makes way for a line that cannot wait for another run's message, which

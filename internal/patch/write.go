@@ -7,6 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/internal/sink"
 	"github.com/cstream/cstream/internal/style"
@@ -77,6 +78,23 @@ func WriteStat(w io.Writer, files []File, o Options) error {
 	}
 	if len(files) > 0 {
 		out.Print(" ", style.Count(len(files), "file"), " changed, ", style.Count(added, "insertion"), "(+), ", style.Count(removed, "deletion"), "(-)\n")
+	}
+	return out.Err
+}
+
+// WritePaths writes each changed path on a line, quoted as git quotes it, or with nul
+// bare and with a NUL after it.
+func WritePaths(w io.Writer, files []dedup.FileChange, nul bool, o Options) error {
+	out := sink.Sink{W: w}
+	for _, f := range files {
+		path, end := Quote(f.Path), "\n"
+		if nul { // no file has a NUL in its name, and bare it would start another path
+			path, end = strings.ReplaceAll(f.Path, "\x00", "\ufffd"), "\x00"
+		}
+		if o.Terminal {
+			path = escape.OneLine(path)
+		}
+		out.Print(path, end)
 	}
 	return out.Err
 }

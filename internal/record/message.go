@@ -1,50 +1,47 @@
 package record
 
 import (
-	"iter"
-
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
 )
 
-// A Speech is a whole message or thought, without the blank lines around it.
-type Speech struct {
-	Run      *dedup.Run
-	Line     int
-	Text     string
-	Thinking bool
+// SpeechFields are those of a message's record.
+var SpeechFields = []string{"source", "session_id", "text", "run"}
+
+// A Speaker makes the records of `text`.
+type Speaker struct {
+	Thinking bool // a thought has a record too
+
+	m        Maker
+	thoughts map[*dedup.Run][]byte
 }
 
-// Speeches yields each message that is not blank, and with thinking each thought.
-func Speeches(events iter.Seq[*dedup.Event], thinking bool) iter.Seq[Speech] {
-	return func(yield func(Speech) bool) {
-		thoughts := map[*dedup.Run][]byte{}
-		for ev := range events {
-			var text []byte
-			switch {
-			case ev.Kind == dedup.MessageEnded:
-				text = dedup.Trim(ev.Message.Text)
-			case ev.Kind == dedup.Thinking && thinking:
-				thoughts[ev.Run] = append(thoughts[ev.Run], ev.Thought...)
-			case ev.Kind == dedup.ThinkingEnded:
-				text = dedup.Trim(thoughts[ev.Run])
-				delete(thoughts, ev.Run)
-			}
-			if len(text) > 0 && !yield(Speech{ev.Run, ev.Line, string(text), ev.Kind == dedup.ThinkingEnded}) {
-				return
-			}
+// Speech returns the record of the message or thought that an event ends, without the
+// blank lines around it. One that is blank has none.
+func (s *Speaker) Speech(ev *dedup.Event) (v decode.Value, ok bool) {
+	var text []byte
+	switch {
+	case ev.Kind == dedup.MessageEnded:
+		text = dedup.Trim(ev.Message.Text)
+	case ev.Kind == dedup.Thinking && s.Thinking:
+		if s.thoughts == nil {
+			s.thoughts = map[*dedup.Run][]byte{}
 		}
+		s.thoughts[ev.Run] = append(s.thoughts[ev.Run], ev.Thought...)
+	case ev.Kind == dedup.ThinkingEnded:
+		text = dedup.Trim(s.thoughts[ev.Run])
+		delete(s.thoughts, ev.Run)
 	}
-}
-
-// Speech returns the record of `text`.
-func (m *Maker) Speech(s Speech) decode.Value {
-	m.o.Text("source", s.Run.Input.Name)
-	m.o.Text("session_id", s.Run.SessionID)
-	m.o.Text("text", s.Text)
-	if s.Thinking {
-		m.o.Literal("thinking", "true")
+	if len(text) == 0 {
+		return v, false
 	}
-	m.o.Text("run", s.Run.ID)
-	return m.end(s.Run.Input.Name, s.Line)
+	o := &s.m.o
+	o.Text("source", ev.Input.Name)
+	o.Text("session_id", ev.Run.SessionID)
+	o.Text("text", string(text))
+	if ev.Kind == dedup.ThinkingEnded {
+		o.Literal("thinking", "true")
+	}
+	o.Text("run", ev.Run.ID)
+	return s.m.end(ev.Input.Name, ev.Line), true
 }

@@ -64,17 +64,6 @@ func (m *Maker) FullCall(ev *dedup.Event) decode.Value {
 	return m.end(c.Source, ev.Line)
 }
 
-// EndedCalls narrows events to those that end a call.
-func EndedCalls(events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
-	return func(yield func(*dedup.Event) bool) {
-		for ev := range events {
-			if ev.Kind == dedup.CallEnded && !yield(ev) {
-				return
-			}
-		}
-	}
-}
-
 // ChangedFile returns the record of `tools --changed`.
 func (m *Maker) ChangedFile(f dedup.FileChange) decode.Value {
 	m.o.Text("path", f.Path)

@@ -18,9 +18,6 @@ type Ranking struct {
 	Top   int    // how many to keep; 0 is all
 }
 
-// Any reports whether it changes anything.
-func (r Ranking) Any() bool { return r != Ranking{} }
-
 // Rank yields the first items by r. With a Top it holds no more than twice that many.
 func Rank[T any](r Ranking, items iter.Seq[T], recordOf func(*record.Maker, T) decode.Value) iter.Seq[T] {
 	if r.Field == "" {

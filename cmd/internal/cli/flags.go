@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/cmd/internal/gate"
+	"github.com/cstream/cstream/cmd/internal/view"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/filter"
 	"github.com/cstream/cstream/internal/agents"
@@ -22,14 +24,13 @@ type flags struct {
 	grace, idleTimeout time.Duration
 	graceGiven         bool
 
-	json          bool
 	color, redact choice
 	prices        string
 
-	query                        string
-	hasQuery                     bool
-	jq                           filter.Options
-	raw, compact, joined, judged bool
+	query    string
+	hasQuery bool
+	jq       filter.Options
+	values   view.Values // less its query
 
 	failOn         choice
 	failIf, stopIf []string
@@ -53,7 +54,7 @@ func (f *flags) register(root *cobra.Command) {
 	set.Func("idle-timeout", "give up after this `DURATION` without input, such as 20m", setDuration(&f.idleTimeout))
 	group(set, inputFlags)
 
-	set.BoolVar(&f.json, "json", false, "print JSON, one value a line")
+	set.BoolVar(&f.values.JSON, "json", false, "print JSON, one value a line")
 	f.color.register(root, set, "color", "colour the output: `WHEN` is", "auto", "always", "never")
 	f.redact.register(root, set, "redact", "mask secrets; auto does so in what is for people. `WHEN` is", "auto", "always", "never")
 	set.StringVar(&f.prices, "prices", "", "read dollars per million tokens from this JSON `FILE` (default $CSTREAM_PRICES)")
@@ -61,12 +62,12 @@ func (f *flags) register(root *cobra.Command) {
 	group(set, outputFlags)
 
 	set.StringVarP(&f.query, "query", "q", "", "run a jq `EXPR` on each event or record")
-	set.BoolVarP(&f.raw, "raw-output", "r", false, "print strings bare, also with --json")
-	set.BoolVarP(&f.compact, "compact-output", "c", false, "do not indent JSON on a terminal")
-	set.BoolVarP(&f.joined, "join-output", "j", false, "like -r, with no newline after each output")
+	set.BoolVarP(&f.values.Raw, "raw-output", "r", false, "print strings bare, also with --json")
+	set.BoolVarP(&f.values.Compact, "compact-output", "c", false, "do not indent JSON on a terminal")
+	set.BoolVarP(&f.values.Joined, "join-output", "j", false, "like -r, with no newline after each output")
 	set.BoolVarP(&f.jq.NullInput, "null-input", "n", false, "run the query once, on null; it may call input and inputs")
 	set.BoolVarP(&f.jq.Slurp, "slurp", "s", false, "run the query once, on an array of everything")
-	set.BoolVarP(&f.judged, "exit-status", "e", false, "exit 3 if the last output is false or null, or there is none")
+	set.BoolVarP(&f.values.ExitStatus, "exit-status", "e", false, "exit 3 if the last output is false or null, or there is none")
 	f.jq.Args, f.jq.JSONArgs = pairs{}, pairs{}
 	set.Var(pairs(f.jq.Args), "arg", "set $NAME to a string: `NAME VALUE`")
 	set.Var(pairs(f.jq.JSONArgs), "argjson", "set $NAME to JSON: `NAME VALUE`")
@@ -120,10 +121,10 @@ func completeNothing(cmd *cobra.Command, names ...string) {
 func (f *flags) settle(cmd *cobra.Command) error {
 	given := cmd.Flags().Changed
 	f.graceGiven, f.hasQuery = given("grace"), given("query")
-	if !f.hasQuery && (f.raw || f.joined || f.judged || f.jq.NullInput || f.jq.Slurp) {
-		f.json, f.hasQuery = true, true // as in jq, the query is "." unless one is given
+	if !f.hasQuery && (f.values.Raw || f.values.Joined || f.values.ExitStatus || f.jq.NullInput || f.jq.Slurp) {
+		f.values.JSON, f.hasQuery = true, true // as in jq, the query is "." unless one is given
 	}
-	f.json = f.json || !f.hasQuery && (f.compact || f.verbatim)
+	f.values.JSON = f.values.JSON || !f.hasQuery && (f.values.Compact || f.verbatim)
 	f.limits.FailOnDenied, f.limits.FailOnFailed = f.failOn.has("denied"), f.failOn.has("failed")
 	switch {
 	case given("log") && (f.log == "" || f.log == "-"):
@@ -138,8 +139,18 @@ func (f *flags) settle(cmd *cobra.Command) error {
 	return nil
 }
 
+func (f *flags) ranking() choose.Ranking { return choose.Ranking{Field: f.sort, Top: int(f.top.Value)} }
+
+// formatOf returns JSON if values are wanted, and otherwise the format that was chosen.
+func (f *flags) formatOf(format *choice) view.Format {
+	if f.wantsValues() {
+		return view.JSON
+	}
+	return view.Format(format.String())
+}
+
 // wantsValues reports whether a view's JSON values are wanted instead of its text.
-func (f *flags) wantsValues() bool { return f.json || f.hasQuery }
+func (f *flags) wantsValues() bool { return f.values.JSON || f.hasQuery }
 
 // flagError words pflag's errors anew, since they repeat what may hold a key.
 func (f *flags) flagError(cmd *cobra.Command, err error) error {

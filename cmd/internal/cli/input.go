@@ -11,56 +11,64 @@ import (
 	"os/exec"
 	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/cstream/cstream/cmd/internal/console"
 	"github.com/cstream/cstream/cmd/internal/logfile"
+	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/agent"
 	"github.com/cstream/cstream/internal/agents"
 )
 
-// An input is an opened source, with its log.
+// An input is a source, with its log.
 type input struct {
 	source
+	env   *Env
+	flags *flags
+	judge *verdict.Judge
+
+	// These are set by open.
 	decoder   *decode.Decoder
 	log       *logfile.Log   // nil if there is none
 	process   *agent.Process // nil unless the source is a child
-	stdin     *os.File
-	size      int64 // of all the files, or 0 if that cannot be known
+	size      int64          // of all the files, or 0 if that cannot be known
 	bytesRead atomic.Int64
+
+	closing          sync.Once
+	childErr, logErr error
 }
 
-func openInput(ctx context.Context, env *Env, f *flags, src source, v *verdict.Verdict) (*input, error) {
-	in := &input{source: src, stdin: env.stdinFile()}
-	var err error
-	if src.child == nil {
-		err = in.openFiles(ctx, env, f)
-	} else {
-		err = in.startChild(ctx, env, f, v)
+func (in *input) open(ctx context.Context) error {
+	open := in.openFiles
+	if in.child != nil {
+		open = in.startChild
 	}
-	if err != nil {
-		return nil, err
+	if err := open(ctx); err != nil {
+		return err
 	}
+	in.decoder.Verbatim = in.flags.verbatim
 	for i := range in.decoder.Inputs {
 		in.wrap(&in.decoder.Inputs[i])
-		in.decoder.Inputs[i].Dir = env.Dir
+		in.decoder.Inputs[i].Dir = in.env.Dir
 	}
 	// An agent is slow, a small file is done before workers wake, and past a few the
 	// views are the limit.
 	if isSmall := 0 < in.size && in.size < 256<<10; !isSmall && !in.isAgent() {
 		in.decoder.Workers = min(runtime.GOMAXPROCS(0), 8)
 	}
-	return in, nil
+	return nil
 }
 
 func (in *input) isAgent() bool { return in.child != nil && in.child.Agent() != nil }
 
-func (in *input) openFiles(ctx context.Context, env *Env, f *flags) error {
-	inputs := decode.Files{Stdin: env.Stdin, IdleTimeout: f.idleTimeout}.Inputs(ctx, in.files...)
+func (in *input) openFiles(ctx context.Context) error {
+	inputs := decode.Files{Stdin: in.env.Stdin, IdleTimeout: in.flags.idleTimeout}.Inputs(ctx, in.files...)
 	in.decoder = &decode.Decoder{Inputs: inputs}
-	output, hasPipe := statOf(env.Stdout), false
+	output, hasPipe := statOf(in.env.Stdout), false
 	var files []fs.FileInfo
 	for i, file := range inputs {
 		files = append(files, file.File)
@@ -78,7 +86,7 @@ func (in *input) openFiles(ctx context.Context, env *Env, f *flags) error {
 	if hasPipe {
 		in.size = 0
 	}
-	return in.openLog(env, f, files...)
+	return in.openLog(files...)
 }
 
 // statOf returns nil for what is no file.
@@ -88,27 +96,28 @@ func statOf(w io.Writer) fs.FileInfo {
 	return info
 }
 
-func (in *input) openLog(env *Env, f *flags, inputs ...fs.FileInfo) (err error) {
-	if f.log != "" {
-		in.log, err = logfile.Open(f.log, env.Now(), inputs, statOf(env.Stdout))
+func (in *input) openLog(inputs ...fs.FileInfo) (err error) {
+	if in.flags.log != "" {
+		in.log, err = logfile.Open(in.flags.log, in.env.Now(), inputs, statOf(in.env.Stdout))
 	}
 	return err
 }
 
-func (in *input) startChild(ctx context.Context, env *Env, f *flags, v *verdict.Verdict) error {
+func (in *input) startChild(ctx context.Context) error {
 	c := *in.child
-	if err := in.openLog(env, f, statOf(c.Stdin)); err != nil {
+	if err := in.openLog(statOf(c.Stdin)); err != nil {
 		return err
 	}
 	if in.log != nil {
 		c.Log = in.log
 	}
-	v.Child, v.Agent, v.ChildStderr = "command", agents.Of(c.Agent()), v.Stderr.ForChild()
-	if v.Agent != nil {
-		v.Child = "agent"
+	j := in.judge
+	j.Child, j.Agent, j.ChildStderr = "command", agents.Of(c.Agent()), j.Stderr.ForChild()
+	if j.Agent != nil {
+		j.Child = "agent"
 	}
-	c.Stderr = v.ChildStderr
-	in.warnOfUnreadStdin(v)
+	c.Stderr = j.ChildStderr
+	in.warnOfUnreadStdin()
 	var err error
 	in.process, err = agent.Start(ctx, c)
 	if err != nil {
@@ -158,30 +167,55 @@ func (c counter) Read(p []byte) (int, error) {
 
 // warnOfUnreadStdin is called before and after the run, since whatever writes
 // to stdin may be slower to start than cstream.
-func (in *input) warnOfUnreadStdin(v *verdict.Verdict) {
-	if in.leavesStdin && in.stdin != nil && console.HasData(in.stdin) {
+func (in *input) warnOfUnreadStdin() {
+	if stdin := in.env.stdinFile(); in.leavesStdin && stdin != nil && console.HasData(stdin) {
 		in.leavesStdin = false
-		v.Stderr.Say("there is data on stdin, which is left unread; add -p - to make it part of the prompt")
+		in.judge.Stderr.Say("there is data on stdin, which is left unread; add -p - to make it part of the prompt")
 	}
 }
 
 func (in *input) logWorks() bool { return in.log != nil && in.log.Works() }
 
+// handler has a paid run read to its end, and its log, and then judges how the child ended.
+func (in *input) handler() loop.Handler {
+	return loop.Handler{
+		Needs: loop.Needs{ToTheEnd: in.child != nil || in.flags.log != ""},
+		End: func() error {
+			in.close()
+			if in.process != nil {
+				in.judge.ChildStderr.End()
+				in.judge.ChildEnded(in.childErr)
+				in.warnOfUnreadStdin()
+			}
+			if in.logErr != nil {
+				in.judge.Unusable(in.logErr)
+			}
+			return nil
+		},
+	}
+}
+
 // close waits for the child, and completes the log. A log of any JSON, which had no
 // run, gets no line of ours.
-func (in *input) close(stderr *verdict.Stderr, verbatim bool) (childErr, logErr error) {
-	if in.process == nil {
-		return nil, in.closeLog()
-	}
-	childErr = in.process.Wait()
-	if ending := in.process.NoResult(); in.log != nil && ending != nil && (!verbatim || in.isAgent() || ending.SessionID != "") {
-		line := *ending
-		line.Message = stderr.Mask(line.Message)
-		in.log.EndInput()
-		_, _ = in.log.Write(line.LogLine()) // Close has the error
-	}
-	return childErr, in.closeLog()
+func (in *input) close() {
+	in.closing.Do(func() {
+		defer func() { in.logErr = in.closeLog() }()
+		if in.process == nil {
+			return
+		}
+		in.childErr = in.process.Wait()
+		if ending := in.process.NoResult(); in.log != nil && ending != nil && (!in.flags.verbatim || in.isAgent() || ending.SessionID != "") {
+			line := *ending
+			line.Message = in.judge.Stderr.Mask(line.Message)
+			in.log.EndInput()
+			_, _ = in.log.Write(line.LogLine()) // Close has the error
+		}
+	})
 }
+
+// isStarting reports whether an agent has yet to print. Any other command may be
+// asking for a password.
+func (in *input) isStarting() bool { return in.isAgent() && in.bytesRead.Load() == 0 }
 
 func (in *input) closeLog() error {
 	if in.log == nil {
@@ -190,11 +224,11 @@ func (in *input) closeLog() error {
 	return in.log.Close()
 }
 
-// progress returns how far the reading has come.
-func (in *input) progress() string {
+// progress returns how far the reading has come, once it has taken a second.
+func (in *input) progress(elapsed time.Duration) string {
 	const megabyte = 1e6
 	switch read := in.bytesRead.Load(); {
-	case read == 0:
+	case read == 0, elapsed < time.Second:
 		return ""
 	case read > in.size:
 		return fmt.Sprintf("reading: %.1f MB", float64(read)/megabyte)

@@ -2,16 +2,11 @@ package cli
 
 import (
 	"errors"
-	"io"
-	"iter"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/render/report"
-	"github.com/cstream/cstream/usage"
+	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/view"
 )
 
 func reportCommand(env *Env, f *flags) *cobra.Command {
@@ -27,23 +22,15 @@ one file with the whole transcript.` + inputHelp,
   cstream report --format html run.ndjson > run.html
   cstream report --sort started_at --top 1 logs/`,
 	}
-	write := func(o *output, runs iter.Seq[usage.Record]) error {
-		var w io.Writer = o.w
-		if !o.isFile { // a step's summary is a file, and no runner reads commands there
-			w = o.defused()
-		}
-		records := slices.Collect(runs)
-		options := report.Options{Full: full, Zone: o.tables.Zone, FailedGates: o.concludeGates()}
-		if format.has("html") {
-			return report.HTML(w, records, options)
-		}
-		return report.Markdown(w, records, options)
-	}
-	cmd.RunE = runner(env, f, func() (view, error) {
+	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if f.wantsValues() {
-			return view{}, errors.New("a report has no records; cstream runs takes --json and -q")
+			return errors.New("a report has no records; cstream runs takes --json and -q")
 		}
-		return view{runs: write, omit: wire.OmitLines | f.omitThinking(), keep: dedup.KeepSteps, forPeople: true, showsOutput: true, showsUsage: true}, nil
+		return nil
+	}
+	cmd.RunE = runner(env, f, func(s *session) ([]loop.Handler, error) {
+		chooser, err := s.chooseRuns(nil)
+		return []loop.Handler{chooser, s.withOutputs(s.out.Report(f.formatOf(&format), full)), view.WarnOfMissingTokens(s.judge)}, err
 	})
 	format.register(cmd, cmd.Flags(), "format", "write as `FORMAT`, one of", "markdown", "html")
 	cmd.Flags().BoolVar(&full, "full", false, "write the whole transcript, and cut nothing short")

@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"iter"
-
 	"github.com/spf13/cobra"
 
-	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/record"
-	"github.com/cstream/cstream/usage"
+	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/view"
 )
 
 func runsCommand(env *Env, f *flags) *cobra.Command {
@@ -21,18 +18,11 @@ func runsCommand(env *Env, f *flags) *cobra.Command {
   cstream runs --where '.changed | index("auth.go")' logs/
   cstream runs --sort cost_usd --top 10 --since 7d logs/`,
 	}
-	list := func(o *output, runs iter.Seq[usage.Record]) error {
-		switch records := record.Each(runs, (*record.Maker).Run); {
-		case f.wantsValues():
-			return o.values(records)
-		case format.has("csv"):
-			return o.csv(new(record.Maker).Run(record.BlankRun()), records)
-		}
-		return o.table(o.tables.Runs(runs), &format)
-	}
-	cmd.RunE = runner(env, f, func() (view, error) {
-		isTable, err := f.settleFormat(&format)
-		return view{runs: list, omit: omitAll, keep: dedup.KeepOutline, forPeople: isTable, showsUsage: true}, err
+	cmd.PreRunE = func(*cobra.Command, []string) error { return f.settleFormat(&format) }
+	cmd.RunE = runner(env, f, func(s *session) ([]loop.Handler, error) {
+		chooser, err := s.chooseRuns(nil)
+		format := f.formatOf(&format)
+		return []loop.Handler{chooser, s.inFormat(format, s.out.Runs(format)), view.WarnOfMissingTokens(s.judge)}, err
 	})
 	registerFormat(cmd, &format)
 	f.registerChoosing(cmd)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/cmd/internal/gate"
+	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/filter"
@@ -23,17 +24,26 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// This file turns the text of flags into what the stages take.
+// This file turns the text of flags into what the handlers take.
 
-func (p *pipeline) compileQuery() (err error) {
-	if p.flags.hasQuery {
-		p.out.query, err = p.compile("query", p.flags.query, p.flags.jq)
+// compile checks and compiles what any view may be given. It reads no input.
+func (s *session) compile() (err error) {
+	f := s.flags
+	if f.hasQuery {
+		s.out.Values.Query, err = s.compileQuery("query", f.query, f.jq)
 	}
-	return err
+	var failErr, stopErr, pricesErr error
+	s.gates = &gate.Gates{Rules: f.limits, Judge: s.judge}
+	s.gates.FailIf, failErr = s.conditions("--fail-if", f.failIf)
+	s.gates.StopIf, stopErr = s.conditions("--stop-if", f.stopIf)
+	if f.limits.MaxCost != nil {
+		pricesErr = s.loadPrices()
+	}
+	return cmp.Or(err, failErr, stopErr, pricesErr)
 }
 
-func (p *pipeline) compile(name, expr string, options filter.Options) (*filter.Query, error) {
-	options.Environ, options.Stderr = func() []string { return p.env.Environ }, p.verdict.Stderr
+func (s *session) compileQuery(name, expr string, options filter.Options) (*filter.Query, error) {
+	options.Environ, options.Stderr = func() []string { return s.env.Environ }, s.judge.Stderr
 	query, err := filter.Compile(expr, options)
 	var bad *filter.SyntaxError
 	switch {
@@ -58,12 +68,12 @@ func pointAt(query string, offset int) string {
 }
 
 // conditions refuses an empty one, which is most likely an unset variable.
-func (p *pipeline) conditions(flag string, exprs []string) (list []gate.Condition, err error) {
+func (s *session) conditions(flag string, exprs []string) (list []gate.Condition, err error) {
 	for _, expr := range exprs {
 		if strings.TrimSpace(expr) == "" {
 			return nil, errors.New("the condition of " + flag + " is empty")
 		}
-		query, err := p.compile(flag, expr, filter.Options{Args: p.flags.jq.Args, JSONArgs: p.flags.jq.JSONArgs})
+		query, err := s.compileQuery(flag, expr, filter.Options{Args: s.flags.jq.Args, JSONArgs: s.flags.jq.JSONArgs})
 		if err != nil {
 			return nil, err
 		}
@@ -72,89 +82,106 @@ func (p *pipeline) conditions(flag string, exprs []string) (list []gate.Conditio
 	return list, nil
 }
 
-func (p *pipeline) compileGates() error {
-	p.gates = &gate.Gates{Rules: p.flags.limits, Verdict: p.verdict}
-	var failErr, stopErr error
-	p.gates.FailIf, failErr = p.conditions("--fail-if", p.flags.failIf)
-	p.gates.StopIf, stopErr = p.conditions("--stop-if", p.flags.stopIf)
-	return cmp.Or(failErr, stopErr)
-}
-
-func (p *pipeline) loadPrices() error {
-	name := cmp.Or(p.flags.prices, p.env.getenv("CSTREAM_PRICES"))
-	if name == "" || !p.view.showsCost && p.view.runs == nil && p.gates.MaxCost == nil {
+// loadPrices is called only if a cost is needed, so that no other view fails on the file.
+func (s *session) loadPrices() error {
+	name := cmp.Or(s.flags.prices, s.env.getenv("CSTREAM_PRICES"))
+	if name == "" || s.out.Tables.Priced {
 		return nil
 	}
 	file, err := os.Open(name)
 	if err == nil {
-		p.ledger.Prices, err = usage.ReadPrices(file)
+		s.out.Look.Prices, err = usage.ReadPrices(file)
 		err = cmp.Or(err, file.Close())
 	}
 	if err != nil {
 		return fmt.Errorf("prices file %s: %w", name, verdict.WithoutPath(err))
 	}
-	p.out.look.Prices, p.out.tables.Priced = p.ledger.Prices, true
+	s.gates.Prices, s.out.Tables.Priced = s.out.Look.Prices, true
 	return nil
 }
 
 // loadZone refuses a zone that it does not know if results depend on it. Package
 // time would take that for UTC, in silence.
-func (p *pipeline) loadZone() error {
-	p.out.tables.Zone = time.Local
-	name := strings.TrimPrefix(p.env.getenv("TZ"), ":")
-	if name == "" || filepath.IsAbs(name) || p.view.runs == nil {
+func (s *session) loadZone(groupBy []usage.Key) error {
+	s.out.Tables.Zone = time.Local
+	name := strings.TrimPrefix(s.env.getenv("TZ"), ":")
+	if name == "" || filepath.IsAbs(name) {
 		return nil
 	}
 	zone, err := time.LoadLocation(name)
 	if err == nil {
-		p.out.tables.Zone = zone
+		s.out.Tables.Zone = zone
 		return nil
 	}
-	byDate := slices.ContainsFunc(p.view.groupBy, func(k usage.Key) bool { return k == usage.Day || k == usage.Week || k == usage.Month })
-	if byDate || len(p.flags.since) == len(time.DateOnly) || len(p.flags.until) == len(time.DateOnly) {
+	byDate := slices.ContainsFunc(groupBy, func(k usage.Key) bool { return k == usage.Day || k == usage.Week || k == usage.Month })
+	if byDate || len(s.flags.since) == len(time.DateOnly) || len(s.flags.until) == len(time.DateOnly) {
 		return fmt.Errorf("TZ=%s names no known time zone; use a name such as UTC or Asia/Tokyo", name)
 	}
 	return nil
 }
 
-func (p *pipeline) compileChoice() (err error) {
-	f, zone := p.flags, p.out.tables.Zone
+// chooseRuns has only the chosen runs count, each of them once, and returns the handler
+// that is to come before their view. With groupBy, --sort and --top are left to that.
+func (s *session) chooseRuns(groupBy []usage.Key) (h loop.Handler, err error) {
+	if err := cmp.Or(s.loadPrices(), s.loadZone(groupBy)); err != nil {
+		return h, err
+	}
+	f := s.flags
+	s.choice = &choose.Choice{Prices: s.out.Look.Prices, Judge: s.judge}
+	if groupBy == nil {
+		s.choice.Ranking = f.ranking()
+	}
+	if err := cmp.Or(s.setTimes(), s.setWhere(), s.checkSortField(groupBy)); err != nil {
+		return h, err
+	}
+	s.gates.DeferTrips = s.choice.Any()
+	if len(f.where) > 0 || f.sort == "answer" || f.sort == "changed" {
+		h.Needs.Keep = dedup.KeepOutline
+	}
+	stderr := s.screen.Stderr
+	h.Start = func() error {
+		stderr.ShowStatus(s.colored(stderr), s.in.progress)
+		return nil
+	}
+	h.End = func() error {
+		stderr.HideStatus()
+		return nil
+	}
+	return h, nil
+}
+
+func (s *session) setTimes() (err error) {
+	f, now, zone := s.flags, s.env.Now(), s.out.Tables.Zone
 	if f.since != "" {
-		p.filter.Since, _, err = choose.ParseTime(f.since, p.env.Now(), zone)
-		if err != nil {
+		if s.choice.Since, _, err = choose.ParseTime(f.since, now, zone); err != nil {
 			return fmt.Errorf("bad value for --since: %w", err)
 		}
 	}
 	if f.until != "" {
-		_, p.filter.Before, err = choose.ParseTime(f.until, p.env.Now(), zone)
-		if err != nil {
+		if _, s.choice.Before, err = choose.ParseTime(f.until, now, zone); err != nil {
 			return fmt.Errorf("bad value for --until: %w", err)
 		}
 	}
-	where, err := p.conditions("--where", f.where)
-	if err != nil {
-		return err
-	}
-	for _, c := range where {
-		p.filter.Where = append(p.filter.Where, c.Query)
-	}
-	p.filter.OnError = func(err error) { p.verdict.ConditionError("--where", err) }
-	if len(where) > 0 || f.sort == "answer" || f.sort == "changed" {
-		p.view.keep = max(p.view.keep, dedup.KeepOutline)
-	}
-	p.out.ranking = choose.Ranking{Field: f.sort, Top: int(f.top.Value)}
-	return p.checkSortField()
+	return nil
 }
 
-func (p *pipeline) checkSortField() error {
-	if p.flags.sort == "" {
+func (s *session) setWhere() error {
+	where, err := s.conditions("--where", s.flags.where)
+	for _, c := range where {
+		s.choice.Where = append(s.choice.Where, c.Query)
+	}
+	return err
+}
+
+func (s *session) checkSortField(groupBy []usage.Key) error {
+	if s.flags.sort == "" {
 		return nil
 	}
 	fields := runFields()
-	if p.view.groupBy != nil {
-		fields = record.Fields(record.BlankGroup(p.view.groupBy))
+	if groupBy != nil {
+		fields = record.Fields(record.BlankGroup(groupBy))
 	}
-	if !slices.Contains(fields, p.flags.sort) {
+	if !slices.Contains(fields, s.flags.sort) {
 		return errors.New("bad value for --sort: want one of " + strings.Join(fields, ", "))
 	}
 	return nil

@@ -37,7 +37,7 @@ func catchSignals(env *Env, startsAgent bool) <-chan os.Signal {
 	return signals
 }
 
-// A waiter waits for the pipeline's exit status, and acts on signals meanwhile.
+// A waiter waits for the loop's exit status, and acts on signals meanwhile.
 type waiter struct {
 	signals <-chan os.Signal
 	done    <-chan int
@@ -47,7 +47,7 @@ type waiter struct {
 	endQueries, completeLog func()
 }
 
-// wait lets the pipeline wind down by itself after a signal, unless it is stuck.
+// wait lets the loop wind down by itself after a signal, unless it is stuck.
 func (w waiter) wait() int {
 	var first syscall.Signal
 	stuck := make(chan struct{})
@@ -75,7 +75,7 @@ func (w waiter) wait() int {
 	}
 }
 
-// giveUp ends a pipeline that is stuck in a query that loops, or on an output that
+// giveUp ends a loop that is stuck in a query that loops, or on an output that
 // nobody reads.
 func (w waiter) giveUp(stuck chan<- struct{}) {
 	if w.process != nil {

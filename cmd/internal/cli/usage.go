@@ -3,24 +3,19 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"iter"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cstream/cstream/cmd/internal/choose"
-	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/view"
 	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/usage"
 )
 
-// omitAll leaves what a run's figures need.
-const omitAll = wire.OmitLines | wire.OmitText | wire.OmitThinking | wire.OmitDetails
-
 func usageCommand(env *Env, f *flags) *cobra.Command {
 	var format choice
 	var total bool
-	var keys []usage.Key
 	by := choice{isList: true}
 	cmd := &cobra.Command{
 		Use:   "usage [INPUT]",
@@ -33,43 +28,28 @@ many copies of its log there are, and what is unknown never counts as 0.` + inpu
   cstream usage --by project,week --since 30d --fail-on none logs/
   cstream usage --by agent,model --prices prices.json --sort cost_usd logs/`,
 	}
-	eachRun := func(o *output, runs iter.Seq[usage.Record]) error {
-		switch {
-		case f.wantsValues():
-			return o.values(record.Each(runs, (*record.Maker).Usage))
-		case format.has("csv"):
-			return o.csv(new(record.Maker).FlatUsage(record.BlankRun()), record.Each(runs, (*record.Maker).FlatUsage))
-		}
-		return o.table(o.tables.ByRun(runs), &format)
-	}
-	groups := func(o *output, runs iter.Seq[usage.Record]) error {
-		report := usage.GroupBy(runs, keys, o.tables.Zone)
-		if keys != nil {
-			report.Groups = slices.Collect(choose.Rank(o.ranking, slices.Values(report.Groups), record.Group(keys)))
-		}
-		records := record.Each(slices.Values(report.Groups), record.Group(keys))
-		switch {
-		case f.wantsValues():
-			return o.values(records)
-		case format.has("csv"):
-			return o.csv(record.BlankGroup(keys), records)
-		}
-		o.tables.Bars = o.tables.Bars && !format.has("markdown")
-		return o.table(o.tables.ByGroup(report), &format)
-	}
-	cmd.RunE = runner(env, f, func() (view, error) {
-		isTable, err := f.settleFormat(&format)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if total && by.chosen != nil {
-			err = errors.New("--total does not go with --by; a table of groups ends with the total")
+			return errors.New("--total does not go with --by; a table of groups ends with the total")
 		}
+		return f.settleFormat(&format)
+	}
+	cmd.RunE = runner(env, f, func(s *session) ([]loop.Handler, error) {
+		var keys []usage.Key
 		for _, key := range by.chosen {
 			keys = append(keys, usage.Key(key))
 		}
-		v := view{runs: eachRun, omit: omitAll, groupBy: keys, forPeople: isTable && !total, showsUsage: true}
-		if total || keys != nil {
-			v.runs = groups
+		chooser, err := s.chooseRuns(keys)
+		var h loop.Handler
+		switch format := f.formatOf(&format); {
+		case total:
+			h = s.exact(s.out.Groups(nil, choose.Ranking{}, format))
+		case keys != nil:
+			h = s.inFormat(format, s.out.Groups(keys, f.ranking(), format))
+		default:
+			h = s.inFormat(format, s.out.Usage(format))
 		}
-		return v, err
+		return []loop.Handler{chooser, h, view.WarnOfMissingTokens(s.judge)}, err
 	})
 	var names []string
 	for _, key := range usage.Keys() {
@@ -86,11 +66,19 @@ func registerFormat(cmd *cobra.Command, format *choice) {
 	format.register(cmd, cmd.Flags(), "format", "print as `FORMAT`, one of", "table", "markdown", "csv", "json")
 }
 
-// settleFormat checks --format against --json and -q, and reports whether it asks for a table.
-func (f *flags) settleFormat(format *choice) (isTable bool, err error) {
-	f.json = f.json || format.has("json")
+// settleFormat checks --format against --json and -q.
+func (f *flags) settleFormat(format *choice) error {
+	f.values.JSON = f.values.JSON || format.has("json")
 	if f.wantsValues() && format.chosen != nil && !format.has("json") {
-		return false, fmt.Errorf("--format %s does not go with --json or -q", format)
+		return fmt.Errorf("--format %s does not go with --json or -q", format)
 	}
-	return !f.wantsValues() && !format.has("csv"), nil
+	return nil
+}
+
+// inFormat masks a table as a view for people, and leaves JSON and CSV exact.
+func (s *session) inFormat(format view.Format, h loop.Handler) loop.Handler {
+	if format == view.JSON || format == view.CSV {
+		return s.exact(h)
+	}
+	return s.forPeople(h)
 }

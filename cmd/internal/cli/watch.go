@@ -2,20 +2,13 @@ package cli
 
 import (
 	"errors"
-	"iter"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/view"
 	"github.com/cstream/cstream/internal/agents"
-	"github.com/cstream/cstream/render"
 )
-
-// slowCall is how long a call runs before it gets a line in a log, where there is no
-// status line to show a test that hangs.
-const slowCall = 10 * time.Second
 
 func watchCommand(env *Env, f *flags) *cobra.Command {
 	var verbose bool
@@ -35,28 +28,23 @@ run as it goes: the text, a line for each tool call, and a summary. With --json 
 			return nil, cobra.ShellCompDirectiveDefault // files, beside the subcommands
 		},
 	}
-	watch := func(o *output, events iter.Seq[*dedup.Event]) error {
-		o.look.Verbose = verbose
-		if !o.screen.Stdout.Smart {
-			o.look.SlowCall, o.look.Flush = slowCall, func() { _ = o.w.Flush() } // the next write has the error too
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if verbose && f.wantsValues() {
+			return errors.New("--verbose is for watching, and does not go with --json or -q")
 		}
-		return render.Watch(o.defused(), events, o.look)
+		f.hasQuery = f.wantsValues() // even "." gives one form to events however they were saved
+		return nil
 	}
-	query := func(o *output, events iter.Seq[*dedup.Event]) error {
-		return o.values(render.Events(events, f.thinking))
-	}
-	cmd.RunE = runner(env, f, func() (view, error) {
-		if !f.wantsValues() {
-			return view{events: watch, omit: wire.OmitLines | f.omitThinking(), forPeople: true, showsOutput: true, showsActivity: true, showsDeltas: true, showsCost: true}, nil
+	cmd.RunE = runner(env, f, func(s *session) ([]loop.Handler, error) {
+		switch {
+		case f.verbatim:
+			return []loop.Handler{s.out.Verbatim()}, nil
+		case f.wantsValues():
+			return []loop.Handler{s.exact(s.out.Events())}, nil
 		}
-		if verbose {
-			return view{}, errors.New("--verbose is for watching, and does not go with --json or -q")
-		}
-		f.hasQuery = true // even "." gives one form to events however they were saved
-		if f.verbatim {
-			return view{events: query, omit: wire.OmitDetails}, nil
-		}
-		return view{events: query, omit: wire.OmitDetails | wire.OmitPrompts | f.omitThinking()}, nil
+		err := s.loadPrices()
+		s.out.Look.Verbose = verbose
+		return []loop.Handler{s.withOutputs(s.out.Watch(s.in.isStarting)), view.WarnOfRevisions(s.judge)}, err
 	})
 	set := cmd.Flags()
 	set.BoolVar(&verbose, "verbose", false, "show each edit's diff and each command's output")

@@ -15,23 +15,24 @@ import (
 type warned struct{ refusals, absolutePath, openEdit bool }
 
 // warnOfLateField says so if a --stop-if reads a field that only a call's end fills in.
-func (g *Gates) warnOfLateField() {
+func (g *Gates) warnOfLateField() error {
 	if len(g.StopIf) == 0 {
-		return
+		return nil
 	}
 	lateField := regexp.MustCompile(`(?:^|[\s(|,\[])(\.(?:status|error|exit_code|change|lines_added|lines_removed|result|output|diff))\b`)
 	for _, c := range g.StopIf {
 		if found := lateField.FindStringSubmatch(c.Text); found != nil {
-			g.Verdict.Stderr.Say("--stop-if sees a call as it begins, when " + found[1] + " is still null; test .tool, .path, .command or .args, or use --fail-if")
-			return
+			g.Judge.Stderr.Say("--stop-if sees a call as it begins, when " + found[1] + " is still null; test .tool, .path, .command or .args, or use --fail-if")
+			break
 		}
 	}
+	return nil
 }
 
 func (g *Gates) warnOfRefusals(run *dedup.Run) {
 	if run.Agent.HidesRefusals && !g.warned.refusals && (g.FailOnDenied || g.mentions("denied", "status")) {
 		g.warned.refusals = true
-		g.Verdict.Stderr.Say("many of " + run.Agent.Title + "'s refusals leave no event, so a gate cannot vouch that no call was denied")
+		g.Judge.Stderr.Say("many of " + run.Agent.Title + "'s refusals leave no event, so a gate cannot vouch that no call was denied")
 	}
 }
 
@@ -39,11 +40,11 @@ func (g *Gates) warnOfCall(ev *dedup.Event) {
 	c := ev.Call
 	if ev.Run.Cwd == "" && !g.warned.absolutePath && paths.IsAbsolute(c.Path) && g.mentions("path", "target") {
 		g.warned.absolutePath = true
-		g.Verdict.SayOfRun(ev.Run, "does not name its folder, so conditions see absolute paths, such as "+g.Verdict.Stderr.Quote(c.Path))
+		g.Judge.Stderr.Say(g.Judge.OfRun(ev.Run, "does not name its folder, so conditions see absolute paths, such as "+g.Judge.Stderr.Quote(c.Path)))
 	}
 	if c.IsUnfinishedEdit() && !g.warned.openEdit && g.mentions("change", "diff") {
 		g.warned.openEdit = true
-		g.Verdict.SayOfRun(ev.Run, "never ended an edit of "+g.Verdict.Stderr.Quote(c.Path)+", so conditions cannot see whether it changed the file")
+		g.Judge.Stderr.Say(g.Judge.OfRun(ev.Run, "never ended an edit of "+g.Judge.Stderr.Quote(c.Path)+", so conditions cannot see whether it changed the file"))
 	}
 }
 

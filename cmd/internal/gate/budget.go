@@ -2,9 +2,12 @@ package gate
 
 import (
 	"fmt"
+	"iter"
 	"math/big"
 
+	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
 )
@@ -13,29 +16,42 @@ import (
 type Budget struct {
 	MaxTokens wire.Maybe[int64]
 	MaxCost   *big.Rat // nil is no limit
+	Prices    usage.Prices
 }
 
-// HasBudget reports whether either limit is set.
-func (b *Budget) HasBudget() bool { return b.MaxTokens.Known || b.MaxCost != nil }
+func (b *Budget) hasBudget() bool { return b.MaxTokens.Known || b.MaxCost != nil }
 
 type spending struct {
 	usage.Sums
 	partlyKnown int // runs that used more than their figures say
 }
 
-// Spend counts a run against the budget.
-func (g *Gates) Spend(r usage.Record) {
-	if !g.HasBudget() {
-		return
+// budgetHandler adds up the runs, each of them once, whatever the view does with copies.
+func (g *Gates) budgetHandler() loop.Handler {
+	if !g.hasBudget() {
+		return loop.Handler{}
 	}
-	g.spent.Add(r)
-	if r.Tokens != nil && r.Usage.Incomplete {
-		g.spent.partlyKnown++
+	ends := loop.NewFeed(func(ends iter.Seq[*dedup.Event]) error {
+		var spent spending
+		ledger := usage.Ledger{Prices: g.Prices}
+		for r := range ledger.Records(ends) {
+			spent.Add(r)
+			if r.Tokens != nil && r.Usage.Incomplete {
+				spent.partlyKnown++
+			}
+		}
+		g.judgeSpending(&spent)
+		return nil
+	})
+	return loop.Handler{
+		Needs: loop.Needs{Parts: loop.Prompts}, // one may tell a run from its copy
+		Start: ends.Start,
+		Run:   func(r usage.Record) error { return ends.Add(&dedup.Event{Kind: dedup.RunEnded, Run: r.Run}) },
+		End:   ends.End,
 	}
 }
 
-func (g *Gates) concludeBudget() {
-	s := &g.spent
+func (g *Gates) judgeSpending(s *spending) {
 	unknown := s.RunsWithoutUsage + s.partlyKnown
 	if g.MaxTokens.Known {
 		flag := fmt.Sprint("--max-tokens ", g.MaxTokens.Value, ": ")

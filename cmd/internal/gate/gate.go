@@ -4,15 +4,16 @@ package gate
 import (
 	"context"
 	"fmt"
-	"iter"
 	"strings"
 
+	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/filter"
 	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/usage"
 )
 
 // Rules are the gates that the user has set.
@@ -30,30 +31,28 @@ type Condition struct {
 }
 
 // Any reports whether any gate is set.
-func (r *Rules) Any() bool { return r.OnCalls() || r.FailOnDenied || r.FailOnFailed || r.HasBudget() }
+func (r *Rules) Any() bool { return r.onCalls() || r.FailOnDenied || r.FailOnFailed || r.hasBudget() }
 
-// OnCalls reports whether any gate looks at single calls.
-func (r *Rules) OnCalls() bool { return len(r.FailIf)+len(r.StopIf) > 0 || r.MaxCalls.Known }
+// onCalls reports whether any gate looks at single calls.
+func (r *Rules) onCalls() bool { return len(r.FailIf)+len(r.StopIf) > 0 || r.MaxCalls.Known }
 
 // Gates apply Rules to one pass over the inputs.
 type Gates struct {
 	Rules
-	Verdict *verdict.Verdict
+	Judge *verdict.Judge
 	// Stop, if set, stops the child.
 	Stop func(cause error)
-	// Choosing is set if only some runs will count, so that what a run trips is
+	// DeferTrips is set if only some runs will count, so that what a run trips is
 	// kept until it is known to be one of them.
-	Choosing bool
+	DeferTrips bool
 
 	maker   record.Maker
 	stopped map[callID]bool // the open calls that --stop-if has tripped on
 	kept    map[int][]trip  // by the Number of their run
-	trips   int
+	trips   verdict.Quota
 
 	denied, failed int
-	spent          spending
 	warned         warned
-	failures       []string // what has been said of the gates that tripped
 }
 
 type callID struct {
@@ -64,59 +63,49 @@ type callID struct {
 type trip struct {
 	line    int
 	message string
-	stops   bool
 }
 
 // maxTrips is how many are named. The rest are counted.
 const maxTrips = 20
 
-// Calls passes events on, and tries the gates on each call. A child is stopped
-// before the view sees the event, and the message comes after.
-func (g *Gates) Calls(ctx context.Context, events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
-	return func(yield func(*dedup.Event) bool) {
-		g.stopped, g.kept = map[callID]bool{}, map[int][]trip{}
-		g.warnOfLateField()
-		for ev := range events {
-			var trips []trip
+// Handlers returns what applies the gates. Their conditions end with ctx.
+func (g *Gates) Handlers(ctx context.Context) []loop.Handler {
+	if !g.Any() {
+		return nil
+	}
+	g.stopped, g.kept = map[callID]bool{}, map[int][]trip{}
+	calls := loop.Handler{Start: g.warnOfLateField, Run: g.run, End: g.end}
+	calls.Needs.ToTheEnd = true // no gate passes on what it has not read
+	if g.onCalls() {
+		calls.Needs.Parts = loop.Details
+		calls.Event = func(ev *dedup.Event) error {
 			if ev.Call != nil {
-				trips = g.try(ctx, ev)
+				g.try(ctx, ev)
 			}
-			for _, t := range trips {
-				if t.stops {
-					g.Stop(&verdict.GateError{Message: g.Verdict.Stderr.Quote(t.message)})
-				}
-			}
-			goOn := yield(ev)
-			for _, t := range trips {
-				g.record(ev.Run, t)
-			}
-			if !goOn {
-				return
-			}
+			return nil
 		}
 	}
+	return []loop.Handler{calls, g.budgetHandler(), {End: g.refuseSkippedLines}}
 }
 
-func (g *Gates) try(ctx context.Context, ev *dedup.Event) (trips []trip) {
+func (g *Gates) try(ctx context.Context, ev *dedup.Event) {
 	c, id := ev.Call, callID{ev.Run, ev.Call.Number}
 	g.warnOfCall(ev)
-	name := strings.TrimSpace(c.Tool + " " + c.Target)
+	name := func() string { return strings.TrimSpace(c.Tool + " " + c.Target) }
 	if ev.Kind == dedup.CallEnded {
 		delete(g.stopped, id)
 		if g.holds(ctx, "--fail-if", g.FailIf, ev) {
-			trips = append(trips, trip{ev.Line, "--fail-if is true of the call " + name, false})
+			g.record(ev, "--fail-if is true of the call "+name())
 		}
-		return trips
+		return
 	}
 	if ev.Kind == dedup.CallStarted && g.MaxCalls.Known && int64(c.Number) == g.MaxCalls.Value+1 {
-		message := fmt.Sprintf("--max-calls %d: the run began call %d: %s", g.MaxCalls.Value, c.Number, name)
-		trips = append(trips, trip{ev.Line, message, g.Stop != nil})
+		g.stop(ev, fmt.Sprintf("--max-calls %d: the run began call %d: %s", g.MaxCalls.Value, c.Number, name()))
 	}
 	if c.Status == "" && !g.stopped[id] && g.holds(ctx, "--stop-if", g.StopIf, ev) {
 		g.stopped[id] = true
-		trips = append(trips, trip{ev.Line, "--stop-if is true of the call " + name, g.Stop != nil})
+		g.stop(ev, "--stop-if is true of the call "+name())
 	}
-	return trips
 }
 
 // holds reports whether any of the conditions is true of the event's call.
@@ -128,46 +117,54 @@ func (g *Gates) holds(ctx context.Context, flag string, conditions []Condition, 
 	for _, c := range conditions {
 		ok, err := c.Query.Test(ctx, full)
 		if err != nil {
-			g.Verdict.ConditionError(flag, err)
+			g.Judge.ConditionError(flag, err)
 		}
 		holds = holds || ok
 	}
 	return holds
 }
 
-func (g *Gates) record(run *dedup.Run, t trip) {
-	if g.Choosing && !t.stops {
-		g.kept[run.Number] = append(g.kept[run.Number], t)
+// stop stops the child, if there is one. That counts whichever runs are chosen.
+func (g *Gates) stop(ev *dedup.Event, message string) {
+	if g.Stop == nil {
+		g.record(ev, message)
 		return
 	}
-	g.say(run, t)
+	g.Stop(&verdict.GateError{Message: g.Judge.Stderr.Quote(message)})
+	g.say(ev.Run, trip{ev.Line, message})
+}
+
+func (g *Gates) record(ev *dedup.Event, message string) {
+	if g.DeferTrips {
+		g.kept[ev.Run.Number] = append(g.kept[ev.Run.Number], trip{ev.Line, message})
+		return
+	}
+	g.say(ev.Run, trip{ev.Line, message})
 }
 
 func (g *Gates) say(run *dedup.Run, t trip) {
-	g.Verdict.Trip()
-	g.trips++
-	if g.trips <= maxTrips {
-		message := g.Verdict.Stderr.Quote(t.message)
-		g.failures = append(g.failures, message)
-		g.Verdict.SayAt(run.Input.Name, t.line, message)
+	if g.trips.Allows(maxTrips) {
+		message := g.Judge.Stderr.Quote(t.message)
+		g.Judge.Trip(message)
+		g.Judge.Stderr.Say(g.Judge.At(run.Input.Name, t.line, message))
 	}
 }
 
-// Run takes a run that has ended, and that counts towards the exit status.
-func (g *Gates) Run(run *dedup.Run) {
+func (g *Gates) run(r usage.Record) error {
+	run := r.Run
 	for _, t := range g.kept[run.Number] {
 		g.say(run, t)
 	}
 	delete(g.kept, run.Number)
 	g.denied, g.failed = g.denied+run.DeniedCalls, g.failed+run.FailedCalls
 	g.warnOfRefusals(run)
+	return nil
 }
 
-// Conclude tries the gates that wait for the end, and returns the messages of all
-// that have tripped.
-func (g *Gates) Conclude() []string {
-	if g.trips > maxTrips {
-		g.fail("the gates tripped " + style.Count(g.trips-maxTrips, "more time"))
+// end tries the gates that wait for the end.
+func (g *Gates) end() error {
+	if more := g.trips.Over(maxTrips); more > 0 {
+		g.fail("the gates tripped " + style.Count(more, "more time"))
 	}
 	if g.FailOnDenied && g.denied > 0 {
 		g.fail("--fail-on denied: the agent was denied " + style.Count(g.denied, "tool call") + "; cstream tools shows which")
@@ -175,12 +172,17 @@ func (g *Gates) Conclude() []string {
 	if g.FailOnFailed && g.failed > 0 {
 		g.fail("--fail-on failed: " + style.Count(g.failed, "tool call") + " failed; cstream tools shows which")
 	}
-	g.concludeBudget()
-	return g.failures
+	return nil
+}
+
+func (g *Gates) refuseSkippedLines() error {
+	if g.Judge.SkippedLine() {
+		g.fail("the gates cannot vouch for lines that were skipped")
+	}
+	return nil
 }
 
 func (g *Gates) fail(message string) {
-	g.Verdict.Trip()
-	g.failures = append(g.failures, message)
-	g.Verdict.Stderr.Say(message)
+	g.Judge.Trip(message)
+	g.Judge.Stderr.Say(message)
 }

@@ -25,65 +25,60 @@ type GateError struct{ Message string }
 func (e *GateError) Error() string { return e.Message }
 
 // Stopped takes the cause for which the input was cut off.
-func (v *Verdict) Stopped(cause error) {
+func (j *Judge) Stopped(cause error) {
 	var signal *agent.SignalError
 	switch {
-	case v.cutOff != 0:
+	case j.counts[CutOff] > 0:
 	case errors.Is(cause, ErrNoOutput):
-		v.abandoned = true
+		j.abandoned = true
 	case errors.As(cause, new(*GateError)):
-		v.gateStopped = true
+		j.note(GateStopped, Gate, "")
 	case errors.As(cause, &signal):
-		v.cutOff = Signal + int(signal.Signal)
+		j.note(CutOff, Signal+int(signal.Signal), "")
 	default:
-		v.cutOff = TimedOut
-		v.Stderr.Say(cause.Error())
+		j.fail(CutOff, TimedOut, cause.Error())
 	}
 }
 
 // ChildEnded takes the error of the child's Wait. What it says of runs has been
 // judged from the stream.
-func (v *Verdict) ChildEnded(err error) {
+func (j *Judge) ChildEnded(err error) {
 	var abort *decode.Abort
 	var exit *agent.ExitError
 	switch {
 	case errors.As(err, &abort):
-		v.Stopped(abort.Cause)
+		j.Stopped(abort.Cause)
 	case errors.As(err, &exit) && exit.Signal != 0:
-		v.cutOff = exit.Status
-		v.Stderr.Say("the " + v.Child + " " + exit.Error())
+		j.fail(CutOff, exit.Status, "the "+j.Child+" "+exit.Error())
 	case errors.As(err, &exit):
-		v.childStatus = exit.Status
-		v.Stderr.Say("the " + v.Child + " " + exit.Error())
+		j.fail(ChildFailed, exit.Status, "the "+j.Child+" "+exit.Error())
 	}
 }
 
 // QueryError takes an error of the query.
-func (v *Verdict) QueryError(err error) {
+func (j *Judge) QueryError(err error) {
 	var halt *filter.HaltError
 	if errors.As(err, &halt) {
-		v.haltStatus = halt.Status
-		v.Stderr.print(v.Stderr.Mask(halt.Message))
+		j.note(Halted, halt.Status, "")
+		j.Stderr.print(j.Stderr.Mask(halt.Message))
 		return
 	}
-	v.ConditionError("query", err)
+	j.ConditionError("query", err)
 }
 
 // ConditionError takes an error of the jq expression with the given name.
-func (v *Verdict) ConditionError(name string, err error) {
+func (j *Judge) ConditionError(name string, err error) {
 	if errors.Is(err, context.Canceled) {
 		return
 	}
-	v.queryFailed = true
-	if !v.queryErrors.allows(maxFaults) {
+	if !j.queryErrors.Allows(MaxFaults) {
 		return
 	}
 	failed := &filter.RunError{Err: err}
 	errors.As(err, &failed)
-	message := name + " failed: " + v.Stderr.Quote(failed.Err.Error())
-	if failed.Line == 0 {
-		v.Stderr.Say(message)
-		return
+	message := name + " failed: " + j.Stderr.Quote(failed.Err.Error())
+	if failed.Line != 0 {
+		message = j.At(failed.Source, failed.Line, message)
 	}
-	v.SayAt(failed.Source, failed.Line, message)
+	j.fail(QueryFailed, Query, message)
 }

@@ -17,139 +17,126 @@ import (
 
 // inputTally starts again with each input.
 type inputTally struct {
-	damagedLines, binaryLines, warnings quota
+	damagedLines, binaryLines, warnings Quota
 	proseSize, proseCut, untyped        int // bytes written, and lines left out
 
 	hasRun    bool
 	explained bool // why it has no run has been said
 }
 
-func (v *Verdict) event(ev *dedup.Event) {
+// Event judges what is about the input rather than a run.
+func (j *Judge) Event(ev *dedup.Event) {
 	switch ev.Kind {
 	case dedup.RunStarted:
-		v.input.hasRun = true
-	case dedup.Text, dedup.MessageWithdrawn:
-		v.revision(ev)
+		j.input.hasRun = true
 	case dedup.Warning:
-		if v.input.warnings.allows(maxFaults) {
-			v.SayAt(ev.Input.Name, ev.Line, "the agent reports an error: "+cmp.Or(v.Stderr.Quote(ev.Note), "it gives no message"))
+		if j.input.warnings.Allows(MaxFaults) {
+			j.Stderr.Say(j.At(ev.Input.Name, ev.Line, "the agent reports an error: "+cmp.Or(j.Stderr.Quote(ev.Note), "it gives no message")))
 		}
 	case dedup.Prose:
-		v.prose(ev.Note)
+		j.prose(ev.Note)
 	case dedup.Untyped:
-		v.input.untyped++
+		j.input.untyped++
 	case dedup.InputEnded:
-		v.endInput(v.name(ev.Input.Name))
+		j.endInput(j.name(ev.Input.Name))
 	}
 }
 
-func (v *Verdict) revision(ev *dedup.Event) {
-	if !v.ShowsDeltas || ev.Input.IsRegularFile || !v.revisions.allows(maxFaults) {
-		return
-	}
-	message := "a message differs from its deltas, some of which may be lost, so it is printed again whole"
-	if ev.Kind == dedup.MessageWithdrawn {
-		message = "the agent withdrew the message that it had begun, so the last paragraph is void"
-	}
-	v.SayAt(ev.Input.Name, ev.Line, message)
-}
-
-func (v *Verdict) prose(line string) {
-	room := maxProse - v.input.proseSize
+func (j *Judge) prose(line string) {
+	room := maxProse - j.input.proseSize
 	if len(line) >= room {
-		v.input.proseCut++
+		j.input.proseCut++
 	}
 	if room > 0 {
-		v.input.proseSize += len(line) + 1
-		v.Stderr.print(cut.Head(v.Stderr.Mask(line), room) + "\n")
+		j.input.proseSize += len(line) + 1
+		j.Stderr.print(cut.Head(j.Stderr.Mask(line), room) + "\n")
 	}
 }
 
-func (v *Verdict) endInput(name string) {
-	in, s := v.input, v.Stderr
-	v.input = inputTally{}
-	s.sayCount(name+": skipped ", in.damagedLines.over(maxFaults)+in.binaryLines.over(1), "more damaged line", "")
-	s.sayCount(name+": did not show ", in.warnings.over(maxFaults), "more error event", "")
-	s.sayCount(name+": left out ", in.proseCut, "line", " with no event, past the first 64 KiB")
-	s.sayCount(name+": ignored ", in.untyped, "JSON value", " with no type")
-	if !in.hasRun && !in.explained && !v.Verbatim {
-		v.noRun(name + ": no run begins in it, although it has events")
+func (j *Judge) endInput(name string) {
+	in, s := j.input, j.Stderr
+	j.input = inputTally{}
+	s.SayCount(name+": skipped ", in.damagedLines.Over(MaxFaults)+in.binaryLines.Over(1), "more damaged line", "")
+	s.SayCount(name+": did not show ", in.warnings.Over(MaxFaults), "more error event", "")
+	s.SayCount(name+": left out ", in.proseCut, "line", " with no event, past the first 64 KiB")
+	s.SayCount(name+": ignored ", in.untyped, "JSON value", " with no type")
+	if !in.hasRun && !in.explained && !j.Verbatim {
+		j.noRun(name + ": no run begins in it, although it has events")
 	}
 }
 
-func (v *Verdict) noRun(message string) {
-	v.failed = true
-	if v.emptyInputs.allows(maxVerdicts) {
-		v.Stderr.Say(message)
+func (j *Judge) noRun(message string) {
+	if j.emptyInputs.Allows(MaxVerdicts) {
+		j.fail(RunFailed, Failed, message)
 	}
 }
 
 // Error takes an error of the decoder.
-func (v *Verdict) Error(err error) {
+func (j *Judge) Error(err error) {
 	var line *decode.LineError
 	var input *decode.InputError
 	switch {
 	case errors.As(err, &line):
-		v.lineError(line)
+		j.lineError(line)
 	case errors.As(err, &input):
-		v.input.explained = true
-		v.inputError(v.name(input.Source), input.Err)
+		j.input.explained = true
+		j.inputError(j.name(input.Source), input.Err)
 	}
 }
 
-func (v *Verdict) lineError(e *decode.LineError) {
+func (j *Judge) lineError(e *decode.LineError) {
 	switch {
 	case errors.As(e.Err, new(*wire.ForeignError)):
-		v.unusable, v.input.explained = true, true
-		v.SayAt(e.Source, e.Line, e.Err.Error()+"; --verbatim -q can still query it")
+		j.input.explained = true
+		j.fail(Unusable, Usage, j.At(e.Source, e.Line, e.Err.Error()+"; --verbatim -q can still query it"))
 	case errors.Is(e.Err, decode.ErrNotUTF8):
-		v.SayAt(e.Source, e.Line, "not UTF-8, so some characters are lost; was it saved in another encoding?")
+		j.Stderr.Say(j.At(e.Source, e.Line, "not UTF-8, so some characters are lost; was it saved in another encoding?"))
 	case errors.Is(e.Err, decode.ErrBinary):
-		v.skip(e, v.input.binaryLines.allows(1))
+		j.skip(e, j.input.binaryLines.Allows(1))
 	default:
-		v.skip(e, v.input.damagedLines.allows(maxFaults))
+		j.skip(e, j.input.damagedLines.Allows(MaxFaults))
 	}
 }
 
-func (v *Verdict) skip(e *decode.LineError, say bool) {
-	v.damaged, v.skippedLine = true, true
+func (j *Judge) skip(e *decode.LineError, say bool) {
+	j.skippedLine = true
 	if say {
-		v.SayAt(e.Source, e.Line, e.Err.Error()+"; line skipped")
+		j.Incomplete(j.At(e.Source, e.Line, e.Err.Error()+"; line skipped"))
 	}
 }
 
-func (v *Verdict) inputError(name string, err error) {
+func (j *Judge) inputError(name string, err error) {
 	var abort *decode.Abort
 	switch {
 	case errors.As(err, &abort):
-		v.Stopped(abort.Cause)
+		j.Stopped(abort.Cause)
 	case errors.Is(err, decode.ErrEmptyFolder):
-		v.noRun(name + ": no events; " + err.Error())
+		j.noRun(name + ": no events; " + err.Error())
 	case errors.Is(err, decode.ErrNoEvents):
-		v.noRun(name + ": no events" + v.hint())
+		j.noRun(name + ": no events" + j.hint())
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		v.Unusable(fmt.Errorf("cannot read all of %s: the gzip data is cut short", name))
+		j.Unusable(fmt.Errorf("cannot read all of %s: the gzip data is cut short", name))
 	case errors.Is(err, fs.ErrNotExist):
-		v.Unusable(fmt.Errorf("cannot read %s: %w%s", missingName(name), WithoutPath(err), missingFlag(name)))
+		j.Unusable(fmt.Errorf("cannot read %s: %w%s", missingName(name), WithoutPath(err), missingFlag(name)))
 	default:
-		v.Unusable(fmt.Errorf("cannot read %s: %w", missingName(name), WithoutPath(err)))
+		j.Unusable(fmt.Errorf("cannot read %s: %w", missingName(name), WithoutPath(err)))
 	}
 }
 
 // hint guesses why an input has no events.
-func (v *Verdict) hint() string {
+func (j *Judge) hint() string {
 	const format = "; was the agent started with --output-format stream-json"
-	switch in := &v.input; {
+	switch in := &j.input; {
 	case in.binaryLines > 0:
 		return "; it is not text; is it compressed by other than gzip, or UTF-16 without a byte-order mark?"
 	case in.untyped > 0 || in.damagedLines > 0:
 		return "; are they wrapped in other JSON, or indented behind a prefix or colour codes?"
 	case in.proseSize > 0:
 		return format + "?"
-	case v.ChildStderr != nil && v.ChildStderr.spoke:
+	case j.ChildStderr != nil && j.ChildStderr.spoke:
 		return "" // it has said why
-	case v.Agent != nil:
-		return "; " + v.Agent.Launch.Hint
+	case j.Agent != nil:
+		return "; " + j.Agent.Launch.Hint
 	}
 	return format + ", and is it signed in and trusted in its folder?"
 }

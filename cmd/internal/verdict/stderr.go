@@ -35,8 +35,8 @@ func (s *Stderr) Write(text []byte) (int, error) {
 // Say writes a message of cstream's own, which stays on one line.
 func (s *Stderr) Say(message string) { s.print("cstream: " + escape.OneLine(s.Mask(message)) + "\n") }
 
-// sayCount writes a message about n of something, if there were any.
-func (s *Stderr) sayCount(before string, n int, noun, after string) {
+// SayCount writes a message about n of something, if there were any.
+func (s *Stderr) SayCount(before string, n int, noun, after string) {
 	if n > 0 {
 		s.Say(before + style.Count(n, noun) + after)
 	}
@@ -111,13 +111,14 @@ func (c *ChildStderr) End() {
 	}
 }
 
-// A quota counts messages of one kind, so that only the first few are written.
-type quota int
+// A Quota counts messages of one kind, so that only the first few are written.
+type Quota int
 
-func (q *quota) allows(limit int) bool {
+// Allows counts one more, and reports whether it is within the limit.
+func (q *Quota) Allows(limit int) bool {
 	*q++
 	return int(*q) <= limit
 }
 
-// over returns how many messages were left out.
-func (q *quota) over(limit int) int { return max(0, int(*q)-limit) }
+// Over returns how many messages were left out.
+func (q *Quota) Over(limit int) int { return max(0, int(*q)-limit) }

@@ -1,46 +1,35 @@
-package render
+package view
 
 import (
 	"container/list"
 	"fmt"
-	"iter"
 	"strings"
 	"sync"
 
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/internal/style"
 )
 
-// An Activity knows what the agent is doing now, for a status line. The zero
-// value is ready to use, and String may be called on any goroutine.
-type Activity struct {
+// An activity knows what the agent is doing now, for a status line. String may be
+// called on any goroutine.
+type activity struct {
 	mu      sync.Mutex
 	state   string
 	running list.List // of the calls' names, oldest first
 	places  map[callID]*list.Element
 }
 
-// A callID names a call across the copies that stages make of it.
+// maxName is wider than any terminal.
+const maxName = 300
+
 type callID struct {
 	run    *dedup.Run
 	number int
 }
 
-// Follow passes events on, and takes note of each.
-func (a *Activity) Follow(events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
-	return func(yield func(*dedup.Event) bool) {
-		a.places = map[callID]*list.Element{}
-		for ev := range events {
-			a.take(ev)
-			if !yield(ev) {
-				return
-			}
-		}
-	}
-}
-
-func (a *Activity) take(ev *dedup.Event) {
+func (a *activity) take(ev *dedup.Event) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	switch ev.Kind {
@@ -51,9 +40,9 @@ func (a *Activity) take(ev *dedup.Event) {
 	case dedup.Notice:
 		a.state = escape.OneLine(ev.Note)
 	case dedup.CallStarted:
-		if !isTodoList(ev.Call) {
+		if ev.Call.Tool != wire.TodoTool { // a list may stay open for a whole run
 			name := strings.TrimSpace(ev.Call.Tool + " " + ev.Call.Target)
-			a.places[callID{ev.Run, ev.Call.Number}] = a.running.PushBack(style.Clip(escape.OneLine(name), logWidth))
+			a.places[callID{ev.Run, ev.Call.Number}] = a.running.PushBack(style.Clip(escape.OneLine(name), maxName))
 		}
 	case dedup.CallEnded:
 		id := callID{ev.Run, ev.Call.Number}
@@ -72,7 +61,7 @@ func (a *Activity) take(ev *dedup.Event) {
 }
 
 // String returns one printable line, or "" if no run is open.
-func (a *Activity) String() string {
+func (a *activity) String() string {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	switch a.running.Len() {

@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"context"
+	"iter"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cstream/cstream/cmd/internal/choose"
+	"github.com/cstream/cstream/cmd/internal/console"
+	"github.com/cstream/cstream/cmd/internal/gate"
+	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/cmd/internal/view"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/render/mask"
+	"github.com/cstream/cstream/usage"
+)
+
+// A session is one use of the command: its input, its handlers and its exit status.
+type session struct {
+	env    *Env
+	flags  *flags
+	screen *console.Console
+	in     *input
+	out    *view.Output
+
+	judge  *verdict.Judge
+	gates  *gate.Gates
+	masker *mask.Masker   // nil if nothing is masked
+	choice *choose.Choice // nil unless the view has a row or a part for each run
+
+	// Queries outlive the reading a little, so that what had arrived is still printed.
+	queries    context.Context
+	endQueries func()
+}
+
+// runner returns a command's RunE. Before anything is read or started, viewOf returns
+// the handlers of the command's view.
+func runner(env *Env, f *flags, viewOf func(*session) ([]loop.Handler, error)) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		s := newSession(env, f, args)
+		defer s.endQueries()
+		if err := s.compile(); err != nil {
+			return err
+		}
+		handlers, err := viewOf(s)
+		if err != nil {
+			return err
+		}
+		hasInput := len(args) > 0 || f.prompts != nil || cmd.ArgsLenAtDash() >= 0
+		if !hasInput && !f.jq.NullInput && console.IsTerminal(env.stdinFile()) {
+			return cmd.Help()
+		}
+		s.in.source, err = chooseSource(cmd, env, f, args)
+		if err != nil {
+			return err
+		}
+		return s.run(handlers)
+	}
+}
+
+func newSession(env *Env, f *flags, args []string) *session {
+	s := &session{env: env, flags: f, screen: console.New(env.Stdout, env.Stderr, env.getenv("TERM"))}
+	s.queries, s.endQueries = context.WithCancel(context.Background())
+	if !f.redact.has("never") {
+		s.masker = newMasker(env, args)
+	}
+	runners := escape.RunnersIn(env.getenv)
+	s.out = view.NewOutput(s.screen.Stdout)
+	stderr := &verdict.Stderr{W: runners.Defuse(s.screen.Stderr), Masker: s.masker, FlushOutput: s.out.Flush}
+	s.judge = &verdict.Judge{Stderr: stderr, Lenient: f.failOn.has("none"), Verbatim: f.verbatim}
+	s.in = &input{env: env, flags: f, judge: s.judge}
+
+	info := statOf(env.Stdout)
+	s.out.IsFile, s.out.Runners, s.out.Judge, s.out.Context = info != nil && info.Mode().IsRegular(), runners, s.judge, s.queries
+	s.out.Look.Color, s.out.Look.Thinking, s.out.Values = s.colored(s.screen.Stdout), f.thinking, f.values
+	return s
+}
+
+func (s *session) colored(stream *console.Stream) bool {
+	color := s.flags.color
+	return color.has("always") || !color.has("never") && stream.Smart && s.env.getenv("NO_COLOR") == ""
+}
+
+// forPeople masks a view, unless the user has turned that off.
+func (s *session) forPeople(h loop.Handler) loop.Handler {
+	if s.masker == nil {
+		return h
+	}
+	h.Needs.Secrets = h.Needs.Secrets || s.flags.redact.has("always")
+	return loop.Masked(s.masker, h)
+}
+
+// withOutputs is forPeople for a view that shows what commands printed, so that it is
+// worth reading every file in the stream for secrets.
+func (s *session) withOutputs(h loop.Handler) loop.Handler {
+	h.Needs.Secrets = s.masker != nil
+	return s.forPeople(h)
+}
+
+// exact masks a view only if the user asks for that.
+func (s *session) exact(h loop.Handler) loop.Handler {
+	if !s.flags.redact.has("always") {
+		return h
+	}
+	return s.forPeople(h)
+}
+
+// run reads the input, and returns an *exitError unless all went well.
+func (s *session) run(views []loop.Handler) error {
+	in := s.in
+	l := &loop.Loop{Judge: s.judge, Masker: s.masker}
+	l.Handlers = slices.Concat(views, []loop.Handler{s.out.Flusher(), in.handler()}, s.gates.Handlers(s.queries))
+	if s.choice != nil {
+		l.Choose = func(ends iter.Seq[*dedup.Event]) iter.Seq[usage.Record] { return s.choice.Runs(s.queries, ends) }
+	}
+
+	signals := catchSignals(s.env, in.isAgent())
+	reading, stop := context.WithCancelCause(context.Background())
+	defer stop(nil)
+	if err := in.open(reading); err != nil {
+		return err
+	}
+	if limit := s.flags.timeout; limit > 0 {
+		defer time.AfterFunc(limit, func() { stop(&verdict.TimeoutError{Limit: limit}) }).Stop()
+	}
+	if in.process != nil {
+		s.gates.Stop = stop
+	}
+	in.decoder.BeforeWait = func() {
+		if s.out.Flush() != nil && !in.logWorks() {
+			stop(verdict.ErrNoOutput)
+		}
+	}
+	if s.out.Values.Query != nil && s.choice == nil && in.size > 1<<20 {
+		// gojq makes a kilobyte of garbage for each value. These untouched bytes make
+		// the heap look larger, so that it is collected half as often.
+		defer runtime.KeepAlive(make([]byte, 4<<20))
+	}
+
+	done := make(chan int, 1)
+	go func() { done <- l.Run(in.decoder).Status() }()
+	status := waiter{signals: signals, done: done, process: in.process, stop: stop, endQueries: s.endQueries, completeLog: in.close}.wait()
+	s.screen.Stdout.HideStatus()
+	if status != 0 {
+		return &exitError{status: status}
+	}
+	return nil
+}

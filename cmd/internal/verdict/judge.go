@@ -1,0 +1,149 @@
+package verdict
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/cstream/cstream/cmd/internal/console"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/dialect"
+)
+
+// How much of each kind of message is written. The rest is counted.
+const (
+	MaxVerdicts = 10  // bad runs, empty inputs and usage warnings, each
+	MaxFaults   = 100 // an input's damaged lines and error events, and query errors
+	maxProse    = 64 << 10
+	maxReasons  = 100 // of each Cause, in a Verdict
+)
+
+// A Judge says on stderr what goes wrong in one use of the command, and keeps the Verdict.
+type Judge struct {
+	Stderr   *Stderr
+	Lenient  bool // bad runs and damaged lines do not bear on the status
+	Verbatim bool // there are no runs to judge
+
+	// Child is "agent" or "command" if the input is a child's output. Agent is then
+	// its dialect, if it has one, and ChildStderr what it writes to.
+	Child       string
+	Agent       *dialect.Dialect
+	ChildStderr *ChildStderr
+
+	verdict      Verdict
+	counts       [GateTripped + 1]Quota
+	outputErrors []error
+
+	input       inputTally
+	abandoned   bool // reading stopped for want of an output, which is no fault of a run
+	skippedLine bool
+
+	runs                              int
+	badRuns, emptyInputs, queryErrors Quota
+}
+
+// note adds a Reason to the Verdict, and says nothing.
+func (j *Judge) note(cause Cause, status int, message string) {
+	if j.Lenient && (cause == RunFailed || cause == Incomplete) {
+		status = 0
+	}
+	if message == "" && j.counts[cause] > 0 || !j.counts[cause].Allows(maxReasons) {
+		return
+	}
+	j.verdict.Reasons = append(j.verdict.Reasons, Reason{cause, status, j.Stderr.Mask(message)})
+}
+
+// fail is note, and says the message.
+func (j *Judge) fail(cause Cause, status int, message string) {
+	j.note(cause, status, message)
+	j.Stderr.Say(message)
+}
+
+// Run judges a run that has ended, and that counts towards the exit status.
+func (j *Judge) Run(run *dedup.Run) {
+	j.runs++
+	if run.Status == dedup.RunSuccess || j.abandoned {
+		return
+	}
+	j.note(RunFailed, Failed, "")
+	if j.Lenient || !j.badRuns.Allows(MaxVerdicts) {
+		return
+	}
+	verdict := "is unfinished: it ended without a result"
+	switch {
+	case run.Status == dedup.RunError:
+		verdict = "failed: " + cmp.Or(j.Stderr.Quote(run.Error), "its result gives no reason")
+	case run.Error != "" && run.ErrorFromLog: // otherwise that is said apart
+		verdict += ": " + j.Stderr.Quote(run.Error)
+	}
+	if len(run.Background) > 0 {
+		verdict += "; it left in the background: " + j.Stderr.Quote(strings.Join(run.Background, "; "))
+	}
+	j.fail(RunFailed, Failed, j.OfRun(run, verdict))
+}
+
+// OfRun returns a message that starts with a run's place and name.
+func (j *Judge) OfRun(run *dedup.Run, predicate string) string {
+	name := "the run "
+	if run.SessionID != "" {
+		name += "of session " + j.Stderr.Quote(run.SessionID) + " "
+	}
+	return j.At(run.Input.Name, run.Line, name+predicate)
+}
+
+// At returns a message about a line of an input.
+func (j *Judge) At(input string, line int, message string) string {
+	return fmt.Sprintf("%s:%d: %s", j.name(input), line, message)
+}
+
+// name returns what messages call an input.
+func (j *Judge) name(input string) string {
+	if j.Child == "" && input == "-" {
+		return "stdin"
+	}
+	return cmp.Or(j.Child, input)
+}
+
+// Unusable reports something that could not be read or written.
+func (j *Judge) Unusable(err error) { j.fail(Unusable, Usage, err.Error()) }
+
+// OutputError takes a failure to write, as often as it shows.
+func (j *Judge) OutputError(err error) {
+	if !console.IsClosedPipe(err) && !slices.Contains(j.outputErrors, err) {
+		j.outputErrors = append(j.outputErrors, err)
+		j.Unusable(err)
+	}
+}
+
+// Incomplete reports that the output lacks something.
+func (j *Judge) Incomplete(message string) { j.fail(Incomplete, Damaged, message) }
+
+// NoneChosen reports that no run met the conditions.
+func (j *Judge) NoneChosen() { j.fail(RunFailed, Failed, "no run meets the conditions") }
+
+// Trip records that a gate has failed. The caller says the message, if there is one.
+func (j *Judge) Trip(message string) { j.note(GateTripped, Gate, message) }
+
+// SkippedLine reports whether any line was damaged.
+func (j *Judge) SkippedLine() bool { return j.skippedLine }
+
+// Conclude counts on stderr what it has not said, and returns the Verdict.
+func (j *Judge) Conclude() Verdict {
+	s := j.Stderr
+	if j.badRuns > MaxVerdicts {
+		j.fail(RunFailed, Failed, fmt.Sprintf("%d of %d runs failed or are unfinished; cstream runs lists them all", j.badRuns, j.runs))
+	}
+	s.SayCount("found no run in ", j.emptyInputs.Over(MaxVerdicts), "more input", "")
+	s.SayCount("the query failed on ", j.queryErrors.Over(MaxFaults), "more value", "")
+	return j.Verdict()
+}
+
+// Verdict returns what has gone wrong so far.
+func (j *Judge) Verdict() Verdict {
+	if j.Stderr.checkOutput() {
+		j.note(OutputClosed, Signal+int(syscall.SIGPIPE), "")
+	}
+	return j.verdict
+}

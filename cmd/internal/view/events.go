@@ -1,0 +1,145 @@
+package view
+
+import (
+	"cmp"
+	"container/list"
+	"fmt"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/patch"
+	"github.com/cstream/cstream/internal/record"
+	"github.com/cstream/cstream/render"
+)
+
+// This file holds the views that follow the events.
+
+// slowCall is how long a call runs before it gets a line in a log, where there is no
+// status line to show a test that hangs.
+const slowCall = 10 * time.Second
+
+// Watch shows a run to a person. While isStarting, the status line says so.
+func (o *Output) Watch(isStarting func() bool) loop.Handler {
+	look := o.Look
+	if !o.Stream.Smart {
+		look.SlowCall, look.Flush = slowCall, func() { _ = o.Flush() } // the next write has the error too
+	}
+	watch := render.NewWatch(o.defused(), look)
+	h := handlerOf(watch, loop.Text|loop.Details|loop.Prompts|o.thinking())
+	if !o.Stream.Smart || o.Runners != (escape.Runners{}) {
+		return h
+	}
+	doing := &activity{places: map[callID]*list.Element{}}
+	h.Needs.Parts |= loop.Thinking
+	h.Start = func() error {
+		o.Stream.ShowStatus(look.Color, func(elapsed time.Duration) string { return statusLine(doing.String(), isStarting(), elapsed) })
+		return nil
+	}
+	h.Event = func(ev *dedup.Event) error {
+		doing.take(ev)
+		return watch.Event(ev)
+	}
+	return h
+}
+
+func statusLine(doing string, isStarting bool, elapsed time.Duration) string {
+	if doing == "" && isStarting {
+		doing = "starting"
+	}
+	if doing == "" {
+		return ""
+	}
+	return fmt.Sprintf("%d:%02d  %s", int(elapsed.Minutes()), int(elapsed.Seconds())%60, doing)
+}
+
+// Events prints the agent's own events, cleaned.
+func (o *Output) Events() loop.Handler {
+	cleaner := &record.Cleaner{Thinking: o.Look.Thinking}
+	return o.printEach(loop.Lines|loop.Text|o.thinking(), cleaner.Line)
+}
+
+// Verbatim prints any JSON values, as they came.
+func (o *Output) Verbatim() loop.Handler {
+	cleaner := &record.Cleaner{Thinking: true}
+	return o.printEach(loop.Lines|loop.Text|loop.Thinking, cleaner.Line)
+}
+
+// Text prints what the agent said.
+func (o *Output) Text() loop.Handler {
+	return handlerOf(render.NewText(o.w, o.Look), loop.Text|o.thinking())
+}
+
+// Messages prints a record for each message.
+func (o *Output) Messages() loop.Handler {
+	speaker := &record.Speaker{Thinking: o.Look.Thinking}
+	return o.printEach(loop.Text|o.thinking(), speaker.Speech)
+}
+
+// Answers returns a handler that gives h only the answers of successful runs.
+func Answers(h loop.Handler) loop.Handler {
+	feed := loop.NewFeed(func(events iter.Seq[*dedup.Event]) error {
+		for ev := range dedup.Answers(events) {
+			if err := h.Event(ev); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	answers := loop.Handler{Needs: h.Needs}
+	answers.Start = func() error {
+		if err := feed.Start(); err != nil || h.Start == nil {
+			return err
+		}
+		return h.Start()
+	}
+	answers.Event = func(ev *dedup.Event) error {
+		if ev.Kind == dedup.Text {
+			return nil // the whole message follows
+		}
+		return feed.Add(ev)
+	}
+	answers.End = func() error { return cmp.Or(feed.End(), h.End()) }
+	return answers
+}
+
+// Tools prints a line for each call.
+func (o *Output) Tools() loop.Handler {
+	return handlerOf(render.NewTools(o.defused(), o.Look), loop.Details)
+}
+
+// Calls prints a record for each call, with full the one that holds whole files.
+func (o *Output) Calls(full bool) loop.Handler {
+	var maker record.Maker
+	return o.printEach(loop.Details, func(ev *dedup.Event) (decode.Value, bool) {
+		switch {
+		case ev.Kind != dedup.CallEnded:
+			return decode.Value{}, false
+		case full:
+			return maker.FullCall(ev), true
+		}
+		return maker.Call(ev), true
+	})
+}
+
+// Changed prints the changed files once the input has ended.
+func (o *Output) Changed(format Format) loop.Handler {
+	var changes dedup.Changes
+	return loop.Handler{
+		Needs: loop.Needs{Parts: loop.Details},
+		Event: func(ev *dedup.Event) error {
+			changes.Event(ev)
+			return nil
+		},
+		End: func() error {
+			if format == JSON {
+				return o.printAll(record.Each(slices.Values(changes.Net()), (*record.Maker).ChangedFile))
+			}
+			return patch.WritePaths(o.w, changes.Net(), format == NUL, o.patchOptions())
+		},
+	}
+}

@@ -1,0 +1,109 @@
+// Package view holds the command's views, each as a handler that writes to an Output.
+package view
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/cstream/cstream/cmd/internal/console"
+	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/patch"
+	"github.com/cstream/cstream/internal/table"
+	"github.com/cstream/cstream/render"
+)
+
+// An Output is stdout, with all that a view needs to write to it.
+type Output struct {
+	Stream  *console.Stream
+	IsFile  bool
+	Runners escape.Runners
+	Judge   *verdict.Judge
+
+	Look   render.Options
+	Tables table.Usage
+	Values Values
+	// Context ends a query.
+	Context context.Context
+
+	w *buffer
+}
+
+// NewOutput returns an Output with a buffer of its own.
+func NewOutput(stream *console.Stream) *Output {
+	o := &Output{Stream: stream, w: &buffer{w: bufio.NewWriterSize(worded{stream}, 64<<10)}}
+	if stream.Terminal {
+		o.Look.Width, o.Tables.Bars = stream.Width, true
+	}
+	return o
+}
+
+// Flush writes what the views have given. It returns the first error of any write.
+func (o *Output) Flush() error { return o.w.Flush() }
+
+// Flusher returns the handler that is to follow the views.
+func (o *Output) Flusher() loop.Handler {
+	end := func() error {
+		o.Stream.HideStatus()
+		return o.Flush()
+	}
+	return loop.Handler{End: end, Close: func(verdict.Verdict) error { return o.Flush() }}
+}
+
+// defused returns the output for a view for people, which may go to a CI log.
+func (o *Output) defused() io.Writer { return o.Runners.Defuse(o.w) }
+
+func (o *Output) patchOptions() patch.Options {
+	return patch.Options{Terminal: o.Stream.Terminal, Color: o.Look.Color}
+}
+
+// thinking returns that part if it is to be shown.
+func (o *Output) thinking() loop.Parts {
+	if o.Look.Thinking {
+		return loop.Thinking
+	}
+	return 0
+}
+
+func handlerOf(v render.View, parts loop.Parts) loop.Handler {
+	return loop.Handler{Needs: loop.Needs{Parts: parts}, Event: v.Event, End: v.Close}
+}
+
+// worded gives a write's error the words that the user is to see.
+type worded struct{ io.Writer }
+
+func (w worded) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	if err != nil {
+		err = fmt.Errorf("cannot write the output: %w", verdict.WithoutPath(err))
+	}
+	return n, err
+}
+
+// A buffer is a bufio.Writer that a timer may use too.
+type buffer struct {
+	mu sync.Mutex
+	w  *bufio.Writer
+}
+
+func (b *buffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.w.Write(p)
+}
+
+func (b *buffer) WriteString(s string) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.w.WriteString(s)
+}
+
+func (b *buffer) Flush() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.w.Flush()
+}

@@ -1,0 +1,115 @@
+package view
+
+import (
+	"io"
+	"iter"
+	"slices"
+
+	"github.com/cstream/cstream/cmd/internal/choose"
+	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/record"
+	"github.com/cstream/cstream/internal/table"
+	"github.com/cstream/cstream/render/report"
+	"github.com/cstream/cstream/usage"
+)
+
+// This file holds the views that have a row or a part for each run.
+
+// A Format is one of the forms that a view can take. The zero value is its usual one.
+type Format string
+
+// The formats. Those that --format takes have its names.
+const (
+	JSON     Format = "json"
+	CSV      Format = "csv"
+	Markdown Format = "markdown"
+	HTML     Format = "html"
+	Stat     Format = "stat"
+	NUL      Format = "nul"
+)
+
+// overRuns returns a handler that has write range over the runs.
+func overRuns(keep dedup.Keep, write func(iter.Seq[usage.Record]) error) loop.Handler {
+	feed := loop.NewFeed(write)
+	return loop.Handler{Needs: loop.Needs{Parts: loop.Prompts, Keep: keep}, Start: feed.Start, Run: feed.Add, End: feed.End}
+}
+
+func (o *Output) table(t *table.Table, format Format) error {
+	if format == Markdown {
+		return t.WriteMarkdown(o.w)
+	}
+	options := table.Options{Color: o.Look.Color}
+	if o.Look.Width != nil {
+		options.Width = o.Look.Width()
+	}
+	return t.WriteText(o.defused(), options)
+}
+
+// Usage prints what each run used.
+func (o *Output) Usage(format Format) loop.Handler {
+	return overRuns(0, func(runs iter.Seq[usage.Record]) error {
+		switch format {
+		case JSON:
+			return o.printAll(record.Each(runs, (*record.Maker).Usage))
+		case CSV:
+			return record.WriteCSV(o.w, new(record.Maker).FlatUsage(record.BlankRun()), record.Each(runs, (*record.Maker).FlatUsage))
+		}
+		return o.table(o.Tables.ByRun(runs), format)
+	})
+}
+
+// Groups prints what the runs used, added up by keys. With none there is one group.
+func (o *Output) Groups(keys []usage.Key, ranking choose.Ranking, format Format) loop.Handler {
+	return overRuns(0, func(runs iter.Seq[usage.Record]) error {
+		sums := usage.GroupBy(runs, keys, o.Tables.Zone)
+		sums.Groups = slices.Collect(choose.Rank(ranking, slices.Values(sums.Groups), record.Group(keys)))
+		records := record.Each(slices.Values(sums.Groups), record.Group(keys))
+		switch format {
+		case JSON:
+			return o.printAll(records)
+		case CSV:
+			return record.WriteCSV(o.w, record.BlankGroup(keys), records)
+		}
+		tables := o.Tables
+		tables.Bars = tables.Bars && format != Markdown
+		return o.table(tables.ByGroup(sums), format)
+	})
+}
+
+// Runs prints what each run was asked, and how it went.
+func (o *Output) Runs(format Format) loop.Handler {
+	return overRuns(dedup.KeepOutline, func(runs iter.Seq[usage.Record]) error {
+		switch records := record.Each(runs, (*record.Maker).Run); format {
+		case JSON:
+			return o.printAll(records)
+		case CSV:
+			return record.WriteCSV(o.w, new(record.Maker).Run(record.BlankRun()), records)
+		}
+		return o.table(o.Tables.Runs(runs), format)
+	})
+}
+
+// Report writes a page about the runs, once the verdict on them is known.
+func (o *Output) Report(format Format, full bool) loop.Handler {
+	var runs []usage.Record
+	return loop.Handler{
+		Needs: loop.Needs{Parts: loop.Prompts | o.thinking(), Keep: dedup.KeepSteps},
+		Run: func(r usage.Record) error {
+			runs = append(runs, r)
+			return nil
+		},
+		Close: func(v verdict.Verdict) error {
+			var w io.Writer = o.w
+			if !o.IsFile { // a step's summary is a file, and no runner reads commands there
+				w = o.defused()
+			}
+			options := report.Options{Full: full, Zone: o.Tables.Zone, FailedGates: v.Messages(verdict.GateTripped)}
+			if format == HTML {
+				return report.HTML(w, runs, options)
+			}
+			return report.Markdown(w, runs, options)
+		},
+	}
+}
