@@ -14,16 +14,6 @@ type Quoted []byte
 // unescaped maps the letter of each two-byte escape to the byte it stands for.
 var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
-// Unquote returns q unescaped, on loan until Recycle.
-func (s *Scanner) Unquote(q Quoted) []byte {
-	if bytes.IndexByte(q, '\\') < 0 {
-		return q
-	}
-	start := len(s.arena)
-	s.arena = q.Append(s.arena)
-	return slices.Clip(s.arena[start:])
-}
-
 // String returns q unescaped.
 func (q Quoted) String() string {
 	if bytes.IndexByte(q, '\\') < 0 {

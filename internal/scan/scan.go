@@ -1,13 +1,10 @@
 // Package scan reads JSON in one validating pass, without allocating. A Scanner
-// goes through a text in order, and a Tree indexes one for lookups by key.
+// says what is wrong with a text, and a Tree indexes one for lookups by key.
 //
 // Both accept exactly what encoding/json accepts.
 package scan
 
-import (
-	"errors"
-	"iter"
-)
+import "errors"
 
 // MaxDepth is how deeply arrays and objects may nest.
 const MaxDepth = 10_000
@@ -22,28 +19,22 @@ var (
 	ErrTooDeep  = errors.New("nested deeper than the limit of 10,000 levels")
 )
 
-// A Scanner is a position in a JSON text. Each reading method consumes exactly
-// one value. If that value is of another type than the method reads, it is
-// validated and skipped, and the method returns its zero result.
+// A Scanner is a position in a JSON text, which it validates value by value.
 //
 // The first fault moves the Scanner to the end of the text, so that loops end
-// by themselves and Err need be checked only once. Results alias the text.
+// by themselves and Err need be checked only once.
 type Scanner struct {
 	src   []byte
 	pos   int
 	depth int
 	err   error
-	arena []byte // strings that had to be unescaped
 }
 
 // A Member is one key of an object, unescaped, with its value as JSON.
 type Member = struct{ Key, Value []byte }
 
-// Reset starts on a new text. Results from earlier texts stay valid.
+// Reset starts on a new text.
 func (s *Scanner) Reset(src []byte) { s.src, s.pos, s.depth, s.err = src, 0, 0, nil }
-
-// Recycle ends the loan of all unescaped strings, and reuses their memory.
-func (s *Scanner) Recycle() { s.arena = s.arena[:0] }
 
 // Err returns the first fault since Reset.
 func (s *Scanner) Err() error { return s.err }
@@ -67,27 +58,18 @@ func (s *Scanner) AtEnd() bool {
 	return s.pos == len(s.src)
 }
 
-// Object yields an object's keys. The loop's body must consume one value.
-func (s *Scanner) Object() iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		for more := s.open('{', '}'); more && yield(s.key()); {
-			more = s.next('}')
-		}
-	}
-}
-
 // Skip validates the next value and passes it.
 func (s *Scanner) Skip() {
 	switch s.Peek() {
 	case '"':
 		s.quoted()
 	case '{':
-		for more := s.open('{', '}'); more; more = s.next('}') {
-			s.quotedKey()
+		for more := s.open('}'); more; more = s.next('}') {
+			s.key()
 			s.Skip()
 		}
 	case '[':
-		for more := s.open('[', ']'); more; more = s.next(']') {
+		for more := s.open(']'); more; more = s.next(']') {
 			s.Skip()
 		}
 	default:
@@ -110,11 +92,7 @@ func (s *Scanner) scalar() {
 }
 
 // open enters an array or object, and reports whether it has a first item.
-func (s *Scanner) open(opener, closer byte) bool {
-	if s.Peek() != opener {
-		s.Skip()
-		return false
-	}
+func (s *Scanner) open(closer byte) bool {
 	if s.depth == MaxDepth {
 		s.fail(ErrTooDeep)
 		return false
@@ -143,25 +121,16 @@ func (s *Scanner) next(closer byte) bool {
 	return false
 }
 
-func (s *Scanner) key() []byte {
-	key, escaped := s.quotedKey()
-	if escaped {
-		return s.Unquote(key)
-	}
-	return key
-}
-
-// quotedKey consumes a key and its colon.
-func (s *Scanner) quotedKey() (key Quoted, escaped bool) {
+// key passes a key and its colon.
+func (s *Scanner) key() {
 	if s.Peek() == '"' {
-		key, escaped = s.quoted()
+		s.quoted()
 		if s.Peek() == ':' {
 			s.pos++
-			return key, escaped
+			return
 		}
 	}
 	s.unexpected()
-	return nil, false
 }
 
 func (s *Scanner) literal(word string) {

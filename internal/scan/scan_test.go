@@ -16,19 +16,10 @@ import (
 )
 
 func Example() {
-	var s scan.Scanner
-	s.Reset([]byte(`{"skipped": [1, {"deep": true}], "name": "caf\u00e9"}`))
-	for key := range s.Object() {
-		if string(key) == "name" {
-			fmt.Printf("%s\n", s.Text())
-		} else {
-			s.Skip()
-		}
-	}
-	fmt.Println(s.Err())
-	// Output:
-	// café
-	// <nil>
+	var tree scan.Tree
+	v := tree.Parse([]byte(`{"skipped": [1, {"deep": true}], "name": "caf\u00e9"}`))
+	fmt.Println(v.Get("name").String(), v.Get("absent").Get("deep").Present())
+	// Output: café false
 }
 
 // treeTokens lists a value's parts in the form that encoding/json gives them.

@@ -5,33 +5,18 @@ import (
 	"math/bits"
 )
 
-// Text returns the next value unescaped, or nil if it is no string. The result
-// is on loan until Recycle.
-func (s *Scanner) Text() []byte {
-	if s.Peek() != '"' {
-		s.Skip()
-		return nil
-	}
-	q, escaped := s.quoted()
-	if escaped {
-		return s.Unquote(q)
-	}
-	return q
-}
-
 // vectorAfter is how far into a string the vector path takes over. Keys and
 // ids end sooner than it would pay for its call.
 const vectorAfter = 40
 
-// quoted consumes the string at s.pos. If escaped is false it has no escapes.
-func (s *Scanner) quoted() (q Quoted, escaped bool) {
-	start := s.pos + 1
-	end := plainEnd(s.src, start)
+// quoted passes the string at s.pos.
+func (s *Scanner) quoted() {
+	end := plainEnd(s.src, s.pos+1)
 	if byteAt(s.src, end) != '"' {
-		return s.quotedAfter(end - start)
+		s.quotedAfter(end - s.pos - 1)
+		return
 	}
 	s.pos = end + 1
-	return s.src[start:end], false
 }
 
 // CutString returns the string that src starts with and what follows, or nils.
@@ -58,7 +43,8 @@ func plainEnd(src []byte, i int) int {
 	return i
 }
 
-// quotedAfter is quoted for any string, given how many of its bytes are plain.
+// quotedAfter is quoted for any string, given how many of its bytes are plain. If
+// escaped is false it has no escapes.
 func (s *Scanner) quotedAfter(plain int) (q Quoted, escaped bool) {
 	src, start := s.src, s.pos+1
 	for i := start + plain; ; {

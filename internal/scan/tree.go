@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"bytes"
 	"math"
 	"slices"
 )
@@ -11,7 +12,8 @@ import (
 //
 // It accepts exactly what a Scanner accepts, but does not say what is wrong.
 type Tree struct {
-	s           Scanner // holds the text and the unescaped strings
+	s           Scanner // holds the text
+	arena       []byte  // strings that had to be unescaped
 	nodes       []node  // each value, in the order of the text
 	oneLine     bool    // a newline ends the text
 	escapedKeys bool
@@ -58,10 +60,17 @@ func (t *Tree) ParseLine(src []byte) (v Value, size int) {
 }
 
 // Recycle ends the loan of all unescaped strings, and reuses their memory.
-func (t *Tree) Recycle() { t.s.Recycle() }
+func (t *Tree) Recycle() { t.arena = t.arena[:0] }
 
 // Unquote returns q unescaped, on loan until Recycle.
-func (t *Tree) Unquote(q Quoted) []byte { return t.s.Unquote(q) }
+func (t *Tree) Unquote(q Quoted) []byte {
+	if bytes.IndexByte(q, '\\') < 0 {
+		return q
+	}
+	start := len(t.arena)
+	t.arena = q.Append(t.arena)
+	return slices.Clip(t.arena[start:])
+}
 
 // The methods below take the place where a part of the text starts, and return
 // the place after it. After a fault that is past the end of the text, where the

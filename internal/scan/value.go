@@ -84,7 +84,7 @@ func (v Value) Text() []byte {
 	if q == nil || !v.t.nodes[v.i].escaped {
 		return q
 	}
-	return v.t.s.Unquote(q)
+	return v.t.Unquote(q)
 }
 
 // String returns a string unescaped, or else "".
@@ -127,7 +127,7 @@ func (v Value) findLast(key string) (member Value) {
 func (t *Tree) keyOf(n *node) []byte {
 	key := t.s.src[n.key:n.keyEnd]
 	if t.escapedKeys {
-		return t.s.Unquote(key)
+		return t.Unquote(key)
 	}
 	return key
 }
