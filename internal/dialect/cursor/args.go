@@ -8,7 +8,8 @@ import (
 	"github.com/cstream/cstream/internal/scan"
 )
 
-// readArgs picks out the arguments that say what a call is about.
+// readArgs picks out the arguments that say what a call is about. A call has few of
+// these keys, so one pass over its own is faster than a Get for each.
 func readArgs(args scan.Value, c *wire.Call, b *dialect.Batch) {
 	var path, pattern, server, other choice
 	var serverTool, description, name scan.Value

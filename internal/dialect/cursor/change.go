@@ -9,31 +9,32 @@ import (
 )
 
 // readChange says what a successful call did to its file.
-func readChange(c *wire.Call, f *fields) {
+func readChange(c *wire.Call, body scan.Value) {
 	switch string(c.Tool) {
 	case wire.DeleteTool:
 		c.Change = wire.Deleted
 	case "generateImage", "generateVideo", "readMcpResource":
-		if written := f.written.Text(); len(written) > 0 {
+		if written := firstString(body, "filePath", "downloadPath").Text(); len(written) > 0 {
 			c.Path = written
 		}
 		if len(c.Path) > 0 {
 			c.Change = wire.Written
 		}
 	case wire.EditTool, "write":
-		c.Change = editChange(c, f)
+		c.Change = editChange(c, body)
 	default:
-		if f.diff.IsString() {
-			c.Change = editChange(c, f)
+		if body.Get("diffString").IsString() {
+			c.Change = editChange(c, body)
 		}
 	}
-	if c.Change == wire.Created && f.after.IsString() {
-		c.LinesAdded = wire.Known(dialect.Lines(f.after.Quoted())) // early builds miscount them
+	if after := body.Get("afterFullFileContent"); c.Change == wire.Created && after.IsString() {
+		c.LinesAdded = wire.Known(dialect.Lines(after.Quoted())) // early builds miscount them
 	}
 }
 
-func editChange(c *wire.Call, f *fields) wire.Change {
-	diff, before, after := f.diff.Quoted(), f.before.Quoted(), f.after.Quoted()
+func editChange(c *wire.Call, body scan.Value) wire.Change {
+	diff := body.Get("diffString").Quoted()
+	before, after := body.Get("beforeFullFileContent").Quoted(), body.Get("afterFullFileContent").Quoted()
 	if before == nil && after != nil && !showsOldText(diff) {
 		return wire.Created
 	}

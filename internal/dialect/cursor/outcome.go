@@ -68,22 +68,23 @@ func readOutcome(c *wire.Call, word []byte, body scan.Value, t *toolCall, b *dia
 	if !awaited.IsNull() {
 		body = awaited
 	}
-	f := readFields(body)
-	c.ExitCode, c.Signal = dialect.Number(f.exitCode), f.signal.Text()
+	c.ExitCode, c.Signal = dialect.Number(body.Get("exitCode")), body.Get("signal").Text()
+	failed := body.Get("isError").IsTrue() || body.Get("outcome").Is("EXECUTE_OUTCOME_FAILED")
 	switch {
 	case c.Status != wire.OK && awaited.IsNull():
-	case c.ExitCode.Value != 0 || len(c.Signal) > 0 || f.failed:
+	case c.ExitCode.Value != 0 || len(c.Signal) > 0 || failed:
 		c.Status = wire.Failed
 	case !awaited.IsNull() && !c.ExitCode.Known:
 		c.Status = wire.Unknown
 	case !awaited.IsNull():
 		c.Status = wire.OK
-	case f.running || f.hasProcess && string(c.Tool) == wire.ShellTool || t.result.Get("isBackground").IsTrue():
-		c.Status, c.ExitCode, c.Task = wire.Background, wire.Maybe[int64]{}, bytes.Trim(f.task.Raw(), `"`)
+	case isRunning(c, body) || t.result.Get("isBackground").IsTrue():
+		task := body.Get("shellId").Or(body.Get("agentId"))
+		c.Status, c.ExitCode, c.Task = wire.Background, wire.Maybe[int64]{}, bytes.Trim(task.Raw(), `"`)
 	}
 
 	if c.Status == wire.Failed || c.Status == wire.Denied {
-		c.Reason = f.reason.Or(body).Text()
+		c.Reason = reason(body)
 		if string(word) == "error" && isRefusal(c.Reason) {
 			c.Status = wire.Denied
 		}
@@ -91,22 +92,37 @@ func readOutcome(c *wire.Call, word []byte, body scan.Value, t *toolCall, b *dia
 	if b.Omit.Has(wire.OmitDetails) {
 		return
 	}
-	if len(c.Reason) == 0 && f.failed {
+	if len(c.Reason) == 0 && failed {
 		c.Reason = b.ContentText(body.Get("content"))
 	}
 	if len(c.Path) == 0 {
-		c.Path = f.path.Text()
+		c.Path = body.Get("path").Or(body.Get("deletedFile")).Text()
 	}
 	if len(c.Command) == 0 {
-		c.Command = f.command.Text()
+		c.Command = body.Get("command").Text()
 	}
-	if f.todos.IsArray() { // the arguments may be only a part of the list
-		c.Target = b.Word(dialect.CurrentTodo(readTodos(f.todos)))
+	if todos := body.Get("todos"); todos.IsArray() { // the arguments may be only a part of the list
+		c.Target = b.Word(dialect.CurrentTodo(readTodos(todos)))
 	}
-	c.LinesAdded, c.LinesRemoved = dialect.Number(f.linesAdded), dialect.Number(f.linesRemoved)
+	c.LinesAdded = dialect.Number(body.Get("linesAdded").Or(body.Get("linesCreated")))
+	c.LinesRemoved = dialect.Number(body.Get("linesRemoved"))
 	if c.Status == wire.OK {
-		readChange(c, &f)
+		readChange(c, body)
 	}
+}
+
+// isRunning reports whether a call that succeeded has left its work in the background.
+func isRunning(c *wire.Call, body scan.Value) bool {
+	hasProcess := dialect.Number(body.Get("shellId")).Value != 0 || dialect.Number(body.Get("pid")).Value != 0
+	return body.Get("isBackground").IsTrue() || body.Get("stillRunning").IsObject() || hasProcess && string(c.Tool) == wire.ShellTool
+}
+
+// reason returns why a call failed or was denied. The outcome may be just that.
+func reason(body scan.Value) []byte {
+	if text := dialect.Reason(body.Get("error")).Text(); len(text) > 0 {
+		return text
+	}
+	return firstString(body, "errorMessage", "clientVisibleError", "reason", "message", "abortReason").Or(body).Text()
 }
 
 // isRefusal knows the errors of tools that have no outcome for a refusal.
@@ -114,70 +130,12 @@ func isRefusal(reason []byte) bool {
 	return string(bytes.TrimSpace(reason)) == "Permission denied" || bytes.Contains(bytes.ToLower(reason), []byte("blocked by a hook"))
 }
 
-// fields are the members of an outcome that mean something to cstream.
-type fields struct {
-	exitCode, signal, task, command, todos scan.Value
-	path, written                          scan.Value
-	linesAdded, linesRemoved               scan.Value
-	diff, before, after                    scan.Value
-	reason                                 choice
-	failed, running, hasProcess            bool
-}
-
-func readFields(body scan.Value) (f fields) {
-	for key, v := range body.Members() {
-		switch string(key) {
-		case "exitCode":
-			f.exitCode = v
-		case "signal":
-			f.signal = v
-		case "isError":
-			f.failed = f.failed || v.IsTrue()
-		case "outcome":
-			f.failed = f.failed || v.Is("EXECUTE_OUTCOME_FAILED")
-		case "isBackground":
-			f.running = f.running || v.IsTrue()
-		case "stillRunning":
-			f.running = f.running || v.IsObject()
-		case "shellId":
-			f.task, f.hasProcess = v, f.hasProcess || dialect.Number(v).Value != 0
-		case "pid":
-			f.hasProcess = f.hasProcess || dialect.Number(v).Value != 0
-		case "agentId":
-			f.task = f.task.Or(v)
-		case "command":
-			f.command = v
-		case "todos":
-			f.todos = v
-		case "path":
-			f.path = v.Or(f.path)
-		case "deletedFile":
-			f.path = f.path.Or(v)
-		case "filePath", "downloadPath":
-			f.written = v
-		case "linesAdded", "linesCreated":
-			f.linesAdded = v
-		case "linesRemoved":
-			f.linesRemoved = v
-		case "diffString":
-			f.diff = v
-		case "beforeFullFileContent":
-			f.before = v
-		case "afterFullFileContent":
-			f.after = v
-		case "error":
-			f.reason.offer(dialect.Reason(v), 6)
-		case "errorMessage":
-			f.reason.offer(v, 5)
-		case "clientVisibleError":
-			f.reason.offer(v, 4)
-		case "reason":
-			f.reason.offer(v, 3)
-		case "message":
-			f.reason.offer(v, 2)
-		case "abortReason":
-			f.reason.offer(v, 1)
+// firstString returns the value of the first of keys that is a string with some text.
+func firstString(object scan.Value, keys ...string) scan.Value {
+	for _, key := range keys {
+		if v := object.Get(key); v.IsString() && len(v.Quoted()) > 0 {
+			return v
 		}
 	}
-	return f
+	return scan.Value{}
 }
