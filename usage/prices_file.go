@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/cstream/cstream/internal/scan"
 )
 
 const maxPricesFile = 1 << 20
@@ -35,19 +37,19 @@ func ReadPrices(r io.Reader) (Prices, error) {
 	if len(data) > maxPricesFile {
 		return Prices{}, errors.New("larger than the limit of 1 MiB")
 	}
-	entries, err := members(data)
+	entries, err := parseObject(data)
 	if err != nil {
 		return Prices{}, err
 	}
 	var p Prices
 	seen := map[string]bool{}
-	for _, entry := range entries {
-		e, err := readPrice(entry)
+	for name, fields := range entries.Members() {
+		e, err := readPrice(string(name), fields)
 		if err != nil {
-			return Prices{}, fmt.Errorf("entry %q: %w", entry.name, err)
+			return Prices{}, fmt.Errorf("entry %q: %w", name, err)
 		}
 		if seen[e.pattern] {
-			return Prices{}, fmt.Errorf("entry %q: is there twice", entry.name)
+			return Prices{}, fmt.Errorf("entry %q: is there twice", name)
 		}
 		seen[e.pattern] = true
 		p.entries = append(p.entries, e)
@@ -56,27 +58,26 @@ func ReadPrices(r io.Reader) (Prices, error) {
 	return p, nil
 }
 
-func readPrice(entry member) (price, error) {
-	pattern := strings.ToLower(strings.TrimSpace(entry.name))
+func readPrice(model string, fields scan.Value) (price, error) {
+	pattern := strings.ToLower(strings.TrimSpace(model))
 	if pattern == "" {
 		return price{}, errors.New("names no model")
 	}
-	fields, err := members(entry.value)
-	if err != nil {
+	if !fields.IsObject() {
 		return price{}, fmt.Errorf("want an object with %s", strings.Join(priceFields, ", "))
 	}
 	amounts := make([]*big.Rat, len(priceFields))
-	for _, field := range fields {
-		i := slices.Index(priceFields, field.name)
+	for name, amount := range fields.Members() {
+		i := slices.Index(priceFields, string(name))
 		if i < 0 {
-			return price{}, fmt.Errorf("unknown field %q; want %s", field.name, strings.Join(priceFields, ", "))
+			return price{}, fmt.Errorf("unknown field %q; want %s", name, strings.Join(priceFields, ", "))
 		}
 		if amounts[i] != nil {
-			return price{}, fmt.Errorf("%q is there twice", field.name)
+			return price{}, fmt.Errorf("%q is there twice", name)
 		}
-		amounts[i] = dollars(string(field.value))
+		amounts[i] = dollars(string(amount.JSON()))
 		if amounts[i] == nil {
-			return price{}, fmt.Errorf("%q must be a number of dollars, 0 or more, without quotes", field.name)
+			return price{}, fmt.Errorf("%q must be a number of dollars, 0 or more, without quotes", name)
 		}
 	}
 	missing := slices.Index(amounts, nil)
@@ -86,40 +87,19 @@ func readPrice(entry member) (price, error) {
 	return price{pattern, amounts[0], amounts[1], amounts[2], amounts[3]}, nil
 }
 
-// A member is a name and its value in a JSON object.
-type member struct {
-	name  string
-	value json.RawMessage
-}
-
-// members returns the members of a JSON object as they are written. Decoding
+// parseObject returns a JSON object with its members as they are written. Decoding
 // into a map or a struct would hide their order, duplicates or letter case.
-func members(data []byte) ([]member, error) {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	first, err := decoder.Token()
-	if err != nil || first != json.Delim('{') {
-		return nil, errors.New(`want a JSON object, such as {"MODEL": {"input": 1, "output": 5, "cache_read": 0.1, "cache_write": 0}}`)
+func parseObject(data []byte) (scan.Value, error) {
+	if !bytes.HasPrefix(bytes.TrimLeft(data, " \t\r\n"), []byte("{")) {
+		return scan.Value{}, errors.New(`want a JSON object, such as {"MODEL": {"input": 1, "output": 5, "cache_read": 0.1, "cache_write": 0}}`)
 	}
 	// Unmarshal checks the whole text, and says where in it the fault is.
 	var syntax *json.SyntaxError
-	err = json.Unmarshal(data, new(json.RawMessage))
-	if errors.As(err, &syntax) {
+	if errors.As(json.Unmarshal(data, new(json.RawMessage)), &syntax) {
 		line := 1 + bytes.Count(data[:syntax.Offset-1], []byte("\n"))
-		return nil, fmt.Errorf("line %d: not valid JSON; look for a comment, or a comma too many or too few", line)
+		return scan.Value{}, fmt.Errorf("line %d: not valid JSON; look for a comment, or a comma too many or too few", line)
 	}
-	var all []member
-	for decoder.More() {
-		name, err := decoder.Token()
-		if err != nil {
-			return nil, err
-		}
-		m := member{name: fmt.Sprint(name)}
-		if err := decoder.Decode(&m.value); err != nil {
-			return nil, err
-		}
-		all = append(all, m)
-	}
-	return all, nil
+	return new(scan.Tree).Parse(bytes.Map(func(r rune) rune { return r }, data)), nil // Map writes U+FFFD for bad bytes
 }
 
 // dollars returns the exact value of a JSON number, or nil if it is no price.
