@@ -84,7 +84,7 @@ func (d *Decoder) Events() iter.Seq2[*Event, error] {
 		if d.Workers > 1 {
 			blocks = d.parallel(f)
 		}
-		j := joiner{verbatim: d.Verbatim, yield: yield}
+		j := joiner{verbatim: d.Verbatim, yield: yield, trackers: newTrackers()}
 		for b := range blocks {
 			if !j.deliver(b) {
 				return

@@ -18,8 +18,17 @@ type joiner struct {
 }
 
 type tracker struct {
-	agent           *wire.Agent
-	dialect.Tracker // nil if it needs none
+	agent *wire.Agent
+	dialect.Tracker
+}
+
+func newTrackers() (trackers []tracker) {
+	for _, d := range agents.All {
+		if d.NewTracker != nil {
+			trackers = append(trackers, tracker{&d.Agent, d.NewTracker()})
+		}
+	}
+	return trackers
 }
 
 type inputState struct {
@@ -84,24 +93,11 @@ func (j *joiner) fault(b *block, f fault) bool {
 
 // track shows an event to the tracker of its agent, or to all if it has none.
 func (j *joiner) track(ev *Event) {
-	met := ev.Agent == nil
 	for _, t := range j.trackers {
-		if ev.Agent == nil || t.agent == ev.Agent {
-			met = true
-			if t.Tracker != nil {
-				t.Track(ev)
-			}
+		if ev.Agent == nil || ev.Agent == t.agent {
+			t.Track(ev)
 		}
 	}
-	if met {
-		return
-	}
-	t := tracker{agent: ev.Agent}
-	if d := agents.Of(ev.Agent); d.NewTracker != nil {
-		t.Tracker = d.NewTracker()
-	}
-	j.trackers = append(j.trackers, t)
-	j.track(ev)
 }
 
 func (j *joiner) end(b *block) bool {
@@ -109,15 +105,15 @@ func (j *joiner) end(b *block) bool {
 	err := b.err
 	var abort *Abort
 	if errors.As(err, &abort) {
-		end.Text, err = []byte(abort.Reason), abort.Cause
+		end.Text, err = []byte(abort.Reason), nil
+		if abort.Cause != nil {
+			err = abort
+		}
 	}
 	if err == nil && !j.input.hasEvents && !j.input.refused && !j.verbatim {
 		err = ErrNoEvents
 	}
 	j.input = inputState{}
 	j.track(&end)
-	if abort != nil && abort.Cause != nil {
-		err = abort
-	}
 	return (err == nil || j.yield(nil, &InputError{b.input.Name, err})) && j.yield(&end, nil)
 }

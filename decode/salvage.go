@@ -45,12 +45,7 @@ func (b *block) salvage(line []byte) {
 
 // isPrefix reports whether text starts with something such as [1] before an object.
 func (b *block) isPrefix(text []byte) bool {
-	if b.verbatim || len(text) == 0 || text[0] == '{' {
-		return false
-	}
-	b.scanner.Reset(text)
-	b.scanner.Skip()
-	return !b.scanner.AtEnd()
+	return !b.verbatim && len(text) > 0 && text[0] != '{' && len(b.firstValue(text)) < len(text)
 }
 
 // salvagePrefixed takes valid JSON behind a prefix, unless the whole is prose

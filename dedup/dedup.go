@@ -34,7 +34,7 @@ func Borrow(d *decode.Decoder) iter.Seq2[*Event, error] {
 			switch {
 			case err != nil:
 				s.stopped = !yield(nil, err)
-			case d.Verbatim:
+			case d.Verbatim && ev.Kind != wire.Prose && ev.Kind != wire.EndOfInput:
 				s.takeVerbatim(ev)
 			default:
 				s.take(ev)
@@ -94,8 +94,12 @@ func (s *stream) take(ev *wire.Event) {
 	}
 	switch ev.Kind {
 	case wire.Thinking, wire.ThinkingEnded:
-	case wire.Prose, wire.Untyped, wire.EndOfInput:
-		s.emitNonRunLine(ev)
+	case wire.Prose:
+		s.emit(Event{Kind: Prose, Note: string(ev.Raw)})
+	case wire.Untyped:
+		s.emit(Event{Kind: Untyped})
+	case wire.EndOfInput:
+		s.emit(Event{Kind: InputEnded})
 	case wire.Error:
 		s.emit(Event{Kind: Warning, Run: run, Note: string(ev.Text)})
 		fallthrough
@@ -109,22 +113,8 @@ func (s *stream) take(ev *wire.Event) {
 // takeVerbatim passes on every value, and makes nothing of it.
 func (s *stream) takeVerbatim(ev *wire.Event) {
 	s.input, s.line = ev.Input, ev.Line
-	switch {
-	case ev.Kind == wire.Prose, ev.Kind == wire.EndOfInput:
-		s.emitNonRunLine(ev)
-	case !ev.More:
+	if !ev.More {
 		s.emit(Event{Kind: Original, Original: s.lineOf(ev)})
-	}
-}
-
-func (s *stream) emitNonRunLine(ev *wire.Event) {
-	switch ev.Kind {
-	case wire.Prose:
-		s.emit(Event{Kind: Prose, Note: string(ev.Raw)})
-	case wire.Untyped:
-		s.emit(Event{Kind: Untyped})
-	default:
-		s.emit(Event{Kind: InputEnded})
 	}
 }
 

@@ -86,16 +86,12 @@ func (q *Query) Run(ctx context.Context, values iter.Seq[decode.Value]) iter.Seq
 		q.current, q.built = decode.Value{}, nil
 		if q.ReadsInput() {
 			q.runPulling(ctx, values, yield)
-		} else {
-			q.runOnEach(ctx, values, yield)
-		}
-	}
-}
-
-func (q *Query) runOnEach(ctx context.Context, values iter.Seq[decode.Value], yield func(Output, error) bool) {
-	for v := range values {
-		if !q.RunOn(ctx, v, yield) {
 			return
+		}
+		for v := range values {
+			if !q.RunOn(ctx, v, yield) {
+				return
+			}
 		}
 	}
 }
@@ -111,7 +107,26 @@ func (q *Query) RunOn(ctx context.Context, v decode.Value, yield func(Output, er
 		yield(Output{}, ctx.Err())
 		return false
 	}
-	return q.runOn(ctx, v, yield)
+	// The shortcut must agree with evaluate on the whole value.
+	s, b, isObject := &q.shortcut, &q.builder, v.JSON[0] == '{'
+	q.current = v
+	b.Recycle()
+	if isObject {
+		if s.rulesOut(b, v) {
+			return true
+		}
+		if answer, ok := s.answer(b, v); ok {
+			return yield(answer, nil)
+		}
+	}
+	var input any
+	if isObject && s.fields != nil {
+		input = b.buildSome(v, s.fields)
+	} else {
+		input = b.build(v.JSON)
+	}
+	q.built, _ = input.(map[string]any)
+	return q.evaluate(ctx, input, yield)
 }
 
 // runPulling lets the query read values itself.
@@ -155,31 +170,6 @@ func (q *Query) inputs(values iter.Seq[decode.Value]) iter.Seq[any] {
 			yield(all)
 		}
 	}
-}
-
-// runOn runs the query on one value, doing no more than its shortcut demands.
-// It must agree with evaluate on the whole value.
-func (q *Query) runOn(ctx context.Context, v decode.Value, yield func(Output, error) bool) bool {
-	s, b := &q.shortcut, &q.builder
-	q.current = v
-	b.Recycle()
-	if v.JSON[0] == '{' {
-		if s.rulesOut(b, v) {
-			return true
-		}
-		if answer, ok := s.answer(b, v); ok {
-			return yield(answer, nil)
-		}
-		if s.fields != nil {
-			return q.evaluateCurrent(ctx, b.buildSome(v, s.fields), yield)
-		}
-	}
-	return q.evaluateCurrent(ctx, b.build(v.JSON), yield)
-}
-
-func (q *Query) evaluateCurrent(ctx context.Context, input any, yield func(Output, error) bool) bool {
-	q.built, _ = input.(map[string]any)
-	return q.evaluate(ctx, input, yield)
 }
 
 // evaluate has gojq run the query, and reports whether to go on.

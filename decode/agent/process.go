@@ -113,7 +113,6 @@ func killsDaemons(cause error) bool {
 
 // sweep waits for the exit, and ends the outputs and what was left behind.
 func (p *Process) sweep(outputs ...*feed.Reader) {
-	defer p.cleanUp.Done()
 	<-p.exited
 	for _, output := range outputs {
 		output.Finish()
@@ -124,7 +123,6 @@ func (p *Process) sweep(outputs ...*feed.Reader) {
 }
 
 func (p *Process) copyStderr(from *feed.Reader, to io.Writer) {
-	defer p.cleanUp.Done()
 	defer func() { _ = from.Close() }() // it never fails
 	kept := io.TeeReader(from, &p.stderr)
 	if to != nil {

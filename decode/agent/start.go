@@ -43,9 +43,8 @@ func Start(ctx context.Context, c Config) (*Process, error) {
 		Input: wire.Input{Name: "-", Prompt: c.Prompt, Dir: c.inDir(".")},
 		Open:  func() (io.ReadCloser, error) { return io.NopCloser(p.stream), nil },
 	}
-	p.cleanUp.Add(2)
-	go p.copyStderr(stderr, c.Stderr)
-	go p.sweep(stdout, stderr)
+	p.cleanUp.Go(func() { p.copyStderr(stderr, c.Stderr) })
+	p.cleanUp.Go(func() { p.sweep(stdout, stderr) })
 	go p.supervise(ctx, &c, stdout, stream)
 	return p, nil
 }
