@@ -33,14 +33,11 @@ func HTML(w io.Writer, runs []usage.Record, o Options) error {
 	if len(runs) == 0 {
 		return nil
 	}
-	shown, err := newRuns(runs, o.Zone)
+	shown, err := newReport(runs, o)
 	if err != nil {
 		return err
 	}
-	p := page{Style: template.CSS(pageStyle), Runs: shown, FailedGates: o.failedGates()}
-	if len(runs) > 1 {
-		p.Totals, p.Table, p.Days = totals(runs), newTable(p.Runs), tokensByDay(runs, o.Zone)
-	}
+	p := page{report: shown, Style: template.CSS(pageStyle), Days: tokensByDay(runs, o.Zone)}
 	limit := math.MaxInt
 	if !o.Full {
 		limit = blockLimit(p.Runs)
@@ -67,14 +64,9 @@ func HTML(w io.Writer, runs []usage.Record, o Options) error {
 }
 
 type page struct {
-	Style       template.CSS
-	Runs        []*run
-	FailedGates []string
-
-	// These are for several runs.
-	Totals string
-	Table  table
-	Days   []lane
+	report
+	Style template.CSS
+	Days  []lane // shown for several runs
 }
 
 // blockLimit shares out some megabytes, which a phone can still open, among the

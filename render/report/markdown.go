@@ -27,11 +27,11 @@ func Markdown(w io.Writer, runs []usage.Record, o Options) error {
 	if len(runs) == 0 {
 		return nil
 	}
-	shown, err := newRuns(runs, o.Zone)
+	shown, err := newReport(runs, o)
 	if err != nil {
 		return err
 	}
-	page := markdown{runs: shown, gates: o.failedGates(), totals: totals(runs), table: newTable(shown), full: o.Full}
+	page := markdown{report: shown, full: o.Full}
 	if o.Full {
 		return page.write(w, math.MaxInt)
 	}
@@ -41,11 +41,8 @@ func Markdown(w io.Writer, runs []usage.Record, o Options) error {
 
 // A markdown is a report in that format, and the state of one attempt to write it.
 type markdown struct {
-	runs   []*run
-	gates  []string
-	totals string
-	table  table
-	full   bool
+	report
+	full bool
 
 	w         *bufio.Writer
 	limit     int // about how many bytes one part may have; it also caps their number
@@ -73,8 +70,8 @@ func (m markdown) fit() (best []byte) {
 func (m markdown) write(w io.Writer, limit int) error {
 	m.w, m.limit = bufio.NewWriter(w), limit
 	m.failedGates()
-	if len(m.runs) == 1 {
-		m.run(m.runs[0], "")
+	if len(m.Runs) == 1 {
+		m.run(m.Runs[0], "")
 	} else {
 		m.severalRuns()
 	}
@@ -95,41 +92,41 @@ func (m *markdown) add(block string) {
 func (m *markdown) overflowed() bool { return !m.full && m.size > maxMarkdown }
 
 func (m *markdown) failedGates() {
-	if len(m.gates) == 0 {
+	if len(m.FailedGates) == 0 {
 		return
 	}
 	m.add("## ⛔ Failed a gate")
 	var items []string
-	for _, message := range m.gates {
+	for _, message := range m.FailedGates {
 		items = append(items, "- "+codeSpan(message))
 	}
 	m.list(items, "more failure")
 }
 
 func (m *markdown) severalRuns() {
-	m.add("## " + style.Count(len(m.runs), "run"))
-	m.add(quoteText(m.totals))
-	header := append([]string{"#", "Verdict", "Task"}, m.table.Columns...)
+	m.add("## " + style.Count(len(m.Runs), "run"))
+	m.add(quoteText(m.Totals))
+	header := append([]string{"#", "Verdict", "Task"}, m.Columns...)
 	lines := []string{tableRow(header), tableRow(slices.Repeat([]string{"---"}, len(header)))}
-	listed := chooseRuns(m.runs, m.limit/2)
+	listed := chooseRuns(m.Runs, m.limit/2)
 	for _, r := range listed {
-		cells := []string{strconv.Itoa(r.Number), icon(r.Status) + " " + r.Verdict, quoteText(r.Title)}
-		for _, cell := range m.table.Rows[r.Number-1].Cells {
+		cells := []string{strconv.Itoa(r.Number), r.icon + " " + r.Verdict, quoteText(r.Title)}
+		for _, cell := range r.Cells {
 			cells = append(cells, quoteText(cell))
 		}
 		lines = append(lines, tableRow(cells))
 	}
 	m.add(strings.Join(lines, "\n"))
-	m.leftOut(len(m.runs)-len(listed), "more run")
+	m.leftOut(len(m.Runs)-len(listed), "more run")
 
-	told := chooseRuns(m.runs, m.limit/25)
+	told := chooseRuns(m.Runs, m.limit/25)
 	for _, r := range told {
 		if m.overflowed() {
 			return
 		}
 		m.run(r, fmt.Sprintf("Run %d: ", r.Number))
 	}
-	m.leftOut(len(m.runs)-len(told), "run report")
+	m.leftOut(len(m.Runs)-len(told), "run report")
 }
 
 // chooseRuns returns up to n runs in their order, preferring those that went wrong.
@@ -145,16 +142,6 @@ func chooseRuns(runs []*run, n int) []*run {
 	chosen := slices.Concat(bad, good)[:min(n, len(runs))]
 	slices.SortFunc(chosen, func(a, b *run) int { return a.Number - b.Number })
 	return chosen
-}
-
-func icon(status dedup.RunStatus) string {
-	switch status {
-	case dedup.RunSuccess:
-		return "✅"
-	case dedup.RunError:
-		return "❌"
-	}
-	return "⚠️"
 }
 
 // fold takes its summary as one line of HTML.

@@ -11,7 +11,7 @@ import (
 
 // run writes the sections of one run, with prefix before its verdict.
 func (m *markdown) run(r *run, prefix string) {
-	m.add("## " + icon(r.Status) + " " + prefix + r.Verdict)
+	m.add("## " + r.icon + " " + prefix + r.Verdict)
 	if r.Figures != "" {
 		m.add(quoteText(r.Figures))
 	}

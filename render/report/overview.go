@@ -11,15 +11,14 @@ import (
 
 // totals returns several runs in one line.
 func totals(records []usage.Record) string {
-	counts := map[string]int{}
+	counts := map[dedup.RunStatus]int{}
 	for _, record := range records {
-		counts[verdict(record.Status)]++
+		counts[record.Status]++
 	}
 	var parts []string
 	for _, status := range []dedup.RunStatus{dedup.RunSuccess, dedup.RunError, dedup.RunUnfinished} {
-		word := verdict(status)
-		if counts[word] > 0 {
-			parts = append(parts, style.Thousands(counts[word])+" "+strings.ToLower(word))
+		if word, _ := verdict(status); counts[status] > 0 {
+			parts = append(parts, style.Thousands(counts[status])+" "+strings.ToLower(word))
 		}
 	}
 	sums := usage.Totals(slices.Values(records))
@@ -39,28 +38,15 @@ func without(runs int) string {
 	return " (unknown for " + style.Count(runs, "run") + ")"
 }
 
-// A table lists several runs. It has only the Columns that some run fills.
-type table struct {
-	Columns []string
-	Rows    []row
-}
-
-type row struct {
-	Run   *run
-	Cells []string
-}
-
-func newTable(runs []*run) (t table) {
-	for _, r := range runs {
-		t.Rows = append(t.Rows, row{Run: r})
-	}
+// addColumns gives the table of several runs the columns that some run fills.
+func (p *report) addColumns() {
 	add := func(name string, cell func(*run) string) {
-		if !slices.ContainsFunc(runs, func(r *run) bool { return cell(r) != "" }) {
+		if !slices.ContainsFunc(p.Runs, func(r *run) bool { return cell(r) != "" }) {
 			return
 		}
-		t.Columns = append(t.Columns, name)
-		for i, r := range runs {
-			t.Rows[i].Cells = append(t.Rows[i].Cells, cell(r))
+		p.Columns = append(p.Columns, name)
+		for _, r := range p.Runs {
+			r.Cells = append(r.Cells, cell(r))
 		}
 	}
 	add("Started", func(r *run) string { return r.Started })
@@ -68,5 +54,4 @@ func newTable(runs []*run) (t table) {
 	add("Time", func(r *run) string { return r.Time })
 	add("Tokens", func(r *run) string { return r.Tokens })
 	add("Cost", func(r *run) string { return r.Cost })
-	return t
 }

@@ -30,12 +30,14 @@ type Options struct {
 	FailedGates []string
 }
 
-func (o Options) failedGates() []string {
-	labels := make([]string, len(o.FailedGates))
-	for i, message := range o.FailedGates {
-		labels[i] = label(message)
-	}
-	return labels
+// A report is what both formats tell. Fields are exported for the template.
+type report struct {
+	Runs        []*run
+	FailedGates []string
+
+	// These are shown for several runs.
+	Totals  string
+	Columns []string // of their table, after each one's number, verdict and task
 }
 
 // A run is what both formats tell of one run. Prompt, Answer and Error are as
@@ -48,13 +50,15 @@ type run struct {
 	Prompt, Error               string
 	Answer, AnswerHeading       string
 	StillRunning                string
-	Started, Time, Tokens, Cost string // empty if unknown
-	Figures                     string // the run in one line
+	Started, Time, Tokens, Cost string   // empty if unknown
+	Figures                     string   // the run in one line
+	Cells                       []string // under the report's Columns
 	Details                     []detail
 	Files                       []file
 	Steps                       []step  // without the calls of subagents
 	Calls                       []*call // with them
 	Problems                    []*call
+	icon                        string
 	record                      usage.Record
 }
 
@@ -70,15 +74,20 @@ type file struct {
 // dedup.KeepSteps, so its report would lack its answer, files or calls.
 var ErrNoSteps = errors.New("a report needs runs from dedup.Collect(events, dedup.KeepSteps)")
 
-func newRuns(records []usage.Record, zone *time.Location) ([]*run, error) {
-	runs := make([]*run, len(records))
+func newReport(records []usage.Record, o Options) (report, error) {
+	var p report
 	for i, record := range records {
 		if record.Transcript == nil || record.Transcript.Kept < dedup.KeepSteps {
-			return nil, ErrNoSteps
+			return p, ErrNoSteps
 		}
-		runs[i] = newRun(record, i+1, cmp.Or(zone, time.UTC))
+		p.Runs = append(p.Runs, newRun(record, i+1, cmp.Or(o.Zone, time.UTC)))
 	}
-	return runs, nil
+	for _, message := range o.FailedGates {
+		p.FailedGates = append(p.FailedGates, label(message))
+	}
+	p.Totals = totals(records)
+	p.addColumns()
+	return p, nil
 }
 
 func newRun(record usage.Record, number int, zone *time.Location) *run {
@@ -86,7 +95,6 @@ func newRun(record usage.Record, number int, zone *time.Location) *run {
 	r := &run{
 		Number:       number,
 		Status:       record.Status,
-		Verdict:      verdict(record.Status),
 		Model:        label(record.Model),
 		Prompt:       strings.TrimSpace(record.Prompt),
 		Error:        strings.TrimSpace(record.Error),
@@ -95,6 +103,7 @@ func newRun(record usage.Record, number int, zone *time.Location) *run {
 		Files:        changedFiles(transcript),
 		record:       record,
 	}
+	r.Verdict, r.icon = verdict(record.Status)
 	r.Title = cmp.Or(title(r.Prompt), cmp.Or(record.Agent.Title, "Agent")+" run")
 	r.AnswerHeading, r.Answer = lastWords(transcript)
 	if r.Answer == r.Error { // an agent may give its failure as a message too
@@ -118,14 +127,15 @@ func newRun(record usage.Record, number int, zone *time.Location) *run {
 	return r
 }
 
-func verdict(status dedup.RunStatus) string {
+// verdict returns what a status is called, and its icon in Markdown.
+func verdict(status dedup.RunStatus) (word, icon string) {
 	switch status {
 	case dedup.RunSuccess:
-		return "Succeeded"
+		return "Succeeded", "✅"
 	case dedup.RunError:
-		return "Failed"
+		return "Failed", "❌"
 	}
-	return "Did not finish"
+	return "Did not finish", "⚠️"
 }
 
 // lastWords returns the answer, or else the last message, and what to call it.

@@ -160,17 +160,13 @@ func todoList(todos []wire.Todo) string {
 // readable returns a JSON string as its text, and other JSON indented.
 func readable(value []byte) block {
 	var text string
-	err := json.Unmarshal(value, &text)
-	if err == nil {
+	if json.Unmarshal(value, &text) == nil {
 		return block{outputBlock, text}
 	}
 	// Indentation grows with the square of the nesting.
-	if bytes.Count(value, []byte("{"))+bytes.Count(value, []byte("[")) > 200 {
-		return block{jsonBlock, string(value)}
-	}
+	mayBeDeep := bytes.Count(value, []byte("{"))+bytes.Count(value, []byte("[")) > 200
 	var b bytes.Buffer
-	err = json.Indent(&b, value, "", "  ")
-	if err != nil {
+	if mayBeDeep || json.Indent(&b, value, "", "  ") != nil {
 		return block{jsonBlock, string(value)}
 	}
 	return block{jsonBlock, b.String()}
