@@ -110,7 +110,7 @@ var views = map[string]view{
 		return table.Usage{}.ByRun(runs(e)).WriteMarkdown(w)
 	},
 	"usage-csv": func(w io.Writer, e stream, _ render.Options) error {
-		return record.WriteCSV(w, new(record.Maker).FlatUsage(record.BlankRun()), record.Each(runs(e), (*record.Maker).FlatUsage))
+		return record.WriteCSV(w, record.RunFields((*record.Maker).FlatUsage), record.Each(runs(e), (*record.Maker).FlatUsage))
 	},
 	"events-json": valuesView(func(e stream) iter.Seq[decode.Value] { return render.Events(e, false) }),
 	"messages-json": valuesView(func(e stream) iter.Seq[decode.Value] {

@@ -10,14 +10,14 @@ import (
 	"github.com/cstream/cstream/internal/table"
 )
 
-// WriteCSV writes a header with the fields of model, and then each record as it
-// comes. Null is an empty cell, and a list is JSON.
-func WriteCSV(w io.Writer, model decode.Value, records iter.Seq[decode.Value]) error {
-	cells := Fields(model)
-	if err := table.WriteCSVRow(w, cells); err != nil {
+// WriteCSV writes the header, and then each record as it comes.
+// Null is an empty cell, and a list is JSON.
+func WriteCSV(w io.Writer, header []string, records iter.Seq[decode.Value]) error {
+	if err := table.WriteCSVRow(w, header); err != nil {
 		return err
 	}
 	var tree scan.Tree
+	var cells []string
 	for record := range records {
 		cells = cells[:0]
 		for _, v := range tree.Parse(record.JSON).Members() {

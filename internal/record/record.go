@@ -38,9 +38,10 @@ func Fields(record decode.Value) (names []string) {
 	return names
 }
 
-// BlankRun returns a run of which nothing is known, to list the fields of its records.
-func BlankRun() usage.Record {
-	return usage.Record{Run: &dedup.Run{Input: new(wire.Input), Agent: new(wire.Agent)}}
+// RunFields returns the fields of the record that one of Maker's methods makes of a run.
+func RunFields(record func(*Maker, usage.Record) decode.Value) []string {
+	blank := usage.Record{Run: &dedup.Run{Input: new(wire.Input), Agent: new(wire.Agent)}}
+	return Fields(record(new(Maker), blank))
 }
 
 // Call returns the record of an event's call.

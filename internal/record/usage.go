@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"math/big"
 	"strings"
 
@@ -96,11 +97,7 @@ var keyFields = map[usage.Key]string{usage.Session: "session_id", usage.Project:
 func Group(keys []usage.Key) func(*Maker, *usage.Group) decode.Value {
 	return func(m *Maker, g *usage.Group) decode.Value {
 		for i, key := range keys {
-			name, renamed := keyFields[key]
-			if !renamed {
-				name = string(key)
-			}
-			m.o.Text(name, g.Values[i])
+			m.o.Text(cmp.Or(keyFields[key], string(key)), g.Values[i])
 		}
 		m.o.Int("runs", int64(g.Runs), true)
 		m.o.Int("runs_without_usage", int64(g.RunsWithoutUsage), true)
@@ -119,9 +116,9 @@ func Group(keys []usage.Key) func(*Maker, *usage.Group) decode.Value {
 	}
 }
 
-// BlankGroup returns the record of a group of no runs.
-func BlankGroup(keys []usage.Key) decode.Value {
-	return Group(keys)(new(Maker), &usage.Group{Values: make([]string, len(keys))})
+// GroupFields returns the fields of a group's record.
+func GroupFields(keys []usage.Key) []string {
+	return Fields(Group(keys)(new(Maker), &usage.Group{Values: make([]string, len(keys))}))
 }
 
 func (m *Maker) addSum(name string, n *big.Int) {

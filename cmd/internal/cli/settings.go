@@ -179,7 +179,7 @@ func (s *session) checkSortField(groupBy []usage.Key) error {
 	}
 	fields := runFields()
 	if groupBy != nil {
-		fields = record.Fields(record.BlankGroup(groupBy))
+		fields = record.GroupFields(groupBy)
 	}
 	if !slices.Contains(fields, s.flags.sort) {
 		return errors.New("bad value for --sort: want one of " + strings.Join(fields, ", "))
@@ -187,4 +187,4 @@ func (s *session) checkSortField(groupBy []usage.Key) error {
 	return nil
 }
 
-func runFields() []string { return record.Fields(new(record.Maker).Run(record.BlankRun())) }
+func runFields() []string { return record.RunFields((*record.Maker).Run) }

@@ -22,8 +22,8 @@ func usageCommand(env *Env, f *flags) *cobra.Command {
 		Short: "Add up tokens, time and cost",
 		Long: `Show what each run used, or add runs up in groups. A run counts once however
 many copies of its log there are, and what is unknown never counts as 0.` + inputHelp +
-			fieldsHelp("With --json or -q, a run's record has", record.Fields(new(record.Maker).Usage(record.BlankRun()))) +
-			fieldsHelp("A group's has its keys, with project as cwd, and", record.Fields(record.BlankGroup(nil))),
+			fieldsHelp("With --json or -q, a run's record has", record.RunFields((*record.Maker).Usage)) +
+			fieldsHelp("A group's has its keys, with project as cwd, and", record.GroupFields(nil)),
 		Example: `  cstream usage --json run.ndjson
   cstream usage --by project,week --since 30d --fail-on none logs/
   cstream usage --by agent,model --prices prices.json --sort cost_usd logs/`,

@@ -54,7 +54,7 @@ func (o *Output) Usage(format Format) loop.Handler {
 		case JSON:
 			return o.printAll(record.Each(runs, (*record.Maker).Usage))
 		case CSV:
-			return record.WriteCSV(o.w, new(record.Maker).FlatUsage(record.BlankRun()), record.Each(runs, (*record.Maker).FlatUsage))
+			return record.WriteCSV(o.w, record.RunFields((*record.Maker).FlatUsage), record.Each(runs, (*record.Maker).FlatUsage))
 		}
 		return o.table(o.Tables.ByRun(runs), format)
 	})
@@ -70,7 +70,7 @@ func (o *Output) Groups(keys []usage.Key, ranking choose.Ranking, format Format)
 		case JSON:
 			return o.printAll(records)
 		case CSV:
-			return record.WriteCSV(o.w, record.BlankGroup(keys), records)
+			return record.WriteCSV(o.w, record.GroupFields(keys), records)
 		}
 		tables := o.Tables
 		tables.Bars = tables.Bars && format != Markdown
@@ -85,7 +85,7 @@ func (o *Output) Runs(format Format) loop.Handler {
 		case JSON:
 			return o.printAll(records)
 		case CSV:
-			return record.WriteCSV(o.w, new(record.Maker).Run(record.BlankRun()), records)
+			return record.WriteCSV(o.w, record.RunFields((*record.Maker).Run), records)
 		}
 		return o.table(o.Tables.Runs(runs), format)
 	})
