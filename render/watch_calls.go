@@ -21,16 +21,14 @@ type subagent struct {
 	depth int
 }
 
-// A mark opens a call's line: a sign on a terminal, and a word elsewhere.
-type mark struct{ sign, word string }
+// running stands in for the status of a call that has not ended.
+const running wire.Status = "running"
 
-var (
-	marks = map[wire.Status]mark{
-		dedup.CallOK: {"✓", "ok"}, dedup.CallFailed: {"✗", "failed"}, dedup.CallDenied: {"!", "denied"},
-		dedup.CallBackground: {"»", "background"}, dedup.CallUnfinished: {"…", "unfinished"}, dedup.CallUnknown: {"?", "unknown"},
-	}
-	running = mark{"▸", "running"}
-)
+// signs open a call's line on a terminal. Elsewhere its status does.
+var signs = map[wire.Status]string{
+	dedup.CallOK: "✓", dedup.CallFailed: "✗", dedup.CallDenied: "!",
+	dedup.CallBackground: "»", dedup.CallUnfinished: "…", dedup.CallUnknown: "?", running: "▸",
+}
 
 // isTodoList reports whether a call is a to-do list, which may stay open for a whole run.
 func isTodoList(c *dedup.Call) bool { return c.Tool == wire.TodoTool }
@@ -88,7 +86,7 @@ func (v *watcher) callEnded(ev *dedup.Event) {
 	if v.terminal() && (c.Status == dedup.CallDenied || c.Status == dedup.CallUnfinished) {
 		about = strings.TrimSuffix(string(c.Status)+": "+c.Error, ": ")
 	}
-	indent := v.showCall(ev, marks[c.Status], about, style.Elapsed(c.Duration)) + "  "
+	indent := v.showCall(ev, c.Status, about, style.Elapsed(c.Duration)) + "  "
 	switch {
 	case v.Verbose && c.Change != "":
 		v.showDiff(c, indent)
@@ -110,7 +108,7 @@ func (v *watcher) showTodos(ev *dedup.Event) bool {
 		run.todos = ev.Call.Target + progress
 		shown := *ev
 		shown.Call = &dedup.Call{Tool: "to-do", Target: ev.Call.Target, ParentID: ev.Call.ParentID, Status: dedup.CallOK}
-		v.showCall(&shown, marks[dedup.CallOK], progress, "")
+		v.showCall(&shown, dedup.CallOK, progress, "")
 	}
 	return total > 0
 }
@@ -127,7 +125,7 @@ func (r *watchedRun) depthOf(c *dedup.Call) int {
 }
 
 // showCall writes a call's line, under that of its subagent, and returns its indentation.
-func (v *watcher) showCall(ev *dedup.Event, m mark, about, took string) string {
+func (v *watcher) showCall(ev *dedup.Event, status wire.Status, about, took string) string {
 	c, run, tag := ev.Call, v.runs[ev.Run], v.tag(ev)
 	v.interrupt(ev.Run)
 	parent := run.subagents[c.ParentID]
@@ -135,18 +133,18 @@ func (v *watcher) showCall(ev *dedup.Event, m mark, about, took string) string {
 		v.callRow(strings.Repeat("  ", parent.depth+1)+tag, &parent.call, running, "", "")
 	}
 	v.under = parent
-	if c.Status == dedup.CallBackground && m == running {
+	if c.Status == dedup.CallBackground && status == running {
 		v.under = run.subagents[c.ID]
 	}
 	indent := strings.Repeat("  ", run.depthOf(c)+1)
-	v.callRow(indent+tag, c, m, about, took)
+	v.callRow(indent+tag, c, status, about, took)
 	return indent
 }
 
-func (v *watcher) callRow(lead string, c *dedup.Call, m mark, about, took string) {
-	word := m.sign
+func (v *watcher) callRow(lead string, c *dedup.Call, status wire.Status, about, took string) {
+	word := signs[status]
 	if !v.terminal() {
-		word = style.Pad(m.word, len("denied"))
+		word = style.Pad(string(status), len("denied"))
 	}
 	if took != "" {
 		took = "  " + v.paint(style.Dim, took)

@@ -21,31 +21,26 @@ func (t *Table) WriteMarkdown(w io.Writer) error {
 		titles = append(titles, c.Title)
 		rules = append(rules, rule)
 	}
-	var b strings.Builder
-	b.WriteString(markdownRow(titles))
-	b.WriteString(markdownRow(rules))
+	lines := []string{markdownRow(titles), markdownRow(rules)}
 	for _, row := range t.Rows {
-		b.WriteString(markdownRow(t.escapedCells(row)))
+		lines = append(lines, markdownRow(t.escapedCells(row)))
 	}
 	if len(t.Footer) > 0 {
-		b.WriteString(markdownRow(boldCells(t.Footer)))
+		lines = append(lines, markdownRow(boldCells(t.Footer)))
 	}
-	for _, note := range t.Notes {
-		b.WriteString("\n" + note + "\n")
-	}
-	b.WriteString("\n")
-	_, err := io.WriteString(w, b.String())
+	blocks := append([]string{strings.Join(lines, "\n")}, t.Notes...)
+	_, err := io.WriteString(w, strings.Join(blocks, "\n\n")+"\n\n")
 	return err
 }
 
-func markdownRow(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
+func markdownRow(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
 
 func (t *Table) escapedCells(row []string) []string {
 	cells := make([]string, len(t.Columns))
 	for i, c := range t.Columns {
 		cells[i] = row[i]
 		if c.Kind.fromStream() {
-			cells[i] = escapeMarkdown(row[i])
+			cells[i] = markdownEscaper().Replace(row[i])
 		}
 	}
 	return cells
@@ -61,11 +56,9 @@ func boldCells(row []string) []string {
 	return cells
 }
 
-// escapeMarkdown keeps one line of text from ending its cell, or from becoming
+// markdownEscaper keeps one line of text from ending its cell, or from becoming
 // inline markup, HTML, a link, an emoji or a mention. It does not escape what
 // has a meaning only at the start of a line, such as a list's "-".
-func escapeMarkdown(text string) string { return markdownEscaper().Replace(text) }
-
 var markdownEscaper = sync.OnceValue(func() *strings.Replacer {
 	// GitHub finds mentions after it has undone escapes, so those get a word joiner.
 	pairs := []string{"&", "&amp;", "<", "&lt;", ">", "&gt;", "www.", `www\.`, "@", "@&#8288;", "#", "#&#8288;"}

@@ -111,19 +111,12 @@ func setCount(to *wire.Maybe[int64], least int64) func(string) error {
 
 func setDollars(to **big.Rat) func(string) error {
 	return func(text string) error {
-		amount, ok := new(big.Rat).SetString(strings.Map(decimalOnly, text))
-		if !ok {
-			return errors.New("want a number of dollars, such as 5 or 0.50")
+		if strings.Trim(text, "0123456789.") == "" { // SetString would take a sign, an exponent or a base too
+			if amount, ok := new(big.Rat).SetString(text); ok {
+				*to = amount
+				return nil
+			}
 		}
-		*to = amount
-		return nil
+		return errors.New("want a number of dollars, such as 5 or 0.50")
 	}
-}
-
-// decimalOnly spoils a number that has a sign, an exponent or a base.
-func decimalOnly(r rune) rune {
-	if r == '.' || '0' <= r && r <= '9' {
-		return r
-	}
-	return '?'
 }

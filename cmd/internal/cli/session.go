@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"runtime"
 	"slices"
@@ -127,7 +128,7 @@ func (s *session) run(views []loop.Handler) error {
 		return err
 	}
 	if limit := s.flags.timeout; limit > 0 {
-		defer time.AfterFunc(limit, func() { stop(&verdict.TimeoutError{Limit: limit}) }).Stop()
+		defer time.AfterFunc(limit, func() { stop(fmt.Errorf("timeout: not done after %v", limit)) }).Stop()
 	}
 	if in.process != nil {
 		s.gates.Stop = stop
@@ -145,7 +146,7 @@ func (s *session) run(views []loop.Handler) error {
 
 	done := make(chan int, 1)
 	go func() { done <- l.Run(in.decoder).Status() }()
-	status := waiter{signals: signals, done: done, process: in.process, stop: stop, endQueries: s.endQueries, completeLog: in.close}.wait()
+	status := s.wait(done, signals, stop)
 	s.screen.Stdout.HideStatus()
 	if status != 0 {
 		return &exitError{status: status}

@@ -37,39 +37,30 @@ func catchSignals(env *Env, startsAgent bool) <-chan os.Signal {
 	return signals
 }
 
-// A waiter waits for the loop's exit status, and acts on signals meanwhile.
-type waiter struct {
-	signals <-chan os.Signal
-	done    <-chan int
-	process *agent.Process // nil if there is no child
-
-	stop                    func(cause error)
-	endQueries, completeLog func()
-}
-
-// wait lets the loop wind down by itself after a signal, unless it is stuck.
-func (w waiter) wait() int {
+// wait returns the loop's exit status, and acts on signals meanwhile. After one it lets
+// the loop wind down by itself, unless it is stuck.
+func (s *session) wait(done <-chan int, signals <-chan os.Signal, stop func(cause error)) int {
 	var first syscall.Signal
 	stuck := make(chan struct{})
 	for {
 		select {
-		case status := <-w.done:
+		case status := <-done:
 			if first != 0 {
 				return verdict.Signal + int(first)
 			}
 			return status
 		case <-stuck:
 			return verdict.Signal + int(first)
-		case received := <-w.signals:
+		case received := <-signals:
 			sig, _ := received.(syscall.Signal)
 			switch {
-			case controlJob(sig, w.process):
+			case controlJob(sig, s.in.process):
 			case first == 0:
 				first = sig
-				w.stop(&agent.SignalError{Signal: sig})
-				go w.giveUp(stuck)
-			case w.process != nil:
-				w.process.Signal(sig)
+				stop(&agent.SignalError{Signal: sig})
+				go s.giveUp(stuck)
+			case s.in.process != nil:
+				s.in.process.Signal(sig)
 			}
 		}
 	}
@@ -77,17 +68,17 @@ func (w waiter) wait() int {
 
 // giveUp ends a loop that is stuck in a query that loops, or on an output that
 // nobody reads.
-func (w waiter) giveUp(stuck chan<- struct{}) {
-	if w.process != nil {
-		<-w.process.Exited()
+func (s *session) giveUp(stuck chan<- struct{}) {
+	if s.in.process != nil {
+		<-s.in.process.Exited()
 	}
 	time.Sleep(time.Second)
-	w.endQueries()
+	s.endQueries()
 	time.Sleep(2 * time.Second)
 
 	logged := make(chan struct{})
 	go func() {
-		w.completeLog()
+		s.in.close()
 		close(logged)
 	}()
 	select {

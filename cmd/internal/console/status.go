@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/cstream/cstream/internal/style"
 )
 
 const (
@@ -61,9 +63,6 @@ func (c *screen) draw(text string, elapsed time.Duration, dim bool) {
 	spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 	// The margin keeps the ^C that a terminal echoes on this line too.
 	text = ansi.Truncate(fmt.Sprintf("%c %s", spinner[int(elapsed/tick)%len(spinner)], text), width-3, "…")
-	if dim {
-		text = "\x1b[2m" + text + "\x1b[m"
-	}
 	move := "\r"
 	if st.undo == "" {
 		st.undo = "\r" + ansi.EraseLineRight
@@ -71,7 +70,7 @@ func (c *screen) draw(text string, elapsed time.Duration, dim bool) {
 			move, st.undo = "\r\n", st.undo+ansi.CursorUp(1)+ansi.CursorForward(column)
 		}
 	}
-	st.write(move + text + ansi.EraseLineRight)
+	st.write(move + style.Dim.Paint(dim, text) + ansi.EraseLineRight)
 }
 
 func (c *screen) erase() {

@@ -6,25 +6,13 @@ import (
 	"math/big"
 
 	"github.com/cstream/cstream/cmd/internal/loop"
-	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
 )
 
-// A Budget limits the sum of all the runs.
-type Budget struct {
-	MaxTokens wire.Maybe[int64]
-	MaxCost   *big.Rat // nil is no limit
-	Prices    usage.Prices
-}
-
-func (b *Budget) hasBudget() bool { return b.MaxTokens.Known || b.MaxCost != nil }
-
-type spending struct {
-	usage.Sums
-	partlyKnown int // runs that used more than their figures say
-}
+// hasBudget reports whether any gate limits the sum of all the runs.
+func (r *Rules) hasBudget() bool { return r.MaxTokens.Known || r.MaxCost != nil }
 
 // budgetHandler adds up the runs, each of them once, whatever the view does with copies.
 func (g *Gates) budgetHandler() loop.Handler {
@@ -32,15 +20,16 @@ func (g *Gates) budgetHandler() loop.Handler {
 		return loop.Handler{}
 	}
 	ends := loop.NewFeed(func(ends iter.Seq[*dedup.Event]) error {
-		var spent spending
+		var spent usage.Sums
+		partlyKnown := 0 // runs that used more than their figures say
 		ledger := usage.Ledger{Prices: g.Prices}
 		for r := range ledger.Records(ends) {
 			spent.Add(r)
 			if r.Tokens != nil && r.Usage.Incomplete {
-				spent.partlyKnown++
+				partlyKnown++
 			}
 		}
-		g.judgeSpending(&spent)
+		g.judgeSpending(&spent, spent.RunsWithoutUsage+partlyKnown)
 		return nil
 	})
 	return loop.Handler{
@@ -51,8 +40,8 @@ func (g *Gates) budgetHandler() loop.Handler {
 	}
 }
 
-func (g *Gates) judgeSpending(s *spending) {
-	unknown := s.RunsWithoutUsage + s.partlyKnown
+// judgeSpending is told how many runs have usage that is unknown, in whole or in part.
+func (g *Gates) judgeSpending(s *usage.Sums, unknown int) {
 	if g.MaxTokens.Known {
 		flag := fmt.Sprint("--max-tokens ", g.MaxTokens.Value, ": ")
 		switch {

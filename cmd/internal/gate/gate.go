@@ -4,6 +4,7 @@ package gate
 import (
 	"context"
 	"fmt"
+	"math/big"
 	"strings"
 
 	"github.com/cstream/cstream/cmd/internal/loop"
@@ -19,9 +20,9 @@ import (
 // Rules are the gates that the user has set.
 type Rules struct {
 	FailIf, StopIf             []Condition
-	MaxCalls                   wire.Maybe[int64]
+	MaxCalls, MaxTokens        wire.Maybe[int64]
+	MaxCost                    *big.Rat // nil is no limit
 	FailOnDenied, FailOnFailed bool
-	Budget
 }
 
 // A Condition is a jq expression over a call's full record.
@@ -39,7 +40,8 @@ func (r *Rules) onCalls() bool { return len(r.FailIf)+len(r.StopIf) > 0 || r.Max
 // Gates apply Rules to one pass over the inputs.
 type Gates struct {
 	Rules
-	Judge *verdict.Judge
+	Prices usage.Prices
+	Judge  *verdict.Judge
 	// Stop, if set, stops the child.
 	Stop func(cause error)
 	// DeferTrips is set if only some runs will count, so that what a run trips is

@@ -3,8 +3,6 @@ package verdict
 import (
 	"context"
 	"errors"
-	"fmt"
-	"time"
 
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/agent"
@@ -14,17 +12,13 @@ import (
 // ErrNoOutput is the cause of a stop for want of anyone to read for.
 var ErrNoOutput = errors.New("the output was closed")
 
-// A TimeoutError is the cause of a stop by --timeout.
-type TimeoutError struct{ Limit time.Duration }
-
-func (e *TimeoutError) Error() string { return fmt.Sprintf("timeout: not done after %v", e.Limit) }
-
 // A GateError is the cause of a stop by a gate.
 type GateError struct{ Message string }
 
 func (e *GateError) Error() string { return e.Message }
 
-// Stopped takes the cause for which the input was cut off.
+// Stopped takes the cause for which the input was cut off. Any but a closed output,
+// a gate or a signal is a timeout.
 func (j *Judge) Stopped(cause error) {
 	var signal *agent.SignalError
 	switch {
