@@ -3,12 +3,14 @@ package decode
 import (
 	"bytes"
 
+	"github.com/cstream/cstream/decode/scan"
+
 	"github.com/segmentio/asm/utf8"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/agents"
 	"github.com/cstream/cstream/internal/dialect"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // maxBatch bounds the events held at once, however short the lines are.
@@ -94,7 +96,7 @@ func (b *block) nextLine() {
 	b.salvage(line)
 }
 
-func (b *block) addValue(v scan.Value) {
+func (b *block) addValue(v rawjson.Value) {
 	err := agents.Parse(&b.Batch, b.line, v)
 	switch {
 	case err != nil && b.verbatim:

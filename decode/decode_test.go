@@ -17,9 +17,9 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/cstream/cstream/bench"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/madeup"
 )
 
 func readFile(t testing.TB, name string) string {
@@ -232,7 +232,7 @@ func TestTheLimitOnALine(t *testing.T) {
 }
 
 func TestAWarmDecoderDoesNotAllocate(t *testing.T) {
-	stream := string(bench.Stream(bench.Profiles[0], 1, 1)) + readFile(t, "rough.ndjson") +
+	stream := string(madeup.Stream(madeup.Profiles[0], 1, 1)) + readFile(t, "rough.ndjson") +
 		readFile(t, "cases/tools-function.ndjson") + readFile(t, "cases/usage-not-countable.ndjson") +
 		readFile(t, "cases/text-thinking.ndjson") + readFile(t, "cases/saved-reserialised.ndjson") + readFile(t, "cases/saved-ci-log.ndjson")
 	lines := strings.Count(stream, "\n")

@@ -7,7 +7,7 @@ import (
 )
 
 // The causes that a LineError holds, besides a *wire.ForeignError, wire.ErrShape
-// and a fault in the syntax of JSON.
+// and those of package scan.
 var (
 	// ErrTooLong means that a line was skipped for being longer than MaxLine.
 	ErrTooLong = errors.New("longer than the limit of 128 MiB")

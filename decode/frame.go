@@ -9,7 +9,7 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/feed"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 const readSize = 128 << 10
@@ -142,7 +142,7 @@ func (a *asIs) Transform(dst, src []byte, atEOF bool) (written, used int, err er
 
 func isWholeObject(line []byte) bool {
 	start := objectStart(line)
-	return start >= 0 && new(scan.Tree).Parse(line[start:]).IsObject()
+	return start >= 0 && new(rawjson.Tree).Parse(line[start:]).IsObject()
 }
 
 func (f *framer) close() {

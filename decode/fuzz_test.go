@@ -12,9 +12,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/cstream/cstream/bench"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/madeup"
 )
 
 func addCases(f *testing.F, add func([]byte)) {
@@ -28,7 +28,7 @@ func addCases(f *testing.F, add func([]byte)) {
 			f.Fatal(err)
 		}
 		for seed := range uint64(4) {
-			add(bench.Mangle(data[:min(len(data), 12<<10)], seed))
+			add(madeup.Mangle(data[:min(len(data), 12<<10)], seed))
 		}
 	}
 }

@@ -5,11 +5,12 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/cstream/cstream/decode/scan"
+
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/agents"
-	"github.com/cstream/cstream/internal/scan"
 )
 
 // salvage deals with a line that is not just one JSON object. It may be blank,

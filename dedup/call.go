@@ -9,7 +9,7 @@ import (
 	"github.com/cstream/cstream/internal/agents"
 	"github.com/cstream/cstream/internal/dialect"
 	"github.com/cstream/cstream/internal/emit"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // The ways in which a call ends. Package wire explains them.
@@ -89,7 +89,7 @@ func (c *Call) Contents() wire.Contents {
 	if evidence == nil {
 		evidence = c.result
 	}
-	var args, result scan.Tree
+	var args, result rawjson.Tree
 	contents := d.Inspect(dialect.Evidence{ID: c.ID, Tool: c.Tool, Args: args.Parse(c.args), Result: result.Parse(evidence)})
 	if c.masker != nil {
 		for _, text := range []*string{&contents.Output.Value, &contents.Before.Value, &contents.After.Value} {

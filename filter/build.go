@@ -5,14 +5,14 @@ import (
 	"math"
 
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // A builder makes the values that gojq works on. They are the same as those of
 // encoding/json with UseNumber, so numbers keep their digits.
 type builder struct {
-	scan.Tree
-	index   []scan.Member
+	rawjson.Tree
+	index   []rawjson.Member
 	pending []member
 	order   []int
 	encoded encoded
@@ -21,7 +21,7 @@ type builder struct {
 // build returns nil for no JSON too.
 func (b *builder) build(src []byte) any { return build(b.Parse(src)) }
 
-func build(v scan.Value) any {
+func build(v rawjson.Value) any {
 	switch {
 	case v.IsString():
 		return v.String()
@@ -61,7 +61,7 @@ func (b *builder) buildSome(v decode.Value, fields []string) map[string]any {
 }
 
 // members returns the members of an object, on loan until Recycle.
-func (b *builder) members(v decode.Value) []scan.Member {
+func (b *builder) members(v decode.Value) []rawjson.Member {
 	if v.Members != nil {
 		return v.Members
 	}
@@ -70,7 +70,7 @@ func (b *builder) members(v decode.Value) []scan.Member {
 }
 
 // lookUp returns the JSON of a member, or nil. Of two with one key, the last wins.
-func lookUp(members []scan.Member, key string) []byte {
+func lookUp(members []rawjson.Member, key string) []byte {
 	for i := len(members) - 1; i >= 0; i-- {
 		if string(members[i].Key) == key {
 			return members[i].Value

@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // encoded is an array or object that a shortcut has found, as JSON in the form
@@ -14,12 +14,12 @@ type encoded []byte
 
 type member struct {
 	key   []byte
-	value scan.Value
+	value rawjson.Value
 }
 
 // output returns a value, less some keys, as it is to be printed. It is on loan
 // until the next one.
-func (b *builder) output(v scan.Value, without []string) Output {
+func (b *builder) output(v rawjson.Value, without []string) Output {
 	if !v.IsObject() && !v.IsArray() {
 		return Output{build(v)}
 	}
@@ -29,7 +29,7 @@ func (b *builder) output(v scan.Value, without []string) Output {
 
 // appendEncoded must agree with building v and having gojq encode it, which it
 // does itself for any string that is unusual.
-func (b *builder) appendEncoded(dst []byte, v scan.Value, without []string) []byte {
+func (b *builder) appendEncoded(dst []byte, v rawjson.Value, without []string) []byte {
 	switch {
 	case v.IsObject():
 		return b.appendObject(dst, v, without)
@@ -45,7 +45,7 @@ func (b *builder) appendEncoded(dst []byte, v scan.Value, without []string) []by
 	return append(dst, v.JSON()...)
 }
 
-func (b *builder) appendObject(dst []byte, v scan.Value, without []string) []byte {
+func (b *builder) appendObject(dst []byte, v rawjson.Value, without []string) []byte {
 	outer := len(b.pending) // the members of the objects around this one
 	for key, value := range v.Members() {
 		if !slices.Contains(without, string(key)) {

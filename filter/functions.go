@@ -8,7 +8,7 @@ import (
 
 	"github.com/itchyny/gojq"
 
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // functions returns cstream's own functions, and those of jq that gojq leaves
@@ -69,7 +69,7 @@ func variables(options Options) (names []string, values []any, err error) {
 		named[name] = text
 	}
 	for name, text := range options.JSONArgs {
-		value := new(scan.Tree).Parse([]byte(text))
+		value := new(rawjson.Tree).Parse([]byte(text))
 		if !value.Present() {
 			return nil, nil, fmt.Errorf("--argjson %s: the value is not valid JSON", name)
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/itchyny/gojq"
 
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // A shortcut is what a query's syntax shows about its work on an object. The
@@ -80,7 +80,7 @@ func (s *shortcut) addTests(condition *gojq.Query) bool {
 
 func (s *shortcut) rulesOut(b *builder, v decode.Value) bool {
 	return slices.ContainsFunc(s.tests, func(t test) bool {
-		text, _ := scan.CutString(lookUp(b.members(v), t.key))
+		text, _ := rawjson.CutString(lookUp(b.members(v), t.key))
 		return text == nil || string(b.Unquote(text)) != t.value
 	})
 }

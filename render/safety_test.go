@@ -12,8 +12,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/cstream/cstream/bench"
 	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/madeup"
 	"github.com/cstream/cstream/render"
 )
 
@@ -23,7 +23,7 @@ func FuzzPipeline(f *testing.F) {
 	names := slices.Sorted(maps.Keys(views))
 	for i, data := range cases(f) {
 		for view := i % 3; view < len(names); view += 3 {
-			f.Add(bench.Mangle(data, uint64((i+view)%4)), uint8(view), uint8(i*view))
+			f.Add(madeup.Mangle(data, uint64((i+view)%4)), uint8(view), uint8(i*view))
 		}
 	}
 	for view := range names {

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 const maxPricesFile = 1 << 20
@@ -58,7 +58,7 @@ func ReadPrices(r io.Reader) (Prices, error) {
 	return p, nil
 }
 
-func readPrice(model string, fields scan.Value) (price, error) {
+func readPrice(model string, fields rawjson.Value) (price, error) {
 	pattern := strings.ToLower(strings.TrimSpace(model))
 	if pattern == "" {
 		return price{}, errors.New("names no model")
@@ -89,17 +89,17 @@ func readPrice(model string, fields scan.Value) (price, error) {
 
 // parseObject returns a JSON object with its members as they are written. Decoding
 // into a map or a struct would hide their order, duplicates or letter case.
-func parseObject(data []byte) (scan.Value, error) {
+func parseObject(data []byte) (rawjson.Value, error) {
 	if !bytes.HasPrefix(bytes.TrimLeft(data, " \t\r\n"), []byte("{")) {
-		return scan.Value{}, errors.New(`want a JSON object, such as {"MODEL": {"input": 1, "output": 5, "cache_read": 0.1, "cache_write": 0}}`)
+		return rawjson.Value{}, errors.New(`want a JSON object, such as {"MODEL": {"input": 1, "output": 5, "cache_read": 0.1, "cache_write": 0}}`)
 	}
 	// Unmarshal checks the whole text, and says where in it the fault is.
 	var syntax *json.SyntaxError
 	if errors.As(json.Unmarshal(data, new(json.RawMessage)), &syntax) {
 		line := 1 + bytes.Count(data[:syntax.Offset-1], []byte("\n"))
-		return scan.Value{}, fmt.Errorf("line %d: not valid JSON; look for a comment, or a comma too many or too few", line)
+		return rawjson.Value{}, fmt.Errorf("line %d: not valid JSON; look for a comment, or a comma too many or too few", line)
 	}
-	return new(scan.Tree).Parse(bytes.Map(func(r rune) rune { return r }, data)), nil // Map writes U+FFFD for bad bytes
+	return new(rawjson.Tree).Parse(bytes.Map(func(r rune) rune { return r }, data)), nil // Map writes U+FFFD for bad bytes
 }
 
 // dollars returns the exact value of a JSON number, or nil if it is no price.

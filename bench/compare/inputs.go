@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/cstream/cstream/bench"
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/internal/madeup"
 )
 
 // An input is a file of one agent's runs.
@@ -26,7 +26,7 @@ func (in input) name() string { return strings.TrimSuffix(filepath.Base(in.path)
 
 // makeInputs generates an input for each profile, and adds the given files.
 func makeInputs(dir string, size int, files []string) (inputs []input, err error) {
-	for _, p := range bench.Profiles {
+	for _, p := range madeup.Profiles {
 		in := input{filepath.Join(dir, p.Name+".ndjson"), p.Agent, true}
 		if err := generate(in.path, p, size); err != nil {
 			return nil, err
@@ -43,13 +43,13 @@ func makeInputs(dir string, size int, files []string) (inputs []input, err error
 	return inputs, nil
 }
 
-func generate(name string, p bench.Profile, size int) error {
+func generate(name string, p madeup.Profile, size int) error {
 	f, err := os.Create(name)
 	if err != nil {
 		return err
 	}
 	w := bufio.NewWriter(f)
-	return errors.Join(bench.Generate(w, p, 1, size), w.Flush(), f.Sync(), f.Close())
+	return errors.Join(madeup.Generate(w, p, 1, size), w.Flush(), f.Sync(), f.Close())
 }
 
 // agentOf names the agent of a file's first run.
@@ -69,6 +69,6 @@ func agentOf(file string) (string, error) {
 // smallInput writes a whole run of 20 lines.
 func smallInput(dir string) (input, error) {
 	in := input{filepath.Join(dir, "20 lines.ndjson"), "cursor", true}
-	lines := strings.SplitAfter(string(bench.Stream(bench.Profiles[1], 1, 1)), "\n")
+	lines := strings.SplitAfter(string(madeup.Stream(madeup.Profiles[1], 1, 1)), "\n")
 	return in, os.WriteFile(in.path, []byte(strings.Join(lines[:19], "")+lines[len(lines)-2]), 0o600)
 }

@@ -3,12 +3,12 @@ package agents
 import (
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // Parse adds the events of one JSON value, at least one, to a batch. After an error
 // it has added none.
-func Parse(b *dialect.Batch, number int, v scan.Value) error {
+func Parse(b *dialect.Batch, number int, v rawjson.Value) error {
 	line := dialect.Line{Value: v, Type: v.Get("type").Text()}
 	d, err := dialectOf(line)
 	if err != nil {

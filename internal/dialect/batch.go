@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // omits reports whether the text of such an event is omitted.
@@ -30,14 +30,14 @@ type Batch struct {
 	// SessionID, Time and Partial before it adds any.
 	Line wire.Event
 
-	Tree  scan.Tree // of the current line
-	Inner scan.Tree // for JSON in a string
+	Tree  rawjson.Tree // of the current line
+	Inner rawjson.Tree // for JSON in a string
 
 	details []wire.Detail
 	calls   []wire.Call
 	endings []wire.Ending
 	shares  []wire.Share
-	members []scan.Member
+	members []rawjson.Member
 	joined  []byte
 	shape   shape
 }
@@ -62,7 +62,7 @@ func (b *Batch) Begin(number int, raw []byte) {
 const maxMembers = 32
 
 // ListMembers gives the current line's events their Members.
-func (b *Batch) ListMembers(line scan.Value) {
+func (b *Batch) ListMembers(line rawjson.Value) {
 	first := len(b.members)
 	b.members = line.AppendMembers(b.members, maxMembers)
 	if len(b.members) > first {
@@ -86,7 +86,7 @@ func (b *Batch) Add(kind wire.Kind) *wire.Event {
 }
 
 // AddText adds an event with its Text, unless that is omitted.
-func (b *Batch) AddText(kind wire.Kind, text scan.Quoted) *wire.Event {
+func (b *Batch) AddText(kind wire.Kind, text rawjson.Quoted) *wire.Event {
 	ev := b.Add(kind)
 	if !b.omits(kind) {
 		b.setText(ev, text)
@@ -94,7 +94,7 @@ func (b *Batch) AddText(kind wire.Kind, text scan.Quoted) *wire.Event {
 	return ev
 }
 
-func (b *Batch) setText(ev *wire.Event, text scan.Quoted) {
+func (b *Batch) setText(ev *wire.Event, text rawjson.Quoted) {
 	ev.Text = b.Tree.Unquote(text)
 	if len(ev.Text) != len(text) {
 		ev.LowHalf, ev.HighHalf = text.Halves()
@@ -139,7 +139,7 @@ func (b *Batch) Word(word string) []byte {
 }
 
 // ContentText is the function of that name, in the batch's memory.
-func (b *Batch) ContentText(v scan.Value) []byte {
+func (b *Batch) ContentText(v rawjson.Value) []byte {
 	start := len(b.joined)
 	b.joined = appendContent(b.joined, start, v)
 	return slices.Clip(b.joined[start:])

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // A Dialect is all that cstream knows of one agent. No code outside a dialect's
@@ -39,7 +39,7 @@ type Dialect struct {
 
 // A Line is one JSON object of a stream.
 type Line struct {
-	scan.Value
+	rawjson.Value
 	Type []byte
 }
 
@@ -50,7 +50,7 @@ type Tracker interface{ Track(*wire.Event) }
 // Evidence is what a Call kept for Dialect.Inspect.
 type Evidence struct {
 	ID, Tool     string
-	Args, Result scan.Value // Result is the call's Evidence, if it had any
+	Args, Result rawjson.Value // Result is the call's Evidence, if it had any
 }
 
 // Speech is some text of a run, to be written as a line of its stream.

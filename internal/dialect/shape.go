@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // A shape is the last delta that was parsed in full, less its text and its
@@ -23,7 +23,7 @@ type shape struct {
 // may differ from it only in two values. The string text is the event's Text,
 // if it has any. After it comes stamp: the event's Time in Unix milliseconds, or
 // a string that means nothing.
-func (b *Batch) ExpectMore(text, stamp scan.Value) {
+func (b *Batch) ExpectMore(text, stamp rawjson.Value) {
 	ev := &b.Events[len(b.Events)-1]
 	// Slices of one array end together, so capacities give their offsets.
 	textAt, stampAt := cap(ev.Raw)-cap(text.JSON()), cap(ev.Raw)-cap(stamp.JSON())
@@ -51,7 +51,7 @@ func (b *Batch) AddExpected(number int, lines []byte) int {
 	if !ok || sh.head == nil {
 		return 0
 	}
-	text, rest := scan.CutString(rest)
+	text, rest := rawjson.CutString(rest)
 	rest, ok = bytes.CutPrefix(rest, sh.middle)
 	if !ok || text == nil {
 		return 0
@@ -79,10 +79,10 @@ func (b *Batch) AddExpected(number int, lines []byte) int {
 // cutStamp returns the stamp that src starts with, and what follows or else nil.
 func (sh *shape) cutStamp(src []byte) (time.Time, []byte) {
 	if !sh.stampIsTime {
-		_, rest := scan.CutString(src)
+		_, rest := rawjson.CutString(src)
 		return time.Time{}, rest
 	}
-	ms, size := scan.Digits(src)
+	ms, size := rawjson.Digits(src)
 	if size == 0 || ms > MaxTime {
 		return time.Time{}, nil
 	}

@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // Number reads a whole number, which may be in a string.
-func Number(v scan.Value) wire.Maybe[int64] {
+func Number(v rawjson.Value) wire.Maybe[int64] {
 	if text := v.Quoted(); text != nil {
-		n, size := scan.Digits(text)
+		n, size := rawjson.Digits(text)
 		if size == 0 || size < len(text) {
 			return wire.Maybe[int64]{}
 		}
@@ -23,7 +23,7 @@ func Number(v scan.Value) wire.Maybe[int64] {
 }
 
 // Counter reads a count of tokens: a whole number that is not negative.
-func Counter(v scan.Value) wire.Maybe[int64] {
+func Counter(v rawjson.Value) wire.Maybe[int64] {
 	n, ok := v.Int()
 	if !ok || n < 0 || n > wire.MaxCounter {
 		return wire.Maybe[int64]{}
@@ -32,24 +32,24 @@ func Counter(v scan.Value) wire.Maybe[int64] {
 }
 
 // Counters reads the four counters of Tokens, and reports whether all are sound.
-func Counters(input, output, cacheRead, cacheWrite scan.Value) (wire.Tokens, bool) {
+func Counters(input, output, cacheRead, cacheWrite rawjson.Value) (wire.Tokens, bool) {
 	i, o, r, w := Counter(input), Counter(output), Counter(cacheRead), Counter(cacheWrite)
 	return wire.Tokens{Input: i.Value, Output: o.Value, CacheRead: r.Value, CacheWrite: w.Value}, i.Known && o.Known && r.Known && w.Known
 }
 
 // milliseconds reads a number from 0 to limit, and drops its fraction.
-func milliseconds(v scan.Value, limit int64) (int64, bool) {
+func milliseconds(v rawjson.Value, limit int64) (int64, bool) {
 	n := Number(v)
 	if !n.Known && !bytes.ContainsAny(v.JSON(), "eE") {
 		whole, _, _ := bytes.Cut(v.JSON(), []byte{'.'})
-		value, size := scan.Digits(whole)
+		value, size := rawjson.Digits(whole)
 		n = wire.Maybe[int64]{Value: value, Known: size > 0 && size == len(whole)}
 	}
 	return n.Value, n.Known && 0 <= n.Value && n.Value <= limit
 }
 
 // Duration reads a number of milliseconds.
-func Duration(v scan.Value) wire.Maybe[time.Duration] {
+func Duration(v rawjson.Value) wire.Maybe[time.Duration] {
 	ms, ok := milliseconds(v, math.MaxInt64/int64(time.Millisecond))
 	if !ok {
 		return wire.Maybe[time.Duration]{}
@@ -61,7 +61,7 @@ func Duration(v scan.Value) wire.Maybe[time.Duration] {
 const MaxTime = 253402300799999
 
 // UnixTime reads a time in Unix milliseconds. It is zero if there is none.
-func UnixTime(v scan.Value) time.Time {
+func UnixTime(v rawjson.Value) time.Time {
 	if !v.Present() {
 		return time.Time{}
 	}
@@ -73,7 +73,7 @@ func UnixTime(v scan.Value) time.Time {
 }
 
 // Reason returns an error that is either a string or an object with a message.
-func Reason(v scan.Value) scan.Value {
+func Reason(v rawjson.Value) rawjson.Value {
 	if v.IsString() {
 		return v
 	}
@@ -82,10 +82,10 @@ func Reason(v scan.Value) scan.Value {
 
 // ContentText returns all the text in a tool's content, which is a string or, as
 // MCP has it, a list of blocks.
-func ContentText(v scan.Value) string { return string(appendContent(nil, 0, v)) }
+func ContentText(v rawjson.Value) string { return string(appendContent(nil, 0, v)) }
 
 // appendContent adds to the text in dst[start:], with a newline between blocks.
-func appendContent(dst []byte, start int, v scan.Value) []byte {
+func appendContent(dst []byte, start int, v rawjson.Value) []byte {
 	if v.IsObject() {
 		return appendContent(dst, start, v.Get("text"))
 	}
@@ -100,12 +100,12 @@ func appendContent(dst []byte, start int, v scan.Value) []byte {
 }
 
 // Content returns a string as known, and anything else as unknown.
-func Content(v scan.Value) wire.Maybe[string] {
+func Content(v rawjson.Value) wire.Maybe[string] {
 	return wire.Maybe[string]{Value: v.String(), Known: v.IsString()}
 }
 
 // Lines counts the lines of a file, of which the last may lack its newline.
-func Lines(content scan.Quoted) (n int64) {
+func Lines(content rawjson.Quoted) (n int64) {
 	for len(content) > 0 {
 		_, content = content.CutLine()
 		n++

@@ -6,7 +6,7 @@ import (
 
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 	"github.com/cstream/cstream/internal/table"
 )
 
@@ -16,7 +16,7 @@ func WriteCSV(w io.Writer, header []string, records iter.Seq[decode.Value]) erro
 	if err := table.WriteCSVRow(w, header); err != nil {
 		return err
 	}
-	var tree scan.Tree
+	var tree rawjson.Tree
 	var cells []string
 	for record := range records {
 		cells = cells[:0]

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/cstream/cstream/decode/scan"
+
 	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/scan"
 	"github.com/cstream/cstream/internal/sink"
 	"github.com/cstream/cstream/internal/style"
 )

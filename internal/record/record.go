@@ -11,7 +11,7 @@ import (
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/emit"
 	"github.com/cstream/cstream/internal/patch"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -32,7 +32,7 @@ func Each[T any](items iter.Seq[T], record func(*Maker, T) decode.Value) iter.Se
 
 // Fields returns the names of a record's fields.
 func Fields(record decode.Value) (names []string) {
-	for name := range new(scan.Tree).Parse(record.JSON).Members() {
+	for name := range new(rawjson.Tree).Parse(record.JSON).Members() {
 		names = append(names, string(name))
 	}
 	return names

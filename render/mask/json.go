@@ -5,7 +5,7 @@ import (
 	"iter"
 	"unicode/utf8"
 
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // JSON masks every string of a valid JSON value, keys too, as String would mask
@@ -35,16 +35,16 @@ func (m *Masker) JSON(value []byte) []byte {
 }
 
 // jsonStrings yields each string of a valid JSON value, after its offset.
-func jsonStrings(value []byte) iter.Seq2[int, scan.Quoted] {
-	return func(yield func(int, scan.Quoted) bool) {
+func jsonStrings(value []byte) iter.Seq2[int, rawjson.Quoted] {
+	return func(yield func(int, rawjson.Quoted) bool) {
 		for rest := value; ; {
 			quote := bytes.IndexByte(rest, '"')
 			if quote < 0 {
 				return
 			}
 			offset := len(value) - len(rest) + quote + 1
-			var q scan.Quoted
-			q, rest = scan.CutString(rest[quote:])
+			var q rawjson.Quoted
+			q, rest = rawjson.CutString(rest[quote:])
 			if !yield(offset, q) {
 				return
 			}
@@ -54,7 +54,7 @@ func jsonStrings(value []byte) iter.Seq2[int, scan.Quoted] {
 
 // escapedSize returns how many bytes at the start of q stand for n bytes of
 // text. It never cuts an escape in two.
-func escapedSize(q scan.Quoted, n int) (size int) {
+func escapedSize(q rawjson.Quoted, n int) (size int) {
 	for n > 0 && size < len(q) {
 		switch rest := q[size:]; {
 		case rest[0] != '\\':
@@ -71,7 +71,7 @@ func escapedSize(q scan.Quoted, n int) (size int) {
 }
 
 // isSurrogatePair reports whether q starts with two escapes for one character.
-func isSurrogatePair(q scan.Quoted) bool {
+func isSurrogatePair(q rawjson.Quoted) bool {
 	_, high := q[:6].Halves()
 	low, _ := q[6:].Halves()
 	return high != 0 && low != 0

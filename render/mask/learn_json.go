@@ -5,12 +5,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // LearnJSON is Learn for every string of a valid JSON value, and for its own fields.
 func (m *Masker) LearnJSON(value []byte) {
-	var last scan.Quoted
+	var last rawjson.Quoted
 	lastEnd := 0
 	for offset, q := range jsonStrings(value) {
 		between := value[lastEnd : offset-1]
@@ -23,7 +23,7 @@ func (m *Masker) LearnJSON(value []byte) {
 }
 
 // learnString unescapes only the lines that may teach something.
-func (m *Masker) learnString(rest scan.Quoted) {
+func (m *Masker) learnString(rest rawjson.Quoted) {
 	if !mayTeach(asString(rest)) {
 		return
 	}

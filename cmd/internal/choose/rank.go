@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/internal/rawjson"
 	"github.com/cstream/cstream/internal/record"
-	"github.com/cstream/cstream/internal/scan"
 )
 
 // A Ranking orders runs or groups by a field of their records. The zero value
@@ -29,7 +29,7 @@ func Rank[T any](r Ranking, items iter.Seq[T], recordOf func(*record.Maker, T) d
 	}
 	return func(yield func(T) bool) {
 		var maker record.Maker
-		var tree scan.Tree
+		var tree rawjson.Tree
 		var best []ranked
 		trim := func() {
 			slices.SortStableFunc(best, func(a, b ranked) int { return b.key.compare(a.key) })
@@ -76,7 +76,7 @@ type key struct {
 	text   string
 }
 
-func keyOf(v scan.Value) key {
+func keyOf(v rawjson.Value) key {
 	if v.IsNull() {
 		return key{}
 	}

@@ -18,7 +18,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cstream/cstream/bench"
+	"github.com/cstream/cstream/internal/madeup"
 )
 
 func TestOutputComesBeforeTheNextLineIsSent(t *testing.T) {
@@ -189,7 +189,7 @@ func TestProcessesCanShareALog(t *testing.T) {
 	var all []byte
 	var writers sync.WaitGroup
 	for seed := range uint64(8) {
-		stream := bench.Stream(bench.Profiles[2], seed, 2<<20) // its lines are longer than a pipe's buffer
+		stream := madeup.Stream(madeup.Profiles[2], seed, 2<<20) // its lines are longer than a pipe's buffer
 		all = append(all, stream...)
 		writers.Go(func() {
 			if got := run(command(t, "usage", "--log", log), stream); got.status != 0 {

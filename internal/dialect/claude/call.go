@@ -5,7 +5,7 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // toolNames are Cursor's, so that one query fits every agent.
@@ -16,7 +16,7 @@ var toolNames = map[string]string{
 	"WebFetch": "webFetch", "WebSearch": "webSearch", "AskUserQuestion": "askQuestion",
 }
 
-func toolUse(block scan.Value, parent []byte, b *dialect.Batch) error {
+func toolUse(block rawjson.Value, parent []byte, b *dialect.Batch) error {
 	id, name, input := block.Get("id").Text(), block.Get("name").Text(), block.Get("input")
 	if len(id) == 0 || len(name) == 0 || !input.IsObject() {
 		return wire.ErrShape
@@ -49,7 +49,7 @@ func toolUse(block scan.Value, parent []byte, b *dialect.Batch) error {
 	return nil
 }
 
-func target(input scan.Value, hasPath bool, b *dialect.Batch) []byte {
+func target(input rawjson.Value, hasPath bool, b *dialect.Batch) []byte {
 	if todos := input.Get("todos"); todos.IsArray() {
 		return b.Word(dialect.CurrentTodo(readTodos(todos)))
 	}
@@ -63,7 +63,7 @@ func target(input scan.Value, hasPath bool, b *dialect.Batch) []byte {
 	return about.Text()
 }
 
-func readTodos(list scan.Value) (todos []wire.Todo) {
+func readTodos(list rawjson.Value) (todos []wire.Todo) {
 	for todo := range list.Elements() {
 		status := todo.Get("status")
 		todos = append(todos, wire.Todo{Text: todo.Get("content").String(), Done: status.Is("completed"), Active: status.Is("in_progress")})

@@ -6,7 +6,7 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // Dialect shares its types of line with Cursor's, and is known by their fields.
@@ -53,7 +53,7 @@ func isSaved(line dialect.Line) bool {
 	return line.Get("sessionId").Present() && !line.Get("session_id").Present()
 }
 
-func hasToolBlock(content scan.Value) bool {
+func hasToolBlock(content rawjson.Value) bool {
 	for block := range content.Elements() {
 		if kind := block.Get("type"); kind.Is("tool_use") || kind.Is("tool_result") {
 			return true
@@ -80,7 +80,7 @@ func parse(line dialect.Line, b *dialect.Batch) error {
 	return nil
 }
 
-func timeOf(v scan.Value) (t time.Time) {
+func timeOf(v rawjson.Value) (t time.Time) {
 	if v.IsString() && t.UnmarshalText(v.Quoted()) != nil {
 		return time.Time{}
 	}

@@ -6,14 +6,14 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // edited returns a file as an Edit left it. The stream tells that in two ways,
 // and neither is exact. The replacement is wrong where quotes were curled or a
 // line was swallowed, and the patch has leading tabs as spaces. If the two do not
 // add up, the content is unknown.
-func edited(before string, detail scan.Value) wire.Maybe[string] {
+func edited(before string, detail rawjson.Value) wire.Maybe[string] {
 	times := 1
 	if detail.Get("replaceAll").IsTrue() {
 		times = -1
@@ -39,7 +39,7 @@ type patchedLine struct {
 
 // applyPatch reports whether the patch fits. It keeps the file's own lines where
 // the patch only shows them.
-func applyPatch(before string, hunks scan.Value) (after []patchedLine, ok bool) {
+func applyPatch(before string, hunks rawjson.Value) (after []patchedLine, ok bool) {
 	old, next := slices.Collect(strings.Lines(before)), 0
 	keepUntil := func(end int) {
 		for ; next < min(end, len(old)); next++ {

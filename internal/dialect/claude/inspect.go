@@ -5,7 +5,7 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // inspect reads the line that ended a call: its result, or its task's notification.
@@ -45,7 +45,7 @@ func commandOutput(p resultParts) string {
 	return stdout.String() + "\n" + stderr
 }
 
-func fileOf(args, detail scan.Value) (before, after wire.Maybe[string]) {
+func fileOf(args, detail rawjson.Value) (before, after wire.Maybe[string]) {
 	before = dialect.Content(detail.Get("originalFile").Or(detail.Get("original_file")))
 	after = dialect.Content(detail.Get("content").Or(detail.Get("updated_file")).Or(args.Get("content")))
 	if before.Known && !after.Known {

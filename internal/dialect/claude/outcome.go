@@ -5,7 +5,7 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // user reads the results of calls. Its text is not the prompt, which the stream
@@ -37,12 +37,12 @@ func user(line dialect.Line, parent []byte, b *dialect.Batch) error {
 
 // resultParts are the places in a line that tell how one call ended.
 type resultParts struct {
-	block  scan.Value
-	detail scan.Value // old versions and subagents leave it out
-	meta   scan.Value // old versions leave it out
+	block  rawjson.Value
+	detail rawjson.Value // old versions and subagents leave it out
+	meta   rawjson.Value // old versions leave it out
 }
 
-func partsOf(line scan.Value, id []byte) (p resultParts) {
+func partsOf(line rawjson.Value, id []byte) (p resultParts) {
 	results := 0
 	for block := range line.Get("message").Get("content").Elements() {
 		other := block.Get("tool_use_id").Text()
@@ -93,7 +93,7 @@ func toolResult(c *wire.Call, p resultParts, b *dialect.Batch) {
 	}
 }
 
-func reason(content scan.Value, b *dialect.Batch) []byte {
+func reason(content rawjson.Value, b *dialect.Batch) []byte {
 	text := b.ContentText(content)
 	return bytes.TrimSuffix(bytes.TrimPrefix(text, []byte("<tool_use_error>")), []byte("</tool_use_error>"))
 }
@@ -101,7 +101,7 @@ func reason(content scan.Value, b *dialect.Batch) []byte {
 // cutExitCode splits the text of a command that failed.
 func cutExitCode(text []byte) (code wire.Maybe[int64], rest []byte) {
 	number, ok := bytes.CutPrefix(text, []byte("Exit code "))
-	n, size := scan.Digits(number)
+	n, size := rawjson.Digits(number)
 	if !ok || size == 0 {
 		return code, text
 	}
@@ -158,6 +158,6 @@ func lastExitCode(summary []byte) wire.Maybe[int64] {
 	if at < 0 || !bytes.HasPrefix(summary, []byte("Background command")) {
 		return wire.Maybe[int64]{}
 	}
-	n, size := scan.Digits(summary[at+len(lead):])
+	n, size := rawjson.Digits(summary[at+len(lead):])
 	return wire.Maybe[int64]{Value: n, Known: size > 0}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 func result(line dialect.Line, b *dialect.Batch) error {
@@ -37,7 +37,7 @@ func result(line dialect.Line, b *dialect.Batch) error {
 	return nil
 }
 
-func errorList(list, subtype scan.Value, b *dialect.Batch) []byte {
+func errorList(list, subtype rawjson.Value, b *dialect.Batch) []byte {
 	text := subtype.Text()
 	separator := ": "
 	for problem := range list.Elements() {
@@ -62,7 +62,7 @@ func readUsage(line dialect.Line, e *wire.Ending, b *dialect.Batch) {
 }
 
 // readShares returns nil if any model's counters cannot be read.
-func readShares(models scan.Value, b *dialect.Batch) []wire.Share {
+func readShares(models rawjson.Value, b *dialect.Batch) []wire.Share {
 	if !models.IsObject() {
 		return nil
 	}
@@ -79,7 +79,7 @@ func readShares(models scan.Value, b *dialect.Batch) []wire.Share {
 }
 
 // cost rounds away the noise of the floats in which it was added up.
-func cost(v scan.Value) wire.Maybe[int64] {
+func cost(v rawjson.Value) wire.Maybe[int64] {
 	dollars, err := strconv.ParseFloat(string(v.JSON()), 64)
 	if err != nil || dollars < 0 || dollars > 1e6 {
 		return wire.Maybe[int64]{}

@@ -7,7 +7,7 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
 	"github.com/cstream/cstream/internal/emit"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // streamEvent reads a line of --include-partial-messages.
@@ -29,8 +29,8 @@ func streamEvent(line dialect.Line, ofSubagent bool, b *dialect.Batch) {
 	}
 }
 
-func delta(v, uuid scan.Value, b *dialect.Batch) {
-	var text scan.Value
+func delta(v, uuid rawjson.Value, b *dialect.Batch) {
+	var text rawjson.Value
 	switch string(v.Get("type").Text()) {
 	case "text_delta":
 		text = v.Get("text")
@@ -49,7 +49,7 @@ func delta(v, uuid scan.Value, b *dialect.Batch) {
 
 // assistant reads whole content blocks. A subagent's calls count, and its text
 // does not. A synthetic message only repeats the result.
-func assistant(message scan.Value, parent []byte, b *dialect.Batch) error {
+func assistant(message rawjson.Value, parent []byte, b *dialect.Batch) error {
 	content := message.Get("content")
 	if !content.IsArray() && !content.IsString() {
 		return wire.ErrShape
@@ -78,13 +78,13 @@ func assistant(message scan.Value, parent []byte, b *dialect.Batch) error {
 	return nil
 }
 
-func isThinking(block scan.Value) bool {
+func isThinking(block rawjson.Value) bool {
 	kind := block.Get("type")
 	return kind.Is("thinking") || kind.Is("redacted_thinking")
 }
 
 func withoutThinking(line []byte) []byte {
-	content := new(scan.Tree).Parse(line).Get("message").Get("content")
+	content := new(rawjson.Tree).Parse(line).Get("message").Get("content")
 	var kept [][]byte
 	for block := range content.Elements() {
 		if !isThinking(block) {

@@ -11,7 +11,7 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
 	"github.com/cstream/cstream/internal/emit"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // Dialect is known by its types of line, which no other agent has.
@@ -77,7 +77,7 @@ func timeOf(id []byte) time.Time {
 }
 
 // readUsage reads the thread's running total, whose input includes the cache.
-func readUsage(usage scan.Value, e *wire.Ending, b *dialect.Batch) {
+func readUsage(usage rawjson.Value, e *wire.Ending, b *dialect.Batch) {
 	optional := func(name string) wire.Maybe[int64] {
 		if v := usage.Get(name); !v.IsNull() {
 			return dialect.Counter(v)

@@ -9,12 +9,12 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
 	"github.com/cstream/cstream/internal/emit"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // item reads an item, which is a call unless it is text. The kind says whether it
 // has started, been updated or completed.
-func item(v scan.Value, kind wire.Kind, b *dialect.Batch) error {
+func item(v rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
 	switch itemType := v.Get("type").Text(); string(itemType) {
 	case "":
 		return wire.ErrShape
@@ -48,7 +48,7 @@ func item(v scan.Value, kind wire.Kind, b *dialect.Batch) error {
 	return nil
 }
 
-func speech(as wire.Kind, text scan.Value, kind wire.Kind, b *dialect.Batch) error {
+func speech(as wire.Kind, text rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
 	switch {
 	case kind != wire.CallEnded:
 		b.Line.Partial = true // the completed item has all of it
@@ -65,7 +65,7 @@ func speech(as wire.Kind, text scan.Value, kind wire.Kind, b *dialect.Batch) err
 
 // addCall adds what all calls have. Most items have no arguments or result apart
 // from their other fields, so the item stands for both.
-func addCall(item scan.Value, kind wire.Kind, tool string, b *dialect.Batch) *wire.Call {
+func addCall(item rawjson.Value, kind wire.Kind, tool string, b *dialect.Batch) *wire.Call {
 	c := b.AddCall(kind)
 	c.ID, c.Tool, c.Args = item.Get("id").Text(), b.Word(tool), item.JSON()
 	if kind != wire.CallEnded {
@@ -88,7 +88,7 @@ func addCall(item scan.Value, kind wire.Kind, tool string, b *dialect.Batch) *wi
 	return c
 }
 
-func command(item scan.Value, kind wire.Kind, b *dialect.Batch) error {
+func command(item rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
 	wrapped, code := item.Get("command"), item.Get("exit_code")
 	if !wrapped.IsString() || !code.IsNull() && !dialect.Number(code).Known {
 		return wire.ErrShape
@@ -130,7 +130,7 @@ func isShell(program []byte) bool {
 	return bytes.HasSuffix(name, []byte("sh")) || bytes.HasSuffix(name, []byte("powershell"))
 }
 
-func fileChange(item scan.Value, kind wire.Kind, b *dialect.Batch) error {
+func fileChange(item rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
 	changes := item.Get("changes")
 	if !changes.IsArray() {
 		return wire.ErrShape
@@ -157,7 +157,7 @@ func fileChange(item scan.Value, kind wire.Kind, b *dialect.Batch) error {
 	return nil
 }
 
-func mcp(item scan.Value, c *wire.Call, b *dialect.Batch) {
+func mcp(item rawjson.Value, c *wire.Call, b *dialect.Batch) {
 	c.Args = item.Get("arguments").Raw()
 	c.Target = b.Join(item.Get("server").Text(), []byte{'/'}, item.Get("tool").Text())
 	if c.Status != wire.Failed {
@@ -172,7 +172,7 @@ func mcp(item scan.Value, c *wire.Call, b *dialect.Batch) {
 	}
 }
 
-func readTodos(item scan.Value) (todos []wire.Todo) {
+func readTodos(item rawjson.Value) (todos []wire.Todo) {
 	for todo := range item.Get("items").Elements() {
 		todos = append(todos, wire.Todo{Text: todo.Get("text").String(), Done: todo.Get("completed").IsTrue()})
 	}

@@ -5,14 +5,14 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // readArgs picks out the arguments that say what a call is about. A call has few of
 // these keys, so one pass over its own is faster than a Get for each.
-func readArgs(args scan.Value, c *wire.Call, b *dialect.Batch) {
+func readArgs(args rawjson.Value, c *wire.Call, b *dialect.Batch) {
 	var path, pattern, server, other choice
-	var serverTool, description, name scan.Value
+	var serverTool, description, name rawjson.Value
 	for key, v := range args.Members() {
 		switch string(key) {
 		case "command":
@@ -87,17 +87,17 @@ func readArgs(args scan.Value, c *wire.Call, b *dialect.Batch) {
 // A choice is the best of several fields that serve for one thing, whatever their
 // order in the line.
 type choice struct {
-	scan.Value
+	rawjson.Value
 	rank int
 }
 
-func (c *choice) offer(v scan.Value, rank int) {
+func (c *choice) offer(v rawjson.Value, rank int) {
 	if rank > c.rank && len(v.Quoted()) > 0 {
 		*c = choice{v, rank}
 	}
 }
 
-func readTodos(list scan.Value) (todos []wire.Todo) {
+func readTodos(list rawjson.Value) (todos []wire.Todo) {
 	for todo := range list.Elements() {
 		status := bytes.ToUpper(todo.Get("status").Text())
 		todos = append(todos, wire.Todo{

@@ -5,20 +5,20 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // A toolCall is the parts of a tool_call object.
 type toolCall struct {
 	name                       []byte
-	id, startedAt, completedAt scan.Value
-	args, result               scan.Value
+	id, startedAt, completedAt rawjson.Value
+	args, result               rawjson.Value
 	isFunction                 bool
 	isNested                   bool // a subagent made it
-	parentID                   scan.Value
+	parentID                   rawjson.Value
 }
 
-func toolEvent(line dialect.Line, subtype scan.Value, b *dialect.Batch) {
+func toolEvent(line dialect.Line, subtype rawjson.Value, b *dialect.Batch) {
 	t := readToolCall(line.Get("tool_call"))
 	if id := line.Get("call_id"); id.IsString() {
 		t.id = id
@@ -31,8 +31,8 @@ func toolEvent(line dialect.Line, subtype scan.Value, b *dialect.Batch) {
 	}
 }
 
-func readToolCall(v scan.Value) (t toolCall) {
-	var function scan.Value
+func readToolCall(v rawjson.Value) (t toolCall) {
+	var function rawjson.Value
 	for key, value := range v.Members() {
 		name, isTool := bytes.CutSuffix(key, []byte("ToolCall"))
 		switch {
@@ -112,7 +112,7 @@ func (t *toolCall) addCompletion(b *dialect.Batch) {
 
 // query reads an interaction query, which may hold the only copy of a call's
 // arguments, under a key named for its kind.
-func query(v scan.Value, b *dialect.Batch) {
+func query(v rawjson.Value, b *dialect.Batch) {
 	c := b.AddCall(wire.CallUpdated)
 	for _, request := range v.Members() {
 		args := request.Get("args")

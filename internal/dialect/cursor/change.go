@@ -5,11 +5,11 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // readChange says what a successful call did to its file.
-func readChange(c *wire.Call, body scan.Value) {
+func readChange(c *wire.Call, body rawjson.Value) {
 	switch string(c.Tool) {
 	case wire.DeleteTool:
 		c.Change = wire.Deleted
@@ -32,7 +32,7 @@ func readChange(c *wire.Call, body scan.Value) {
 	}
 }
 
-func editChange(c *wire.Call, body scan.Value) wire.Change {
+func editChange(c *wire.Call, body rawjson.Value) wire.Change {
 	diff := body.Get("diffString").Quoted()
 	before, after := body.Get("beforeFullFileContent").Quoted(), body.Get("afterFullFileContent").Quoted()
 	if before == nil && after != nil && !showsOldText(diff) {
@@ -59,10 +59,10 @@ func editChange(c *wire.Call, body scan.Value) wire.Change {
 // showsOldText reports whether a diff of a named file keeps or removes any text.
 // That file is not new, even if its old content is left out, and a patch that
 // said so would delete it when it is undone.
-func showsOldText(diff scan.Quoted) bool {
+func showsOldText(diff rawjson.Quoted) bool {
 	from, _, rest := cutHeader(diff)
 	for from != nil && string(from) != "/dev/null" && len(rest) > 0 {
-		var line scan.Quoted
+		var line rawjson.Quoted
 		line, rest = rest.CutLine()
 		if len(line) > 1 && (line[0] == '-' || line[0] == ' ') {
 			return true
@@ -73,14 +73,14 @@ func showsOldText(diff scan.Quoted) bool {
 
 // cutHeader returns the old and new names in a diff's header, if it has one, and
 // what follows them.
-func cutHeader(diff scan.Quoted) (from, to []byte, rest scan.Quoted) {
+func cutHeader(diff rawjson.Quoted) (from, to []byte, rest rawjson.Quoted) {
 	name := func(line []byte) []byte {
 		line, _, _ = bytes.Cut(line[len("--- "):], []byte(`\t`))
 		return bytes.TrimSuffix(bytes.TrimSpace(line), []byte(`\r`))
 	}
 	// The header ends at the first hunk. A removed "-- comment" looks like its
 	// first line, but no "+++" follows that.
-	var previous, line scan.Quoted
+	var previous, line rawjson.Quoted
 	for len(diff) > 0 && diff[0] != '@' {
 		line, diff = diff.CutLine()
 		if bytes.HasPrefix(previous, []byte("--- ")) && bytes.HasPrefix(line, []byte("+++ ")) {
@@ -92,7 +92,7 @@ func cutHeader(diff scan.Quoted) (from, to []byte, rest scan.Quoted) {
 }
 
 // appliedChange reads one of the files that applyAgentDiff changed.
-func appliedChange(change scan.Value) wire.Change {
+func appliedChange(change rawjson.Value) wire.Change {
 	kind := bytes.ToUpper(change.Get("changeType").Text())
 	switch {
 	case bytes.Contains(kind, []byte("DELETE")):

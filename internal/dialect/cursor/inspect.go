@@ -5,7 +5,7 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 func inspect(e dialect.Evidence) wire.Contents {
@@ -27,7 +27,7 @@ func inspect(e dialect.Evidence) wire.Contents {
 	return contents
 }
 
-func output(tool string, body scan.Value) (text wire.Maybe[string]) {
+func output(tool string, body rawjson.Value) (text wire.Maybe[string]) {
 	if tool == "mcp" && body.Get("content").Present() {
 		return wire.Known(dialect.ContentText(body.Get("content")))
 	}

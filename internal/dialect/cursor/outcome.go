@@ -6,7 +6,7 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // precedence lists statuses from the weakest to the one that wins if a result has
@@ -15,7 +15,7 @@ var precedence = []wire.Status{wire.Unknown, wire.OK, wire.Background, wire.Fail
 
 // pickOutcome returns the key of a result that says how the call ended, and its
 // value. Whatever the order of the keys, the same one wins.
-func pickOutcome(result scan.Value) (word []byte, body scan.Value) {
+func pickOutcome(result rawjson.Value) (word []byte, body rawjson.Value) {
 	best := -1
 	for key, v := range result.Members() {
 		if v.IsNull() || v.IsFalse() || string(key) == "isBackground" {
@@ -55,7 +55,7 @@ func statusOf(word []byte) wire.Status {
 	return wire.Unknown
 }
 
-func readOutcome(c *wire.Call, word []byte, body scan.Value, t *toolCall, b *dialect.Batch) {
+func readOutcome(c *wire.Call, word []byte, body rawjson.Value, t *toolCall, b *dialect.Batch) {
 	c.Word, c.Status = word, statusOf(word)
 	if word == nil && c.Whole {
 		c.Status = wire.Unfinished
@@ -112,13 +112,13 @@ func readOutcome(c *wire.Call, word []byte, body scan.Value, t *toolCall, b *dia
 }
 
 // isRunning reports whether a call that succeeded has left its work in the background.
-func isRunning(c *wire.Call, body scan.Value) bool {
+func isRunning(c *wire.Call, body rawjson.Value) bool {
 	hasProcess := dialect.Number(body.Get("shellId")).Value != 0 || dialect.Number(body.Get("pid")).Value != 0
 	return body.Get("isBackground").IsTrue() || body.Get("stillRunning").IsObject() || hasProcess && string(c.Tool) == wire.ShellTool
 }
 
 // reason returns why a call failed or was denied. The outcome may be just that.
-func reason(body scan.Value) []byte {
+func reason(body rawjson.Value) []byte {
 	if text := dialect.Reason(body.Get("error")).Text(); len(text) > 0 {
 		return text
 	}
@@ -131,11 +131,11 @@ func isRefusal(reason []byte) bool {
 }
 
 // firstString returns the value of the first of keys that is a string with some text.
-func firstString(object scan.Value, keys ...string) scan.Value {
+func firstString(object rawjson.Value, keys ...string) rawjson.Value {
 	for _, key := range keys {
 		if v := object.Get(key); v.IsString() && len(v.Quoted()) > 0 {
 			return v
 		}
 	}
-	return scan.Value{}
+	return rawjson.Value{}
 }

@@ -3,10 +3,10 @@ package cursor
 import (
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
-func result(line dialect.Line, subtype scan.Value, b *dialect.Batch) error {
+func result(line dialect.Line, subtype rawjson.Value, b *dialect.Batch) error {
 	isError := line.Get("is_error")
 	if !subtype.IsNull() && !subtype.IsString() || !isError.IsNull() && !isError.IsTrue() && !isError.IsFalse() {
 		return wire.ErrShape
@@ -26,7 +26,7 @@ func result(line dialect.Line, subtype scan.Value, b *dialect.Batch) error {
 
 // readUsage counts only a successful run's tokens, since nothing is known of what
 // the block of a failed one means.
-func readUsage(usage scan.Value, e *wire.Ending, b *dialect.Batch) {
+func readUsage(usage rawjson.Value, e *wire.Ending, b *dialect.Batch) {
 	if usage.IsNull() {
 		return
 	}

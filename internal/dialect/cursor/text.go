@@ -3,10 +3,10 @@ package cursor
 import (
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
-func assistant(line dialect.Line, stamp scan.Value, b *dialect.Batch) error {
+func assistant(line dialect.Line, stamp rawjson.Value, b *dialect.Batch) error {
 	m := readMessage(line.Get("message"), b)
 	if m.malformed {
 		return wire.ErrShape
@@ -26,7 +26,7 @@ func assistant(line dialect.Line, stamp scan.Value, b *dialect.Batch) error {
 	return nil
 }
 
-func thinking(line dialect.Line, completed bool, stamp scan.Value, b *dialect.Batch) {
+func thinking(line dialect.Line, completed bool, stamp rawjson.Value, b *dialect.Batch) {
 	text := line.Get("text")
 	if completed {
 		b.AddText(wire.ThinkingEnded, text.Quoted())
@@ -40,12 +40,12 @@ func thinking(line dialect.Line, completed bool, stamp scan.Value, b *dialect.Ba
 
 // A message is what the content blocks of an event hold.
 type message struct {
-	text, thought scan.Quoted
-	only          scan.Value // its text, if it has just that one block
+	text, thought rawjson.Quoted
+	only          rawjson.Value // its text, if it has just that one block
 	malformed     bool
 }
 
-func readMessage(v scan.Value, b *dialect.Batch) (m message) {
+func readMessage(v rawjson.Value, b *dialect.Batch) (m message) {
 	content := v
 	if v.IsObject() {
 		content = v.Get("content")

@@ -1,4 +1,4 @@
-package scan
+package rawjson
 
 import (
 	"encoding/binary"
@@ -9,14 +9,10 @@ import (
 // ids end sooner than it would pay for its call.
 const vectorAfter = 40
 
-// quoted passes the string at s.pos.
-func (s *Scanner) quoted() {
-	end := plainEnd(s.src, s.pos+1)
-	if byteAt(s.src, end) != '"' {
-		s.quotedAfter(end - s.pos - 1)
-		return
-	}
-	s.pos = end + 1
+// StringEnd passes the string at src[i].
+func StringEnd(src []byte, i int) (end int, err error) {
+	end, _, err = stringEndAfter(src, i+1, i+1)
+	return end, err
 }
 
 // CutString returns the string that src starts with and what follows, or nils.
@@ -28,9 +24,11 @@ func CutString(src []byte) (q Quoted, rest []byte) {
 	if byteAt(src, end) == '"' {
 		return src[1:end], src[end+1:]
 	}
-	s := Scanner{src: src}
-	q, _ = s.quotedAfter(end - 1)
-	return q, src[s.pos:]
+	end, _, err := stringEndAfter(src, 1, end)
+	if err != nil {
+		return nil, nil
+	}
+	return src[1 : end-1], src[end:]
 }
 
 // plainEnd passes the plain start of a short string, eight bytes at a time.
@@ -43,11 +41,10 @@ func plainEnd(src []byte, i int) int {
 	return i
 }
 
-// quotedAfter is quoted for any string, given how many of its bytes are plain. If
-// escaped is false it has no escapes.
-func (s *Scanner) quotedAfter(plain int) (q Quoted, escaped bool) {
-	src, start := s.src, s.pos+1
-	for i := start + plain; ; {
+// stringEndAfter passes a string whose text starts at src[start] and is plain up to
+// src[plain]. If escaped is false it has no escapes.
+func stringEndAfter(src []byte, start, plain int) (end int, escaped bool, err error) {
+	for i := plain; ; {
 		if i+8 <= len(src) {
 			stops := stopBytes(binary.LittleEndian.Uint64(src[i:]))
 			if stops == 0 {
@@ -59,26 +56,22 @@ func (s *Scanner) quotedAfter(plain int) (q Quoted, escaped bool) {
 			}
 			i += bits.TrailingZeros64(stops) / 8
 		} else if i >= len(src) {
-			s.fail(ErrUnclosed)
-			return nil, false
+			return 0, false, ErrUnclosed
 		}
 		switch c := src[i]; {
 		case c == '"':
-			s.pos = i + 1
-			return src[start:i], escaped
+			return i + 1, escaped, nil
 		case c == '\\':
 			size, err := escapeSize(src[i:])
 			if err != nil {
-				s.fail(err)
-				return nil, false
+				return 0, false, err
 			}
 			i, escaped = i+size, true
 			if size == 2 && useVector && len(src)-i >= vectorSize { // more escapes are likely
 				i += passVector(src[i:])
 			}
 		case c < ' ':
-			s.fail(ErrControl)
-			return nil, false
+			return 0, false, ErrControl
 		default:
 			i++
 		}

@@ -1,4 +1,4 @@
-package scan_test
+package rawjson_test
 
 import (
 	"bytes"
@@ -11,19 +11,21 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/cstream/cstream/bench"
-	"github.com/cstream/cstream/internal/scan"
+	"github.com/cstream/cstream/decode/scan"
+
+	"github.com/cstream/cstream/internal/madeup"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 func Example() {
-	var tree scan.Tree
+	var tree rawjson.Tree
 	v := tree.Parse([]byte(`{"skipped": [1, {"deep": true}], "name": "caf\u00e9"}`))
 	fmt.Println(v.Get("name").String(), v.Get("absent").Get("deep").Present())
 	// Output: café false
 }
 
 // treeTokens lists a value's parts in the form that encoding/json gives them.
-func treeTokens(v scan.Value, list []json.Token) []json.Token {
+func treeTokens(v rawjson.Value, list []json.Token) []json.Token {
 	switch {
 	case v.IsObject():
 		list = append(list, json.Delim('{'))
@@ -58,7 +60,7 @@ func jsonTokens(data []byte) (list []json.Token) {
 
 func TestAHugeArrayIsIndexedOnRequest(t *testing.T) {
 	text := []byte(`{"a":[` + strings.Repeat(`{"n":[1, 2]} , `, 70_000) + `[3]],"b":[ ],"c":[4],"\u0064":5,"d":6}`)
-	root := new(scan.Tree).Parse(text)
+	root := new(rawjson.Tree).Parse(text)
 	if !reflect.DeepEqual(treeTokens(root, nil), jsonTokens(text)) {
 		t.Error("the tree differs from encoding/json")
 	}
@@ -76,13 +78,13 @@ func FuzzAgreesWithEncodingJSON(f *testing.F) {
 		`"` + strings.Repeat(`\\`, 99) + `"`, `"` + strings.Repeat("x", 103) + `\q` + strings.Repeat("x", 99) + `"`,
 	} {
 		for n := range uint64(20) {
-			f.Add(bench.Mangle([]byte(seed), n))
+			f.Add(madeup.Mangle([]byte(seed), n))
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		data = slices.Grow(data, 128) // the vector path needs room to read past the end
 		valid := json.Valid(data)
-		var tree scan.Tree
+		var tree rawjson.Tree
 		line, _, _ := bytes.Cut(data, []byte{'\n'})
 		if v, size := tree.ParseLine(data); v.Present() != json.Valid(line) || v.Present() && size != min(len(line)+1, len(data)) {
 			t.Fatalf("ParseLine: valid = %v, size %d", v.Present(), size)
@@ -120,13 +122,13 @@ func FuzzAgreesWithEncodingJSON(f *testing.F) {
 func TestFaultsAreNamed(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 	for text, want := range map[string]error{
-		`{"a":1`: scan.ErrCutShort, `{"a":"b`: scan.ErrUnclosed, `"\q"`: scan.ErrEscape, "\"\x01\"": scan.ErrControl,
-		`{"a":1,,}`: scan.ErrSyntax, nested(scan.MaxDepth): nil, nested(scan.MaxDepth + 1): scan.ErrTooDeep,
+		`{"a":1`: rawjson.ErrCutShort, `{"a":"b`: rawjson.ErrUnclosed, `"\q"`: rawjson.ErrEscape, "\"\x01\"": rawjson.ErrControl,
+		`{"a":1,,}`: rawjson.ErrSyntax, nested(rawjson.MaxDepth): nil, nested(rawjson.MaxDepth + 1): rawjson.ErrTooDeep,
 	} {
 		var s scan.Scanner
 		s.Reset([]byte(text))
 		s.Skip()
-		if !errors.Is(s.Err(), want) || new(scan.Tree).Parse([]byte(text)).Present() != (want == nil) {
+		if !errors.Is(s.Err(), want) || new(rawjson.Tree).Parse([]byte(text)).Present() != (want == nil) {
 			t.Errorf("%.20q: got %v, want %v", text, s.Err(), want)
 		}
 	}
@@ -137,7 +139,7 @@ func TestIntTakesWholeNumbersHoweverSpelled(t *testing.T) {
 		`12`: "12 true", `12.0`: "12 true", `1.2e1`: "12 true", `-3`: "-3 true", `9007199254740993`: "9007199254740993 true",
 		`1.5`: "0 false", `1e30`: "0 false", `9223372036854775808`: "0 false", `"12"`: "0 false", `null`: "0 false",
 	} {
-		if got := fmt.Sprint(new(scan.Tree).Parse([]byte(text)).Int()); got != want {
+		if got := fmt.Sprint(new(rawjson.Tree).Parse([]byte(text)).Int()); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
 	}
@@ -145,7 +147,7 @@ func TestIntTakesWholeNumbersHoweverSpelled(t *testing.T) {
 
 func TestCutLineSeesOnlyRealNewlines(t *testing.T) {
 	for text, want := range map[string]string{`a\nb\nc`: `a|b\nc`, `a\\nb`: `a\\nb|`, `a\u000Ab`: `a|b`, `\\\n`: `\\|`} {
-		line, rest := scan.Quoted(text).CutLine()
+		line, rest := rawjson.Quoted(text).CutLine()
 		if got := string(line) + "|" + string(rest); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
@@ -156,7 +158,7 @@ func TestHalves(t *testing.T) {
 	for text, want := range map[string][2]uint16{
 		`a\ud83c`: {0, 0xd83c}, `\udf31a`: {0xdf31, 0}, `\udf31\ud83c`: {0xdf31, 0xd83c}, `\ud83c\udf31`: {}, `\\ud83c`: {},
 	} {
-		if low, high := scan.Quoted(text).Halves(); [2]uint16{low, high} != want {
+		if low, high := rawjson.Quoted(text).Halves(); [2]uint16{low, high} != want {
 			t.Errorf("%s: got %x %x, want %x", text, low, high, want)
 		}
 	}

@@ -1,6 +1,6 @@
 //go:build !amd64 || purego
 
-package scan
+package rawjson
 
 const (
 	vectorSize = 0

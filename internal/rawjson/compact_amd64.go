@@ -1,6 +1,6 @@
 //go:build !purego
 
-package scan
+package rawjson
 
 import "slices"
 
@@ -35,7 +35,7 @@ const compactNodes = 1 << 13
 // agents write it. It must agree with object, to which it leaves all that it does
 // not take.
 func (t *Tree) compactObject() (end int, ok bool) {
-	src := t.s.src
+	src := t.src
 	if !useVector || byteAt(src, 0) != '{' || cap(src)-len(src) < overread {
 		return 0, false
 	}

@@ -1,6 +1,6 @@
 //go:build !purego
 
-package scan
+package rawjson
 
 import (
 	"encoding/json"
@@ -80,7 +80,7 @@ func TestVectorAgreesOnEveryChangeToEveryToken(t *testing.T) {
 func TestTheVectorPathTakesCompactJSON(t *testing.T) {
 	needVector(t)
 	tree := Tree{nodes: make([]node, 0, 64)}
-	tree.s.Reset(slices.Grow([]byte(everyToken), overread))
+	tree.src = slices.Grow([]byte(everyToken), overread)
 	if end, ok := tree.compactObject(); !ok || end != len(everyToken) {
 		t.Errorf("it ended at %d, %v", end, ok)
 	}

@@ -1,4 +1,4 @@
-package scan
+package rawjson
 
 import (
 	"bytes"
@@ -10,12 +10,12 @@ import (
 // parts can then be looked up in any order, and those that nobody asks for cost
 // nothing more. The zero value is ready to use.
 //
-// It accepts exactly what a Scanner accepts, but does not say what is wrong.
+// It accepts exactly what a scan.Scanner accepts, but does not say what is wrong.
 type Tree struct {
-	s           Scanner // holds the text
-	arena       []byte  // strings that had to be unescaped
-	nodes       []node  // each value, in the order of the text
-	oneLine     bool    // a newline ends the text
+	src         []byte
+	arena       []byte // strings that had to be unescaped
+	nodes       []node // each value, in the order of the text
+	oneLine     bool   // a newline ends the text
 	escapedKeys bool
 }
 
@@ -74,17 +74,15 @@ func (t *Tree) Unquote(q Quoted) []byte {
 
 // The methods below take the place where a part of the text starts, and return
 // the place after it. After a fault that is past the end of the text, where the
-// next test of a byte fails too. They must agree with Scanner.Skip.
+// next test of a byte fails too. They must agree with scan.Scanner.
 
-func (t *Tree) fault() int { return len(t.s.src) + 1 }
+func (t *Tree) fault() int { return len(t.src) + 1 }
 
 func (t *Tree) index(src []byte, oneLine bool) int {
-	t.s.Reset(src)
-	t.oneLine, t.escapedKeys = oneLine, false
+	t.src, t.oneLine, t.escapedKeys = src, oneLine, false
 	if end, ok := t.compactObject(); ok {
 		return t.skipSpace(end)
 	}
-	t.s.Reset(src)
 	t.nodes = t.nodes[:0]
 	return t.skipSpace(t.value(t.skipSpace(0), 0))
 }
@@ -102,7 +100,7 @@ func (t *Tree) value(i, depth int) (end int) {
 	t.add()
 	var keys keySizes
 	var escaped bool
-	switch c := byteAt(t.s.src, i); {
+	switch c := byteAt(t.src, i); {
 	case c == '"':
 		end, escaped = t.string(i)
 	case c != '{' && c != '[':
@@ -120,7 +118,7 @@ func (t *Tree) value(i, depth int) (end int) {
 }
 
 func (t *Tree) object(i, depth int) (end int, keys keySizes) {
-	src := t.s.src
+	src := t.src
 	i = t.skipSpace(i + 1)
 	if byteAt(src, i) == '}' {
 		return i + 1, keys
@@ -156,7 +154,7 @@ func (t *Tree) object(i, depth int) (end int, keys keySizes) {
 func (t *Tree) array(i, depth int) int {
 	first, isHuge := len(t.nodes), false
 	i = t.skipSpace(i + 1)
-	if byteAt(t.s.src, i) == ']' {
+	if byteAt(t.src, i) == ']' {
 		return i + 1
 	}
 	for {
@@ -165,7 +163,7 @@ func (t *Tree) array(i, depth int) int {
 		if isHuge {
 			t.nodes = t.nodes[:first]
 		}
-		switch byteAt(t.s.src, i) {
+		switch byteAt(t.src, i) {
 		case ']':
 			return i + 1
 		case ',':
@@ -177,8 +175,8 @@ func (t *Tree) array(i, depth int) int {
 }
 
 func (t *Tree) string(i int) (end int, escaped bool) {
-	end = plainEnd(t.s.src, i+1)
-	if byteAt(t.s.src, end) != '"' {
+	end = plainEnd(t.src, i+1)
+	if byteAt(t.src, end) != '"' {
 		return t.restOfString(i, end)
 	}
 	return end + 1, false
@@ -186,31 +184,24 @@ func (t *Tree) string(i int) (end int, escaped bool) {
 
 // restOfString is string for one that is known to be plain up to src[plain].
 func (t *Tree) restOfString(i, plain int) (end int, escaped bool) {
-	t.s.pos = i
-	_, escaped = t.s.quotedAfter(plain - i - 1)
-	return t.scannerEnd(), escaped
+	end, escaped, err := stringEndAfter(t.src, i+1, plain)
+	if err != nil {
+		return t.fault(), false
+	}
+	return end, escaped
 }
 
-// scalar passes a number, true, false or null.
 func (t *Tree) scalar(i int) int {
-	if i >= len(t.s.src) {
+	end, err := ScalarEnd(t.src, i)
+	if err != nil {
 		return t.fault()
 	}
-	t.s.pos = i
-	t.s.scalar()
-	return t.scannerEnd()
-}
-
-func (t *Tree) scannerEnd() int {
-	if t.s.err != nil {
-		return t.fault()
-	}
-	return t.s.pos
+	return end
 }
 
 func (t *Tree) skipSpace(i int) int {
 	for {
-		c := byteAt(t.s.src, i)
+		c := byteAt(t.src, i)
 		if c > ' ' || c != ' ' && c != '\t' && c != '\r' && (c != '\n' || t.oneLine) {
 			return i
 		}

@@ -1,4 +1,4 @@
-package scan
+package rawjson
 
 import (
 	"iter"
@@ -17,7 +17,7 @@ type Value struct {
 // at returns the value of a node.
 func (t *Tree) at(i uint32) Value {
 	n := &t.nodes[i]
-	return Value{t, i, t.s.src[n.start], n.keys.once}
+	return Value{t, i, t.src[n.start], n.keys.once}
 }
 
 // Present reports whether the value is there, even as null.
@@ -58,7 +58,7 @@ func (v Value) JSON() []byte {
 		return nil
 	}
 	n := &v.t.nodes[v.i]
-	return v.t.s.src[n.start:n.end]
+	return v.t.src[n.start:n.end]
 }
 
 // Raw is JSON, except that it returns nil for null too.
@@ -105,7 +105,7 @@ func (v Value) find(key string) Value {
 	}
 	for i, nodes := uint(v.i)+1, t.nodes[:object.next]; i < uint(len(nodes)); i = uint(nodes[i].next) {
 		if n := &nodes[i]; int(n.keyEnd-n.key) == len(key) {
-			if string(t.s.src[n.key:n.keyEnd]) != key {
+			if string(t.src[n.key:n.keyEnd]) != key {
 				break // no other key has this size
 			}
 			return t.at(uint32(i))
@@ -125,7 +125,7 @@ func (v Value) findLast(key string) (member Value) {
 }
 
 func (t *Tree) keyOf(n *node) []byte {
-	key := t.s.src[n.key:n.keyEnd]
+	key := t.src[n.key:n.keyEnd]
 	if t.escapedKeys {
 		return t.Unquote(key)
 	}
@@ -157,7 +157,7 @@ func (v Value) AppendMembers(list []Member, limit int) []Member {
 		}
 		list = slices.Grow(list, 1)[:len(list)+1]
 		m, n := &list[len(list)-1], &nodes[i]
-		m.Key, m.Value = t.keyOf(n), t.s.src[n.start:n.end]
+		m.Key, m.Value = t.keyOf(n), t.src[n.start:n.end]
 	}
 	return list
 }
@@ -187,3 +187,6 @@ func (v Value) elementNodes() (first, end uint32) {
 	}
 	return first, uint32(len(t.nodes))
 }
+
+// A Member is one key of an object, unescaped, with its value as JSON.
+type Member = struct{ Key, Value []byte }

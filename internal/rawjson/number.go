@@ -1,4 +1,4 @@
-package scan
+package rawjson
 
 import (
 	"bytes"
@@ -60,40 +60,36 @@ func eightDigits(w uint64) (n int64, size int) {
 	return int64(uint32(w*10_000 + w>>32)), 8
 }
 
-func (s *Scanner) number() {
-	s.accept('-', '-')
-	if !s.accept('0', '0') {
-		s.digits()
-	}
-	if s.accept('.', '.') {
-		s.digits()
-	}
-	if s.accept('e', 'E') {
-		s.accept('+', '-')
-		s.digits()
-	}
-}
-
-// accept consumes the next byte if it is a or b.
-func (s *Scanner) accept(a, b byte) bool {
-	if s.pos < len(s.src) && (s.src[s.pos] == a || s.src[s.pos] == b) {
-		s.pos++
-		return true
-	}
-	return false
-}
-
-// digits consumes one digit or more.
-func (s *Scanner) digits() {
-	i := s.pos
-	for i < len(s.src) && isDigit(s.src[i]) {
+func numberEnd(src []byte, i int) (end int, err error) {
+	if byteAt(src, i) == '-' {
 		i++
 	}
-	if i == s.pos {
-		s.unexpected()
-		return
+	if byteAt(src, i) == '0' {
+		i++
+	} else {
+		i, err = digitsEnd(src, i)
 	}
-	s.pos = i
+	if err == nil && byteAt(src, i) == '.' {
+		i, err = digitsEnd(src, i+1)
+	}
+	if err != nil || byteAt(src, i)|0x20 != 'e' {
+		return i, err
+	}
+	if sign := byteAt(src, i+1); sign == '+' || sign == '-' {
+		i++
+	}
+	return digitsEnd(src, i+1)
+}
+
+// digitsEnd passes one digit or more.
+func digitsEnd(src []byte, i int) (end int, err error) {
+	for end = i; isDigit(byteAt(src, end)); {
+		end++
+	}
+	if end == i {
+		return 0, Unexpected(src, i)
+	}
+	return end, nil
 }
 
 func isDigit(c byte) bool { return c-'0' < 10 }

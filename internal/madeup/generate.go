@@ -1,6 +1,6 @@
-// Package bench makes up realistic runs of Cursor's CLI, Claude Code and Codex, for
+// Package madeup makes up realistic runs of Cursor's CLI, Claude Code and Codex, for
 // benchmarks and tests. The same seed gives the same bytes.
-package bench
+package madeup
 
 import (
 	"bytes"
