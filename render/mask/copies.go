@@ -12,7 +12,7 @@ import (
 // masked.
 func (m *Masker) Record(r usage.Record) usage.Record {
 	m.Learn(r.Prompt)
-	run := m.run(r.Run)
+	run := m.run(r.Run, m.input(r.Input))
 	r.Run, r.Models, r.Transcript = &run, slices.Clone(r.Models), m.transcript(r.Transcript, &run)
 	for i := range r.Models {
 		m.strings(&r.Models[i].Model)
@@ -20,10 +20,11 @@ func (m *Masker) Record(r usage.Record) usage.Record {
 	return r
 }
 
-func (m *Masker) run(r *dedup.Run) dedup.Run {
+// run takes the copy of r's Input.
+func (m *Masker) run(r *dedup.Run, input *wire.Input) dedup.Run {
 	run := *r
 	m.strings(&run.Model, &run.Cwd, &run.Dir, &run.Prompt, &run.Error)
-	run.Input, run.Background = m.input(r.Input), m.list(r.Background)
+	run.Input, run.Background = input, m.list(r.Background)
 	run.Usage.Block, run.Usage.Models = m.JSON(r.Usage.Block), slices.Clone(r.Usage.Models)
 	for i := range run.Usage.Models {
 		m.strings(&run.Usage.Models[i].Model)

@@ -95,6 +95,9 @@ func (s *Stage) Add(ev *dedup.Event) []*dedup.Event {
 	return s.out
 }
 
+// Forget takes the place of Add for a RunEnded event whose copy is not wanted.
+func (s *Stage) Forget(run *dedup.Run) { delete(s.runs, run) }
+
 // runOf returns the copy of an event's run, brought up to date.
 func (s *Stage) runOf(ev *dedup.Event) *dedup.Run {
 	if ev.Run == nil {
@@ -106,11 +109,11 @@ func (s *Stage) runOf(ev *dedup.Event) *dedup.Run {
 		s.runs[ev.Run] = run
 	}
 	if !known || ev.Kind == dedup.Prompted || ev.Kind == dedup.RunEnded {
-		*run = s.masker.run(ev.Run)
+		*run = s.masker.run(ev.Run, s.maskedInput)
 	}
 	run.SessionID, run.StartedAt, run.LastAt = ev.Run.SessionID, ev.Run.StartedAt, ev.Run.LastAt
 	if ev.Kind == dedup.RunEnded {
-		delete(s.runs, ev.Run)
+		s.Forget(ev.Run)
 	}
 	return run
 }

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode/wire"
@@ -45,16 +46,18 @@ const (
 // Needs say what must be done for a handler. The zero value asks for the least.
 type Needs struct {
 	Parts    Parts
-	Keep     dedup.Keep // of each run, in its record's Transcript
-	Secrets  bool       // the masker is to learn from all that a run reads and prints
-	ToTheEnd bool       // the input is to be read whole, even if a view is done
+	Kinds    []dedup.Kind // the only events that it has a use for; nil is all
+	Keep     dedup.Keep   // of each run, in its record's Transcript
+	Secrets  bool         // the masker is to learn from all that a run reads and prints
+	ToTheEnd bool         // the input is to be read whole, even if a view is done
 }
 
 // NeedsOf merges the needs of all the handlers.
 func NeedsOf(handlers []Handler) (all Needs) {
 	for _, h := range handlers {
 		n := h.Needs
-		all = Needs{all.Parts | n.Parts, max(all.Keep, n.Keep), all.Secrets || n.Secrets, all.ToTheEnd || n.ToTheEnd}
+		all.Parts, all.Keep = all.Parts|n.Parts, max(all.Keep, n.Keep)
+		all.Secrets, all.ToTheEnd = all.Secrets || n.Secrets, all.ToTheEnd || n.ToTheEnd
 	}
 	if all.Secrets {
 		all.Parts |= Details | Prompts
@@ -70,7 +73,15 @@ func Masked(m *mask.Masker, h Handler) Handler {
 	masked := h
 	if h.Event != nil {
 		stage := m.NewStage()
+		ignoresEnds := h.Needs.Kinds != nil && !slices.Contains(h.Needs.Kinds, dedup.RunEnded)
+		if ignoresEnds {
+			masked.Needs.Kinds = append(slices.Clone(h.Needs.Kinds), dedup.RunEnded)
+		}
 		masked.Event = func(ev *dedup.Event) error {
+			if ignoresEnds && ev.Kind == dedup.RunEnded {
+				stage.Forget(ev.Run)
+				return nil
+			}
 			for _, ev := range stage.Add(ev) {
 				if err := h.Event(ev); err != nil {
 					return err

@@ -25,7 +25,8 @@ type Loop struct {
 	Choose func(ends iter.Seq[*dedup.Event]) iter.Seq[usage.Record]
 
 	needs   Needs
-	active  []Handler // a zero value stands for one that takes no more
+	active  []Handler                 // a zero value stands for one that takes no more
+	takers  [dedup.Original + 1][]int // the handlers of each kind of event
 	stopped bool
 }
 
@@ -34,6 +35,11 @@ func (l *Loop) Run(d *decode.Decoder) verdict.Verdict {
 	l.needs, l.active = NeedsOf(l.Handlers), slices.Clone(l.Handlers)
 	d.Omit = wire.OmitAll &^ l.needs.Parts
 	for i, h := range l.Handlers {
+		for kind := range l.takers {
+			if h.Event != nil && (h.Needs.Kinds == nil || slices.Contains(h.Needs.Kinds, dedup.Kind(kind))) {
+				l.takers[kind] = append(l.takers[kind], i)
+			}
+		}
 		if h.Start != nil {
 			l.check(i, h.Start())
 		}
@@ -85,7 +91,7 @@ func (l *Loop) event(ev *dedup.Event) {
 	if l.needs.Secrets {
 		l.Masker.LearnEvent(ev)
 	}
-	for i := range l.active {
+	for _, i := range l.takers[ev.Kind] {
 		if take := l.active[i].Event; take != nil {
 			l.check(i, take(ev))
 		}

@@ -60,7 +60,7 @@ func statusLine(doing string, isStarting bool, elapsed time.Duration) string {
 // Events prints the agent's own events, cleaned.
 func (o *Output) Events() loop.Handler {
 	cleaner := &record.Cleaner{Thinking: o.Look.Thinking}
-	return o.printEach(loop.Lines|loop.Text|o.thinking(), cleaner.Line)
+	return only(o.printEach(loop.Lines|loop.Text|o.thinking(), cleaner.Line), dedup.Original, dedup.MessageEnded, dedup.Thinking, dedup.ThinkingEnded)
 }
 
 // Verbatim prints any JSON values, as they came.
@@ -109,7 +109,7 @@ func Answers(h loop.Handler) loop.Handler {
 
 // Tools prints a line for each call.
 func (o *Output) Tools() loop.Handler {
-	return handlerOf(render.NewTools(o.defused(), o.Look), loop.Details)
+	return only(handlerOf(render.NewTools(o.defused(), o.Look), loop.Details), dedup.CallEnded)
 }
 
 // Calls prints a record for each call, with full the one that holds whole files.

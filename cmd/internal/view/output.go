@@ -11,6 +11,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/console"
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/internal/patch"
 	"github.com/cstream/cstream/internal/table"
@@ -106,4 +107,10 @@ func (b *buffer) Flush() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.w.Flush()
+}
+
+// only spares a handler the events that it would ignore.
+func only(h loop.Handler, kinds ...dedup.Kind) loop.Handler {
+	h.Needs.Kinds = kinds
+	return h
 }

@@ -12,7 +12,7 @@ import (
 // WarnOfRevisions goes with a view that prints a message before it is known whole.
 func WarnOfRevisions(j *verdict.Judge) loop.Handler {
 	var said verdict.Quota
-	return loop.Handler{Event: func(ev *dedup.Event) error {
+	return loop.Handler{Needs: loop.Needs{Kinds: []dedup.Kind{dedup.Text, dedup.MessageWithdrawn}}, Event: func(ev *dedup.Event) error {
 		if !ev.Revised && ev.Kind != dedup.MessageWithdrawn || ev.Input.IsRegularFile || !said.Allows(verdict.MaxFaults) {
 			return nil
 		}
