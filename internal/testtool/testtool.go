@@ -23,3 +23,9 @@ func Need(t testing.TB, program string) string {
 
 // Required reports whether a test that lacks its program must fail.
 func Required() bool { return os.Getenv("CI") == "true" }
+
+// GitEnv returns an environment in which git has an author and no other settings.
+func GitEnv() []string {
+	return append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_SYSTEM="+os.DevNull,
+		"GIT_AUTHOR_NAME=a", "GIT_AUTHOR_EMAIL=a@example.com", "GIT_COMMITTER_NAME=a", "GIT_COMMITTER_EMAIL=a@example.com")
+}

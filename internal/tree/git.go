@@ -1,0 +1,126 @@
+package tree
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// This file is the one place that starts git. Its commands read no work tree's content,
+// so they run no filter.
+
+type git struct {
+	program string // found once, so that one which appears later is not run
+	env     []string
+}
+
+// findGit returns nil if there is none.
+func findGit(env []string) *git {
+	program, err := exec.LookPath("git")
+	if err != nil {
+		return nil
+	}
+	if env == nil {
+		env = os.Environ()
+	}
+	// GIT_DIR, GIT_INDEX_FILE and the like are meant for another command.
+	env = slices.DeleteFunc(slices.Clone(env), func(variable string) bool {
+		return strings.HasPrefix(variable, "GIT_") && !strings.HasPrefix(variable, "GIT_CONFIG_")
+	})
+	return &git{program, append(env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_FLUSH=1", "LC_ALL=C")}
+}
+
+// command returns git for the repository at the top of dir, and for none above it.
+func (g *git) command(ctx context.Context, dir string, args ...string) *exec.Cmd {
+	safely := []string{"--no-pager", "--no-replace-objects", "--work-tree=.", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull}
+	cmd := exec.CommandContext(ctx, g.program, append(safely, args...)...)
+	cmd.Dir, cmd.Env = dir, append(slices.Clip(g.env), "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir))
+	shield(cmd)
+	return cmd
+}
+
+// output runs a command to its end.
+func (r *repository) output(ctx context.Context, stdin []byte, args ...string) (string, error) {
+	var stdout, stderr strings.Builder
+	cmd := r.git.command(ctx, r.dir, args...)
+	cmd.Env = append(cmd.Env, "GIT_FLUSH=0")
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(stdin), &stdout, &stderr
+	if err := cmd.Run(); err != nil {
+		return "", gitError(ctx, args[0], &stderr, err)
+	}
+	return stdout.String(), nil
+}
+
+// answer returns a command's one line, or "" if it has none to give.
+func (r *repository) answer(ctx context.Context, args ...string) string {
+	line, _ := r.output(ctx, nil, args...)
+	return strings.TrimSuffix(line, "\n")
+}
+
+func gitError(ctx context.Context, command string, stderr *strings.Builder, err error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	reason, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
+	return fmt.Errorf("git %s failed: %s", command, cmp.Or(reason, err.Error()))
+}
+
+// A dialogue is a git command that answers one question at a time. The zero value is
+// one that has not started.
+type dialogue struct {
+	cmd     *exec.Cmd
+	stdin   io.WriteCloser
+	answers *bufio.Reader
+	stderr  strings.Builder
+}
+
+// ask starts the command if need be, puts a question, and has read take the answer.
+func (d *dialogue) ask(ctx context.Context, r *repository, args []string, question string, read func(*bufio.Reader) error) error {
+	var err error
+	if d.cmd == nil {
+		err = d.start(r.git.command(ctx, r.dir, args...))
+	}
+	if err == nil {
+		_, err = io.WriteString(d.stdin, question)
+	}
+	if err == nil {
+		err = read(d.answers)
+	}
+	if err != nil {
+		d.close()
+		return gitError(ctx, args[0], &d.stderr, err)
+	}
+	return nil
+}
+
+func (d *dialogue) start(cmd *exec.Cmd) error {
+	stdin, stdinErr := cmd.StdinPipe()
+	stdout, stdoutErr := cmd.StdoutPipe()
+	d.stderr.Reset()
+	cmd.Stderr = &d.stderr
+	if err := errors.Join(stdinErr, stdoutErr); err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	d.cmd, d.stdin, d.answers = cmd, stdin, bufio.NewReader(stdout)
+	return nil
+}
+
+func (d *dialogue) close() {
+	if d.cmd != nil {
+		_ = d.cmd.Process.Kill() // it only reads, and may be in the middle of an answer
+		_ = d.cmd.Wait()
+		d.cmd = nil
+	}
+}
