@@ -19,6 +19,7 @@ type openRun struct {
 	text    text
 	thought thought
 	calls   calls
+	changes changes
 }
 
 // A turn is the verdict of a result.
@@ -195,7 +196,7 @@ func (s *stream) end(r *openRun, status RunStatus) {
 		s.latest = nil
 	}
 	run := r.Run
-	run.Status = status
+	run.Status, run.Changes = status, r.changes.net()
 	*r = openRun{text: text{all: r.text.all[:0]}, calls: r.calls.emptied()}
 	s.spareRun = r
 	s.emit(Event{Kind: RunEnded, Run: run})

@@ -89,13 +89,13 @@ func TestChangesAddUp(t *testing.T) {
 		"deleted created": "modified", "modified deleted": "deleted", "written modified": "written", "written deleted": "deleted",
 		"created@/x deleted@/y": "createddeleted", "created@/tmp deleted@/private/tmp": "",
 	} {
-		var changes dedup.Changes
+		var runs []*dedup.Run
 		for step := range strings.FieldsSeq(steps) {
 			change, cwd, _ := strings.Cut(step, "@")
-			changes.Add(dedup.FileChange{Dir: cwd, Path: "a", Change: wire.Change(change)})
+			runs = append(runs, &dedup.Run{Dir: cwd, Changes: []wire.FileChange{{Path: "a", Change: wire.Change(change)}}})
 		}
 		var got string
-		for _, file := range changes.Net() {
+		for _, file := range dedup.Net(runs...) {
 			got += string(file.Change)
 		}
 		if got != want {

@@ -5,27 +5,9 @@ import (
 	"github.com/cstream/cstream/internal/paths"
 )
 
-// A FileChange is what happened to one file, by one call or on balance.
-type FileChange struct {
-	Path   string // relative to Dir if inside it, with forward slashes
-	Dir    string // its run's
-	Change wire.Change
-	RunID  string // of the last run that changed it
-
-	// Before and After are its content, if that was asked for and is known. A file
-	// that was created has none before, and one that was deleted none after.
-	Before, After wire.Maybe[string]
-	IsMasked      bool // secrets in them are hidden
-}
-
-// HasContent reports whether the change is known well enough to be made or undone.
-func (f FileChange) HasContent() bool {
-	return (f.Before.Known || f.Change == wire.Created) && (f.After.Known || f.Change == wire.Deleted)
-}
-
 // FileChange returns what a call that has ended did to its file, with the content.
 // Its Change is empty if it did nothing.
-func (c *Call) FileChange() FileChange {
+func (c *Call) FileChange() wire.FileChange {
 	f := c.bareChange()
 	if f.Change != "" {
 		contents := c.Contents()
@@ -34,59 +16,49 @@ func (c *Call) FileChange() FileChange {
 	return f
 }
 
-func (c *Call) bareChange() FileChange {
+func (c *Call) bareChange() wire.FileChange {
 	if c.Path == "" {
-		return FileChange{}
+		return wire.FileChange{}
 	}
-	return FileChange{Path: c.Path, Dir: c.dir, Change: c.Change, RunID: c.RunID}
+	return wire.FileChange{Path: c.Path, Change: c.Change, RunID: c.RunID}
 }
 
-// Changes nets what happens to files. The zero value is ready to use.
-type Changes struct {
-	WithContent bool // Event reads each file's content
+// Net returns what runs, taken in order, did to each file on balance, in order of first
+// change. Where they had different folders, paths are absolute.
+func Net(runs ...*Run) []wire.FileChange {
+	dirs := map[string]bool{}
+	for _, r := range runs {
+		if r.Dir != "" {
+			dirs[paths.Absolute(r.Dir, "")] = true
+		}
+	}
+	var all changes
+	for _, r := range runs {
+		for _, f := range r.Changes {
+			if len(dirs) > 1 {
+				f.Path = paths.Absolute(f.Path, r.Dir)
+			}
+			all.add(f)
+		}
+	}
+	return all.net()
+}
 
+// changes nets what happens to files. The zero value is ready to use.
+type changes struct {
 	files []netFile
-	index map[string]int // by absolute path
-
-	dir         string
-	severalDirs bool
+	index map[string]int // by path
 }
 
 // A netFile has the Before of a file's first change, and the After of its last.
 type netFile struct {
-	FileChange
+	wire.FileChange
 	first, last wire.Change
 }
 
-// Event takes any event, and adds the change that it tells of.
-func (cs *Changes) Event(ev *Event) {
-	switch {
-	case ev.Kind == RunStarted:
-		cs.addFolder(ev.Run.Dir)
-	case ev.Kind == CallEnded && cs.WithContent:
-		cs.Add(ev.Call.FileChange())
-	case ev.Kind == CallEnded:
-		cs.Add(ev.Call.bareChange())
-	}
-}
-
-func (cs *Changes) addFolder(dir string) {
-	if dir == "" {
-		return
-	}
-	dir = paths.Absolute(dir, "")
-	cs.severalDirs = cs.severalDirs || cs.dir != "" && cs.dir != dir
-	cs.dir = dir
-}
-
-// Add takes a change that came after all the others.
-func (cs *Changes) Add(next FileChange) {
-	if next.Change == "" {
-		return
-	}
-	cs.addFolder(next.Dir)
-	name := paths.Absolute(next.Path, next.Dir)
-	if i, ok := cs.index[name]; ok {
+// add takes a change that came after all the others.
+func (cs *changes) add(next wire.FileChange) {
+	if i, ok := cs.index[next.Path]; ok {
 		f := &cs.files[i]
 		f.last, f.After, f.RunID = next.Change, next.After, next.RunID
 		return
@@ -94,23 +66,18 @@ func (cs *Changes) Add(next FileChange) {
 	if cs.index == nil {
 		cs.index = map[string]int{}
 	}
-	cs.index[name] = len(cs.files)
+	cs.index[next.Path] = len(cs.files)
 	cs.files = append(cs.files, netFile{next, next.Change, next.Change})
 }
 
-// Net returns each file once, in order of first change. One that was created and
-// then deleted is left out. Where runs had different folders, paths are absolute.
-func (cs *Changes) Net() (changes []FileChange) {
+// net leaves out a file that was created and then deleted.
+func (cs *changes) net() (net []wire.FileChange) {
 	for _, f := range cs.files {
-		f.Change = f.net()
-		if cs.severalDirs {
-			f.Path = paths.Absolute(f.Path, f.Dir)
-		}
-		if f.Change != "" {
-			changes = append(changes, f.FileChange)
+		if f.Change = f.net(); f.Change != "" {
+			net = append(net, f.FileChange)
 		}
 	}
-	return changes
+	return net
 }
 
 func (f *netFile) net() wire.Change {
@@ -123,4 +90,17 @@ func (f *netFile) net() wire.Change {
 		return wire.Modified
 	}
 	return f.first
+}
+
+// noteChange takes a call that is about to end.
+func (s *stream) noteChange(r *openRun, c *Call) {
+	switch {
+	case c.IsUnfinishedEdit():
+		r.Unsure = append(r.Unsure, c.Path)
+	case c.Change == "" || c.Path == "":
+	case s.omit.Has(wire.OmitContents):
+		r.changes.add(c.bareChange())
+	default:
+		r.changes.add(c.FileChange())
+	}
 }

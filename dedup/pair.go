@@ -199,6 +199,7 @@ func (s *stream) endCall(r *openRun, c *Call) {
 		r.DeniedCalls++
 	}
 	delete(r.calls.open, c.key)
+	s.noteChange(r, c)
 	s.emitCall(CallEnded, r, c)
 	c.result, c.evidence = nil, nil
 	s.spareCalls = append(s.spareCalls, c)

@@ -38,6 +38,10 @@ type Run struct {
 	Calls, FailedCalls, DeniedCalls int
 	Background                      []string // what was still running at its end
 
+	// These are set at its end, unless the details of calls are omitted.
+	Changes []wire.FileChange // the net change of each file
+	Unsure  []string          // the paths of edits that never ended, and may have been made
+
 	Status       RunStatus // empty while the run is open
 	Error        string    // the text of a failed result, or why there is no result
 	ErrorFromLog bool      // that reason is from cstream's line in a log, not from the end of the input

@@ -9,11 +9,9 @@ import (
 // A Transcript is a whole run as one value. It is safe to keep.
 type Transcript struct {
 	*Run
-	Kept    Keep
-	Answer  string       // as Answers gives it; empty unless the run succeeded
-	Changes []FileChange // the net change of each file
-	Unsure  []string     // the paths of edits that never ended, and may have been made
-	Steps   []Step       // all that happened, in the order it began
+	Kept   Keep
+	Answer string // as Answers gives it; empty unless the run succeeded
+	Steps  []Step // all that happened, in the order it began
 }
 
 // A Step is a message, a thought, a note or a call. One of those fields is set.
@@ -30,8 +28,7 @@ type Keep uint8
 
 // Each level adds to the one before.
 const (
-	KeepOutline Keep = iota + 1 // Answer, Changes and Unsure
-	KeepEdits                   // the content in Changes
+	KeepOutline Keep = iota + 1 // Answer
 	KeepSteps                   // Steps
 )
 
@@ -44,7 +41,7 @@ func Collect(events iter.Seq[*Event], keep Keep) iter.Seq[*Event] {
 			if ev.Run != nil && ev.Kind != Text && ev.Kind != Original {
 				d := drafts[ev.Run]
 				if d == nil {
-					d = &draft{Transcript: &Transcript{Run: ev.Run, Kept: keep}, changes: Changes{WithContent: keep >= KeepEdits}}
+					d = &draft{Transcript: &Transcript{Run: ev.Run, Kept: keep}}
 					drafts[ev.Run] = d
 				}
 				d.add(ev)
@@ -64,18 +61,13 @@ func Collect(events iter.Seq[*Event], keep Keep) iter.Seq[*Event] {
 type draft struct {
 	*Transcript
 	answer  answer
-	changes Changes
 	thought []byte
 	places  map[int]int // by the Number of a call
 }
 
 func (d *draft) add(ev *Event) {
-	d.changes.Event(ev)
-	switch {
-	case ev.Kind == MessageEnded, ev.Kind == CallStarted:
+	if ev.Kind == MessageEnded || ev.Kind == CallStarted {
 		d.answer = d.answer.after(ev)
-	case ev.Kind == CallEnded && ev.Call.IsUnfinishedEdit():
-		d.Unsure = append(d.Unsure, ev.Call.Path)
 	}
 	if d.Kept == KeepSteps {
 		d.addStep(ev)
@@ -118,7 +110,6 @@ func (d *draft) finish() *Transcript {
 	if d.Status == RunSuccess {
 		d.Answer = d.answer.String()
 	}
-	d.Changes = d.changes.Net()
 	d.Steps = slices.DeleteFunc(d.Steps, func(s Step) bool { return s == Step{Time: s.Time} })
 	return d.Transcript
 }

@@ -14,6 +14,7 @@ import (
 	"testing/iotest"
 
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/patch"
 	"github.com/cstream/cstream/internal/record"
@@ -57,7 +58,7 @@ func runs(events stream) iter.Seq[usage.Record] {
 	if err != nil {
 		panic(err)
 	}
-	return (&usage.Ledger{Prices: prices}).Records(dedup.Collect(events, dedup.KeepEdits))
+	return (&usage.Ledger{Prices: prices}).Records(dedup.Collect(events, dedup.KeepOutline))
 }
 
 func groups(events stream) usage.Report {
@@ -70,9 +71,9 @@ func groupRecords(events stream) iter.Seq[decode.Value] {
 }
 
 func files(events stream) []patch.File {
-	var all []*dedup.Transcript
+	var all []*dedup.Run
 	for r := range runs(events) {
-		all = append(all, r.Transcript)
+		all = append(all, r.Run)
 	}
 	return slices.DeleteFunc(patch.Net(all...), func(f patch.File) bool { return f.Outside || f.Unknown })
 }
@@ -250,12 +251,14 @@ func TestEveryWriteErrorIsReturned(t *testing.T) {
 	}
 }
 
-func changedFiles(events iter.Seq[*dedup.Event]) []dedup.FileChange {
-	var changes dedup.Changes
+func changedFiles(events stream) []wire.FileChange {
+	var all []*dedup.Run
 	for ev := range events {
-		changes.Event(ev)
+		if ev.Kind == dedup.RunEnded {
+			all = append(all, ev.Run)
+		}
 	}
-	return changes.Net()
+	return dedup.Net(all...)
 }
 
 func records(events stream, recordOf func(*dedup.Event) (decode.Value, bool)) iter.Seq[decode.Value] {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/internal/style"
@@ -14,7 +15,7 @@ import (
 )
 
 // summary closes the watching view of a run.
-func (v *watcher) summary(r *dedup.Run, changes *dedup.Changes) {
+func (v *watcher) summary(r *dedup.Run) {
 	const labelWidth = len("session")
 	room := v.width() - labelWidth - 4
 	label := func(name string) string { return "  " + v.paint(style.Dim, style.Pad(name, labelWidth)) + "  " }
@@ -24,7 +25,7 @@ func (v *watcher) summary(r *dedup.Run, changes *dedup.Changes) {
 	v.line(style.Clip(v.verdict(r), v.width()))
 	if r.Calls > 0 {
 		row("calls", v.calls(r))
-		row("files", files(changes, room))
+		row("files", files(r.Changes, room))
 	}
 	if len(r.Background) > 0 {
 		row("running", v.paint(style.Yellow, escape.OneLine(strings.Join(r.Background, "; "))))
@@ -65,9 +66,9 @@ func (v *watcher) calls(r *dedup.Run) string {
 }
 
 // files counts the changed files, and names as many as there is room for.
-func files(changes *dedup.Changes, room int) string {
+func files(changes []wire.FileChange, room int) string {
 	var names []string
-	for _, file := range changes.Net() {
+	for _, file := range changes {
 		names = append(names, escape.OneLine(file.Path))
 	}
 	text, separator := style.Thousands(len(names))+" changed", ": "

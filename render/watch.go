@@ -46,7 +46,6 @@ type callID struct {
 }
 
 type watchedRun struct {
-	changes   dedup.Changes
 	subagents map[string]*subagent // by the id of the call that started each
 	todos     string               // the progress that was shown last
 }
@@ -99,7 +98,7 @@ func (v *watcher) Event(ev *dedup.Event) error {
 		v.under = nil
 	case dedup.RunEnded:
 		v.interrupt(run)
-		v.summary(run, &v.runs[run].changes)
+		v.summary(run)
 		delete(v.runs, run)
 	}
 	return v.Err

@@ -78,7 +78,6 @@ func (v *watcher) callEnded(ev *dedup.Event) {
 		timer.Stop()
 		delete(v.timers, id)
 	}
-	v.runs[ev.Run].changes.Event(ev)
 	if isTodoList(c) && c.Status == dedup.CallOK && v.showTodos(ev) {
 		return
 	}

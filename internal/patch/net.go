@@ -13,7 +13,7 @@ import (
 
 // A File is the net change of one file.
 type File struct {
-	dedup.FileChange
+	wire.FileChange
 	Diff // zero if Unknown is set
 
 	Unknown bool // the stream lacks its content, or does not say where the run's folder is
@@ -24,17 +24,16 @@ type File struct {
 
 // Net returns what runs, taken in order, did to each file, from its first known
 // content to its last. A file that ends as it began is left out.
-func Net(runs ...*dedup.Transcript) (files []File) {
-	var changes dedup.Changes
+func Net(runs ...*dedup.Run) (files []File) {
+	var inOneFolder []*dedup.Run
 	hasFolder := map[string]bool{} // by run
 	for _, run := range runs {
 		hasFolder[run.ID] = run.Cwd != ""
-		for _, change := range run.Changes {
-			change.Dir = "" // one patch has one folder
-			changes.Add(change)
-		}
+		moved := *run
+		moved.Dir = ""
+		inOneFolder = append(inOneFolder, &moved)
 	}
-	for _, change := range changes.Net() {
+	for _, change := range dedup.Net(inOneFolder...) {
 		f, outside := File{FileChange: change}, isOutside(change.Path)
 		f.Outside = outside && hasFolder[f.RunID]
 		f.Unknown = !f.HasContent() || outside && !f.Outside
@@ -52,8 +51,8 @@ func Net(runs ...*dedup.Transcript) (files []File) {
 
 // OfRuns is Net for runs in any order, which it takes in the order of the input. It
 // refuses runs in different folders, whose paths one patch could not tell apart.
-func OfRuns(runs iter.Seq[*dedup.Transcript]) ([]File, error) {
-	var editing []*dedup.Transcript
+func OfRuns(runs iter.Seq[*dedup.Run]) ([]File, error) {
+	var editing []*dedup.Run
 	var first, other string
 	for run := range runs {
 		if run.Cwd != "" && first == "" {
@@ -68,12 +67,12 @@ func OfRuns(runs iter.Seq[*dedup.Transcript]) ([]File, error) {
 	if other != "" {
 		return nil, fmt.Errorf("the runs are in different folders, such as %s and %s", first, other)
 	}
-	slices.SortFunc(editing, func(a, b *dedup.Transcript) int { return a.Number - b.Number })
+	slices.SortFunc(editing, func(a, b *dedup.Run) int { return a.Number - b.Number })
 	return Net(editing...), nil
 }
 
 // Of returns a change as a Diff, which is zero if its content is not known.
-func Of(f dedup.FileChange) Diff {
+func Of(f wire.FileChange) Diff {
 	if !f.HasContent() {
 		return Diff{}
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/internal/sink"
 	"github.com/cstream/cstream/internal/style"
@@ -84,7 +84,7 @@ func WriteStat(w io.Writer, files []File, o Options) error {
 
 // WritePaths writes each changed path on a line, quoted as git quotes it, or with nul
 // bare and with a NUL after it.
-func WritePaths(w io.Writer, files []dedup.FileChange, nul bool, o Options) error {
+func WritePaths(w io.Writer, files []wire.FileChange, nul bool, o Options) error {
 	out := sink.Sink{W: w}
 	for _, f := range files {
 		path, end := Quote(f.Path), "\n"

@@ -66,7 +66,7 @@ func (m *Maker) FullCall(ev *dedup.Event) decode.Value {
 }
 
 // ChangedFile returns the record of `tools --changed`.
-func (m *Maker) ChangedFile(f dedup.FileChange) decode.Value {
+func (m *Maker) ChangedFile(f wire.FileChange) decode.Value {
 	m.o.Text("path", f.Path)
 	m.o.Text("change", string(f.Change))
 	m.o.Text("run", f.RunID)

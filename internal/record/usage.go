@@ -37,7 +37,7 @@ func (m *Maker) FlatUsage(r usage.Record) decode.Value {
 	return m.end(r.Input.Name, r.Line)
 }
 
-// Run returns the record of `runs`. Its answer and its files come from r's Transcript.
+// Run returns the record of `runs`. Its answer comes from r's Transcript.
 func (m *Maker) Run(r usage.Record) decode.Value {
 	t := r.Transcript
 	if t == nil {
@@ -48,7 +48,7 @@ func (m *Maker) Run(r usage.Record) decode.Value {
 	m.o.Text("answer", t.Answer)
 	m.o.Text("error", r.Error)
 	changed := []byte{'['}
-	for i, file := range t.Changes {
+	for i, file := range r.Changes {
 		if i > 0 {
 			changed = append(changed, ',')
 		}

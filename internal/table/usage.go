@@ -87,10 +87,7 @@ func (u Usage) Runs(records iter.Seq[usage.Record]) *Table {
 	for r := range records {
 		var s usage.Sums
 		s.Add(r)
-		files := style.Unknown
-		if r.Transcript != nil {
-			files = style.Thousands(len(r.Transcript.Changes))
-		}
+		files := style.Thousands(len(r.Changes))
 		prompt := style.Clip(escape.OneLine(strings.Join(strings.Fields(r.Prompt), " ")), maxPrompt)
 		t.addRow([]string{u.started(r), r.Cwd, r.Agent.Name, string(r.Status), style.Elapsed(r.Elapsed()), files, style.Sum(s.Total), strings.Clone(prompt), r.ID})
 	}

@@ -29,6 +29,12 @@ func (m *Masker) run(r *dedup.Run, input *wire.Input) dedup.Run {
 	for i := range run.Usage.Models {
 		m.strings(&run.Usage.Models[i].Model)
 	}
+	run.Unsure, run.Changes = m.list(r.Unsure), slices.Clone(r.Changes)
+	for i := range run.Changes {
+		f := &run.Changes[i]
+		f.IsMasked = true
+		m.strings(&f.Path, &f.Before.Value, &f.After.Value)
+	}
 	return run
 }
 
@@ -43,7 +49,7 @@ func (m *Masker) transcript(t *dedup.Transcript, run *dedup.Run) *dedup.Transcri
 	if t == nil {
 		return nil
 	}
-	masked := &dedup.Transcript{Run: run, Kept: t.Kept, Answer: m.String(t.Answer), Unsure: m.list(t.Unsure)}
+	masked := &dedup.Transcript{Run: run, Kept: t.Kept, Answer: m.String(t.Answer)}
 	for _, step := range t.Steps {
 		m.strings(&step.Message, &step.Thought, &step.Note)
 		if step.Call != nil {
@@ -51,11 +57,6 @@ func (m *Masker) transcript(t *dedup.Transcript, run *dedup.Run) *dedup.Transcri
 			step.Call = &call
 		}
 		masked.Steps = append(masked.Steps, step)
-	}
-	for _, f := range t.Changes {
-		f.IsMasked = true
-		m.strings(&f.Path, &f.Dir, &f.Before.Value, &f.After.Value)
-		masked.Changes = append(masked.Changes, f)
 	}
 	return masked
 }

@@ -152,7 +152,7 @@ func lastWords(t *dedup.Transcript) (heading, text string) {
 }
 
 func changedFiles(t *dedup.Transcript) (files []file) {
-	for _, f := range patch.Net(t) {
+	for _, f := range patch.Net(t.Run) {
 		note := string(f.Change)
 		if f.Outside {
 			note += ", outside the run's folder"

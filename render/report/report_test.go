@@ -235,7 +235,7 @@ func BenchmarkHostileMessages(b *testing.B) {
 
 func TestRefusesARunWithoutItsSteps(t *testing.T) {
 	for name, write := range formats {
-		for _, transcript := range []*dedup.Transcript{nil, {Kept: dedup.KeepEdits}} {
+		for _, transcript := range []*dedup.Transcript{nil, {Kept: dedup.KeepOutline}} {
 			runs := mended().records(t)
 			runs[0].Transcript = transcript
 			if err := write(io.Discard, runs, Options{}); !errors.Is(err, ErrNoSteps) {

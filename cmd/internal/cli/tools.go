@@ -7,6 +7,7 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/view"
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/record"
 )
@@ -21,7 +22,7 @@ func toolsCommand(env *Env, f *flags) *cobra.Command {
 		Long: `List each tool call as it ends. Into a pipe a line is STATUS, TOOL, TARGET and
 DETAIL, with tabs between them.` + inputHelp +
 			fieldsHelp("With --json or -q, a call's record has these, the last four only with --full", fields) +
-			fieldsHelp("With --changed, a file's has", record.Fields(maker.ChangedFile(dedup.FileChange{}))),
+			fieldsHelp("With --changed, a file's has", record.Fields(maker.ChangedFile(wire.FileChange{}))),
 		Example: `  cstream tools run.ndjson
   cstream tools --changed run.ndjson
   cstream tools --full -q 'select(.status == "failed") | .output' run.ndjson

@@ -41,6 +41,7 @@ const (
 	Details  = wire.OmitDetails
 	Prompts  = wire.OmitPrompts
 	Lines    = wire.OmitLines
+	Contents = wire.OmitContents
 )
 
 // Needs say what must be done for a handler. The zero value asks for the least.

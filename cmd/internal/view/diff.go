@@ -20,8 +20,8 @@ import (
 
 // Diff prints the runs' edits as one patch. The working folder is dir.
 func (o *Output) Diff(format Format, dir string) loop.Handler {
-	return overRuns(dedup.KeepEdits, func(runs iter.Seq[usage.Record]) error {
-		files, err := patch.OfRuns(transcripts(runs, dir, o.Judge))
+	return overRuns(loop.Needs{Parts: loop.Details | loop.Contents}, func(runs iter.Seq[usage.Record]) error {
+		files, err := patch.OfRuns(withNotes(runs, dir, o.Judge))
 		if err != nil {
 			return fmt.Errorf(`%w; choose one folder with --where '.cwd == "FOLDER"'`, err)
 		}
@@ -36,20 +36,20 @@ func (o *Output) Diff(format Format, dir string) loop.Handler {
 	})
 }
 
-// transcripts yields each run's, and says what its patch will lack or need. The
+// withNotes yields each run, and says what its patch will lack or need. The
 // working folder is dir.
-func transcripts(runs iter.Seq[usage.Record], dir string, j *verdict.Judge) iter.Seq[*dedup.Transcript] {
-	return func(yield func(*dedup.Transcript) bool) {
+func withNotes(runs iter.Seq[usage.Record], dir string, j *verdict.Judge) iter.Seq[*dedup.Run] {
+	return func(yield func(*dedup.Run) bool) {
 		subfolder := pathInRepository(dir)
 		for r := range runs {
-			for _, file := range r.Transcript.Unsure {
+			for _, file := range r.Unsure {
 				j.Stderr.Say("an edit of " + file + " never ended, so the patch lacks it even if it was made")
 			}
-			if subfolder != "" && len(r.Transcript.Changes) > 0 && strings.HasSuffix(paths.Absolute(r.Cwd, ""), "/"+subfolder) {
+			if subfolder != "" && len(r.Changes) > 0 && strings.HasSuffix(paths.Absolute(r.Cwd, ""), "/"+subfolder) {
 				j.Stderr.Say("the run was in a subfolder of the repository, so git apply skips its files unless given --directory=" + subfolder)
 				subfolder = "" // it is said once
 			}
-			if !yield(r.Transcript) {
+			if !yield(r.Run) {
 				return
 			}
 		}

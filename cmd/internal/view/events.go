@@ -5,14 +5,12 @@ import (
 	"container/list"
 	"fmt"
 	"iter"
-	"slices"
 	"time"
 
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/patch"
 	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/render"
 )
@@ -124,22 +122,4 @@ func (o *Output) Calls(full bool) loop.Handler {
 		}
 		return maker.Call(ev), true
 	})
-}
-
-// Changed prints the changed files once the input has ended.
-func (o *Output) Changed(format Format) loop.Handler {
-	var changes dedup.Changes
-	return loop.Handler{
-		Needs: loop.Needs{Parts: loop.Details},
-		Event: func(ev *dedup.Event) error {
-			changes.Event(ev)
-			return nil
-		},
-		End: func() error {
-			if format == JSON {
-				return o.printAll(record.Each(slices.Values(changes.Net()), (*record.Maker).ChangedFile))
-			}
-			return patch.WritePaths(o.w, changes.Net(), format == NUL, o.patchOptions())
-		},
-	}
 }

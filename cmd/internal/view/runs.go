@@ -9,6 +9,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/patch"
 	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/internal/table"
 	"github.com/cstream/cstream/render/report"
@@ -31,9 +32,10 @@ const (
 )
 
 // overRuns returns a handler that has write range over the runs.
-func overRuns(keep dedup.Keep, write func(iter.Seq[usage.Record]) error) loop.Handler {
+func overRuns(needs loop.Needs, write func(iter.Seq[usage.Record]) error) loop.Handler {
+	needs.Parts |= loop.Prompts // one may tell a run from its copy
 	feed := loop.NewFeed(write)
-	return loop.Handler{Needs: loop.Needs{Parts: loop.Prompts, Keep: keep}, Start: feed.Start, Run: feed.Add, End: feed.End}
+	return loop.Handler{Needs: needs, Start: feed.Start, Run: feed.Add, End: feed.End}
 }
 
 func (o *Output) table(t *table.Table, format Format) error {
@@ -49,7 +51,7 @@ func (o *Output) table(t *table.Table, format Format) error {
 
 // Usage prints what each run used.
 func (o *Output) Usage(format Format) loop.Handler {
-	return overRuns(0, func(runs iter.Seq[usage.Record]) error {
+	return overRuns(loop.Needs{}, func(runs iter.Seq[usage.Record]) error {
 		switch format {
 		case JSON:
 			return o.printAll(record.Each(runs, (*record.Maker).Usage))
@@ -62,7 +64,7 @@ func (o *Output) Usage(format Format) loop.Handler {
 
 // Groups prints what the runs used, added up by keys. With none there is one group.
 func (o *Output) Groups(keys []usage.Key, ranking choose.Ranking, format Format) loop.Handler {
-	return overRuns(0, func(runs iter.Seq[usage.Record]) error {
+	return overRuns(loop.Needs{}, func(runs iter.Seq[usage.Record]) error {
 		sums := usage.GroupBy(runs, keys, o.Tables.Zone)
 		sums.Groups = slices.Collect(choose.Rank(ranking, slices.Values(sums.Groups), record.Group(keys)))
 		records := record.Each(slices.Values(sums.Groups), record.Group(keys))
@@ -80,7 +82,7 @@ func (o *Output) Groups(keys []usage.Key, ranking choose.Ranking, format Format)
 
 // Runs prints what each run was asked, and how it went.
 func (o *Output) Runs(format Format) loop.Handler {
-	return overRuns(dedup.KeepOutline, func(runs iter.Seq[usage.Record]) error {
+	return overRuns(loop.Needs{Keep: dedup.KeepOutline}, func(runs iter.Seq[usage.Record]) error {
 		switch records := record.Each(runs, (*record.Maker).Run); format {
 		case JSON:
 			return o.printAll(records)
@@ -95,7 +97,7 @@ func (o *Output) Runs(format Format) loop.Handler {
 func (o *Output) Report(format Format, full bool) loop.Handler {
 	var runs []usage.Record
 	return loop.Handler{
-		Needs: loop.Needs{Parts: loop.Prompts | o.thinking(), Keep: dedup.KeepSteps},
+		Needs: loop.Needs{Parts: loop.Prompts | loop.Contents | o.thinking(), Keep: dedup.KeepSteps},
 		Run: func(r usage.Record) error {
 			runs = append(runs, r)
 			return nil
@@ -112,4 +114,22 @@ func (o *Output) Report(format Format, full bool) loop.Handler {
 			return report.Markdown(w, runs, options)
 		},
 	}
+}
+
+// Changed prints the changed files once the input has ended.
+func (o *Output) Changed(format Format) loop.Handler {
+	return overRuns(loop.Needs{Parts: loop.Details}, func(records iter.Seq[usage.Record]) error {
+		var runs []*dedup.Run
+		dirs := map[string]bool{}
+		for r := range records {
+			if len(r.Changes) > 0 || !dirs[r.Dir] {
+				runs, dirs[r.Dir] = append(runs, r.Run), true
+			}
+		}
+		files := dedup.Net(runs...)
+		if format == JSON {
+			return o.printAll(record.Each(slices.Values(files), (*record.Maker).ChangedFile))
+		}
+		return patch.WritePaths(o.w, files, format == NUL, o.patchOptions())
+	})
 }

@@ -1,0 +1,18 @@
+package wire
+
+// A FileChange is what happened to one file, by one call or on balance, whoever saw it.
+type FileChange struct {
+	Path   string // relative to its run's folder if inside it, with forward slashes
+	Change Change
+	RunID  string // of the last run that changed it
+
+	// Before and After are its content, where that is known. A file that was created has
+	// none before, and one that was deleted none after.
+	Before, After Maybe[string]
+	IsMasked      bool // secrets in them are hidden
+}
+
+// HasContent reports whether the change is known well enough to be made or undone.
+func (f FileChange) HasContent() bool {
+	return (f.Before.Known || f.Change == Created) && (f.After.Known || f.Change == Deleted)
+}
