@@ -43,11 +43,14 @@ func (s *Snapshot) Changes(ctx context.Context, take func(Change)) (unreadable [
 	defer s.second.close()
 	room := s.options.Limits.Changes
 	for _, p := range s.suspects() {
+		if s.isOutOfSight(p.name) {
+			continue
+		}
 		ignored, err := s.isIgnoredNow(ctx, p.name)
 		if err != nil {
 			return nil, err
 		}
-		if ignored || s.isOutOfSight(p.name) || s.isSkipped(p.name) {
+		if ignored || s.isSkipped(p.name) {
 			continue
 		}
 		change, differs := s.compare(ctx, p, room)
@@ -141,7 +144,7 @@ func (s *Snapshot) movedFrom(name string) string {
 	if s.moved == nil {
 		s.moved = map[stamp]string{}
 		for name, then := range s.first.ignored {
-			if _, stays := s.second.ignored[name]; !stays && then.inode != 0 {
+			if _, stays := s.second.ignored[name]; !stays && s.second.files[name] == nil && then.inode != 0 {
 				s.moved[stamp{inode: then.inode, mtime: then.mtime}] = name
 			}
 		}

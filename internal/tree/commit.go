@@ -18,6 +18,9 @@ type commit struct {
 
 // readCommit never fails: what git cannot say is copied.
 func (r *repository) readCommit(ctx context.Context) *commit {
+	if r.loadIndex(ctx) != nil {
+		return new(commit)
+	}
 	c := &commit{index: r.index, staged: map[string]bool{}}
 	var convertErr error
 	var asking sync.WaitGroup
@@ -53,10 +56,7 @@ func (r *repository) converted(ctx context.Context) (map[string]bool, error) {
 	var names []byte
 	suspects, converted := map[string]bool{}, map[string]bool{}
 	autoCRLF := r.answer(ctx, "config", "--get", "--type=bool-or-str", "core.autocrlf")
-	for name, entry := range r.index {
-		if entry.blob == "" {
-			continue
-		}
+	for _, name := range r.names { // out of order, git would look for each folder's attributes again and again
 		names = append(append(names, name...), 0)
 		if autoCRLF != "" && autoCRLF != "false" {
 			suspects[name] = true

@@ -19,8 +19,10 @@ type origin struct {
 	lost   error // why it cannot be had
 }
 
-// keepContents gives each file an origin. It copies those that no commit holds.
+// keepContents gives each file an origin. It copies those that no commit holds, and sets
+// aside those that are ignored.
 func (s *Snapshot) keepContents(ctx context.Context, began time.Time) error {
+	defer s.first.close()
 	var unsure []*file
 	for _, f := range s.first.order {
 		f.isRecent = f.changedAt() >= began.Add(-f.tick()).UnixNano()
@@ -36,18 +38,18 @@ func (s *Snapshot) keepContents(ctx context.Context, began time.Time) error {
 	// If there is no room for all, most is saved by taking the small ones first.
 	slices.SortFunc(unsure, func(a, b *file) int { return cmp.Compare(a.size, b.size) })
 	for _, f := range unsure {
-		if ctx.Err() != nil {
-			break
-		}
-		if s.isSkipped(f.name) {
-			s.first.ignored[f.name] = stamp{}
+		switch ignored, err := f.repository.isIgnored(ctx, f.name); {
+		case err != nil || ctx.Err() != nil:
+			return cmp.Or(context.Cause(ctx), err)
+		case ignored || s.isSkipped(f.name):
+			s.first.ignored[f.name] = f.stamp
 			delete(s.first.files, f.name)
-		} else {
+		default:
 			f.origin = s.keep(f)
 		}
 	}
 	for _, r := range s.first.repositories {
-		r.index, r.commit = nil, nil
+		r.index, r.names, r.commit = nil, nil, nil
 	}
 	return context.Cause(ctx)
 }

@@ -50,7 +50,7 @@ type stamp struct {
 	inode        uint64
 }
 
-// list finds every file that is not ignored, and its stamp.
+// list finds every file outside the folders that are ignored, and its stamp.
 func (s *Snapshot) list(ctx context.Context) (*listing, error) {
 	l := &listing{folders: map[string]*repository{}, ignored: map[string]stamp{}, unreadable: map[string]stamp{}}
 	defer l.close()
@@ -88,15 +88,13 @@ func (s *Snapshot) enter(ctx context.Context, l *listing, dir string, r *reposit
 	if slices.ContainsFunc(entries, isGit) {
 		if own := s.git.open(ctx, s.pathOf(dir)); own != nil {
 			defer own.close()
-			r, err = own, s.addRepository(ctx, l, dir, own)
+			r = own
+			s.addRepository(ctx, l, dir, r)
 		}
 	}
 	l.folders[dir] = r
 	first := len(l.order)
-	var subfolders []string
-	if err == nil {
-		subfolders, err = s.add(ctx, l, dir, slices.DeleteFunc(entries, isGit))
-	}
+	subfolders, err := s.add(ctx, l, dir, slices.DeleteFunc(entries, isGit))
 	l.stampAll(folder, l.order[first:])
 	for _, name := range subfolders {
 		if err = cmp.Or(err, context.Cause(ctx)); err == nil {
@@ -106,14 +104,12 @@ func (s *Snapshot) enter(ctx context.Context, l *listing, dir string, r *reposit
 	return err
 }
 
-func (s *Snapshot) addRepository(ctx context.Context, l *listing, dir string, r *repository) error {
+// addRepository has the first look read git's index while it walks.
+func (s *Snapshot) addRepository(ctx context.Context, l *listing, dir string, r *repository) {
 	r.top, l.repositories = dir, append(l.repositories, r)
-	if s.first != nil {
-		return nil
+	if s.first == nil {
+		l.background.Go(func() { r.commit = r.readCommit(ctx) })
 	}
-	err := r.readIndex(ctx)
-	l.background.Go(func() { r.commit = r.readCommit(ctx) })
-	return err
 }
 
 // add lists a folder's files, and returns the folders in it that are to be entered.
@@ -121,7 +117,7 @@ func (s *Snapshot) add(ctx context.Context, l *listing, dir string, entries []fs
 	r, files := l.folders[dir], make([]file, len(entries))
 	for i, entry := range entries {
 		name := join(dir, entry.Name())
-		switch ignored, err := s.passesOver(ctx, r, name); {
+		switch ignored, err := s.passesOver(ctx, r, name, entry); {
 		case err != nil:
 			return nil, err
 		case ignored:
@@ -163,13 +159,13 @@ func readDir(dir string) (*os.File, []fs.DirEntry, error) {
 	return folder, entries, nil
 }
 
-// passesOver has the second look keep to what the first found ignored, so that a file
+// passesOver has the second look keep to what the first found ignored, so that a folder
 // which is ignored no longer does not seem new.
-func (s *Snapshot) passesOver(ctx context.Context, r *repository, name string) (bool, error) {
+func (s *Snapshot) passesOver(ctx context.Context, r *repository, name string, entry fs.DirEntry) (bool, error) {
+	if !entry.IsDir() {
+		return false, nil
+	}
 	if first := s.first; first != nil {
-		if first.files[name] != nil {
-			return false, nil
-		}
 		_, wasIgnored := first.ignored[name]
 		if _, wasFolder := first.folders[name]; wasIgnored || wasFolder {
 			return wasIgnored, nil

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 )
 
 // A repository is a git work tree: the one around the tree, or one inside it.
@@ -18,8 +20,13 @@ type repository struct {
 	top       string // dir, as a path from the top of the tree
 	indexFile string
 
-	index          map[string]indexed // its files and their folders; nil until it is needed
-	commit         *commit            // of the first look
+	reading  sync.Once
+	isRead   atomic.Bool
+	index    map[string]indexed // its files and their folders
+	names    []string           // its files, sorted
+	indexErr error
+
+	commit         *commit // of the first look
 	ignores, blobs dialogue
 }
 
@@ -84,7 +91,7 @@ func (r *repository) isIgnored(ctx context.Context, name string) (ignored bool, 
 		return false, nil
 	}
 	name = r.nameOf(name)
-	if _, tracked := r.index[name]; tracked {
+	if r.isRead.Load() && r.tracks(name) { // this only saves the question
 		return false, nil
 	}
 	// With the index, git would go through all of it for each path.
@@ -99,11 +106,25 @@ func (r *repository) isIgnored(ctx context.Context, name string) (ignored bool, 
 		}
 		return nil
 	})
-	if err == nil && ignored && r.index == nil {
-		err = r.readIndex(ctx)
+	if err != nil || !ignored {
+		return false, err
 	}
+	err = r.loadIndex(ctx)
+	return !r.tracks(name), err
+}
+
+func (r *repository) tracks(name string) bool {
 	_, tracked := r.index[name]
-	return ignored && !tracked, err
+	return tracked
+}
+
+// loadIndex returns once the index has been read, here or on another goroutine.
+func (r *repository) loadIndex(ctx context.Context) error {
+	r.reading.Do(func() {
+		r.indexErr = r.readIndex(ctx)
+		r.isRead.Store(true)
+	})
+	return r.indexErr
 }
 
 func (r *repository) readIndex(ctx context.Context) error {
@@ -119,7 +140,7 @@ func (r *repository) readIndex(ctx context.Context) error {
 		if _, blob, _ := strings.Cut(head, " "); strings.HasSuffix(blob, " 0") { // otherwise it is in conflict
 			entry.blob = blob[:len(blob)-len(" 0")]
 		}
-		r.index[name] = entry
+		r.index[name], r.names = entry, append(r.names, name)
 		// The entries are sorted, so a folder is new only where the last entry was not in it.
 		for end := strings.LastIndexByte(name, '/'); end > 0 && !strings.HasPrefix(last, name[:end+1]); end = strings.LastIndexByte(name[:end], '/') {
 			r.index[name[:end]] = indexed{}
