@@ -3,6 +3,7 @@ module github.com/cstream/cstream
 go 1.25.0
 
 require (
+	github.com/bmatcuk/doublestar/v4 v4.10.7
 	github.com/charmbracelet/x/ansi v0.12.0
 	github.com/creack/pty v1.1.24
 	github.com/itchyny/gojq v0.12.20
@@ -24,7 +25,6 @@ require (
 )
 
 require (
-	github.com/bmatcuk/doublestar/v4 v4.10.7 // indirect
 	github.com/cespare/xxhash/v2 v2.3.0 // indirect
 	github.com/clipperhouse/displaywidth v0.11.0 // indirect
 	github.com/clipperhouse/uax29/v2 v2.7.0 // indirect

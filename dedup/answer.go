@@ -6,7 +6,7 @@ import (
 )
 
 // Answers narrows events to each run's start and end, with the answer of a successful
-// run just before its end, as Text and MessageEnded events. The answer is its last
+// run as soon as that is known, as Text and MessageEnded events. The answer is its last
 // message. For Cursor it is all the messages since the last tool call began, if there
 // are any, and a plan starts it afresh.
 func Answers(events iter.Seq[*Event]) iter.Seq[*Event] {
@@ -16,7 +16,7 @@ func Answers(events iter.Seq[*Event]) iter.Seq[*Event] {
 			switch ev.Kind {
 			case MessageEnded, CallStarted:
 				answers[ev.Run] = answers[ev.Run].after(ev)
-			case RunEnded:
+			case Concluded, RunEnded:
 				if ev.Run.Status == RunSuccess && !answers[ev.Run].give(ev, yield) {
 					return
 				}

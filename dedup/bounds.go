@@ -3,6 +3,8 @@ package dedup
 import (
 	"container/list"
 	"hash/maphash"
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/cstream/cstream/decode/wire"
@@ -20,6 +22,7 @@ type openRun struct {
 	thought thought
 	calls   calls
 	changes changes
+	onDisk  []wire.FileChange
 }
 
 // A turn is the verdict of a result.
@@ -34,12 +37,14 @@ type runs struct {
 	bySession map[string]*openRun
 	byAgent   map[*wire.Agent]*openRun // of the agents that run one at a time
 	latest    *openRun                 // the last to have begun, if it is open
+	concluded map[string]*openRun      // by session, those that wait only for the end of their record
 	count     int
 	results   results
 }
 
 func newRuns() runs {
-	return runs{bySession: map[string]*openRun{}, byAgent: map[*wire.Agent]*openRun{}, results: results{seed: maphash.MakeSeed()}}
+	return runs{bySession: map[string]*openRun{}, concluded: map[string]*openRun{},
+		byAgent: map[*wire.Agent]*openRun{}, results: results{seed: maphash.MakeSeed()}}
 }
 
 // find returns the open run that an event of this session belongs to, or nil.
@@ -94,6 +99,9 @@ func (s *stream) runOf(ev *wire.Event) (r *openRun, repeat bool) {
 var noAgent wire.Agent
 
 func (s *stream) begin(ev *wire.Event) *openRun {
+	if earlier := s.concluded[string(ev.SessionID)]; earlier != nil {
+		s.end(earlier)
+	}
 	r := s.spareRun
 	if r == nil {
 		r = new(openRun)
@@ -143,11 +151,11 @@ func (s *stream) result(r *openRun, ev *wire.Event) {
 func (s *stream) conclude(r *openRun, last turn) {
 	if last.failed {
 		r.Error = string(last.text)
-		s.end(r, RunError)
+		s.settle(r, RunError)
 		return
 	}
 	s.restOfResult(r, last.text)
-	s.end(r, RunSuccess)
+	s.settle(r, RunSuccess)
 }
 
 // endBefore ends a run, if there is one, because the next begins.
@@ -162,6 +170,9 @@ func (s *stream) endBefore(r *openRun) {
 func (s *stream) endAll(reason string) {
 	for s.open.Len() > 0 {
 		s.abandon(s.open.Front().Value.(*openRun), reason)
+	}
+	for _, r := range slices.SortedFunc(maps.Values(s.concluded), func(a, b *openRun) int { return a.Number - b.Number }) {
+		s.end(r)
 	}
 	s.results = results{seed: s.results.seed}
 }
@@ -181,11 +192,12 @@ func (s *stream) abort(r *openRun, reason string) {
 	s.cutOff(r)
 	r.Error, r.Usage.Incomplete = reason, true
 	s.results.forget(r.SessionID)
-	s.end(r, RunUnfinished)
+	s.settle(r, RunUnfinished)
 }
 
-// end ends a run whose message has been closed.
-func (s *stream) end(r *openRun, status RunStatus) {
+// settle gives its status to a run whose message has been closed. That ends it, unless
+// the rest of its record is to come.
+func (s *stream) settle(r *openRun, status RunStatus) {
 	s.endOpenCalls(r)
 	s.open.Remove(r.place)
 	delete(s.bySession, r.SessionID)
@@ -195,8 +207,21 @@ func (s *stream) end(r *openRun, status RunStatus) {
 	if s.latest == r {
 		s.latest = nil
 	}
+	r.Status, r.Changes = status, r.changes.net()
+	s.emit(Event{Kind: Concluded, Run: r.Run})
+	if r.Record == nil {
+		s.end(r)
+	} else {
+		s.concluded[r.SessionID] = r
+	}
+}
+
+func (s *stream) end(r *openRun) {
+	if r.Record != nil {
+		delete(s.concluded, r.SessionID)
+		s.closeRecord(r)
+	}
 	run := r.Run
-	run.Status, run.Changes = status, r.changes.net()
 	*r = openRun{text: text{all: r.text.all[:0]}, calls: r.calls.emptied()}
 	s.spareRun = r
 	s.emit(Event{Kind: RunEnded, Run: run})

@@ -46,8 +46,9 @@ type Call struct {
 	LinesAdded, LinesRemoved wire.Maybe[int64]
 	Duration                 wire.Maybe[time.Duration]
 
-	dir          string // its run's
-	reason       string // Error before it was shortened
+	dir          string           // its run's
+	reason       string           // Error before it was shortened
+	file         *wire.FileChange // of a ChangeTool
 	args, result []byte
 	evidence     []byte // what Contents reads, if not result
 	agent        *wire.Agent
@@ -81,16 +82,7 @@ func (c *Call) maskJSON(value []byte) []byte {
 // Contents returns what the call printed and changed. They are parsed each time
 // that it is called, and only then.
 func (c *Call) Contents() wire.Contents {
-	d := agents.Of(c.agent)
-	if d == nil {
-		return wire.Contents{}
-	}
-	evidence := c.evidence
-	if evidence == nil {
-		evidence = c.result
-	}
-	var args, result rawjson.Tree
-	contents := d.Inspect(dialect.Evidence{ID: c.ID, Tool: c.Tool, Args: args.Parse(c.args), Result: result.Parse(evidence)})
+	contents := c.inspect()
 	if c.masker != nil {
 		for _, text := range []*string{&contents.Output.Value, &contents.Before.Value, &contents.After.Value} {
 			*text = c.masker.String(*text)
@@ -100,6 +92,22 @@ func (c *Call) Contents() wire.Contents {
 		}
 	}
 	return contents
+}
+
+func (c *Call) inspect() wire.Contents {
+	d := agents.Of(c.agent)
+	switch {
+	case c.file != nil:
+		return wire.Contents{Before: c.file.Before, After: c.file.After}
+	case d == nil:
+		return wire.Contents{}
+	}
+	evidence := c.evidence
+	if evidence == nil {
+		evidence = c.result
+	}
+	var args, result rawjson.Tree
+	return d.Inspect(dialect.Evidence{ID: c.ID, Tool: c.Tool, Args: args.Parse(c.args), Result: result.Parse(evidence)})
 }
 
 // A Masker hides secrets in text, and in the strings of some JSON.

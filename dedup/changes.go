@@ -1,6 +1,8 @@
 package dedup
 
 import (
+	"cmp"
+
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/paths"
 )
@@ -20,21 +22,36 @@ func (c *Call) bareChange() wire.FileChange {
 	if c.Path == "" {
 		return wire.FileChange{}
 	}
-	return wire.FileChange{Path: c.Path, Change: c.Change, RunID: c.RunID}
+	f := wire.FileChange{Path: c.Path, Change: c.Change, RunID: c.RunID}
+	if c.file != nil {
+		f.BeforeMode, f.AfterMode, f.Lacks = c.file.BeforeMode, c.file.AfterMode, c.file.Lacks
+	}
+	return f
 }
 
 // Net returns what runs, taken in order, did to each file on balance, in order of first
 // change. Where they had different folders, paths are absolute.
 func Net(runs ...*Run) []wire.FileChange {
 	dirs := map[string]bool{}
+	onDisk := map[string]*Run{} // by process, the run that has the changes of all of its runs
 	for _, r := range runs {
 		if r.Dir != "" {
 			dirs[paths.Absolute(r.Dir, "")] = true
 		}
+		if r.SawDisk() {
+			onDisk[r.Record.Process] = r
+		}
 	}
 	var all changes
 	for _, r := range runs {
+		last := r
+		if r.Record != nil && !r.SawDisk() {
+			last = cmp.Or(onDisk[r.Record.Process], r)
+		}
 		for _, f := range r.Changes {
+			if last != r && last.watched(f.Path, r.Dir) {
+				continue
+			}
 			if len(dirs) > 1 {
 				f.Path = paths.Absolute(f.Path, r.Dir)
 			}
@@ -61,6 +78,7 @@ func (cs *changes) add(next wire.FileChange) {
 	if i, ok := cs.index[next.Path]; ok {
 		f := &cs.files[i]
 		f.last, f.After, f.RunID = next.Change, next.After, next.RunID
+		f.AfterMode, f.Lacks = cmp.Or(next.AfterMode, f.AfterMode), cmp.Or(f.Lacks, next.Lacks)
 		return
 	}
 	if cs.index == nil {
@@ -98,7 +116,7 @@ func (s *stream) noteChange(r *openRun, c *Call) {
 	case c.IsUnfinishedEdit():
 		r.Unsure = append(r.Unsure, c.Path)
 	case c.Change == "" || c.Path == "":
-	case s.omit.Has(wire.OmitContents):
+	case s.omit.Has(wire.OmitContents) && r.Record == nil: // otherwise it is held against the disk
 		r.changes.add(c.bareChange())
 	default:
 		r.changes.add(c.FileChange())

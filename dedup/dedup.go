@@ -82,6 +82,10 @@ type stream struct {
 // take turns one of the agent's events into any number of ours.
 func (s *stream) take(ev *wire.Event) {
 	s.input, s.line = ev.Input, ev.Line
+	if ev.Kind.IsOwn() && ev.Kind != wire.Aborted {
+		s.emitOriginal(s.takeRecord(ev), ev)
+		return
+	}
 	r, repeat := s.runOf(ev)
 	if repeat {
 		return
@@ -90,6 +94,9 @@ func (s *stream) take(ev *wire.Event) {
 	if r != nil {
 		run = r.Run
 		r.saw(ev)
+		if r.Record != nil && ev.Kind > wire.User { // the stream has had its chance to state one
+			s.prompt(r, r.Record.Prompt)
+		}
 		s.apply(r, ev)
 	}
 	switch ev.Kind {
@@ -104,18 +111,23 @@ func (s *stream) take(ev *wire.Event) {
 		s.emit(Event{Kind: Warning, Run: run, Note: string(ev.Text)})
 		fallthrough
 	default:
-		if !ev.More && !ev.Partial && !s.omit.Has(wire.OmitLines) {
-			s.emit(Event{Kind: Original, Run: run, Original: s.lineOf(ev)})
+		if !ev.Partial {
+			s.emitOriginal(run, ev)
 		}
+	}
+}
+
+// emitOriginal passes on a line, unless cstream has only just added it.
+func (s *stream) emitOriginal(run *Run, ev *wire.Event) {
+	if !ev.More && !s.omit.Has(wire.OmitLines) && (!ev.Input.IsRecording || !ev.Kind.IsOwn()) {
+		s.emit(Event{Kind: Original, Run: run, Original: s.lineOf(ev)})
 	}
 }
 
 // takeVerbatim passes on every value, and makes nothing of it.
 func (s *stream) takeVerbatim(ev *wire.Event) {
 	s.input, s.line = ev.Input, ev.Line
-	if !ev.More {
-		s.emit(Event{Kind: Original, Original: s.lineOf(ev)})
-	}
+	s.emitOriginal(nil, ev)
 }
 
 func (s *stream) apply(r *openRun, ev *wire.Event) {

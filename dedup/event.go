@@ -23,9 +23,10 @@ const (
 	ThinkingEnded                    // the thought is over
 	CallStarted                      // also comes, late, for a call whose start was not seen
 	CallUpdated                      // more is known of a call, or it went to the background
-	CallEnded                        // it completed, or its run is about to end
+	CallEnded                        // it completed, or its run is about to end; or see ChangeTool
 	Notice                           // Note tells of the connection
-	RunEnded                         // the Run has its Status
+	Concluded                        // the Run has its Status
+	RunEnded                         // it has all else too; with a Record, that is once its process has gone
 
 	Warning    // the agent reports the error in Note
 	Prose      // Note is a line that is no JSON, such as merged stderr
@@ -39,7 +40,7 @@ const (
 
 var kindNames = [...]string{
 	"", "RunStarted", "Prompted", "Text", "MessageEnded", "MessageWithdrawn", "Thinking", "ThinkingEnded",
-	"CallStarted", "CallUpdated", "CallEnded", "Notice", "RunEnded", "Warning", "Prose", "Untyped", "InputEnded", "Original",
+	"CallStarted", "CallUpdated", "CallEnded", "Notice", "Concluded", "RunEnded", "Warning", "Prose", "Untyped", "InputEnded", "Original",
 }
 
 func (k Kind) String() string { return kindNames[k] }

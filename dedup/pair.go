@@ -198,6 +198,9 @@ func (s *stream) endCall(r *openRun, c *Call) {
 	case CallDenied:
 		r.DeniedCalls++
 	}
+	if c.Tool == wire.ShellTool && c.Status != CallDenied {
+		r.Commands++
+	}
 	delete(r.calls.open, c.key)
 	s.noteChange(r, c)
 	s.emitCall(CallEnded, r, c)

@@ -36,15 +36,17 @@ type Run struct {
 	Events, Bytes     int // how much of the stream it took, deltas aside
 
 	Calls, FailedCalls, DeniedCalls int
+	Commands                        int      // the calls that may have changed files unseen
 	Background                      []string // what was still running at its end
 
 	// These are set at its end, unless the details of calls are omitted.
-	Changes []wire.FileChange // the net change of each file
+	Changes []wire.FileChange // the net change of each file: as seen on disk, or else as the stream tells it
 	Unsure  []string          // the paths of edits that never ended, and may have been made
 
-	Status       RunStatus // empty while the run is open
-	Error        string    // the text of a failed result, or why there is no result
-	ErrorFromLog bool      // that reason is from cstream's line in a log, not from the end of the input
+	Status       RunStatus    // empty while the run is open
+	Error        string       // the text of a failed result, or why there is no result
+	ErrorFromLog bool         // that reason is from cstream's line in a log, not from the end of the input
+	Record       *wire.Record // nil unless cstream started the agent
 	RequestID    string
 	Turns        int                       // its results; a task in the background sets off one more
 	Duration     wire.Maybe[time.Duration] // of those turns
@@ -62,7 +64,7 @@ func (r *Run) Elapsed() wire.Maybe[time.Duration] {
 }
 
 func (r *Run) saw(ev *wire.Event) {
-	if ev.Kind != wire.Thinking && !ev.Partial {
+	if ev.Kind != wire.Thinking && !ev.Partial && !ev.Kind.IsOwn() {
 		r.Events++
 		r.Bytes += len(ev.Raw)
 	}

@@ -88,6 +88,9 @@ func (d *draft) addStep(ev *Event) {
 	case CallStarted:
 		d.placeOf(ev.Call)
 	case CallEnded:
+		if ev.Call.file != nil { // it is among the Changes
+			return
+		}
 		place := d.placeOf(ev.Call)
 		d.Steps[place] = Step{Time: ev.Call.StartedAt, Call: ev.Call.Clone()}
 	}

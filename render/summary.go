@@ -7,7 +7,6 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/internal/style"
@@ -25,7 +24,9 @@ func (v *watcher) summary(r *dedup.Run) {
 	v.line(style.Clip(v.verdict(r), v.width()))
 	if r.Calls > 0 {
 		row("calls", v.calls(r))
-		row("files", files(r.Changes, room))
+	}
+	if r.Calls > 0 || len(r.Changes) > 0 {
+		row("files", files(r, room))
 	}
 	if len(r.Background) > 0 {
 		row("running", v.paint(style.Yellow, escape.OneLine(strings.Join(r.Background, "; "))))
@@ -66,12 +67,18 @@ func (v *watcher) calls(r *dedup.Run) string {
 }
 
 // files counts the changed files, and names as many as there is room for.
-func files(changes []wire.FileChange, room int) string {
+func files(r *dedup.Run, room int) string {
 	var names []string
-	for _, file := range changes {
+	for _, file := range r.Changes {
 		names = append(names, escape.OneLine(file.Path))
 	}
 	text, separator := style.Thousands(len(names))+" changed", ": "
+	switch {
+	case r.ListsEditsOnly():
+		text += " (edits only)"
+	case r.SawDisk():
+		text += " during the run"
+	}
 	for i, name := range names {
 		longer := text + separator + name
 		width := ansi.StringWidth(longer)

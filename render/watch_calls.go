@@ -173,7 +173,7 @@ func (v *watcher) showOutput(output, indent string, last int) {
 }
 
 func (v *watcher) showDiff(c *dedup.Call, indent string) {
-	for line := range strings.Lines(patch.Of(c.FileChange()).Hunks) {
+	for line := range strings.Lines(patch.Of(c.FileChange()).Text()) {
 		v.quote(indent, patch.LookOf(line), printableLine(line))
 	}
 }

@@ -24,17 +24,22 @@ type extent struct {
 
 // A mark is something that a part of a run's log shares with the whole.
 type mark struct {
-	session, model, prompt string
-	first, last            int64
-	tokens                 [4]int64
+	session, process, model, prompt string
+	first, last                     int64
+	tokens                          [4]int64
 }
 
 func mayBePart(r *dedup.Run) bool {
-	return !r.HasInit || r.Status == dedup.RunUnfinished && r.Agent.HasRunIdentity
+	return !r.HasInit || r.Status == dedup.RunUnfinished && hasIdentity(r)
 }
+
+func hasIdentity(r *dedup.Run) bool { return r.Agent.HasRunIdentity || r.Record != nil }
 
 // startMark is the most that a run shows of how it began.
 func startMark(r *dedup.Run) mark {
+	if r.Record != nil {
+		return mark{session: r.SessionID, process: r.Record.Process, first: r.Record.StartedAt.UnixMilli()}
+	}
 	if r.StartedAt.IsZero() {
 		return mark{session: r.SessionID, model: r.Model, prompt: r.Prompt}
 	}
@@ -71,7 +76,7 @@ func (c *copies) note(r *dedup.Run) {
 	if r.Agent.OneAtATime && r.Usage.Reported.Total() > 0 {
 		c.noteFinished(totalMark(r), input)
 	}
-	if !r.Agent.HasRunIdentity {
+	if !hasIdentity(r) {
 		return
 	}
 	if r.Status != dedup.RunUnfinished {
@@ -111,6 +116,9 @@ func (c *copies) isCopy(r *dedup.Run) bool {
 		return true
 	}
 	key := maphash.Comparable(c.seed, identify(r))
+	if r.Record != nil { // its record tells it apart, but a part of its log may lack that
+		c.counted[key], key = struct{}{}, maphash.Comparable(c.seed, [2]mark{startMark(r), {model: string(r.Status), prompt: r.RequestID, last: int64(r.Events)}})
+	}
 	_, seen := c.counted[key]
 	c.counted[key] = struct{}{}
 	return seen

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/cstream/cstream/decode/wire"
 )
 
 // A Key is something to group runs by.
@@ -22,13 +24,17 @@ const (
 	Agent   Key = "agent"
 	Model   Key = "model"
 	Project Key = "project" // the run's folder
+	Repo    Key = "repo"
+	Branch  Key = "branch"
 	Session Key = "session"
 	Source  Key = "source"
 	Status  Key = "status"
 )
 
 // Keys lists all the keys.
-func Keys() []Key { return []Key{Day, Week, Month, Agent, Model, Project, Session, Source, Status} }
+func Keys() []Key {
+	return []Key{Day, Week, Month, Agent, Model, Project, Repo, Branch, Session, Source, Status}
+}
 
 // A Group is the runs that agree on some keys.
 type Group struct {
@@ -91,6 +97,10 @@ func (k Key) of(r Record, model string, zone *time.Location) string {
 		return model
 	case Project:
 		return r.Cwd
+	case Repo:
+		return cmp.Or(r.Run.Record, new(wire.Record)).Repo
+	case Branch:
+		return cmp.Or(r.Run.Record, new(wire.Record)).Branch
 	case Session:
 		return r.SessionID
 	case Source:

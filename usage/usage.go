@@ -30,11 +30,10 @@ func (p Prices) Record(run *dedup.Run) Record {
 func (p Prices) reprice(run *dedup.Run) dedup.Usage {
 	var priced dedup.Usage
 	for _, m := range run.Usage.Models {
-		name := m.Model
-		if run.Agent.NamesNoModel {
-			name = run.Agent.Name
+		m.Cost = p.Cost(m.Model, &m.Tokens)
+		if m.Cost == nil && run.Agent.NamesNoModel {
+			m.Cost = p.Cost(run.Agent.Name, &m.Tokens)
 		}
-		m.Cost = p.Cost(name, &m.Tokens)
 		if m.Cost == nil {
 			return run.Usage
 		}

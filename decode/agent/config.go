@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,15 +38,28 @@ type Config struct {
 	Env    []string  // likewise, if nil
 	Stdin  *os.File  // if there is no Prompt; nil gives it none
 	Stderr io.Writer // nil keeps only its last lines, for an ExitError
-	// Log, if set, gets the stream as it is read, unzipped. Its errors are ignored,
-	// so that they never cut a run short.
+	// Log, if set, gets the stream as it is read, unzipped, and a line for each run that
+	// has no result. Its errors are ignored, so that they never cut a run short.
 	Log io.Writer
+	// Record, if set, adds to the stream and the Log what cstream knows of each run: its
+	// prompt, its commit, how the process ended, and what changed on disk.
+	Record *Record
+	// Redact, if set, masks the end of the process's stderr before that goes into a line.
+	Redact func(string) string
 
 	// Grace is how long it may stay alive after its result. If that is 0, an agent
 	// gets DefaultGrace, and another command is waited for, since it may hold more runs.
 	Grace time.Duration
 	// IdleTimeout, unless 0, stops it with decode.ErrIdle after that much silence.
 	IdleTimeout time.Duration
+}
+
+// A Record says what to record. The zero value watches the git work tree around the run's
+// folder, or else that folder.
+type Record struct {
+	Tree   string        // stands for the run's folder, as for an agent in a container
+	NoTree bool          // do not look at the disk
+	Skip   []fs.FileInfo // the caller's own files, whose changes are left out
 }
 
 // Agent returns the agent that c starts, or nil if it is another command.

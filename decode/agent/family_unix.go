@@ -24,49 +24,51 @@ func command(path string, args []string, isAgent bool) (*exec.Cmd, error) {
 	return cmd, nil
 }
 
-// A tree is a process, with its group if it has its own, and with the descendants
+// A family is a process, with its group if it has its own, and with the descendants
 // that it had when it was stopped.
-type tree struct {
+type family struct {
 	process     *os.Process
 	group       bool
 	descendants []*os.Process
 }
 
-func newTree(process *os.Process, isAgent bool) *tree { return &tree{process: process, group: isAgent} }
+func newFamily(process *os.Process, isAgent bool) *family {
+	return &family{process: process, group: isAgent}
+}
 
 // signal reports whether there was anyone to get the signal.
-func (t *tree) signal(sig syscall.Signal) bool {
-	if t.group {
-		return syscall.Kill(-t.process.Pid, sig) == nil
+func (f *family) signal(sig syscall.Signal) bool {
+	if f.group {
+		return syscall.Kill(-f.process.Pid, sig) == nil
 	}
-	return t.process.Signal(sig) == nil
+	return f.process.Signal(sig) == nil
 }
 
 // findDescendants must be called while the process lives, since its orphans
 // cannot be traced. Those in other sessions are left out unless all is set.
-func (t *tree) findDescendants(all bool) {
+func (f *family) findDescendants(all bool) {
 	children := childrenByParent()
-	session, _ := unix.Getsid(t.process.Pid) // after an error no session is the same
-	for pids := children[t.process.Pid]; len(pids) > 0; pids = pids[1:] {
+	session, _ := unix.Getsid(f.process.Pid) // after an error no session is the same
+	for pids := children[f.process.Pid]; len(pids) > 0; pids = pids[1:] {
 		if own, _ := unix.Getsid(pids[0]); !all && own != session {
 			continue
 		}
 		pids = append(pids, children[pids[0]]...)
-		t.add(pids[0])
+		f.add(pids[0])
 	}
 }
 
-func (t *tree) add(pid int) {
+func (f *family) add(pid int) {
 	if process, err := os.FindProcess(pid); err == nil {
-		t.descendants = append(t.descendants, process)
+		f.descendants = append(f.descendants, process)
 	}
 }
 
 // sweep ends what the process left behind.
-func (t *tree) sweep() {
+func (f *family) sweep() {
 	signalAll := func(sig syscall.Signal) bool {
-		anyone := t.signal(sig)
-		for _, process := range t.descendants {
+		anyone := f.signal(sig)
+		for _, process := range f.descendants {
 			anyone = process.Signal(sig) == nil || anyone
 		}
 		return anyone
@@ -77,15 +79,15 @@ func (t *tree) sweep() {
 		}
 		signalAll(syscall.SIGKILL)
 	}
-	for _, process := range t.descendants {
+	for _, process := range f.descendants {
 		_ = process.Release() // it only closes a handle
 	}
 }
 
 // sweepMarked ends the processes that have inherited a mark in their environment.
 // It finds daemons, whose parent has gone.
-func (t *tree) sweepMarked(mark string) {
-	orphans := tree{process: t.process}
+func (f *family) sweepMarked(mark string) {
+	orphans := family{process: f.process}
 	for _, pid := range processesWith(mark) {
 		orphans.add(pid)
 	}

@@ -29,27 +29,27 @@ func command(path string, args []string, isAgent bool) (*exec.Cmd, error) {
 	return cmd, err
 }
 
-// A tree is an agent with its job, or any other command alone. An agent is often
+// A family is an agent with its job, or any other command alone. An agent is often
 // a .cmd launcher, so killing just that process would leave the real one running.
-type tree struct {
+type family struct {
 	process *os.Process
 	group   bool
 	job     windows.Handle // 0 if there is none
 }
 
-func newTree(process *os.Process, isAgent bool) *tree {
-	t := &tree{process: process, group: isAgent}
+func newFamily(process *os.Process, isAgent bool) *family {
+	f := &family{process: process, group: isAgent}
 	if isAgent {
-		t.job = jobOf(process.Pid)
+		f.job = jobOf(process.Pid)
 	}
-	return t
+	return f
 }
 
 // findDescendants does nothing: the job holds them.
-func (t *tree) findDescendants(bool) {}
+func (f *family) findDescendants(bool) {}
 
 // sweepMarked does nothing, for the same reason.
-func (t *tree) sweepMarked(string) {}
+func (f *family) sweepMarked(string) {}
 
 // jobOf puts a process into a job that dies with cstream. It returns 0 where
 // the system forbids that.
@@ -76,15 +76,15 @@ func jobOf(pid int) windows.Handle {
 
 // signal reports whether there was anyone to get the signal. Windows can only
 // break a process group or kill.
-func (t *tree) signal(sig syscall.Signal) bool {
-	if sig != syscall.SIGKILL && t.group && windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(t.process.Pid)) == nil {
+func (f *family) signal(sig syscall.Signal) bool {
+	if sig != syscall.SIGKILL && f.group && windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(f.process.Pid)) == nil {
 		return true
 	}
-	if t.job != 0 {
-		return windows.TerminateJobObject(t.job, 1) == nil
+	if f.job != 0 {
+		return windows.TerminateJobObject(f.job, 1) == nil
 	}
-	return t.process.Kill() == nil
+	return f.process.Kill() == nil
 }
 
 // sweep ends what the agent left in its job.
-func (t *tree) sweep() { t.signal(syscall.SIGKILL) }
+func (f *family) sweep() { f.signal(syscall.SIGKILL) }

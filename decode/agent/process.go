@@ -20,7 +20,7 @@ const killAfter = 3 * time.Second
 // A Process is a running agent, or another command.
 type Process struct {
 	cmd    *exec.Cmd
-	tree   *tree
+	family *family
 	mark   string // a NAME=value that only it and its descendants have
 	stream *io.PipeReader
 	input  decode.Input
@@ -33,9 +33,8 @@ type Process struct {
 	stopped bool  // it has been asked to stop
 	cause   error // why, unless it only lingered
 
-	done     chan struct{} // closed once all is over, and these two are set
-	err      error
-	noResult *NoResult
+	done chan struct{} // closed once all is over, and err is set
+	err  error
 }
 
 // Decoder returns a Decoder of the process's output. That ends soon after the
@@ -55,11 +54,6 @@ func (p *Process) Wait() error {
 	return p.err
 }
 
-// NoResult says, after Wait, how the process ended without the result of its last
-// run. It is nil if there was one. Of a command that is no agent, that is known
-// only if it has a Log or a Grace.
-func (p *Process) NoResult() *NoResult { return p.noResult }
-
 // Exited is closed once the process has exited.
 func (p *Process) Exited() <-chan struct{} { return p.exited }
 
@@ -68,7 +62,7 @@ func (p *Process) Signal(sig syscall.Signal) {
 	select {
 	case <-p.exited:
 	default:
-		p.tree.signal(sig)
+		p.family.signal(sig)
 	}
 }
 
@@ -94,13 +88,13 @@ func (p *Process) stop(cause error) {
 	if errors.As(cause, &passed) {
 		sig = passed.Signal
 	}
-	p.tree.findDescendants(killsDaemons(cause))
-	p.tree.signal(sig)
+	p.family.findDescendants(killsDaemons(cause))
+	p.family.signal(sig)
 	go func() {
 		select {
 		case <-p.exited:
 		case <-time.After(killAfter):
-			p.tree.signal(syscall.SIGKILL)
+			p.family.signal(syscall.SIGKILL)
 		}
 	}()
 }
@@ -119,7 +113,7 @@ func (p *Process) sweep(outputs ...*feed.Reader) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.tree.sweep()
+	p.family.sweep()
 }
 
 func (p *Process) copyStderr(from *feed.Reader, to io.Writer) {
@@ -182,11 +176,15 @@ func (p *Process) failure() error {
 
 // lastWords says why a process that has gone may have left a run without its result.
 func (p *Process) lastWords() string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	exit := p.exit()
-	if p.stopped {
+	if p.wasStopped() {
 		return cmp.Or(exit.Stderr, "stopped: it stayed alive with no result to come")
 	}
 	return cmp.Or(exit.Stderr, "it "+exit.Error())
+}
+
+func (p *Process) wasStopped() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.stopped
 }

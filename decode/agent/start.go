@@ -28,9 +28,17 @@ func Start(ctx context.Context, c Config) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
+	var r *recorder
+	if c.Record != nil {
+		if r = newRecorder(ctx, &c); ctx.Err() != nil {
+			r.close()
+			return nil, context.Cause(ctx)
+		}
+	}
 	p := &Process{exited: make(chan struct{}), done: make(chan struct{})}
 	stdout, stderr, err := p.spawn(&c, args)
 	if err != nil {
+		r.close()
 		return nil, startError(&c, err)
 	}
 
@@ -43,9 +51,12 @@ func Start(ctx context.Context, c Config) (*Process, error) {
 		Input: wire.Input{Name: "-", Prompt: c.Prompt, Dir: c.inDir(".")},
 		Open:  func() (io.ReadCloser, error) { return io.NopCloser(p.stream), nil },
 	}
+	if r != nil {
+		p.input.Prompt, p.input.IsRecording = "", true
+	}
 	p.cleanUp.Go(func() { p.copyStderr(stderr, c.Stderr) })
 	p.cleanUp.Go(func() { p.sweep(stdout, stderr) })
-	go p.supervise(ctx, &c, stdout, stream)
+	go p.supervise(ctx, &c, r, stdout, stream)
 	return p, nil
 }
 
@@ -110,7 +121,7 @@ func (p *Process) run(isAgent bool) error {
 			started <- err
 			return
 		}
-		p.tree = newTree(p.cmd.Process, isAgent)
+		p.family = newFamily(p.cmd.Process, isAgent)
 		started <- nil
 		_ = p.cmd.Wait() // the status is in its ProcessState
 		close(p.exited)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
@@ -12,33 +13,43 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/feed"
+	"github.com/cstream/cstream/internal/ownline"
 )
 
 // A supervisor passes the stream on to the log and the caller, and follows its runs
 // on the way. So it knows when the process only lingers, whatever the caller reads.
 type supervisor struct {
-	process *Process
-	config  *Config
-	stdout  *feed.Reader
-	from    io.Reader // stdout, unzipped
-	to      *io.PipeWriter
-	readErr error
+	process  *Process
+	config   *Config
+	stdout   *feed.Reader
+	from     io.Reader // stdout, unzipped
+	readErr  error
+	paused   bool // the last read gave nothing
+	relay    *relay
+	recorder *recorder // nil if nothing is recorded
 
 	awaitExit func() // returns once the process and all that it left have gone
+	failure   error  // of the process, once it has
 
-	lastRun  *dedup.Run // the last to have ended
-	idle     bool       // no result is to come
+	lastRun  *dedup.Run   // the last to have ended
+	cutShort []*dedup.Run // those that were open when the output ended
+	idle     bool         // no result is to come
 	lingered time.Duration
 }
 
 // supervise runs until the process and all its output have ended.
-func (p *Process) supervise(ctx context.Context, c *Config, stdout *feed.Reader, stream *io.PipeWriter) {
+func (p *Process) supervise(ctx context.Context, c *Config, r *recorder, stdout *feed.Reader, stream *io.PipeWriter) {
 	defer close(p.done)
 	defer func() { _ = stdout.Close() }() // it never fails
 	forget := context.AfterFunc(ctx, func() { p.stop(context.Cause(ctx)) })
 	defer forget()
 
-	s := &supervisor{process: p, config: c, stdout: stdout, from: feed.Unzip(stdout), to: stream}
+	s := &supervisor{process: p, config: c, stdout: stdout, from: feed.Unzip(stdout), recorder: r}
+	s.relay = &relay{log: c.Log, caller: stream}
+	if r != nil {
+		r.relay = s.relay
+		defer r.close()
+	}
 	s.awaitExit = sync.OnceFunc(func() { s.drain(ctx) })
 	if c.Grace > 0 || c.IdleTimeout > 0 {
 		stdout.OnWait = s.waited
@@ -55,39 +66,71 @@ func (p *Process) supervise(ctx context.Context, c *Config, stdout *feed.Reader,
 	_ = stream.CloseWithError(end) // it never fails
 }
 
-func (s *supervisor) followsRuns() bool { return s.config.Grace > 0 || s.config.Log != nil }
+func (s *supervisor) followsRuns() bool {
+	return s.config.Grace > 0 || s.config.Log != nil || s.recorder != nil
+}
 
 func (s *supervisor) followRuns() {
 	d := decode.NewDecoder(s)
 	d.Omit = wire.OmitAll
+	if s.recorder != nil && s.recorder.snapshot != nil {
+		d.Omit &^= wire.OmitDetails
+	}
 	for ev, err := range dedup.Borrow(d) {
 		if err != nil {
 			continue
 		}
 		switch ev.Kind {
 		case dedup.RunStarted:
-			s.idle, s.lingered = false, 0
-		case dedup.RunEnded:
-			s.lastRun, s.idle = ev.Run, ev.OpenRuns == 0
+			s.runStarted(ev.Run)
+		case dedup.Concluded:
+			s.runConcluded(ev)
 		case dedup.Warning:
 			s.idle = ev.OpenRuns == 0
 		}
 	}
 }
 
-// Read passes on all that it gives. It ends once the process has, with an Abort if
-// that was stopped or has failed, so that no interim result stands.
+func (s *supervisor) runStarted(run *dedup.Run) {
+	s.idle, s.lingered = false, 0
+	if s.recorder == nil {
+		return
+	}
+	s.recorder.runStarted(run)
+	if log, ok := s.config.Log.(sharedLog); ok && run.Agent.OneAtATime {
+		s.relay.flush(false)
+		log.SetHeading(ownline.Resume(run.SessionID))
+	}
+}
+
+// A sharedLog writes a heading before its next lines, if others have written in between.
+type sharedLog interface{ SetHeading(line []byte) }
+
+func (s *supervisor) runConcluded(ev *dedup.Event) {
+	s.lastRun, s.idle = ev.Run, ev.OpenRuns == 0
+	if s.readErr != nil && ev.Run.Status == dedup.RunUnfinished && !ev.Run.ErrorFromLog {
+		s.cutShort = append(s.cutShort, ev.Run)
+	}
+	if s.recorder != nil {
+		s.recorder.runEnded(ev.Run, ev.Line)
+	}
+}
+
+// Read passes on what it gave last, which has been decoded by now. It ends once the process
+// has, with an Abort if that was stopped or has failed, so that no interim result stands.
 func (s *supervisor) Read(p []byte) (n int, err error) {
+	if s.paused || s.readErr != nil {
+		s.relay.pause()
+	} else {
+		s.relay.flush(s.recorder == nil)
+	}
 	if s.readErr == nil {
 		n, s.readErr = s.from.Read(p)
-		if s.config.Log != nil {
-			_, _ = s.config.Log.Write(p[:n])
-		}
-		_, _ = s.to.Write(p[:n]) // it fails once the caller has turned to Wait
+		s.relay.held, s.paused = append(s.relay.held, p[:n]...), n == 0
 		return n, nil
 	}
 	s.awaitExit()
-	if s.process.failure() != nil {
+	if s.failure != nil {
 		return 0, &decode.Abort{Reason: "interrupted"}
 	}
 	return 0, io.EOF
@@ -98,8 +141,9 @@ func (s *supervisor) drain(ctx context.Context) {
 	s.idle = true
 	s.stdout.WaitFor(s.process.exited)
 	s.process.cleanUp.Wait()
+	s.failure = s.process.failure()
 	if killsDaemons(context.Cause(ctx)) {
-		s.process.tree.sweepMarked(s.process.mark)
+		s.process.family.sweepMarked(s.process.mark)
 	}
 }
 
@@ -118,24 +162,53 @@ func (s *supervisor) waited(step, silence time.Duration) {
 	}
 }
 
-// conclude sets what Wait and NoResult return, and returns what ends the stream.
+// conclude adds cstream's last lines, sets what Wait returns, and returns what ends the stream.
 func (s *supervisor) conclude() error {
-	p, last := s.process, cmp.Or(s.lastRun, &dedup.Run{Status: dedup.RunUnfinished})
-	failure, isAgent := p.failure(), s.config.Agent() != nil
-	switch {
-	case failure != nil:
-		p.err = failure
+	p, isAgent := s.process, s.config.Agent() != nil
+	switch last := cmp.Or(s.lastRun, &dedup.Run{Status: dedup.RunUnfinished}); {
+	case s.failure != nil:
+		p.err = s.failure
 	case isAgent && last.Status == dedup.RunUnfinished:
 		p.err = ErrNoResult
 	case isAgent && last.Status == dedup.RunError:
 		p.err = &RunError{last.Error}
 	}
 	end := &decode.Abort{Reason: p.lastWords()}
-	wasCutOff := errors.As(failure, &end)
-	if last.Status == dedup.RunUnfinished && !last.ErrorFromLog && (s.followsRuns() || failure != nil) {
-		p.noResult = &NoResult{SessionID: last.SessionID, Status: p.exit().Status, Message: end.Reason}
-	} else if !wasCutOff {
-		return io.EOF
+	wasCutOff := errors.As(s.failure, &end)
+	// Another command that prints something, but no run, may print any JSON.
+	if s.lastRun == nil && (isAgent || s.relay.lines == 0 && !s.relay.midLine) {
+		s.cutShort = append(s.cutShort, new(dedup.Run))
+		if s.recorder != nil {
+			s.recorder.startAlone()
+		}
 	}
-	return end
+	s.addLastLines(end)
+	if wasCutOff || s.recorder == nil && (s.cutShort != nil || s.failure != nil) {
+		return end
+	}
+	return io.EOF
+}
+
+func (s *supervisor) addLastLines(end *decode.Abort) {
+	status, reason := s.process.exit().Status, end.Reason
+	if s.config.Redact != nil {
+		reason = s.config.Redact(reason)
+	}
+	if s.recorder == nil { // the caller has the reason from the Abort
+		s.relay.caller = io.Discard
+	}
+	for _, run := range s.cutShort {
+		s.relay.add(ownline.Error(run.SessionID, status, reason))
+	}
+	if s.recorder == nil {
+		return
+	}
+	record := wire.Record{ExitStatus: wire.Known(int64(status))}
+	switch {
+	case end.Cause != nil:
+		record.Stopped = strings.TrimPrefix(reason, "stopped: ")
+	case s.failure == nil && s.process.wasStopped():
+		record.Stopped, record.Lingered = "it stayed alive with no result to come", true
+	}
+	s.recorder.end(record)
 }

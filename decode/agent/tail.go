@@ -3,29 +3,7 @@ package agent
 import (
 	"bytes"
 	"strings"
-
-	"github.com/cstream/cstream/internal/emit"
 )
-
-// A NoResult says why a process ended without the result of its last run.
-type NoResult struct {
-	SessionID string // empty if no run was open
-	Status    int    // the process's exit status
-	Message   string // why it was stopped, or else the last lines of its stderr
-}
-
-// LogLine returns the line that cstream adds to the run's log.
-func (n *NoResult) LogLine() []byte {
-	var o emit.Object
-	o.Text("type", "error")
-	o.Text("source", "cstream")
-	if n.SessionID != "" {
-		o.Text("session_id", n.SessionID)
-	}
-	o.Int("exit_status", int64(n.Status), true)
-	o.Text("message", n.Message)
-	return append(o.End(), '\n')
-}
 
 const (
 	tailBytes = 4 << 10

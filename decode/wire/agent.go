@@ -10,7 +10,8 @@ type Agent struct {
 	ResultHasAllText bool
 	OneAtATime       bool // its lines name no session, so a run ends where the next begins
 	HasRunIdentity   bool // a cut log can be matched to its whole copy
+	StatesPrompt     bool // its second line has it
 	NamesNoFolder    bool // its Init has no Cwd
-	NamesNoModel     bool // its prices are looked up under Name
+	NamesNoModel     bool // its prices are looked up under Name, if not under a recorded model
 	HidesRefusals    bool // many refused calls leave no event
 }

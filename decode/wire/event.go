@@ -34,8 +34,14 @@ const (
 	Notice        // Text tells of the connection
 	Resumed       // a run goes on after an Interim
 	Settled       // the last Interim was the run's result after all
-	Aborted       // cstream's own line in a log; Text says why the run has no result
 	Error         // the agent reports the error in Text
+
+	// These are cstream's own lines.
+	RecordStarted // Record has what is known at the run's start
+	RecordResumed // the lines that follow are this session's, in a log that others write to
+	Aborted       // Text says why the run has no result
+	FileRecorded  // File changed on disk
+	RecordEnded   // Record has what is known at the run's end
 
 	Prose      // a line that is no JSON, such as merged stderr
 	Untyped    // JSON that is no event
@@ -44,7 +50,8 @@ const (
 
 var kindNames = [...]string{
 	"Other", "Init", "User", "Delta", "Message", "Piece", "Flush", "Thinking", "Thought", "Result", "Interim", "CallStarted",
-	"CallUpdated", "CallEnded", "CallSettled", "ThinkingEnded", "Withdrawn", "Retry", "Notice", "Resumed", "Settled", "Aborted", "Error",
+	"CallUpdated", "CallEnded", "CallSettled", "ThinkingEnded", "Withdrawn", "Retry", "Notice", "Resumed", "Settled", "Error",
+	"RecordStarted", "RecordResumed", "Aborted", "FileRecorded", "RecordEnded",
 	"Prose", "Untyped", "EndOfInput",
 }
 
@@ -52,6 +59,9 @@ func (k Kind) String() string { return kindNames[k] }
 
 // BeginsRun reports whether an event of this kind begins a run if none is open.
 func (k Kind) BeginsRun() bool { return Init <= k && k <= CallStarted }
+
+// IsOwn reports whether an event of this kind is from one of cstream's own lines.
+func (k Kind) IsOwn() bool { return RecordStarted <= k && k <= RecordEnded }
 
 // An Event is one thing that a line of the stream says, repeats and all.
 //
@@ -89,6 +99,8 @@ type Detail struct {
 	HasThinking bool   // the line is, or includes, a whole thought
 	Call        *Call  // of the four kinds that tell of one
 	Ending      *Ending
+	Record      *Record
+	File        *FileChange // its Path is relative to the run's folder
 
 	// Members lists the line's members if it has only a few, which saves a query
 	// from scanning it again.
@@ -103,6 +115,7 @@ type Input struct {
 	Name          string // "-" is standard input
 	IsRegularFile bool   // so nobody waits for its next line
 	Number        int    // its place among the inputs, from 1
+	IsRecording   bool   // cstream adds its own lines to it as it is read
 	HasNext       bool   // another input is read after it
 
 	Prompt string // what the agent was started on, if that is known

@@ -8,8 +8,10 @@ type FileChange struct {
 
 	// Before and After are its content, where that is known. A file that was created has
 	// none before, and one that was deleted none after.
-	Before, After Maybe[string]
-	IsMasked      bool // secrets in them are hidden
+	Before, After         Maybe[string]
+	BeforeMode, AfterMode string // as git spells them, such as 100755; empty if unknown
+	Lacks                 string // why a change that was seen on disk has no content
+	IsMasked              bool   // secrets in them are hidden
 }
 
 // HasContent reports whether the change is known well enough to be made or undone.

@@ -25,6 +25,16 @@ func Of(agent *wire.Agent) *dialect.Dialect {
 	return nil
 }
 
+// named returns nil if no agent has the name.
+func named(name string) *wire.Agent {
+	for _, d := range All {
+		if d.Name == name {
+			return &d.Agent
+		}
+	}
+	return nil
+}
+
 // Titles returns what people call the agents, as in "A, B or C".
 func Titles() string {
 	var titles []string

@@ -3,6 +3,7 @@ package agents
 import (
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
+	"github.com/cstream/cstream/internal/ownline"
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
@@ -22,14 +23,18 @@ func Parse(b *dialect.Batch, number int, v rawjson.Value) error {
 	switch {
 	case d != nil:
 		b.Line.Agent = &d.Agent
-		if err := d.Parse(line, b); err != nil {
-			b.Events = b.Events[:first]
-			return err
-		}
+		err = d.Parse(line, b)
+	case ownline.Owns(line):
+		b.Line.Agent = named(line.Get("agent").String())
+		err = ownline.Parse(line, b)
 	case line.Type == nil:
 		b.Add(wire.Untyped)
 	case string(line.Type) == "error":
 		errorLine(line, b)
+	}
+	if err != nil {
+		b.Events = b.Events[:first]
+		return err
 	}
 	if len(b.Events) == first {
 		b.Add(wire.Other)
@@ -48,7 +53,7 @@ func dialectOf(line dialect.Line) (*dialect.Dialect, error) {
 	if what := foreign(line); what != "" {
 		return nil, &wire.ForeignError{What: what}
 	}
-	if All[0].Owns(line) {
+	if All[0].Owns(line) && !ownline.Owns(line) {
 		return All[0], nil
 	}
 	return nil, nil

@@ -70,5 +70,13 @@ type Launch struct {
 	// stream. With prompted, it is to read its prompt from stdin. An error never
 	// repeats an argument, which may hold a key.
 	Args func(args []string, prompted bool) ([]string, error)
-	Hint string // what to check if it prints nothing
+	// Settings, if set, reads what the arguments say of the run.
+	Settings func(args []string) Settings
+	Hint     string // what to check if it prints nothing
+}
+
+// Settings are what an agent's arguments say of its run. What they do not say is empty.
+type Settings struct {
+	Dir, Model string
+	ForkOf     string // the session that it goes on from under a new id, or "unknown"
 }

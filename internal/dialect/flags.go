@@ -55,3 +55,21 @@ func BeforeDashes(args []string) []string {
 	}
 	return args
 }
+
+// LastValue returns the last value of a flag that has these names, or "". A short name
+// may have its value right behind it.
+func LastValue(args []string, names ...string) (value string) {
+	args = BeforeDashes(args)
+	for i, arg := range args {
+		for _, name := range names {
+			rest, found := strings.CutPrefix(arg, name)
+			switch {
+			case arg == name && i+1 < len(args):
+				value = args[i+1]
+			case found && rest != "" && (rest[0] == '=' || len(name) == len("-m")):
+				value = strings.TrimPrefix(rest, "=")
+			}
+		}
+	}
+	return value
+}

@@ -50,6 +50,19 @@ func (o *Object) String(name, value string) {
 	o.buf = AppendQuoted(o.buf, value)
 }
 
+// List adds a list of strings, even if it is empty.
+func (o *Object) List(name string, values []string) {
+	o.key(name)
+	o.buf = append(o.buf, '[')
+	for i, value := range values {
+		if i > 0 {
+			o.buf = append(o.buf, ',')
+		}
+		o.buf = AppendQuoted(o.buf, strings.ToValidUTF8(value, "\ufffd"))
+	}
+	o.buf = append(o.buf, ']')
+}
+
 // Int adds a whole number.
 func (o *Object) Int(name string, n int64, known bool) {
 	if !known {

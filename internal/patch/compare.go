@@ -1,8 +1,6 @@
 package patch
 
 import (
-	"slices"
-	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -24,13 +22,6 @@ const (
 	added   = '+'
 	removed = '-'
 )
-
-func splitLines(content *string) []string {
-	if content == nil {
-		return nil
-	}
-	return slices.Collect(strings.Lines(*content))
-}
 
 func count(lines []line, mark byte) int {
 	n := 0

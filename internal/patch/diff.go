@@ -2,8 +2,12 @@
 package patch
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/cstream/cstream/decode/wire"
 )
 
 // A Diff is one file's change. The zero value is no change.
@@ -13,34 +17,80 @@ type Diff struct {
 	Header string
 	Hunks  string // from the first @@ on
 
-	Added, Removed int // lines
+	Added, Removed int  // lines
+	IsBinary       bool // its Hunks are for git alone
+}
+
+// Text returns the Hunks that a person can read.
+func (d Diff) Text() string {
+	if d.IsBinary {
+		return ""
+	}
+	return d.Hunks
 }
 
 // String returns the diff as git apply reads it. The diffs of several files
 // make one patch when they are joined.
 func (d Diff) String() string { return d.Header + d.Hunks }
 
-// Between returns the change from one content of a file to another. A nil
-// content means that the file does not exist, and equal contents give the zero
-// Diff. The path is relative and has forward slashes.
+// Of returns a change as a Diff, which is zero if its content is not known or is the same.
+// Its path is relative and has forward slashes.
 //
 // The diff is the shortest there is, unless finding that would take more than
 // two seconds, as when tens of thousands of lines change places. Then it is
 // longer, and may differ from call to call, but it still applies exactly.
-func Between(path string, before, after *string) Diff {
-	if before == nil && after == nil {
+func Of(f wire.FileChange) Diff {
+	if !f.HasContent() {
 		return Diff{}
 	}
-	if before != nil && after != nil && *before == *after {
+	before := side{cmp.Or(f.BeforeMode, f.AfterMode, regular), f.Before.Value}
+	after := side{cmp.Or(f.AfterMode, before.mode), f.After.Value}
+	switch {
+	case f.Change == wire.Created:
+		before = side{}
+	case f.Change == wire.Deleted:
+		after = side{}
+	case (before.mode == link) != (after.mode == link): // git has no one step for that
+		gone, come := between(f.Path, before, side{}), between(f.Path, side{}, after)
+		return Diff{Header: gone.Header, Hunks: gone.Hunks + come.String(), Added: come.Added, Removed: gone.Removed, IsBinary: gone.IsBinary || come.IsBinary}
+	}
+	return between(f.Path, before, after)
+}
+
+// A side is a file before or after. It has no mode where it does not exist.
+type side struct{ mode, content string }
+
+const regular, link = "100644", "120000"
+
+func between(path string, before, after side) Diff {
+	if before == after {
 		return Diff{}
 	}
-	lines := compare(splitLines(before), splitLines(after))
-	return Diff{
-		Header:  header(path, before, after, lines),
-		Hunks:   hunks(lines),
-		Added:   count(lines, added),
-		Removed: count(lines, removed),
+	from, to := Quote("a/"+path), Quote("b/"+path)
+	d := Diff{Header: "diff --git " + from + " " + to + "\n"}
+	if strings.Contains(path, " ") {
+		// A tab shows where a name with spaces ends.
+		from, to = from+"\t", to+"\t"
 	}
+	switch {
+	case before.mode == "":
+		d.Header, from = d.Header+"new file mode "+after.mode+"\n", "/dev/null"
+	case after.mode == "":
+		d.Header, to = d.Header+"deleted file mode "+before.mode+"\n", "/dev/null"
+	case before.mode != after.mode:
+		d.Header += "old mode " + before.mode + "\nnew mode " + after.mode + "\n"
+	}
+	switch {
+	case before.content == after.content:
+	case strings.Contains(before.content, "\x00") || strings.Contains(after.content, "\x00"):
+		d.Header += "index " + blobID(before) + ".." + blobID(after) + "\nGIT binary patch\n"
+		d.Hunks, d.IsBinary = literal(after.content)+literal(before.content), true
+	default:
+		lines := compare(slices.Collect(strings.Lines(before.content)), slices.Collect(strings.Lines(after.content)))
+		d.Header += "--- " + from + "\n+++ " + to + "\n"
+		d.Hunks, d.Added, d.Removed = hunks(lines), count(lines, added), count(lines, removed)
+	}
+	return d
 }
 
 // Quote quotes a path as git does with core.quotePath off.
@@ -62,25 +112,4 @@ func Quote(path string) string {
 		return path
 	}
 	return `"` + b.String() + `"`
-}
-
-func header(path string, before, after *string, lines []line) string {
-	from, to := Quote("a/"+path), Quote("b/"+path)
-	text := "diff --git " + from + " " + to + "\n"
-	if strings.Contains(path, " ") {
-		// A tab shows where a name with spaces ends.
-		from, to = from+"\t", to+"\t"
-	}
-	if before == nil {
-		text += "new file mode 100644\n"
-		from = "/dev/null"
-	}
-	if after == nil {
-		text += "deleted file mode 100644\n"
-		to = "/dev/null"
-	}
-	if len(lines) == 0 {
-		return text
-	}
-	return text + "--- " + from + "\n+++ " + to + "\n"
 }

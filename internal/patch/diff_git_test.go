@@ -12,8 +12,6 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
-
-	"github.com/cstream/cstream/internal/patch"
 )
 
 // TestMain fixes rapid's seed. The command line can still give another.
@@ -125,7 +123,7 @@ func TestGitAppliesAPatchAndUndoesIt(t *testing.T) {
 		before, after := drawTrees(t)
 		var diffs []string
 		for _, path := range testPaths() {
-			diffs = append(diffs, patch.Between(path, before.content(path), after.content(path)).String())
+			diffs = append(diffs, between(path, before.content(path), after.content(path)).String())
 		}
 		diffs = slices.DeleteFunc(diffs, func(diff string) bool { return diff == "" })
 		if len(diffs) == 0 {

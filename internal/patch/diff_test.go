@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/patch"
 )
 
@@ -62,7 +63,7 @@ func TestBetweenWritesGitsFormat(t *testing.T) {
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
-			got := patch.Between("f", c.before, c.after)
+			got := between("f", c.before, c.after)
 			if got != c.want {
 				t.Errorf("got  %#v\nwant %#v", got, c.want)
 			}
@@ -77,7 +78,7 @@ func TestScatteredChangesStaySmall(t *testing.T) {
 		for i := range 300 {
 			after[i*160] = before[i*160+80]
 		}
-		d := patch.Between("f", joined(before), joined(after))
+		d := between("f", joined(before), joined(after))
 		if d.Added > 300 || d.Removed > 300 {
 			t.Errorf("%d distinct lines: got +%d -%d, want at most 300 each", distinct, d.Added, d.Removed)
 		}
@@ -88,7 +89,7 @@ func TestAMovedBlockLeavesTheLinesItPassesAlone(t *testing.T) {
 	// There are more distinct lines than runes below the surrogates.
 	before := randomLines(1, 70_000, 1<<30)
 	after := slices.Concat(before[500:], before[:500])
-	d := patch.Between("f", joined(before), joined(after))
+	d := between("f", joined(before), joined(after))
 	if d.Added != 500 || d.Removed != 500 {
 		t.Errorf("got +%d -%d, want 500 each", d.Added, d.Removed)
 	}
@@ -115,7 +116,7 @@ func TestTheDiffIsTheShortest(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		before, after := lines.Draw(t, "before"), lines.Draw(t, "after")
 		common := commonLength(before, after)
-		d := patch.Between("f", joined(before), joined(after))
+		d := between("f", joined(before), joined(after))
 		if d.Added != len(after)-common || d.Removed != len(before)-common {
 			t.Fatalf("got +%d -%d, though %d lines can stay", d.Added, d.Removed, common)
 		}
@@ -143,8 +144,23 @@ func BenchmarkUnrelatedVersions(b *testing.B) {
 		after := joined(randomLines(2, 50_000, distinct))
 		b.Run(fmt.Sprintf("distinct=%d", distinct), func(b *testing.B) {
 			for b.Loop() {
-				patch.Between("f", before, after)
+				between("f", before, after)
 			}
 		})
 	}
+}
+
+// between takes nil for a file that does not exist.
+func between(path string, before, after *string) patch.Diff {
+	f := wire.FileChange{Path: path, Change: wire.Modified}
+	switch {
+	case before == nil && after == nil:
+		return patch.Diff{}
+	case before == nil:
+		f.Change, before = wire.Created, new(string)
+	case after == nil:
+		f.Change, after = wire.Deleted, new(string)
+	}
+	f.Before, f.After = wire.Known(*before), wire.Known(*after)
+	return patch.Of(f)
 }

@@ -71,21 +71,6 @@ func OfRuns(runs iter.Seq[*dedup.Run]) ([]File, error) {
 	return Net(editing...), nil
 }
 
-// Of returns a change as a Diff, which is zero if its content is not known.
-func Of(f wire.FileChange) Diff {
-	if !f.HasContent() {
-		return Diff{}
-	}
-	before, after := &f.Before.Value, &f.After.Value
-	switch f.Change {
-	case wire.Created:
-		before = nil
-	case wire.Deleted:
-		after = nil
-	}
-	return Between(f.Path, before, after)
-}
-
 func isOutside(path string) bool {
 	refused := func(part string) bool { return part == ".." || part == "." || strings.EqualFold(part, ".git") }
 	return paths.IsAbsolute(path) || strings.Contains(path, "\x00") || slices.ContainsFunc(strings.Split(path, "/"), refused)

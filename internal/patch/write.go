@@ -32,6 +32,9 @@ func Write(w io.Writer, files []File, o Options) error {
 		for text := range strings.Lines(f.Header) {
 			line(style.Bold, text)
 		}
+		if f.IsBinary && o.Terminal {
+			continue
+		}
 		for text := range strings.Lines(f.Hunks) {
 			line(LookOf(text), text)
 		}
@@ -74,6 +77,9 @@ func WriteStat(w io.Writer, files []File, o Options) error {
 	out := sink.Sink{W: w}
 	for i, f := range files {
 		row := fmt.Sprintf(" %s | %*d ", style.Pad(names[i], nameWidth), len(fmt.Sprint(most)), f.Added+f.Removed)
+		if f.IsBinary {
+			row = " " + style.Pad(names[i], nameWidth) + " | Bin"
+		}
 		out.Print(strings.TrimRight(row+bar(style.Green, "+", f.Added)+bar(style.Red, "-", f.Removed), " "), "\n")
 	}
 	if len(files) > 0 {

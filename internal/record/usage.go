@@ -28,13 +28,13 @@ func (m *Maker) Usage(r usage.Record) decode.Value {
 	} else {
 		m.o.Literal("models", "["+strings.Join(models, ",")+"]")
 	}
-	return m.end(r.Input.Name, r.Line)
+	return m.endRun(r)
 }
 
 // FlatUsage is Usage without the fields that are no single value, for CSV.
 func (m *Maker) FlatUsage(r usage.Record) decode.Value {
 	m.addRun(r)
-	return m.end(r.Input.Name, r.Line)
+	return m.endRun(r)
 }
 
 // Run returns the record of `runs`. Its answer comes from r's Transcript.
@@ -47,17 +47,14 @@ func (m *Maker) Run(r usage.Record) decode.Value {
 	m.o.Text("prompt", r.Prompt)
 	m.o.Text("answer", t.Answer)
 	m.o.Text("error", r.Error)
-	changed := []byte{'['}
-	for i, file := range r.Changes {
-		if i > 0 {
-			changed = append(changed, ',')
-		}
-		changed = emit.AppendQuoted(changed, strings.ToValidUTF8(file.Path, "\ufffd"))
+	var changed []string
+	for _, file := range r.Changes {
+		changed = append(changed, file.Path)
 	}
-	m.o.Literal("changed", string(changed)+"]")
+	m.o.List("changed", changed)
 	m.o.Int("failed_calls", int64(r.FailedCalls), true)
 	m.o.Int("denied_calls", int64(r.DeniedCalls), true)
-	return m.end(r.Input.Name, r.Line)
+	return m.endRun(r)
 }
 
 func (m *Maker) addRun(r usage.Record) {
@@ -73,6 +70,16 @@ func (m *Maker) addRun(r usage.Record) {
 	m.o.Text("agent", r.Agent.Name)
 	m.o.Text("cwd", r.Cwd)
 	m.o.Text("run", r.ID)
+}
+
+// endRun adds what only cstream's own lines can tell.
+func (m *Maker) endRun(r usage.Record) decode.Value {
+	record := cmp.Or(r.Run.Record, &wire.Record{})
+	m.o.Text("repo", record.Repo)
+	m.o.Text("branch", record.Branch)
+	m.o.Text("commit", record.Commit)
+	m.o.Int("exit_status", record.ExitStatus.Value, record.ExitStatus.Known)
+	return m.end(r.Input.Name, r.Line)
 }
 
 func addTokens(o *emit.Object, t *usage.Tokens, cost *wire.Dollars) {

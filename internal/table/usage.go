@@ -101,6 +101,8 @@ var keyColumns = map[usage.Key]Column{
 	usage.Agent:   {Title: "Agent", Kind: Fixed},
 	usage.Model:   {Title: "Model", Kind: Text, MinWidth: 19},
 	usage.Project: {Title: "Project", Kind: Path, MinWidth: 22},
+	usage.Repo:    {Title: "Repo", Kind: Text, MinWidth: 16},
+	usage.Branch:  {Title: "Branch", Kind: Text, MinWidth: 16},
 	usage.Session: {Title: "Session", Kind: Text, MinWidth: 10},
 	usage.Source:  {Title: "Source", Kind: Path, MinWidth: 22},
 	usage.Status:  {Title: "Status", Kind: Fixed},

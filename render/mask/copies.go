@@ -33,7 +33,12 @@ func (m *Masker) run(r *dedup.Run, input *wire.Input) dedup.Run {
 	for i := range run.Changes {
 		f := &run.Changes[i]
 		f.IsMasked = true
-		m.strings(&f.Path, &f.Before.Value, &f.After.Value)
+		m.strings(&f.Path, &f.Before.Value, &f.After.Value, &f.Lacks)
+	}
+	if r.Record != nil {
+		record := *r.Record
+		m.strings(&record.Prompt, &record.Cwd, &record.Model, &record.Repo, &record.Branch, &record.Stopped, &record.Unrecorded)
+		record.Unwatched, run.Record = m.list(record.Unwatched), &record
 	}
 	return run
 }

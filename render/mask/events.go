@@ -30,6 +30,16 @@ func (m *Masker) LearnEvent(ev *dedup.Event) {
 	case ev.Call != nil:
 		m.LearnJSON(ev.Call.Args())
 		m.LearnJSON(ev.Call.Result())
+		if ev.Call.Tool == dedup.ChangeTool {
+			contents := ev.Call.Contents()
+			m.Learn(contents.Before.Value)
+			m.Learn(contents.After.Value)
+		}
+	case ev.Kind == dedup.RunEnded && ev.Run.Record != nil:
+		for _, f := range ev.Run.Changes {
+			m.Learn(f.Before.Value)
+			m.Learn(f.After.Value)
+		}
 	case ev.Kind == dedup.Original:
 		m.LearnJSON(ev.Original.JSON)
 	case ev.Kind == dedup.Prompted:
@@ -108,7 +118,7 @@ func (s *Stage) runOf(ev *dedup.Event) *dedup.Run {
 		run = new(dedup.Run)
 		s.runs[ev.Run] = run
 	}
-	if !known || ev.Kind == dedup.Prompted || ev.Kind == dedup.RunEnded {
+	if !known || ev.Kind == dedup.Prompted || ev.Kind == dedup.Concluded || ev.Kind == dedup.RunEnded {
 		*run = s.masker.run(ev.Run, s.maskedInput)
 	}
 	run.SessionID, run.StartedAt, run.LastAt = ev.Run.SessionID, ev.Run.StartedAt, ev.Run.LastAt

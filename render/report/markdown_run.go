@@ -33,7 +33,7 @@ func (m *markdown) run(r *run, prefix string) {
 		}
 		m.add(m.message(r.Answer, limit))
 	}
-	m.files(r.Files)
+	m.files(r)
 	m.problems(r.Problems)
 	if m.full {
 		m.transcript(r.Steps)
@@ -59,14 +59,17 @@ func (m *markdown) prompt(prompt string) {
 	}
 }
 
-func (m *markdown) files(files []file) {
-	if len(files) == 0 {
+func (m *markdown) files(r *run) {
+	if len(r.Files) == 0 && r.FilesNote == "" {
 		return
 	}
-	m.add("### Changed files")
+	m.add("### " + r.FilesHeading)
+	if r.FilesNote != "" {
+		m.add(quoteText(r.FilesNote))
+	}
 	var names []string // of the files that show no diff
 	diffs := 0
-	for _, f := range files {
+	for _, f := range r.Files {
 		note := f.Note
 		if f.Added+f.Removed > 0 {
 			note += fmt.Sprintf(" · +%d −%d", f.Added, f.Removed)

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/patch"
 	"github.com/cstream/cstream/internal/style"
@@ -50,6 +51,7 @@ type run struct {
 	Prompt, Error               string
 	Answer, AnswerHeading       string
 	StillRunning                string
+	FilesHeading, FilesNote     string
 	Started, Time, Tokens, Cost string   // empty if unknown
 	Figures                     string   // the run in one line
 	Cells                       []string // under the report's Columns
@@ -105,6 +107,7 @@ func newRun(record usage.Record, number int, zone *time.Location) *run {
 	}
 	r.Verdict, r.icon = verdict(record.Status)
 	r.Title = cmp.Or(title(r.Prompt), cmp.Or(record.Agent.Title, "Agent")+" run")
+	r.FilesHeading, r.FilesNote = aboutFiles(record.Run)
 	r.AnswerHeading, r.Answer = lastWords(transcript)
 	if r.Answer == r.Error { // an agent may give its failure as a message too
 		r.Answer = ""
@@ -151,6 +154,21 @@ func lastWords(t *dedup.Transcript) (heading, text string) {
 	return "", ""
 }
 
+// aboutFiles says what the list of files is. Other writers cannot be told from the agent.
+func aboutFiles(r *dedup.Run) (heading, note string) {
+	heading = "Changed files"
+	if r.SawDisk() {
+		heading = "Files changed during the run"
+	}
+	switch {
+	case r.Record != nil && r.Record.LookFailed:
+		note = "This list may be of edits only. Changes on disk were not recorded: " + label(r.Record.Unrecorded) + "."
+	case r.ListsEditsOnly():
+		note = "This list is of edits only. What commands changed was not recorded."
+	}
+	return heading, note
+}
+
 func changedFiles(t *dedup.Transcript) (files []file) {
 	for _, f := range patch.Net(t.Run) {
 		note := string(f.Change)
@@ -158,12 +176,18 @@ func changedFiles(t *dedup.Transcript) (files []file) {
 			note += ", outside the run's folder"
 		}
 		if f.Unknown {
-			note += ", content unknown"
+			note += ", " + cmp.Or(label(f.Lacks), "content unknown")
+		}
+		if f.IsBinary {
+			note += ", binary"
+		}
+		if f.Change == wire.Modified && f.BeforeMode != f.AfterMode && f.BeforeMode != "" {
+			note += ", mode " + f.BeforeMode + " to " + f.AfterMode
 		}
 		if f.OnlySecrets {
 			note += ", any change is in masked secrets"
 		}
-		files = append(files, file{label(f.Path), note, f.Added, f.Removed, block{diffBlock, f.Hunks}})
+		files = append(files, file{label(f.Path), note, f.Added, f.Removed, block{diffBlock, f.Text()}})
 	}
 	return files
 }
@@ -194,6 +218,9 @@ func (r *run) figures() string {
 func (r *run) details() []detail {
 	record := r.record
 	details := []detail{{"Agent", record.Agent.Title}, {"Model", r.Model}, {"Started", r.Started}, {"Folder", label(record.Cwd)}}
+	if own := record.Run.Record; own != nil {
+		details = append(details, detail{"Repository", label(own.Repo)}, detail{"Branch", label(own.Branch)}, detail{"Commit", label(own.Commit)})
+	}
 	for _, share := range record.Models[:min(len(record.Models), 10)] {
 		t := share.Tokens
 		text := fmt.Sprintf("%s input, %s output, %s read from cache, %s written to cache",

@@ -76,8 +76,8 @@ func TestLeavesOutWhatCodexDoesNotSay(t *testing.T) {
 	runs := read(t, fmt.Sprintf(lines, 1)+fmt.Sprintf(lines, 2))
 	for _, write := range formats {
 		page := render(t, write, runs, Options{})
-		has(t, page, "2 runs", "30 tokens", "Codex run")
-		lacks(t, page, "Prompt", "Answer", "Changed files", "Started", "Time", "Cost", "Model", "Folder", "chart", "NaN")
+		has(t, page, "2 runs", "30 tokens", "Codex run", "of edits only")
+		lacks(t, page, "Prompt", "Answer", "Started", "Time", "Cost", "Model", "Folder", "chart", "NaN")
 	}
 }
 

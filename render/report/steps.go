@@ -121,7 +121,7 @@ func (c *call) Blocks() []block { return c.contents() }
 // the agent's own JSON stands in.
 func contents(c *dedup.Call) []block {
 	if change := c.FileChange(); change.HasContent() {
-		return nonEmpty(block{diffBlock, patch.Of(change).Hunks})
+		return nonEmpty(block{diffBlock, patch.Of(change).Text()})
 	}
 	var parsed wire.Contents
 	if c.Change == "" { // otherwise FileChange has parsed them, and found no use

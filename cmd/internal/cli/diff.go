@@ -15,9 +15,9 @@ func diffCommand(env *Env, f *flags) *cobra.Command {
 	var stat bool
 	cmd := &cobra.Command{
 		Use:   "diff [INPUT]",
-		Short: "Print the agent's edits as one patch",
-		Long: `Print the net change of each file that the agent edited, as a patch for git apply.
-What shell commands wrote cannot be seen.` + inputHelp +
+		Short: "Print the run's changes as one patch",
+		Long: `Print the net change of each file, as a patch for git apply. If cstream started
+the agent, that is all that changed on disk, and otherwise the agent's own edits.` + inputHelp +
 			fieldsHelp("With --json or -q, a file's record has", record.Fields(new(record.Maker).Diff(patch.File{}))),
 		Example: `  cstream diff run.ndjson
   cstream diff --stat run.ndjson
@@ -35,7 +35,7 @@ What shell commands wrote cannot be seen.` + inputHelp +
 		if stat {
 			format = view.Stat
 		}
-		return []loop.Handler{chooser, s.exact(s.out.Diff(format, env.Dir))}, err
+		return []loop.Handler{chooser, s.exact(s.out.Diff(format, env.Dir)), view.WarnOfUnrecorded(s.judge)}, err
 	})
 	cmd.Flags().BoolVar(&stat, "stat", false, "print only how many lines each file gained and lost")
 	f.registerChoosing(cmd)

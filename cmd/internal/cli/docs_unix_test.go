@@ -28,21 +28,15 @@ func codeBlocks(name, language string) (blocks []string) {
 }
 
 // stage is the folder that the docs' commands expect: a repository with the
-// changes that the staging recipe tells of, the file that the demo run edited, and
+// files that the staging recipe tells of, the file that the demo run edited, and
 // tests that pass on the second try.
 const stage = `
 ln -s "$DATA" testdata
 git init -q . && mkdir pages && touch old.txt pages/i.js 'pages/[id].js' && git add old.txt pages
 git -c user.name=a -c user.email=a@example.com commit -qm start
-rm old.txt && echo new | tee pages/i.js > 'pages/[id].js'
+echo new > pages/i.js
 mkdir cart && cstream tools --full -j -q '.args.streamContent // empty' testdata/demo.ndjson > cart/cart.go
 echo 'test -e tried || { touch tried; exit 1; }' > test.sh && chmod +x test.sh
-call() { echo '{"type":"tool_call","subtype":"completed","tool_call":{"'$1'ToolCall":{"args":{"path":"'$2'"},"result":{"success":{}}}}}'; }
-{
-	echo '{"type":"system","subtype":"init","cwd":"/w"}'
-	call edit '/w/pages/[id].js'; call edit /etc/hosts; call delete /w/old.txt
-	echo '{"type":"result"}'
-} > edits.ndjson
 `
 
 // shell runs a script on the stage, and returns its stdout and stderr together.

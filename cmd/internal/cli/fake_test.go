@@ -68,9 +68,9 @@ func fakeAgent() {
 				fmt.Println(object)
 				time.Sleep(10 * time.Millisecond)
 			}
-		case "new-demo": // the demo run, in a session of its own
+		case "new-demo": // the demo run, in a session of its own and in this folder
 			demo := string(must(os.ReadFile(data("demo.ndjson"))))
-			fmt.Print(strings.ReplaceAll(demo, "4de452e6b438", fmt.Sprintf("%012d", os.Getpid())))
+			fmt.Print(strings.NewReplacer("4de452e6b438", fmt.Sprintf("%012d", os.Getpid()), "/home/dev/shop", must(os.Getwd())).Replace(demo))
 		case "tear":
 			fmt.Print(resultLine[:12])
 		case "complain":

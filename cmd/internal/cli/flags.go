@@ -20,7 +20,7 @@ import (
 // flags are those that every view takes, or several.
 type flags struct {
 	prompts            []string
-	agent, log         string
+	agent, log, tree   string
 	grace, idleTimeout time.Duration
 	graceGiven         bool
 
@@ -50,6 +50,7 @@ func (f *flags) register(root *cobra.Command) {
 	set.StringArrayVarP(&f.prompts, "prompt", "p", nil, "start the agent on this `TEXT`; it may repeat, and - is stdin")
 	set.StringVar(&f.agent, "agent", "", agentHelp())
 	set.StringVar(&f.log, "log", "", "append the input to `FILE`, or put it in a new file in FOLDER/")
+	set.StringVar(&f.tree, "tree", "", "record what changes in `DIR`, which stands for the run's folder; none turns that off")
 	set.Func("grace", "stop the agent once it has outlived its result by this `DURATION` (default 10s)", setDuration(&f.grace))
 	set.Func("idle-timeout", "give up after this `DURATION` without input, such as 20m", setDuration(&f.idleTimeout))
 	group(set, inputFlags)
@@ -77,6 +78,10 @@ func (f *flags) register(root *cobra.Command) {
 	f.failOn.register(root, set, "fail-on", "exit 3 on such tool calls, or (none) exit 0 on bad runs; `LIST` has any of", "denied", "failed", "none")
 	set.StringArrayVar(&f.failIf, "fail-if", nil, "exit 3 if this jq `EXPR` is true of a call when it ends")
 	set.StringArrayVar(&f.stopIf, "stop-if", nil, "stop the agent and exit 3 if this jq `EXPR` is true of a call when it begins")
+	set.Func("only", "exit 3 if a file changed that this `GLOB` does not allow; it repeats, and ! excludes", func(glob string) error {
+		f.limits.Only = append(f.limits.Only, glob)
+		return gate.CheckGlob(glob)
+	})
 	set.Func("max-calls", "stop the agent and exit 3 if a run begins more than `N` calls", setCount(&f.limits.MaxCalls, 0))
 	set.Func("max-tokens", "exit 3 if the runs used more than `N` tokens, or that is unknown", setCount(&f.limits.MaxTokens, 0))
 	set.Func("max-cost", "exit 3 if the runs cost more than `USD` dollars, or that is unknown", setDollars(&f.limits.MaxCost))
@@ -133,6 +138,8 @@ func (f *flags) settle(cmd *cobra.Command) error {
 		return errors.New("--verbatim does not look at runs or tool calls, so --fail-on and the gates cannot judge them")
 	case f.verbatim && f.redact.has("always"):
 		return errors.New("--verbatim keeps deltas, across which a secret cannot be masked; use --json --redact always")
+	case given("tree") && f.tree == "":
+		return errors.New("--tree needs the name of a folder, or none")
 	case given("agent") && f.prompts == nil:
 		return errors.New("--agent goes with -p; to run a command of your own, put it after --")
 	}

@@ -31,6 +31,8 @@ type input struct {
 	flags *flags
 	judge *verdict.Judge
 
+	needsDisk bool // some handler does
+
 	// These are set by open.
 	decoder   *decode.Decoder
 	log       *logfile.Log   // nil if there is none
@@ -105,9 +107,10 @@ func (in *input) openLog(inputs ...fs.FileInfo) (err error) {
 
 func (in *input) startChild(ctx context.Context) error {
 	c := *in.child
-	if err := in.openLog(statOf(c.Stdin)); err != nil {
-		return err
+	if err := cmp.Or(in.checkTree(), in.openLog(statOf(c.Stdin))); err != nil {
+		return cmp.Or(err, in.closeLog())
 	}
+	c.Record, c.Redact = in.record(), in.judge.Stderr.Mask
 	if in.log != nil {
 		c.Log = in.log
 	}
@@ -127,8 +130,36 @@ func (in *input) startChild(ctx context.Context) error {
 	return nil
 }
 
+func (in *input) checkTree() error {
+	if tree := in.flags.tree; tree != "" && tree != "none" {
+		if info, err := os.Stat(tree); err != nil || !info.IsDir() {
+			return errors.New("--tree " + tree + " is no folder")
+		}
+	}
+	return nil
+}
+
+// record returns nil for a command that is no agent and has no --tree.
+func (in *input) record() *agent.Record {
+	tree := in.flags.tree
+	if !in.isAgent() && (tree == "" || tree == "none") {
+		return nil
+	}
+	r := &agent.Record{NoTree: tree == "none" || !in.needsDisk && in.log == nil, Skip: []fs.FileInfo{statOf(in.env.Stdout), statOf(in.env.Stderr)}}
+	if tree != "none" {
+		r.Tree = tree
+	}
+	if in.log != nil {
+		r.Skip = append(r.Skip, in.log.Stat())
+	}
+	return r
+}
+
 func startError(err error, c *agent.Config) error {
+	var signal *agent.SignalError
 	switch {
+	case errors.As(err, &signal):
+		return &exitError{verdict.Signal + int(signal.Signal), errors.New("interrupted before the run began")}
 	case !errors.Is(err, exec.ErrNotFound) && !errors.Is(err, fs.ErrNotExist):
 		return &exitError{verdict.CannotRun, err}
 	case c.Program == "":
@@ -195,21 +226,13 @@ func (in *input) handler() loop.Handler {
 	}
 }
 
-// close waits for the child, and completes the log. A log of any JSON, which had no
-// run, gets no line of ours.
+// close waits for the child, and completes the log.
 func (in *input) close() {
 	in.closing.Do(func() {
-		defer func() { in.logErr = in.closeLog() }()
-		if in.process == nil {
-			return
+		if in.process != nil {
+			in.childErr = in.process.Wait()
 		}
-		in.childErr = in.process.Wait()
-		if ending := in.process.NoResult(); in.log != nil && ending != nil && (!in.flags.verbatim || in.isAgent() || ending.SessionID != "") {
-			line := *ending
-			line.Message = in.judge.Stderr.Mask(line.Message)
-			in.log.EndInput()
-			_, _ = in.log.Write(line.LogLine()) // Close has the error
-		}
+		in.logErr = in.closeLog()
 	})
 }
 

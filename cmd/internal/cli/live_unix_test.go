@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -49,6 +50,11 @@ func (l *live) send(text string) { must(io.WriteString(l.stdin, text)) }
 func (l *live) file(name string) string {
 	text, _ := os.ReadFile(filepath.Join(l.cmd.Dir, name)) // one that is not there yet is empty
 	return string(text)
+}
+
+// agentsLog returns the log without the lines of the record.
+func (l *live) agentsLog() string {
+	return regexp.MustCompile(`(?m)^\{"type":"record",.*\n`).ReplaceAllString(l.file("log"), "")
 }
 
 func (l *live) touch(name string) { must(0, os.WriteFile(filepath.Join(l.cmd.Dir, name), nil, 0o644)) }

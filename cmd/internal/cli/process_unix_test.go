@@ -166,8 +166,8 @@ func TestAGateStopsTheAgentWithAllThatItStarted(t *testing.T) {
 		l.end(3, "hi\n")
 		l.gone("descendant")
 		ours := `{"type":"error","source":"cstream","session_id":"s-1","exit_status":143,"message":"` + reason + "\"}\n"
-		if l.file("log") != initLine+deltaLine("hi")+callLine+ours {
-			t.Errorf("the log is %q", l.file("log"))
+		if l.agentsLog() != initLine+deltaLine("hi")+callLine+ours {
+			t.Errorf("the log is %q", l.agentsLog())
 		}
 	}
 }
@@ -234,7 +234,7 @@ func TestAClosedStdout(t *testing.T) {
 		if l.end(141, ""); l.stderr.Len() > 0 {
 			t.Errorf("%s: stderr has %q", args, &l.stderr)
 		}
-		if ending != "linger" && !strings.HasSuffix(l.file("log"), resultLine) {
+		if ending != "linger" && !strings.HasSuffix(l.agentsLog(), resultLine) {
 			t.Error("the run was cut short")
 		}
 	}

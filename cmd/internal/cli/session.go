@@ -124,7 +124,8 @@ func (s *session) run(views []loop.Handler) error {
 	signals := catchSignals(s.env, in.isAgent())
 	reading, stop := context.WithCancelCause(context.Background())
 	defer stop(nil)
-	if err := in.open(reading); err != nil {
+	in.needsDisk = loop.NeedsOf(l.Handlers).Disk
+	if err := s.open(reading, signals, stop); err != nil {
 		return err
 	}
 	if limit := s.flags.timeout; limit > 0 {

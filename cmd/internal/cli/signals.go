@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"os"
 	"os/signal"
 	"syscall"
@@ -35,6 +36,26 @@ func catchSignals(env *Env, startsAgent bool) <-chan os.Signal {
 	signals := make(chan os.Signal, 8)
 	env.Notify(signals, caught...)
 	return signals
+}
+
+// open opens the input, and acts on signals meanwhile, since the look at the disk that
+// comes before a child may take a while.
+func (s *session) open(ctx context.Context, signals <-chan os.Signal, stop func(cause error)) error {
+	if s.in.child == nil {
+		return s.in.open(ctx)
+	}
+	opened := make(chan error, 1)
+	go func() { opened <- s.in.open(ctx) }()
+	for {
+		select {
+		case err := <-opened:
+			return err
+		case received := <-signals:
+			if sig, _ := received.(syscall.Signal); !controlJob(sig, nil) {
+				stop(&agent.SignalError{Signal: sig})
+			}
+		}
+	}
 }
 
 // wait returns the loop's exit status, and acts on signals meanwhile. After one it lets

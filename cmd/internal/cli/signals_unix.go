@@ -14,12 +14,17 @@ var jobSignals = []os.Signal{syscall.SIGTSTP, syscall.SIGCONT}
 // controlJob suspends or resumes the agent along with cstream, and reports whether
 // sig asked for that. Once Go has caught SIGTSTP, only SIGSTOP suspends a process.
 func controlJob(sig syscall.Signal, process *agent.Process) bool {
+	pass := func(sig syscall.Signal) {
+		if process != nil { // otherwise it has yet to start
+			process.Signal(sig)
+		}
+	}
 	switch sig {
 	case syscall.SIGTSTP:
-		process.Signal(syscall.SIGSTOP)
+		pass(syscall.SIGSTOP)
 		_ = syscall.Kill(os.Getpid(), syscall.SIGSTOP) // a process may always signal itself
 	case syscall.SIGCONT:
-		process.Signal(syscall.SIGCONT)
+		pass(syscall.SIGCONT)
 	default:
 		return false
 	}

@@ -52,8 +52,8 @@ func TestSignalsArePassedOn(t *testing.T) {
 		must(0, l.cmd.Process.Signal(sig))
 		l.end(128+int(sig), ", then "+sig.String()+"\n")
 		ours := fmt.Sprintf(`{"type":"error","source":"cstream","session_id":"s-1","exit_status":0,"message":"stopped: signal %d (%v)"}`, sig, sig)
-		if want := initLine + deltaLine("ready") + deltaLine(", then "+sig.String()) + ours + "\n"; l.file("log") != want {
-			t.Errorf("the log is %q", l.file("log"))
+		if want := initLine + deltaLine("ready") + deltaLine(", then "+sig.String()) + ours + "\n"; l.agentsLog() != want {
+			t.Errorf("the log is %q", l.agentsLog())
 		}
 	}
 }
@@ -70,7 +70,7 @@ func TestASignalEndsWhatIsStuck(t *testing.T) {
 			l := start(t, c.steps, strings.Fields("--log log "+c.args)...)
 			l.send(initLine + deltaLine("hi"))
 			l.expect(c.first)
-			eventually(t, "it has read", func() bool { return l.file("log") != "" })
+			eventually(t, "it has read", func() bool { return l.agentsLog() != "" })
 			must(0, l.cmd.Process.Signal(syscall.SIGINT))
 			l.end(130, c.rest)
 		})
@@ -80,8 +80,8 @@ func TestASignalEndsWhatIsStuck(t *testing.T) {
 		l := start(t, "init count:16000 pid:done linger", "text", "--log", "log", "-p", "x")
 		eventually(t, "the agent has said all", func() bool { return l.file("done") != "" })
 		must(0, l.cmd.Process.Signal(syscall.SIGTERM))
-		if status := statusOf(l.cmd.Wait()); status != 143 || strings.Count(l.file("log"), "\n") != 1+16000+1 {
-			t.Errorf("status %d, and %d lines in the log", status, strings.Count(l.file("log"), "\n"))
+		if status := statusOf(l.cmd.Wait()); status != 143 || strings.Count(l.agentsLog(), "\n") != 1+16000+1 {
+			t.Errorf("status %d, and %d lines in the log", status, strings.Count(l.agentsLog(), "\n"))
 		}
 		l.gone("agent")
 	})

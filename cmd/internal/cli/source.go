@@ -43,6 +43,8 @@ func chooseSource(cmd *cobra.Command, env *Env, f *flags, args []string) (source
 		return commandSource(env, f, words)
 	case f.graceGiven:
 		return source{}, errors.New("--grace goes with -p or with a command after --")
+	case f.tree != "":
+		return source{}, errors.New("--tree goes with -p or with a command after --, since cstream must look before the run begins")
 	case len(names) == 0:
 		names = []string{"-"}
 	}

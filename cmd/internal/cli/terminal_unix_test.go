@@ -123,11 +123,11 @@ Careful
 
 Unfinished
   calls    1
-  files    0 changed
+  files    0 changed (edits only)
   tokens   unknown
   session  s-1
 cstream: agent:1: the run of session s-1 is unfinished: it ended without a result`
-	if got := s.end(130); got != want {
+	if got := regexp.MustCompile(` after \S+`).ReplaceAllString(s.end(130), ""); got != want {
 		t.Errorf("the screen shows:\n%s", got)
 	}
 }

@@ -41,15 +41,15 @@ DETAIL, with tabs between them.` + inputHelp +
 	cmd.RunE = runner(env, f, func(s *session) ([]loop.Handler, error) {
 		switch {
 		case nul:
-			return []loop.Handler{s.exact(s.out.Changed(view.NUL))}, nil
+			return []loop.Handler{s.exact(s.out.Changed(view.NUL)), view.WarnOfUnrecorded(s.judge)}, nil
 		case changed:
-			return []loop.Handler{s.exact(s.out.Changed(f.formatOf(new(choice))))}, nil
+			return []loop.Handler{s.exact(s.out.Changed(f.formatOf(new(choice)))), view.WarnOfUnrecorded(s.judge)}, nil
 		case f.wantsValues():
 			return []loop.Handler{s.exact(s.out.Calls(full))}, nil
 		}
 		return []loop.Handler{s.forPeople(s.out.Tools())}, nil
 	})
-	cmd.Flags().BoolVar(&changed, "changed", false, "list the files that were edited or deleted; what shell commands wrote cannot be seen")
+	cmd.Flags().BoolVar(&changed, "changed", false, "list the files that changed")
 	cmd.Flags().BoolVarP(&nul, "null", "z", false, "with --changed, end each path with NUL and do not quote it")
 	cmd.Flags().BoolVar(&full, "full", false, "print records with args, result, output and diff, which hold whole files")
 	group(cmd.Flags(), outputFlags)

@@ -12,7 +12,7 @@ import (
 // This file says what the gates cannot see, so that none passes in silence.
 
 // warned holds which of these have been said. Each is said once.
-type warned struct{ refusals, absolutePath, openEdit bool }
+type warned struct{ refusals, unrecorded, absolutePath, openEdit bool }
 
 // warnOfLateField says so if a --stop-if reads a field that only a call's end fills in.
 func (g *Gates) warnOfLateField() error {
@@ -33,6 +33,13 @@ func (g *Gates) warnOfRefusals(run *dedup.Run) {
 	if run.Agent.HidesRefusals && !g.warned.refusals && (g.FailOnDenied || g.mentions("denied", "status")) {
 		g.warned.refusals = true
 		g.Judge.Stderr.Say("many of " + run.Agent.Title + "'s refusals leave no event, so a gate cannot vouch that no call was denied")
+	}
+}
+
+func (g *Gates) warnOfUnrecorded(run *dedup.Run) {
+	if run.Unrecorded() != "" && !g.warned.unrecorded && g.mentions("path", "change") && g.Only == nil {
+		g.warned.unrecorded = true
+		g.Judge.Stderr.Say(g.Judge.Unrecorded(run))
 	}
 }
 

@@ -20,6 +20,7 @@ import (
 // Rules are the gates that the user has set.
 type Rules struct {
 	FailIf, StopIf             []Condition
+	Only                       []string // globs, each of which may start with !
 	MaxCalls, MaxTokens        wire.Maybe[int64]
 	MaxCost                    *big.Rat // nil is no limit
 	FailOnDenied, FailOnFailed bool
@@ -32,7 +33,9 @@ type Condition struct {
 }
 
 // Any reports whether any gate is set.
-func (r *Rules) Any() bool { return r.onCalls() || r.FailOnDenied || r.FailOnFailed || r.hasBudget() }
+func (r *Rules) Any() bool {
+	return r.onCalls() || r.Only != nil || r.FailOnDenied || r.FailOnFailed || r.hasBudget()
+}
 
 // onCalls reports whether any gate looks at single calls.
 func (r *Rules) onCalls() bool { return len(r.FailIf)+len(r.StopIf) > 0 || r.MaxCalls.Known }
@@ -79,7 +82,7 @@ func (g *Gates) Handlers(ctx context.Context) []loop.Handler {
 	calls := loop.Handler{Start: g.warnOfLateField, Run: g.run, End: g.end}
 	calls.Needs.ToTheEnd = true // no gate passes on what it has not read
 	if g.onCalls() {
-		calls.Needs.Parts = loop.Details
+		calls.Needs.Parts, calls.Needs.Disk = loop.Details, g.FailIf != nil
 		calls.Event = func(ev *dedup.Event) error {
 			if ev.Call != nil {
 				g.try(ctx, ev)
@@ -87,26 +90,31 @@ func (g *Gates) Handlers(ctx context.Context) []loop.Handler {
 			return nil
 		}
 	}
-	return []loop.Handler{calls, g.budgetHandler(), {End: g.refuseSkippedLines}}
+	return []loop.Handler{calls, g.onlyHandler(), g.budgetHandler(), {End: g.refuseSkippedLines}}
 }
 
 func (g *Gates) try(ctx context.Context, ev *dedup.Event) {
 	c, id := ev.Call, callID{ev.Run, ev.Call.Number}
 	g.warnOfCall(ev)
-	name := func() string { return strings.TrimSpace(c.Tool + " " + c.Target) }
+	name := func() string {
+		if c.Number == 0 {
+			return c.Path + ", which was " + string(c.Change) + " during the run"
+		}
+		return strings.TrimSpace("the call " + c.Tool + " " + c.Target)
+	}
 	if ev.Kind == dedup.CallEnded {
 		delete(g.stopped, id)
 		if g.holds(ctx, "--fail-if", g.FailIf, ev) {
-			g.record(ev, "--fail-if is true of the call "+name())
+			g.record(ev, "--fail-if is true of "+name())
 		}
 		return
 	}
 	if ev.Kind == dedup.CallStarted && g.MaxCalls.Known && int64(c.Number) == g.MaxCalls.Value+1 {
-		g.stop(ev, fmt.Sprintf("--max-calls %d: the run began call %d: %s", g.MaxCalls.Value, c.Number, name()))
+		g.stop(ev, fmt.Sprintf("--max-calls %d: the run began call %d: %s", g.MaxCalls.Value, c.Number, strings.TrimPrefix(name(), "the call ")))
 	}
 	if c.Status == "" && !g.stopped[id] && g.holds(ctx, "--stop-if", g.StopIf, ev) {
 		g.stopped[id] = true
-		g.stop(ev, "--stop-if is true of the call "+name())
+		g.stop(ev, "--stop-if is true of "+name())
 	}
 }
 
@@ -160,6 +168,7 @@ func (g *Gates) run(r usage.Record) error {
 	delete(g.kept, run.Number)
 	g.denied, g.failed = g.denied+run.DeniedCalls, g.failed+run.FailedCalls
 	g.warnOfRefusals(run)
+	g.warnOfUnrecorded(run)
 	return nil
 }
 

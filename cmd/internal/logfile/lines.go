@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/internal/feed"
@@ -85,7 +86,27 @@ func (l *Log) write(text []byte) {
 	if l.torn {
 		text, l.torn = append([]byte{'\n'}, text...), false
 	}
+	// Lines that name no session can share a log only if all its writers take turns.
+	defer lock(l.file)()
+	if l.heading != nil && l.size() != l.end {
+		text = slices.Concat(l.heading, text)
+	}
 	_, l.err = l.file.Write(text)
+	l.end = l.size()
+}
+
+// size is 0 for what has none, such as a pipe.
+func (l *Log) size() int64 {
+	size, _ := l.file.Seek(0, io.SeekEnd)
+	return size
+}
+
+// SetHeading gives a line that is to come first whenever another process has written
+// since this one.
+func (l *Log) SetHeading(line []byte) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.heading = line
 }
 
 // Tee returns the input, unzipped, and logs what is read of it.

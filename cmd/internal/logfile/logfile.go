@@ -24,6 +24,9 @@ type Log struct {
 	form  form // of what it holds
 	torn  bool // its last line lacks a newline
 
+	heading []byte // says whose the next lines are
+	end     int64  // of the file, after its last write
+
 	partial   []byte // the current input's last line so far
 	inputForm form   // empty until the input's first line is whole
 }
@@ -91,6 +94,12 @@ func ends(name string, size int64) (head []byte, last byte) {
 	n, _ := f.ReadAt(head, 0)
 	_, _ = f.ReadAt(tail, size-1)
 	return head[:n], tail[0]
+}
+
+// Stat describes the file, or returns nil.
+func (l *Log) Stat() fs.FileInfo {
+	info, _ := l.file.Stat()
+	return info
 }
 
 // Works reports whether the log has taken everything so far.

@@ -50,6 +50,7 @@ type Needs struct {
 	Kinds    []dedup.Kind // the only events that it has a use for; nil is all
 	Keep     dedup.Keep   // of each run, in its record's Transcript
 	Secrets  bool         // the masker is to learn from all that a run reads and prints
+	Disk     bool         // what changes on disk is to be recorded, if cstream starts the agent
 	ToTheEnd bool         // the input is to be read whole, even if a view is done
 }
 
@@ -58,13 +59,16 @@ func NeedsOf(handlers []Handler) (all Needs) {
 	for _, h := range handlers {
 		n := h.Needs
 		all.Parts, all.Keep = all.Parts|n.Parts, max(all.Keep, n.Keep)
-		all.Secrets, all.ToTheEnd = all.Secrets || n.Secrets, all.ToTheEnd || n.ToTheEnd
+		all.Secrets, all.Disk, all.ToTheEnd = all.Secrets || n.Secrets, all.Disk || n.Disk, all.ToTheEnd || n.ToTheEnd
 	}
 	if all.Secrets {
 		all.Parts |= Details | Prompts
 	}
 	if all.Keep != 0 {
-		all.Parts |= Details | Text
+		all.Parts, all.Disk = all.Parts|Text, true
+	}
+	if all.Disk {
+		all.Parts |= Details
 	}
 	return all
 }

@@ -40,8 +40,8 @@ type Judge struct {
 	abandoned   bool // reading stopped for want of an output, which is no fault of a run
 	skippedLine bool
 
-	runs                              int
-	badRuns, emptyInputs, queryErrors Quota
+	runs                                           int
+	badRuns, failedLooks, emptyInputs, queryErrors Quota
 }
 
 // note adds a Reason to the Verdict, and says nothing.
@@ -64,25 +64,50 @@ func (j *Judge) fail(cause Cause, status int, message string) {
 // Run judges a run that has ended, and that counts towards the exit status.
 func (j *Judge) Run(run *dedup.Run) {
 	j.runs++
+	if record := run.Record; record != nil && record.LookFailed && !j.abandoned && j.failedLooks.Allows(MaxVerdicts) {
+		j.Stderr.Say(j.Unrecorded(run))
+	}
+	if failure := run.Record.Failure(); failure != "" && run.Status == dedup.RunSuccess && !run.Input.IsRecording {
+		j.badRun(run, "succeeded, but its process "+j.Stderr.Quote(failure)) // live, ChildEnded says so
+	}
 	if run.Status == dedup.RunSuccess || j.abandoned {
 		return
 	}
-	j.note(RunFailed, Failed, "")
-	if j.Lenient || !j.badRuns.Allows(MaxVerdicts) {
+	if run.Input.IsRecording && run.Events == 0 { // why the agent began no run has been said
+		j.note(RunFailed, Failed, "")
 		return
 	}
 	verdict := "is unfinished: it ended without a result"
 	switch {
 	case run.Status == dedup.RunError:
 		verdict = "failed: " + cmp.Or(j.Stderr.Quote(run.Error), "its result gives no reason")
-	case run.Error != "" && run.ErrorFromLog: // otherwise that is said apart
+	case run.Error != "" && run.ErrorFromLog && !run.Input.IsRecording: // otherwise that is said apart
 		verdict += ": " + j.Stderr.Quote(run.Error)
 	}
 	if len(run.Background) > 0 {
 		verdict += "; it left in the background: " + j.Stderr.Quote(strings.Join(run.Background, "; "))
 	}
-	j.fail(RunFailed, Failed, j.OfRun(run, verdict))
+	j.badRun(run, verdict)
 }
+
+func (j *Judge) badRun(run *dedup.Run, verdict string) {
+	j.note(RunFailed, Failed, "")
+	if !j.Lenient && j.badRuns.Allows(MaxVerdicts) {
+		j.fail(RunFailed, Failed, j.OfRun(run, verdict))
+	}
+}
+
+// Unrecorded returns the message about a run whose list of changes may lack some.
+func (j *Judge) Unrecorded(run *dedup.Run) string {
+	what := "ran commands whose changes were not recorded: "
+	if run.Record != nil && run.Record.LookFailed {
+		what = "may have made changes that were not recorded: "
+	}
+	return j.OfRun(run, what+j.Stderr.Quote(run.Unrecorded()))
+}
+
+// Lacks is Incomplete for what has been said already.
+func (j *Judge) Lacks() { j.note(Incomplete, Damaged, "") }
 
 // OfRun returns a message that starts with a run's place and name.
 func (j *Judge) OfRun(run *dedup.Run, predicate string) string {

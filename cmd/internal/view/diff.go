@@ -20,7 +20,7 @@ import (
 
 // Diff prints the runs' edits as one patch. The working folder is dir.
 func (o *Output) Diff(format Format, dir string) loop.Handler {
-	return overRuns(loop.Needs{Parts: loop.Details | loop.Contents}, func(runs iter.Seq[usage.Record]) error {
+	return overRuns(needing(loop.Details|loop.Contents), func(runs iter.Seq[usage.Record]) error {
 		files, err := patch.OfRuns(withNotes(runs, dir, o.Judge))
 		if err != nil {
 			return fmt.Errorf(`%w; choose one folder with --where '.cwd == "FOLDER"'`, err)
@@ -73,6 +73,8 @@ func leaveOut(file patch.File, j *verdict.Judge) bool {
 	switch {
 	case file.Outside:
 		j.Stderr.Say("left out " + file.Path + ", which is outside the run's folder")
+	case file.Lacks != "":
+		j.Incomplete("left out " + file.Path + ", since " + file.Lacks)
 	case file.Unknown:
 		j.Incomplete("left out " + file.Path + ", since the stream does not show its content before and after, or its folder")
 	case file.OnlySecrets:

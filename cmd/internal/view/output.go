@@ -71,7 +71,7 @@ func (o *Output) thinking() loop.Parts {
 }
 
 func handlerOf(v render.View, parts loop.Parts) loop.Handler {
-	return loop.Handler{Needs: loop.Needs{Parts: parts}, Event: v.Event, End: v.Close}
+	return loop.Handler{Needs: needing(parts), Event: v.Event, End: v.Close}
 }
 
 // worded gives a write's error the words that the user is to see.
@@ -107,6 +107,11 @@ func (b *buffer) Flush() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.w.Flush()
+}
+
+// needing has a view that shows calls show the changes that none accounts for too.
+func needing(parts loop.Parts) loop.Needs {
+	return loop.Needs{Parts: parts, Disk: parts.Has(loop.Details)}
 }
 
 // only spares a handler the events that it would ignore.

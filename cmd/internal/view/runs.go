@@ -118,11 +118,11 @@ func (o *Output) Report(format Format, full bool) loop.Handler {
 
 // Changed prints the changed files once the input has ended.
 func (o *Output) Changed(format Format) loop.Handler {
-	return overRuns(loop.Needs{Parts: loop.Details}, func(records iter.Seq[usage.Record]) error {
+	return overRuns(needing(loop.Details), func(records iter.Seq[usage.Record]) error {
 		var runs []*dedup.Run
 		dirs := map[string]bool{}
 		for r := range records {
-			if len(r.Changes) > 0 || !dirs[r.Dir] {
+			if len(r.Changes) > 0 || r.SawDisk() || !dirs[r.Dir] {
 				runs, dirs[r.Dir] = append(runs, r.Run), true
 			}
 		}

@@ -54,7 +54,7 @@ func (o *Output) printAll(values iter.Seq[decode.Value]) error {
 // printEach returns a handler that prints the value of each event that has one.
 func (o *Output) printEach(parts loop.Parts, valueOf func(*dedup.Event) (decode.Value, bool)) loop.Handler {
 	p := o.newPrinter()
-	h, add := loop.Handler{Needs: loop.Needs{Parts: parts}, End: p.end}, p.value
+	h, add := loop.Handler{Needs: needing(parts), End: p.end}, p.value
 	if query := o.Values.Query; query != nil && query.ReadsInput() {
 		feed := loop.NewFeed(o.printAll)
 		h.Start, add, h.End = feed.Start, feed.Add, feed.End

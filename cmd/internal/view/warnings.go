@@ -59,3 +59,18 @@ func WarnOfMissingTokens(j *verdict.Judge) loop.Handler {
 		},
 	}
 }
+
+// WarnOfUnrecorded goes with a view that lists changes for a script.
+func WarnOfUnrecorded(j *verdict.Judge) loop.Handler {
+	said := false
+	return loop.Handler{Run: func(r usage.Record) error {
+		switch {
+		case r.Run.Record != nil && r.Run.Record.LookFailed:
+			j.Lacks() // the judge says why
+		case r.Unrecorded() != "" && !said:
+			said = true
+			j.Stderr.Say(j.Unrecorded(r.Run))
+		}
+		return nil
+	}}
+}

@@ -25,6 +25,9 @@ var Dialect = &dialect.Dialect{
 		Args: func(args []string, prompted bool) ([]string, error) {
 			return dialect.PrintArgs(args, prompted, "--verbose", "--include-partial-messages")
 		},
+		Settings: func(args []string) dialect.Settings {
+			return dialect.Settings{Model: dialect.LastValue(args, "--model")}
+		},
 		Hint: "is it Claude Code, and signed in?",
 	},
 }

@@ -27,6 +27,7 @@ var Dialect = &dialect.Dialect{
 	Launch: dialect.Launch{
 		Programs: []string{"codex"},
 		Args:     args,
+		Settings: settings,
 		Hint:     "is it Codex, signed in (codex login), and in a git repository (or -- --skip-git-repo-check)?",
 	},
 }
@@ -123,4 +124,15 @@ func args(given []string, prompted bool) ([]string, error) {
 		stdin = []string{"-"}
 	}
 	return slices.Concat(before, json, words, stdin), nil
+}
+
+func settings(args []string) dialect.Settings {
+	s := dialect.Settings{Dir: dialect.LastValue(args, "--cd", "-C"), Model: dialect.LastValue(args, "--model", "-m")}
+	if fork := slices.Index(args, "fork"); fork >= 0 {
+		s.ForkOf = "unknown"
+		if id := slices.IndexFunc(args[fork:], func(arg string) bool { return !timeOf([]byte(arg)).IsZero() }); id >= 0 {
+			s.ForkOf = args[fork+id]
+		}
+	}
+	return s
 }

@@ -11,15 +11,22 @@ import (
 // A tracker supplies what Codex's lines lack: their thread's id, and a turn's own
 // share of the thread's running total.
 type tracker struct {
-	thread      []byte
-	open        bool
-	lastMessage []byte
-	reconnected bool // an error has come since that message
-	subagents   bool
+	*thread                     // the one that the lines are from
+	recorded map[string]*thread // those that cstream's own lines can switch back to
 
 	input  int32 // counts the inputs
 	totals map[uint64]total
 	seed   maphash.Seed
+}
+
+type thread struct {
+	id          []byte
+	open        bool
+	isRecorded  bool
+	forkOf      string
+	lastMessage []byte
+	reconnected bool // an error has come since that message
+	subagents   bool
 }
 
 // A total is a thread's last, and the input that it was in.
@@ -29,17 +36,24 @@ type total struct {
 }
 
 func newTracker() dialect.Tracker {
-	return &tracker{totals: map[uint64]total{}, seed: maphash.MakeSeed()}
+	return &tracker{thread: new(thread), recorded: map[string]*thread{}, totals: map[uint64]total{}, seed: maphash.MakeSeed()}
 }
 
 func (t *tracker) Track(ev *wire.Event) {
+	if ev.Kind.IsOwn() {
+		t.trackRecord(ev)
+		return
+	}
 	switch ev.Kind {
 	case wire.EndOfInput:
-		t.thread, t.open = t.thread[:0], false
+		clear(t.recorded)
+		*t.thread = thread{}
 		t.input++
 	case wire.Init:
-		t.thread, t.open = append(t.thread[:0], ev.SessionID...), true
-		t.lastMessage, t.subagents = t.lastMessage[:0], false
+		if t.isRecorded {
+			t.thread = new(thread)
+		}
+		*t.thread = thread{id: append(t.id[:0], ev.SessionID...), open: true, lastMessage: t.lastMessage[:0]}
 	case wire.Error:
 		t.reconnected = true
 	case wire.Message:
@@ -55,7 +69,21 @@ func (t *tracker) Track(ev *wire.Event) {
 		t.account(ev.Ending)
 	}
 	if ev.Agent != nil || ev.Kind == wire.Error && t.open && ev.SessionID == nil {
-		ev.SessionID = t.thread
+		ev.SessionID = t.id
+	}
+}
+
+func (t *tracker) trackRecord(ev *wire.Event) {
+	switch {
+	case ev.Kind == wire.RecordStarted && t.open && bytes.Equal(ev.SessionID, t.id):
+		t.isRecorded, t.forkOf, t.recorded[string(t.id)] = true, ev.Record.ForkOf, t.thread
+	case ev.Kind == wire.RecordResumed && t.recorded[string(ev.SessionID)] != nil:
+		t.thread = t.recorded[string(ev.SessionID)]
+	case ev.Kind == wire.RecordResumed: // the log has lost the thread's start
+		t.thread = &thread{id: bytes.Clone(ev.SessionID), open: true, isRecorded: true}
+		t.recorded[string(t.id)] = t.thread
+	case ev.Kind == wire.RecordEnded:
+		delete(t.recorded, string(ev.SessionID))
 	}
 }
 
@@ -65,12 +93,18 @@ func (t *tracker) account(e *wire.Ending) {
 		return
 	}
 	e.Shares = e.Totals
-	if len(t.thread) == 0 {
+	if len(t.id) == 0 {
 		return
 	}
-	key, share := maphash.Bytes(t.seed, t.thread), &e.Shares[0]
+	key, share := maphash.Bytes(t.seed, t.id), &e.Shares[0]
 	before, seen := t.totals[key]
 	switch {
+	case t.forkOf != "": // it goes on from its parent's total
+		parent, known := t.totals[maphash.String(t.seed, t.forkOf)]
+		share.Tokens = e.Reported.Minus(parent.tokens)
+		if !known || !e.Reported.Covers(parent.tokens) {
+			e.Shares = nil
+		}
 	case seen && e.Reported.Covers(before.tokens):
 		share.Tokens = e.Reported.Minus(before.tokens)
 	case seen && before.input != t.input && before.tokens.Covers(e.Reported):

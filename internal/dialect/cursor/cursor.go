@@ -11,7 +11,7 @@ import (
 
 // Dialect takes every event that no other dialect owns.
 var Dialect = &dialect.Dialect{
-	Agent:          wire.Agent{Name: "cursor", Title: "Cursor's CLI", ResultHasAllText: true, HasRunIdentity: true},
+	Agent:          wire.Agent{Name: "cursor", Title: "Cursor's CLI", ResultHasAllText: true, HasRunIdentity: true, StatesPrompt: true},
 	Opening:        `{"type":"system"`,
 	Owns:           func(line dialect.Line) bool { return line.Type != nil && string(line.Type) != "error" },
 	Parse:          parse,
@@ -23,6 +23,9 @@ var Dialect = &dialect.Dialect{
 		Folders:  []string{"$HOME/.local/bin", "$LOCALAPPDATA/cursor-agent"},
 		Args: func(args []string, prompted bool) ([]string, error) {
 			return dialect.PrintArgs(args, prompted, "--stream-partial-output")
+		},
+		Settings: func(args []string) dialect.Settings {
+			return dialect.Settings{Dir: dialect.LastValue(args, "--workspace"), Model: dialect.LastValue(args, "--model", "-m")}
 		},
 		Hint: "is it Cursor's CLI, signed in (agent login), trusted in this folder (-- --trust), and given a model that it knows?",
 	},

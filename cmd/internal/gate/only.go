@@ -1,0 +1,111 @@
+package gate
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/paths"
+	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/usage"
+)
+
+// maxFiles is how many files --only names. The rest are counted.
+const maxFiles = 90
+
+// CheckGlob refuses a pattern of --only that could match nothing.
+func CheckGlob(glob string) error {
+	if glob = strings.TrimPrefix(glob, "!"); glob == "" || !doublestar.ValidatePattern(glob) {
+		return errors.New("want a glob such as src/** or !**/*.lock")
+	}
+	return nil
+}
+
+// allows goes by the last glob that matches. If the first is an exclusion, all else in
+// the run's folder is allowed.
+func (r *Rules) allows(path string) bool {
+	for _, glob := range slices.Backward(r.Only) {
+		glob, excludes := strings.CutPrefix(glob, "!")
+		if matches(strings.TrimPrefix(glob, "./"), path) {
+			return !excludes
+		}
+	}
+	return strings.HasPrefix(r.Only[0], "!") && !paths.IsAbsolute(path)
+}
+
+// matches takes a folder's name for all that is in it. Only an absolute glob matches a
+// file outside the run's folder.
+func matches(glob, path string) bool {
+	if paths.IsAbsolute(glob) != paths.IsAbsolute(path) {
+		return false
+	}
+	if path == glob || doublestar.MatchUnvalidated(glob, path) {
+		return true
+	}
+	isFolder := strings.HasSuffix(glob, "/") || !strings.HasSuffix(glob, "*")
+	return isFolder && doublestar.MatchUnvalidated(strings.TrimSuffix(glob, "/")+"/**", path)
+}
+
+// onlyHandler judges the net changes of the runs in each folder.
+func (g *Gates) onlyHandler() loop.Handler {
+	if g.Only == nil {
+		return loop.Handler{}
+	}
+	var dirs []string
+	byDir := map[string][]*dedup.Run{}
+	var unseen verdict.Quota
+	return loop.Handler{
+		Needs: loop.Needs{Disk: true},
+		Run: func(r usage.Record) error {
+			if why := g.cannotSee(r.Run); why != "" && unseen.Allows(verdict.MaxVerdicts) {
+				g.fail("--only: " + why)
+			}
+			if byDir[r.Dir] == nil {
+				dirs = append(dirs, r.Dir)
+			}
+			byDir[r.Dir] = append(byDir[r.Dir], r.Run)
+			return nil
+		},
+		End: func() error {
+			var named verdict.Quota
+			for _, dir := range dirs {
+				g.judgeFiles(byDir[dir], &named)
+			}
+			if more := named.Over(maxFiles); more > 0 {
+				g.fail("--only does not allow " + style.Count(more, "more file"))
+			}
+			return nil
+		},
+	}
+}
+
+func (g *Gates) cannotSee(r *dedup.Run) string {
+	switch {
+	case r.Unrecorded() != "":
+		return g.Judge.Unrecorded(r)
+	case !r.HasInit && !r.SawDisk():
+		return g.Judge.OfRun(r, "was not seen from its start, so its changes were not recorded")
+	}
+	return ""
+}
+
+func (g *Gates) judgeFiles(runs []*dedup.Run, named *verdict.Quota) {
+	judge := func(path, change string) {
+		if !g.allows(path) && named.Allows(maxFiles) {
+			g.fail("--only does not allow " + g.Judge.Stderr.Quote(path) + ", which " + change)
+		}
+	}
+	for _, f := range dedup.Net(runs...) {
+		judge(f.Path, "was "+string(f.Change))
+	}
+	for _, r := range runs {
+		for _, path := range r.Unsure {
+			judge(path, "an edit that never ended may have changed")
+		}
+	}
+}

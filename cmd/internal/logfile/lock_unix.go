@@ -1,0 +1,19 @@
+//go:build unix
+
+package logfile
+
+import (
+	"errors"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// lock waits for the file's other writers, and returns what lets them go on. Where the
+// file system has no locks, it does nothing.
+func lock(f *os.File) (unlock func()) {
+	for errors.Is(unix.Flock(int(f.Fd()), unix.LOCK_EX), unix.EINTR) {
+		continue
+	}
+	return func() { _ = unix.Flock(int(f.Fd()), unix.LOCK_UN) }
+}

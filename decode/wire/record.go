@@ -1,0 +1,42 @@
+package wire
+
+import "time"
+
+// A Record is what cstream knows of a run because it started the agent, and adds to the
+// stream in lines of its own. What is not known is empty.
+type Record struct {
+	// These come after the run's first event.
+	Process              string // is the same for the runs of one process
+	StartedAt            time.Time
+	Prompt, Cwd, Model   string
+	Repo, Branch, Commit string
+	ForkOf               string // the session that this one was forked from
+	WatchesTree          bool   // changes on disk are to follow
+
+	// These come last.
+	EndedAt    time.Time
+	ExitStatus Maybe[int64] // unknown if the process went on to another run
+	Stopped    string       // why cstream stopped the process, if it did
+	Lingered   bool         // that was only because it outlived its result
+
+	// Files counts the changes on disk, if they were recorded. They are those of the whole
+	// process. The stream's own changes then stand only for the Unwatched paths.
+	Files     Maybe[int64]
+	Unwatched []string
+	// Unrecorded says why they were not recorded, in whole or in part. LookFailed is set
+	// if they were meant to be.
+	Unrecorded string
+	LookFailed bool
+}
+
+// Failure says how the process ended, as in "exited with status 7", if that was not well.
+func (r *Record) Failure() string {
+	switch {
+	case r == nil || r.Lingered:
+	case r.Stopped != "":
+		return "was stopped: " + r.Stopped
+	case r.ExitStatus.Value != 0:
+		return "exited with status " + r.ExitStatus.String()
+	}
+	return ""
+}

@@ -1,0 +1,177 @@
+package dedup
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/paths"
+)
+
+// This file applies the lines that cstream adds when it starts the agent.
+
+// ChangeTool is the Tool of a change on disk that no call accounts for. It comes as a
+// CallEnded event after the run's calls, has no ID or Number, and is in no count.
+const ChangeTool = "change"
+
+// SawDisk reports whether the run's Changes are those that were seen on disk.
+func (r *Run) SawDisk() bool { return r.Record != nil && r.Record.Files.Known }
+
+// ListsEditsOnly reports whether the run may have changed files that its Changes lack.
+func (r *Run) ListsEditsOnly() bool { return r.Unrecorded() != "" || r.Commands > 0 && !r.SawDisk() }
+
+// Unrecorded says why the run may have changed files that neither its Changes nor those
+// of a later run of its process list. It is empty if there is no such reason.
+func (r *Run) Unrecorded() string {
+	switch record := r.Record; {
+	case record != nil && record.LookFailed:
+		return record.Unrecorded
+	case r.Commands == 0, record != nil && record.WatchesTree:
+		return ""
+	case record == nil:
+		return "cstream did not watch its folder"
+	}
+	return cmp.Or(r.Record.Unrecorded, "cstream did not watch its folder")
+}
+
+// watched reports whether the look at the disk covered a path that the stream names.
+func (r *Run) watched(path, dir string) bool {
+	if !r.SawDisk() {
+		return false
+	}
+	_, found := slices.BinarySearch(r.Record.Unwatched, paths.Absolute(path, dir))
+	return !found
+}
+
+// takeRecord takes any of cstream's own lines but that of an error, and returns its run.
+func (s *stream) takeRecord(ev *wire.Event) *Run {
+	session := string(ev.SessionID)
+	r := cmp.Or(s.bySession[session], s.concluded[session])
+	if ev.Kind == wire.RecordStarted && s.bySession[session] == nil {
+		r = s.begin(ev)
+	}
+	if r == nil {
+		return nil
+	}
+	run := r.Run
+	switch {
+	case ev.Kind == wire.RecordStarted && r.Record == nil:
+		s.startRecord(r, ev.Record)
+	case r.Record == nil:
+	case ev.Kind == wire.FileRecorded:
+		file := *ev.File
+		file.Path, file.RunID = paths.Relative("./"+file.Path, r.Dir), r.ID
+		r.onDisk = append(r.onDisk, file)
+	case ev.Kind == wire.RecordEnded:
+		s.endRecord(r, ev.Record)
+	}
+	return run
+}
+
+// startRecord lets the stream's own word come first.
+func (s *stream) startRecord(r *openRun, record *wire.Record) {
+	r.Record = record
+	r.Model = cmp.Or(r.Model, record.Model)
+	if r.Cwd == "" {
+		r.Cwd, r.Dir = record.Cwd, record.Cwd
+	}
+	if s.byAgent[r.Agent] == r { // its record says where it ends
+		delete(s.byAgent, r.Agent)
+	}
+	if !r.Agent.StatesPrompt {
+		s.prompt(r, record.Prompt)
+	}
+}
+
+func (s *stream) endRecord(r *openRun, end *wire.Record) {
+	record := r.Record
+	record.EndedAt, record.ExitStatus, record.Stopped, record.Lingered = end.EndedAt, end.ExitStatus, end.Stopped, end.Lingered
+	record.Files, record.Unwatched, record.Unrecorded, record.LookFailed = end.Files, end.Unwatched, end.Unrecorded, end.LookFailed
+	slices.Sort(record.Unwatched)
+	if record.Files.Known && record.Files.Value != int64(len(r.onDisk)) {
+		record.Files, record.Unrecorded, record.LookFailed = wire.Maybe[int64]{}, "the log has lost some of their lines", true
+	}
+	if r.Status == "" {
+		s.abandon(r, record.Failure())
+	}
+	s.end(r)
+}
+
+// closeRecord gives a run that is ending what its record adds.
+func (s *stream) closeRecord(r *openRun) {
+	record := r.Record
+	s.prompt(r, record.Prompt)
+	if record.WatchesTree && record.EndedAt.IsZero() {
+		record.Unrecorded, record.LookFailed = "the log ends before them", true
+	}
+	if !r.LastAt.After(r.StartedAt) { // the stream has no clock of its own
+		r.StartedAt, r.LastAt = record.StartedAt, cmp.Or(record.EndedAt, record.StartedAt)
+		r.Duration = r.Duration.Or(between(record.StartedAt, record.EndedAt))
+	}
+	if s.omit.Has(wire.OmitDetails) {
+		return
+	}
+	slices.SortFunc(r.onDisk, func(a, b wire.FileChange) int { return cmp.Compare(a.Path, b.Path) })
+	told := r.Changes
+	r.Changes = r.mergeChanges(told)
+	r.Unsure = slices.DeleteFunc(r.Unsure, func(path string) bool { return r.watched(path, r.Dir) })
+	s.emitUnaccounted(r, told)
+	if s.omit.Has(wire.OmitContents) {
+		for i := range r.Changes {
+			r.Changes[i].Before, r.Changes[i].After = wire.Maybe[string]{}, wire.Maybe[string]{}
+		}
+	}
+}
+
+// mergeChanges puts the changes on disk in the place of those that the stream has told of.
+func (r *openRun) mergeChanges(told []wire.FileChange) (merged []wire.FileChange) {
+	onDisk := byPath(r.onDisk)
+	for _, f := range told {
+		if seen, found := onDisk[f.Path]; found {
+			merged = append(merged, seen)
+			delete(onDisk, f.Path)
+		} else if !r.watched(f.Path, r.Dir) {
+			merged = append(merged, f)
+		}
+	}
+	for _, f := range r.onDisk {
+		if _, left := onDisk[f.Path]; left {
+			merged = append(merged, f)
+		}
+	}
+	return merged
+}
+
+func (s *stream) emitUnaccounted(r *openRun, told []wire.FileChange) {
+	byCalls := byPath(told)
+	for _, f := range r.onDisk {
+		if accountsFor(byCalls[f.Path], f) {
+			continue
+		}
+		s.emitCall(CallEnded, r, &Call{
+			Source: r.Input.Name, RunID: r.ID, Tool: ChangeTool, Status: CallOK, Path: f.Path, Target: f.Path, Change: f.Change, file: &f,
+		})
+	}
+}
+
+// accountsFor reports whether calls did to a file what the disk shows, as far as they tell.
+func accountsFor(told, seen wire.FileChange) bool {
+	sameKind := told.Change == seen.Change || told.Change == wire.Written && seen.Change != wire.Deleted
+	if seen.Change == wire.Deleted {
+		return sameKind
+	}
+	// Claude Code gives CRLF as LF.
+	same := func(a, b wire.Maybe[string]) bool {
+		return !a.Known || !b.Known || a == b || a.Value == strings.ReplaceAll(b.Value, "\r\n", "\n")
+	}
+	return sameKind && same(told.Before, seen.Before) && same(told.After, seen.After) && seen.AfterMode == cmp.Or(seen.BeforeMode, "100644")
+}
+
+func byPath(files []wire.FileChange) map[string]wire.FileChange {
+	index := make(map[string]wire.FileChange, len(files))
+	for _, f := range files {
+		index[f.Path] = f
+	}
+	return index
+}

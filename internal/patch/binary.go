@@ -1,0 +1,50 @@
+package patch
+
+import (
+	"bytes"
+	"crypto/sha1"
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/zlib"
+)
+
+// blobID names a content as git does, which checks it before it applies a binary patch.
+func blobID(s side) string {
+	if s.mode == "" {
+		return strings.Repeat("0", 2*sha1.Size)
+	}
+	return fmt.Sprintf("%x", sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(s.content), s.content)))
+}
+
+// literal returns a whole content as one part of a binary patch: deflated, in lines that
+// each start with a letter for their size.
+func literal(content string) string {
+	const sizes = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+	var deflated bytes.Buffer
+	w := zlib.NewWriter(&deflated)
+	_, _ = w.Write([]byte(content)) // a Buffer takes everything
+	_ = w.Close()
+
+	text := fmt.Appendf(nil, "literal %d\n", len(content))
+	for line := range slices.Chunk(deflated.Bytes(), len(sizes)) {
+		text = append(appendBase85(append(text, sizes[len(line)-1]), line), '\n')
+	}
+	return string(text) + "\n"
+}
+
+// appendBase85 uses git's own digits, and pads the last group of four bytes.
+func appendBase85(dst, data []byte) []byte {
+	const digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~"
+	for group := range slices.Chunk(data, 4) {
+		var padded [4]byte
+		copy(padded[:], group)
+		n := binary.BigEndian.Uint32(padded[:])
+		for place := uint32(85 * 85 * 85 * 85); place > 0; place /= 85 {
+			dst = append(dst, digits[n/place%85])
+		}
+	}
+	return dst
+}
