@@ -46,9 +46,8 @@ func (r *Run) watched(path, dir string) bool {
 
 // takeRecord takes any of cstream's own lines but that of an error, and returns its run.
 func (s *stream) takeRecord(ev *wire.Event) *Run {
-	session := string(ev.SessionID)
-	r := cmp.Or(s.bySession[session], s.concluded[session])
-	if ev.Kind == wire.RecordStarted && s.bySession[session] == nil {
+	r := cmp.Or(s.bySession[string(ev.SessionID)], s.concluded[string(ev.SessionID)])
+	if ev.Kind == wire.RecordStarted && s.bySession[string(ev.SessionID)] == nil {
 		r = s.begin(ev)
 	}
 	if r == nil {

@@ -98,9 +98,9 @@ func (k Key) of(r Record, model string, zone *time.Location) string {
 	case Project:
 		return r.Cwd
 	case Repo:
-		return cmp.Or(r.Run.Record, new(wire.Record)).Repo
+		return cmp.Or(r.Record, new(wire.Record)).Repo
 	case Branch:
-		return cmp.Or(r.Run.Record, new(wire.Record)).Branch
+		return cmp.Or(r.Record, new(wire.Record)).Branch
 	case Session:
 		return r.SessionID
 	case Source:

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,10 +35,10 @@ type recorder struct {
 	folder   string         // the run's, from the top of the snapshot
 	lookErr  error
 
-	lastEnd int               // the line on which a run last ended
-	started int               // how many runs have begun
-	runs    []*dedup.Run      // those that have a start line and no end line
-	told    map[string]string // the files that the stream says were changed: their paths there, and here
+	lastEnd int                 // the line on which a run last ended
+	started int                 // how many runs have begun
+	runs    []*dedup.Run        // those that have a start line and no end line
+	told    map[string]toldFile // the files that the stream says were changed, by their paths there
 }
 
 // newRecorder takes the first look. It never fails, since that must not stop the run.
@@ -49,7 +50,7 @@ func newRecorder(ctx context.Context, c *Config) *recorder {
 	dir := c.inDir(cmp.Or(c.Record.Tree, settings.Dir, "."))
 	checkout := make(chan tree.Checkout, 1)
 	go func() { checkout <- tree.Describe(ctx, dir, c.Env) }()
-	r := &recorder{config: c, told: map[string]string{}, start: wire.Record{
+	r := &recorder{config: c, told: map[string]toldFile{}, start: wire.Record{
 		Process: rand.Text(), Prompt: c.Prompt, Cwd: dir, Model: settings.Model, ForkOf: settings.ForkOf,
 		WatchesTree: !c.Record.NoTree,
 	}}
@@ -124,18 +125,35 @@ func (r *recorder) runEnded(run *dedup.Run, line int) {
 		r.runs, r.relay.inserts = r.runs[:last], slices.DeleteFunc(r.relay.inserts, func(i insert) bool { return i.after == line })
 	}
 	r.lastEnd = line
-	names := slices.Clone(run.Unsure)
+	dir := cmp.Or(run.Dir, r.start.Cwd)
+	for _, name := range run.Unsure {
+		r.note(paths.Relative(name, dir), dir, false)
+	}
 	for _, f := range run.Changes {
-		names = append(names, f.Path)
+		r.note(paths.Relative(f.Path, dir), dir, f.Change == wire.Created)
 	}
-	for _, name := range names {
-		name = paths.Relative(name, cmp.Or(run.Dir, r.start.Cwd))
-		here := filepath.FromSlash(name)
-		if !paths.IsAbsolute(name) {
-			here = filepath.Join(r.start.Cwd, here)
-		}
-		r.told[paths.Absolute(name, cmp.Or(run.Dir, r.start.Cwd))] = here
+}
+
+// A toldFile is a file that the stream has told of.
+type toldFile struct {
+	path  string // on this machine
+	isNew bool   // in the run's folder
+}
+
+func (r *recorder) note(name, dir string, isNew bool) {
+	file := toldFile{path: filepath.FromSlash(name)}
+	if !paths.IsAbsolute(name) {
+		file = toldFile{filepath.Join(r.start.Cwd, file.path), isNew}
 	}
+	if there := paths.Absolute(name, dir); r.told[there] == (toldFile{}) {
+		r.told[there] = file
+	}
+}
+
+// cameAndWent reports whether the run made the file, and a command then took it away.
+func (f toldFile) cameAndWent() bool {
+	_, err := os.Lstat(f.path)
+	return f.isNew && errors.Is(err, fs.ErrNotExist)
 }
 
 // startAlone gives a process that began no run a run of its own.
@@ -175,8 +193,8 @@ func (r *recorder) addChanges(session string, end *wire.Record) {
 		return
 	}
 	end.Files = wire.Known(files)
-	for there, here := range r.told {
-		if !r.snapshot.Watches(ctx, here) {
+	for there, file := range r.told {
+		if !r.snapshot.Watches(ctx, file.path) && !file.cameAndWent() {
 			end.Unwatched = append(end.Unwatched, there)
 		}
 	}

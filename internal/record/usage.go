@@ -74,7 +74,7 @@ func (m *Maker) addRun(r usage.Record) {
 
 // endRun adds what only cstream's own lines can tell.
 func (m *Maker) endRun(r usage.Record) decode.Value {
-	record := cmp.Or(r.Run.Record, &wire.Record{})
+	record := cmp.Or(r.Record, &wire.Record{})
 	m.o.Text("repo", record.Repo)
 	m.o.Text("branch", record.Branch)
 	m.o.Text("commit", record.Commit)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 )
 
@@ -41,6 +40,7 @@ func (s *Snapshot) Changes(ctx context.Context, take func(Change)) (unreadable [
 	}
 	defer s.first.close()
 	defer s.second.close()
+	s.gone = s.goneFromHiding()
 	room := s.options.Limits.Changes
 	for _, p := range s.suspects() {
 		if s.isOutOfSight(p.name) {
@@ -125,8 +125,8 @@ func (s *Snapshot) compare(ctx context.Context, p pair, room int64) (c Change, d
 func (s *Snapshot) contents(ctx context.Context, p pair) (before, after []byte, err error) {
 	if p.before.mode != "" {
 		before, err = s.firstContent(ctx, p.before)
-	} else if from := s.movedFrom(p.name); from != "" {
-		err = fmt.Errorf("it was moved from %s, which git ignored, so undoing it would lose it", from)
+	} else if from := s.movedFrom(p.after); from != "" {
+		err = fmt.Errorf("it may be %s, which git ignored and has gone, and an undo would lose that", from)
 	}
 	if err != nil || p.after.mode == "" {
 		return before, nil, err
@@ -136,26 +136,6 @@ func (s *Snapshot) contents(ctx context.Context, p pair) (before, after []byte, 
 		return nil, nil, fmt.Errorf("it could not be read: %w", err)
 	}
 	return before, after, nil
-}
-
-// movedFrom returns the ignored file or folder that a new file, or a folder above it, was
-// before it was renamed. An inode alone may have been used again.
-func (s *Snapshot) movedFrom(name string) string {
-	if s.moved == nil {
-		s.moved = map[stamp]string{}
-		for name, then := range s.first.ignored {
-			if _, stays := s.second.ignored[name]; !stays && s.second.files[name] == nil && then.inode != 0 {
-				s.moved[stamp{inode: then.inode, mtime: then.mtime}] = name
-			}
-		}
-	}
-	for ; name != "." && len(s.moved) > 0; name = path.Dir(name) {
-		now, _ := stampOf(s.pathOf(name)) // after an error it is zero
-		if from, found := s.moved[stamp{inode: now.inode, mtime: now.mtime}]; found {
-			return from
-		}
-	}
-	return ""
 }
 
 // unreadable leaves out what was closed both times and has not changed, since the run

@@ -39,15 +39,15 @@ func (r *repository) readCommit(ctx context.Context) *commit {
 
 // find returns the blob that a file may be, and whether it surely is. It goes by the
 // stamp in the index, and heeds no flag there such as assume-unchanged.
-func (c *commit) find(name string, now stamp) (tracked bool, blob string, sure bool) {
-	entry, tracked := c.index[name]
+func (c *commit) find(name string, now stamp) (blob string, sure bool) {
+	entry := c.index[name]
 	if !c.exists || c.staged[name] || entry.blob == "" {
-		return tracked, "", false
+		return "", false
 	}
 	then := entry.stamp
 	same := then.mtime == now.mtime && then.size == now.size && now.size < 1<<32 &&
 		(now.ctime == 0 || then.ctime == now.ctime && uint32(then.inode) == uint32(now.inode))
-	return true, entry.blob, same && now.changedAt() < c.indexedAt && !c.converted[name]
+	return entry.blob, same && now.changedAt() < c.indexedAt && !c.converted[name]
 }
 
 // converted returns the tracked files that may differ from their blobs though git calls

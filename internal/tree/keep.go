@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 )
@@ -28,7 +30,7 @@ func (s *Snapshot) keepContents(ctx context.Context, began time.Time) error {
 		f.isRecent = f.changedAt() >= began.Add(-f.tick()).UnixNano()
 		if r := f.repository; r != nil {
 			var sure bool
-			f.isTracked, f.id, sure = r.commit.find(r.nameOf(f.name), f.stamp)
+			f.id, sure = r.commit.find(r.nameOf(f.name), f.stamp)
 			if sure {
 				continue
 			}
@@ -97,6 +99,9 @@ func (s *Snapshot) firstContent(ctx context.Context, f *file) ([]byte, error) {
 		return nil, f.lost
 	case f.copied != nil:
 		return s.copies.get(f.copied)
+	}
+	if _, err := os.Lstat(filepath.Join(f.repository.dir, ".git")); err != nil {
+		return nil, errors.New("the repository that held its earlier content was removed")
 	}
 	content, err := f.repository.blob(ctx, f.id, s.options.Limits.File)
 	switch {

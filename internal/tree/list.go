@@ -37,9 +37,8 @@ type file struct {
 
 	repository *repository // the one that it is in, or nil
 
-	origin    // these are set by the first look only
-	isTracked bool
-	isRecent  bool // a write within the same tick of the clock would leave its stamp as it is
+	origin        // these are set by the first look only
+	isRecent bool // a write within the same tick of the clock would leave its stamp as it is
 }
 
 // A stamp is what changes when a file does. No program can set its ctime.

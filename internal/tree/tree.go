@@ -46,7 +46,7 @@ type Snapshot struct {
 	first  *listing
 	second *listing // nil until Changes has looked
 	copies copies
-	moved  map[stamp]string // what was ignored and has gone, by its inode and mtime
+	gone   []*file // what was ignored at first, and is no longer there
 }
 
 // Look takes a Snapshot of the git work tree around dir, or else of dir itself.
@@ -128,8 +128,9 @@ func (s *Snapshot) isOutOfSight(name string) bool {
 	return false
 }
 
+// isIgnoredNow keeps watching a file that was watched at first, whatever rule has come since.
 func (s *Snapshot) isIgnoredNow(ctx context.Context, name string) (bool, error) {
-	if f := s.first.files[name]; f != nil && f.isTracked {
+	if s.first.files[name] != nil {
 		return false, nil
 	}
 	return s.second.repositoryOf(name).isIgnored(ctx, name)

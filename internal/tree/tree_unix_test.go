@@ -93,7 +93,7 @@ func TestScenes(t *testing.T) {
 			before: `printf 'x\r\n' >c; printf 'x\r\ny\n' >d; touch -t 202001010000 c d; git -c core.autocrlf=input add . 2>/dev/null; git commit -qm c`,
 			during: `rm c d`, want: "c:x\r> d:(git holds its earlier content only in a converted form)",
 		},
-		"the repository is removed": {during: `rm -rf .git; echo x >a; touch b`, want: "a:(its earlier content is lost: git cat-file failed: fatal: not a git repository (or any of the parent directories): .git)"},
+		"the repository is removed": {during: `rm -rf .git; echo x >a; touch b`, want: "a:(the repository that held its earlier content was removed)"},
 		"a blob is forged": {
 			during: `object() { echo .git/objects/$(git rev-parse HEAD:$1 | sed 's|..|&/|'); }; cp -f $(object b) $(object a); rm a`,
 			want:   "a:(git's copy of its earlier content is damaged)",
@@ -109,7 +109,7 @@ func TestScenes(t *testing.T) {
 				git config remote.o.url "ext::$PWD/.git/spy"; git config protocol.ext.allow always`,
 			want: "a:(its earlier content is lost",
 		},
-		"ignored at the end":        {before: `echo draft >c`, during: `printf 'c\nd\na\n' >.git/info/exclude; echo x | tee a c >d`, want: "a:pear>x"},
+		"ignored at the end":        {before: `echo draft >c`, during: `printf 'c\nd\na\n' >.git/info/exclude; echo x | tee a c >d`, want: "a:pear>x c:draft>x"},
 		"a rule that is negated":    {before: `printf '*.log\n!keep.log\n' >.git/info/exclude`, during: `echo x | tee a.log >keep.log`, want: "keep.log:>x"},
 		"added by force":            {during: `mkdir build; echo x | tee build/c >build/d; git add -f build/c`, want: "build/c:>x"},
 		"beside only ignored files": {before: `echo '*.o' >.git/info/exclude; mkdir c; touch c/x.o`, during: `echo x >c/y`, want: "c/y:>x"},
@@ -118,8 +118,13 @@ func TestScenes(t *testing.T) {
 		"a link to a folder":        {before: `ln -s .. c`, during: `ln -sfn ../.. c`, want: "c:..>../.."},
 		"moved out of hiding": {
 			before: `echo .env >.git/info/exclude; echo key >.env; mkdir build; echo x >build/o`, during: `mv .env c; mv build d`,
-			want: "c:(it was moved from .env, which git ignored, so undoing it would lose it) d/o:(it was moved from build, which",
+			want: "c:(it may be .env, which git ignored and has gone, and an undo would lose that) d/o:(it may be",
 		},
+		"moved out of hiding and edited": {
+			before: `echo .env >.git/info/exclude; echo key=1 >.env`, during: `sed s/1/2/ .env >c; rm .env; : >b2; seq 9 >b3`,
+			want: "b2:> b3:>123456789 c:(it may be .env",
+		},
+		"a clean-up is no move": {before: `echo '*.o' >.git/info/exclude; echo x | tee 1.o 2.o 3.o 4.o 5.o >6.o`, during: `echo y >c; rm *.o`, want: "c:>y"},
 		"a submodule, with rules of its own": {
 			before: `git init -q lib; cd lib; echo fig >f; echo out >.gitignore; git add .; git commit -qm f; cd ..; git add lib 2>/dev/null; git commit -qm lib`,
 			during: `echo x | tee lib/f lib/out >out`, want: "lib/f:fig>x out:>x",

@@ -218,7 +218,7 @@ func (r *run) figures() string {
 func (r *run) details() []detail {
 	record := r.record
 	details := []detail{{"Agent", record.Agent.Title}, {"Model", r.Model}, {"Started", r.Started}, {"Folder", label(record.Cwd)}}
-	if own := record.Run.Record; own != nil {
+	if own := record.Record; own != nil {
 		details = append(details, detail{"Repository", label(own.Repo)}, detail{"Branch", label(own.Branch)}, detail{"Commit", label(own.Commit)})
 	}
 	for _, share := range record.Models[:min(len(record.Models), 10)] {

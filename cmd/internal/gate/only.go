@@ -10,6 +10,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/patch"
 	"github.com/cstream/cstream/internal/paths"
 	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
@@ -97,7 +98,7 @@ func (g *Gates) cannotSee(r *dedup.Run) string {
 func (g *Gates) judgeFiles(runs []*dedup.Run, named *verdict.Quota) {
 	judge := func(path, change string) {
 		if !g.allows(path) && named.Allows(maxFiles) {
-			g.fail("--only does not allow " + g.Judge.Stderr.Quote(path) + ", which " + change)
+			g.fail("--only does not allow " + patch.Quote(path) + ", which " + change)
 		}
 	}
 	for _, f := range dedup.Net(runs...) {

@@ -65,7 +65,7 @@ func WarnOfUnrecorded(j *verdict.Judge) loop.Handler {
 	said := false
 	return loop.Handler{Run: func(r usage.Record) error {
 		switch {
-		case r.Run.Record != nil && r.Run.Record.LookFailed:
+		case r.Record != nil && r.Record.LookFailed:
 			j.Lacks() // the judge says why
 		case r.Unrecorded() != "" && !said:
 			said = true
