@@ -76,6 +76,10 @@ func TestScenes(t *testing.T) {
 		"assume-unchanged":    {before: `git update-index --assume-unchanged a; echo mine >a`, during: `echo plum >a`, want: "a:mine>plum"},
 		"skip-worktree":       {before: `git update-index --skip-worktree a; echo mine >a`, during: `rm a`, want: "a:mine>"},
 		"staged, then pruned": {before: `echo mine >a; git add a`, during: `git reset -q --hard; git prune`, want: "a:mine>pear"},
+		"dirty, with the indexed size and time": {
+			before: `touch -t 202001010000 a; git add a; sleep 0.02; echo mine >a; touch -t 202001010000 a; git config core.trustctime false; git config core.checkStat minimal`,
+			during: `rm a`, want: "a:mine>",
+		},
 		"no commit yet":       {before: `rm -rf .git; git init -q; git add .`, during: `rm -rf .git a`, want: "a:pear>"},
 		"a filter of one size": {
 			before: `git config filter.up.clean 'tr a-z A-Z'; echo 'c filter=up' >.gitattributes; echo fig >c; git add .; git commit -qm c`,
