@@ -56,10 +56,10 @@ func TestTheStoriesOfOtherAgents(t *testing.T) {
 		"a task ends before its call's result": {
 			[]string{claudeInit, serve, notification("failed"), launched, claudeText("a"), claudeResult("a", ""), claudeInit}, `(serve failed) "a" :success :unfinished`},
 		"a task that ends while the model is being asked gets a turn of its own": {
-			[]string{claudeInit, serve, at("timestamp", 0, launched), at("written_at", 1, notification("completed")), claudeText("a"), claudeResult("a", ""),
+			[]string{claudeInit, serve, launched, `{"type":"system","subtype":"status","status":"requesting"}`, notification("completed"), claudeText("a"), claudeResult("a", ""),
 				claudeInit, claudeText("b"), claudeResult("b", "")}, `(serve ok) "a" "b" :success`},
 		"a task that ends before the model is asked does not": {
-			[]string{claudeInit, serve, at("timestamp", 0, launched), at("written_at", 0, notification("completed")), claudeText("a"), claudeResult("a", ""),
+			[]string{claudeInit, serve, launched, notification("completed"), `{"type":"system","subtype":"status","status":"requesting"}`, claudeText("a"), claudeResult("a", ""),
 				claudeInit}, `(serve ok) "a" :success :unfinished`},
 		"a task that only task_started shows": {
 			[]string{claudeInit, serve, `{"type":"system","subtype":"task_started","tool_use_id":"1","is_backgrounded":true}`, toolResult("", "null")},

@@ -3,6 +3,10 @@ package dedup
 import (
 	"bytes"
 	"iter"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/emit"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // Answers narrows events to each run's start and end, with the answer of a successful
@@ -41,12 +45,14 @@ func (a answer) after(ev *Event) answer {
 		return answer{a.messages[max(0, len(a.messages)-1):], true}
 	case ev.Kind == CallStarted, len(bytes.TrimSpace(ev.Message.Text)) == 0:
 		return a
-	case a.stale || ev.Message.Plan || !ev.Run.Agent.ResultHasAllText:
+	case a.stale || ev.Message.Plan || !ev.Run.Agent.ResultHasAllText && !a.hasPlan():
 		a = answer{}
 	}
 	a.messages = append(a.messages, ev.Message.clone())
 	return a
 }
+
+func (a answer) hasPlan() bool { return len(a.messages) > 0 && a.messages[0].Plan }
 
 func (a answer) give(end *Event, yield func(*Event) bool) bool {
 	for _, m := range a.messages {
@@ -64,4 +70,27 @@ func (a answer) String() string {
 		paragraphs = append(paragraphs, Trim(m.Text))
 	}
 	return string(bytes.Join(paragraphs, []byte("\n\n")))
+}
+
+// noteAnswer has the cleaned stream's result say the whole of the last message, where the
+// agent gives none of it or only its end.
+func (s *stream) noteAnswer(r *openRun, result []byte) {
+	last := r.text.all[min(r.text.last, len(r.text.all)):]
+	isPart := result == nil || len(result) > 0 && bytes.HasSuffix(last, result)
+	if isPart && len(bytes.TrimSpace(last)) > len(result) && !s.omit.Has(wire.OmitLines) {
+		s.answer = bytes.Clone(last)
+	}
+}
+
+// withResult returns a line with text as its result.
+func withResult(line, text []byte) []byte {
+	var o emit.Object
+	for key, value := range new(rawjson.Tree).Parse(line).Members() {
+		if string(key) != "result" {
+			quoted := emit.AppendQuoted(nil, key)
+			o.JSON(string(quoted[1:len(quoted)-1]), value.JSON())
+		}
+	}
+	o.String("result", string(text))
+	return o.End()
 }

@@ -1,6 +1,7 @@
 package dedup
 
 import (
+	"bytes"
 	"container/list"
 	"hash/maphash"
 	"maps"
@@ -22,6 +23,7 @@ type openRun struct {
 	thought thought
 	calls   calls
 	changes changes
+	read    map[string]bool // the files that it has read, which were there
 	onDisk  []wire.FileChange
 }
 
@@ -40,6 +42,7 @@ type runs struct {
 	concluded map[string]*openRun      // by session, those that wait only for the end of their record
 	count     int
 	results   results
+	refused   map[uint64]bool // the calls that have ended badly, by the hash of their session and id
 }
 
 func newRuns() runs {
@@ -144,7 +147,7 @@ func (s *stream) result(r *openRun, ev *wire.Event) {
 		s.results.add(r.SessionID, ev)
 		s.conclude(r, turn{ev.Ending.Failed, ev.Text})
 	case !ev.Ending.Outstanding:
-		r.held = &turn{ev.Ending.Failed, append([]byte(nil), ev.Text...)}
+		r.held = &turn{ev.Ending.Failed, bytes.Clone(ev.Text)}
 	}
 }
 
@@ -174,7 +177,7 @@ func (s *stream) endAll(reason string) {
 	for _, r := range slices.SortedFunc(maps.Values(s.concluded), func(a, b *openRun) int { return a.Number - b.Number }) {
 		s.end(r)
 	}
-	s.results = results{seed: s.results.seed}
+	s.results, s.refused = results{seed: s.results.seed}, nil
 }
 
 // abandon ends a run of which no more will come. Unless there is a reason why it

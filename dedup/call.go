@@ -46,9 +46,11 @@ type Call struct {
 	LinesAdded, LinesRemoved wire.Maybe[int64]
 	Duration                 wire.Maybe[time.Duration]
 
-	dir          string           // its run's
-	reason       string           // Error before it was shortened
-	file         *wire.FileChange // of a ChangeTool
+	dir          string             // its run's
+	reason       string             // Error before it was shortened
+	file         *wire.FileChange   // of a ChangeTool
+	prior        wire.Maybe[string] // its file, as the run's earlier calls left it
+	pathIsUnsure bool
 	args, result []byte
 	evidence     []byte // what Contents reads, if not result
 	agent        *wire.Agent
@@ -107,7 +109,7 @@ func (c *Call) inspect() wire.Contents {
 		evidence = c.result
 	}
 	var args, result rawjson.Tree
-	return d.Inspect(dialect.Evidence{ID: c.ID, Tool: c.Tool, Args: args.Parse(c.args), Result: result.Parse(evidence)})
+	return d.Inspect(dialect.Evidence{ID: c.ID, Tool: c.Tool, Prior: c.prior, Args: args.Parse(c.args), Result: result.Parse(evidence)})
 }
 
 // A Masker hides secrets in text, and in the strings of some JSON.

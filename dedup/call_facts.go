@@ -29,7 +29,7 @@ func (c *Call) describe(t *wire.Call) (changed bool) {
 		c.args = append(c.args[:0], t.Args...)
 	}
 	if len(t.Path) > 0 && string(t.Path) != c.givenPath && (c.Path == "" || t.Args != nil || t.Change == wire.Written) {
-		c.givenPath = string(t.Path)
+		c.givenPath, c.pathIsUnsure = string(t.Path), t.PathIsUnsure
 		c.Path = paths.Relative(c.givenPath, c.dir)
 	}
 	if len(t.Paths) > 0 {
@@ -74,6 +74,9 @@ func (c *Call) conclude(ev *wire.Event) {
 
 	switch c.Status {
 	case CallOK:
+		if t.Unchanged {
+			break
+		}
 		c.Change = c.intent
 		if c.Change == wire.Created {
 			c.LinesAdded, c.LinesRemoved = c.intendedLines, wire.Known[int64](0)

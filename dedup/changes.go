@@ -2,6 +2,7 @@ package dedup
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/paths"
@@ -11,7 +12,7 @@ import (
 // Its Change is empty if it did nothing.
 func (c *Call) FileChange() wire.FileChange {
 	f := c.bareChange()
-	if f.Change != "" {
+	if f.Change != "" && f.Lacks == "" {
 		contents := c.Contents()
 		f.Before, f.After, f.IsMasked = contents.Before, contents.After, c.masker != nil
 	}
@@ -23,15 +24,21 @@ func (c *Call) bareChange() wire.FileChange {
 		return wire.FileChange{}
 	}
 	f := wire.FileChange{Path: c.Path, Change: c.Change, RunID: c.RunID}
+	if c.pathIsUnsure {
+		f.Lacks = "its path follows a cd, so its place is unknown"
+	}
 	if c.file != nil {
 		f.BeforeMode, f.AfterMode, f.Lacks = c.file.BeforeMode, c.file.AfterMode, c.file.Lacks
 	}
 	return f
 }
 
-// Net returns what runs, taken in order, did to each file on balance, in order of first
-// change. Where they had different folders, paths are absolute.
+// Net returns what runs did to each file on balance, in order of first change. It takes them
+// in order of their start, or as given where that is unknown. A file that somebody else
+// changed between two of them has no content. Where they had different folders, paths are
+// absolute.
 func Net(runs ...*Run) []wire.FileChange {
+	runs = byStart(runs)
 	dirs := map[string]bool{}
 	onDisk := map[string]*Run{} // by process, the run that has the changes of all of its runs
 	for _, r := range runs {
@@ -55,10 +62,40 @@ func Net(runs ...*Run) []wire.FileChange {
 			if len(dirs) > 1 {
 				f.Path = paths.Absolute(f.Path, r.Dir)
 			}
+			if earlier := all.find(f.Path); earlier != nil && f.Lacks == "" {
+				f.Lacks = earlier.gapBefore(f)
+			}
 			all.add(f)
 		}
 	}
 	return all.net()
+}
+
+// byStart sorts the runs that have a time among themselves, and leaves the others in place.
+func byStart(runs []*Run) []*Run {
+	timed := slices.DeleteFunc(slices.Clone(runs), func(r *Run) bool { return r.StartedAt.IsZero() })
+	slices.SortStableFunc(timed, func(a, b *Run) int { return a.StartedAt.Compare(b.StartedAt) })
+	sorted := slices.Clone(runs)
+	for i, r := range runs {
+		if !r.StartedAt.IsZero() {
+			sorted[i], timed = timed[0], timed[1:]
+		}
+	}
+	return sorted
+}
+
+// gapBefore says why the next run's change does not follow on from f, or returns "".
+func (f *netFile) gapBefore(next wire.FileChange) string {
+	gone, isNew := f.last == wire.Deleted, next.Change == wire.Created
+	switch {
+	case gone && isNew:
+		return ""
+	case !gone && !isNew && (!f.After.Known || !next.Before.Known), next.Change == wire.Written:
+		return "the stream does not show that one run found it as the last had left it"
+	case gone || isNew || f.After != next.Before || f.AfterMode != "" && next.BeforeMode != "" && f.AfterMode != next.BeforeMode:
+		return "somebody else changed it between the runs"
+	}
+	return ""
 }
 
 // changes nets what happens to files. The zero value is ready to use.
@@ -73,10 +110,17 @@ type netFile struct {
 	first, last wire.Change
 }
 
+// find returns nil for a file that has not changed yet.
+func (cs *changes) find(path string) *netFile {
+	if i, ok := cs.index[path]; ok {
+		return &cs.files[i]
+	}
+	return nil
+}
+
 // add takes a change that came after all the others.
 func (cs *changes) add(next wire.FileChange) {
-	if i, ok := cs.index[next.Path]; ok {
-		f := &cs.files[i]
+	if f := cs.find(next.Path); f != nil {
 		f.last, f.After, f.RunID = next.Change, next.After, next.RunID
 		f.AfterMode, f.Lacks = cmp.Or(next.AfterMode, f.AfterMode), cmp.Or(f.Lacks, next.Lacks)
 		return
@@ -91,6 +135,9 @@ func (cs *changes) add(next wire.FileChange) {
 // net leaves out a file that was created and then deleted.
 func (cs *changes) net() (net []wire.FileChange) {
 	for _, f := range cs.files {
+		if f.Lacks != "" {
+			f.Before, f.After = wire.Maybe[string]{}, wire.Maybe[string]{}
+		}
 		if f.Change = f.net(); f.Change != "" {
 			net = append(net, f.FileChange)
 		}
@@ -112,7 +159,16 @@ func (f *netFile) net() wire.Change {
 
 // noteChange takes a call that is about to end.
 func (s *stream) noteChange(r *openRun, c *Call) {
+	earlier := r.changes.find(c.Path)
+	if earlier != nil && earlier.last != wire.Deleted {
+		c.prior = earlier.After
+	}
+	if c.Change == wire.Created && earlier == nil && r.read[c.Path] {
+		c.Change, c.LinesRemoved = wire.Modified, wire.Maybe[int64]{}
+	}
 	switch {
+	case c.Tool == wire.ReadTool && c.Status == CallOK && c.Path != "":
+		r.read = add(r.read, c.Path, true)
 	case c.IsUnfinishedEdit():
 		r.Unsure = append(r.Unsure, c.Path)
 	case c.Change == "" || c.Path == "":
@@ -121,4 +177,22 @@ func (s *stream) noteChange(r *openRun, c *Call) {
 	default:
 		r.changes.add(c.FileChange())
 	}
+}
+
+// move makes dir the run's folder, unless it is empty. The paths that it has are spelled anew.
+func (r *openRun) move(dir string) {
+	if dir == "" {
+		return
+	}
+	respell := func(path string) string { return paths.Relative(paths.Absolute(path, r.Dir), dir) }
+	clear(r.changes.index)
+	for i := range r.changes.files {
+		f := &r.changes.files[i]
+		f.Path = respell(f.Path)
+		r.changes.index[f.Path] = i
+	}
+	for i, path := range r.Unsure {
+		r.Unsure[i] = respell(path)
+	}
+	r.Dir, r.read = dir, nil
 }

@@ -33,6 +33,7 @@ func Borrow(d *decode.Decoder) iter.Seq2[*Event, error] {
 		for ev, err := range d.Events() {
 			switch {
 			case err != nil:
+				s.noteDamage(err)
 				s.stopped = !yield(nil, err)
 			case d.Verbatim && ev.Kind != wire.Prose && ev.Kind != wire.EndOfInput:
 				s.takeVerbatim(ev)
@@ -75,13 +76,14 @@ type stream struct {
 	original   Line
 	message    Message
 	scratch    []byte
+	answer     []byte // what the current line, a result, should have said and does not
 	spareRun   *openRun
 	spareCalls []*Call
 }
 
 // take turns one of the agent's events into any number of ours.
 func (s *stream) take(ev *wire.Event) {
-	s.input, s.line = ev.Input, ev.Line
+	s.input, s.line, s.answer = ev.Input, ev.Line, nil
 	if ev.Kind.IsOwn() && ev.Kind != wire.Aborted {
 		s.emitOriginal(s.takeRecord(ev), ev)
 		return
@@ -102,6 +104,7 @@ func (s *stream) take(ev *wire.Event) {
 	switch ev.Kind {
 	case wire.Thinking, wire.ThinkingEnded:
 	case wire.Prose:
+		s.noteProse(ev.Raw)
 		s.emit(Event{Kind: Prose, Note: string(ev.Raw)})
 	case wire.Untyped:
 		s.emit(Event{Kind: Untyped})
@@ -111,6 +114,9 @@ func (s *stream) take(ev *wire.Event) {
 		s.emit(Event{Kind: Warning, Run: run, Note: string(ev.Text)})
 		fallthrough
 	default:
+		if ev.Kind == wire.Result && s.answer != nil {
+			ev.Raw, ev.Members = withResult(ev.Raw, s.answer), nil
+		}
 		if !ev.Partial {
 			s.emitOriginal(run, ev)
 		}
@@ -131,8 +137,11 @@ func (s *stream) takeVerbatim(ev *wire.Event) {
 }
 
 func (s *stream) apply(r *openRun, ev *wire.Event) {
+	if r.text.isWhole() && endsBlocks(ev) {
+		s.endMessage(r, Message{})
+	}
 	switch ev.Kind {
-	case wire.Delta, wire.Message, wire.Piece, wire.Flush, wire.Withdrawn:
+	case wire.Delta, wire.Message, wire.Block, wire.Piece, wire.Flush, wire.Withdrawn:
 		if !s.omit.Has(wire.OmitText) {
 			s.speech(r, ev)
 		}
@@ -155,6 +164,8 @@ func (s *stream) apply(r *openRun, ev *wire.Event) {
 		s.callEnded(r, ev)
 	case wire.CallSettled:
 		s.callSettled(r, ev)
+	case wire.CallsCounted:
+		r.calls.counted(ev.Call)
 	case wire.Result, wire.Interim:
 		s.result(r, ev)
 	case wire.Resumed:

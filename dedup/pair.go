@@ -2,6 +2,7 @@ package dedup
 
 import (
 	"cmp"
+	"hash/maphash"
 	"maps"
 	"slices"
 	"time"
@@ -13,6 +14,8 @@ import (
 type calls struct {
 	open   map[string]*Call // by key
 	opened int
+
+	claimed, listed map[string]int64 // how many calls each subagent has made, and how many have been seen
 
 	tasks  []*task
 	byName map[string]*task
@@ -129,6 +132,7 @@ func (s *stream) callEnded(r *openRun, ev *wire.Event) {
 	if !ev.Call.Pending {
 		r.calls.noteTask(c, ev.Call.Task)
 		s.endCall(r, c)
+		r.move(string(ev.Call.MovesTo))
 		return
 	}
 	c.pending = true
@@ -138,6 +142,10 @@ func (s *stream) callEnded(r *openRun, ev *wire.Event) {
 
 func (s *stream) callSettled(r *openRun, ev *wire.Event) {
 	c := r.calls.find(ev.Call)
+	if c == nil && ev.Call.Status == CallDenied && len(ev.Call.Tool) > 0 && !s.refused[s.hashOfCall(r, string(ev.Call.ID))] {
+		s.callEnded(r, ev) // its refusal is all that the stream has of it
+		return
+	}
 	if c == nil || ev.Call.Pending || !c.pending && ev.Call.Status != CallDenied {
 		return
 	}
@@ -161,6 +169,9 @@ func (s *stream) update(r *openRun, c *Call, ev *wire.Event) {
 	case c.Number == 0:
 		r.Calls++
 		c.Number = r.Calls
+		if c.ParentID != "" {
+			r.calls.listed = add(r.calls.listed, c.ParentID, r.calls.listed[c.ParentID]+1)
+		}
 		s.emitCall(CallStarted, r, c)
 	case changed && c.waitsFor == "":
 		s.emitCall(CallUpdated, r, c)
@@ -170,6 +181,21 @@ func (s *stream) update(r *openRun, c *Call, ev *wire.Event) {
 func (s *stream) emitCall(kind Kind, r *openRun, c *Call) {
 	c.SessionID, c.StartedAt = r.SessionID, cmp.Or(c.StartedAt, c.stamped)
 	s.emit(Event{Kind: kind, Run: r.Run, Call: c})
+}
+
+func (cs *calls) counted(t *wire.Call) { cs.claimed = add(cs.claimed, string(t.ID), t.Subcalls) }
+
+func (s *stream) hashOfCall(r *openRun, id string) uint64 {
+	return maphash.Comparable(s.results.seed, [2]string{r.SessionID, id})
+}
+
+// add sets a key in a map that may be nil, and returns the map.
+func add[K comparable, V int64 | bool](m map[K]V, key K, value V) map[K]V {
+	if m == nil {
+		m = map[K]V{}
+	}
+	m[key] = value
+	return m
 }
 
 // noteTask keeps track of the background, given a call that is about to end.
@@ -198,7 +224,10 @@ func (s *stream) endCall(r *openRun, c *Call) {
 	case CallDenied:
 		r.DeniedCalls++
 	}
-	if c.Tool == wire.ShellTool && c.Status != CallDenied {
+	if c.Status == CallFailed || c.Status == CallDenied {
+		s.refused = add(s.refused, s.hashOfCall(r, c.ID), true)
+	}
+	if (c.Tool == wire.ShellTool || c.Command != "") && c.Status != CallDenied {
 		r.Commands++
 	}
 	delete(r.calls.open, c.key)
@@ -218,6 +247,9 @@ func (s *stream) endOpenCalls(r *openRun) {
 				s.endCall(r, c)
 			}
 		}
+	}
+	for id, claimed := range r.calls.claimed {
+		r.UnlistedCalls += int(max(0, claimed-r.calls.listed[id]))
 	}
 	for _, t := range r.calls.tasks {
 		if !t.done {

@@ -19,7 +19,9 @@ const ChangeTool = "change"
 func (r *Run) SawDisk() bool { return r.Record != nil && r.Record.Files.Known }
 
 // ListsEditsOnly reports whether the run may have changed files that its Changes lack.
-func (r *Run) ListsEditsOnly() bool { return r.Unrecorded() != "" || r.Commands > 0 && !r.SawDisk() }
+func (r *Run) ListsEditsOnly() bool {
+	return r.Unrecorded() != "" || r.Commands+r.UnlistedCalls > 0 && !r.SawDisk()
+}
 
 // Unrecorded says why the run may have changed files that neither its Changes nor those
 // of a later run of its process list. It is empty if there is no such reason.
@@ -27,7 +29,7 @@ func (r *Run) Unrecorded() string {
 	switch record := r.Record; {
 	case record != nil && record.LookFailed:
 		return record.Unrecorded
-	case r.Commands == 0, record != nil && record.WatchesTree:
+	case r.Commands+r.UnlistedCalls == 0, record != nil && record.WatchesTree && record.Unrecorded == "":
 		return ""
 	case record == nil:
 		return "cstream did not watch its folder"

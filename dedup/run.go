@@ -2,10 +2,14 @@ package dedup
 
 import (
 	"bytes"
+	"errors"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/cut"
 )
 
 // RunStatus says how a run ended.
@@ -36,6 +40,7 @@ type Run struct {
 	Events, Bytes     int // how much of the stream it took, deltas aside
 
 	Calls, FailedCalls, DeniedCalls int
+	UnlistedCalls                   int      // calls that the stream counts and does not list
 	Commands                        int      // the calls that may have changed files unseen
 	Background                      []string // what was still running at its end
 
@@ -47,6 +52,8 @@ type Run struct {
 	Error        string       // the text of a failed result, or why there is no result
 	ErrorFromLog bool         // that reason is from cstream's line in a log, not from the end of the input
 	Record       *wire.Record // nil unless cstream started the agent
+	LastProse    string       // the last lines that are no JSON, if nothing of the run's came after them
+	DamagedLines int          // were skipped while it was open
 	RequestID    string
 	Turns        int                       // its results; a task in the background sets off one more
 	Duration     wire.Maybe[time.Duration] // of those turns
@@ -66,6 +73,7 @@ func (r *Run) Elapsed() wire.Maybe[time.Duration] {
 func (r *Run) saw(ev *wire.Event) {
 	if ev.Kind != wire.Thinking && !ev.Partial && !ev.Kind.IsOwn() {
 		r.Events++
+		r.LastProse = ""
 		r.Bytes += len(ev.Raw)
 	}
 	if ev.Time.IsZero() {
@@ -85,7 +93,11 @@ func (r *Run) addTurn(e *wire.Ending) {
 	u := &r.Usage
 	u.Block, u.Reported = bytes.Clone(e.Usage), e.Reported
 	u.Malformed, u.Incomplete = u.Malformed || e.Malformed, u.Incomplete || e.Malformed || e.Incomplete
+	u.SpentNothing = e.Shares != nil && len(e.Shares) == 0 && (u.SpentNothing || r.Turns == 1)
 	for _, share := range e.Shares {
+		if !r.StartedAt.IsZero() && r.StartedAt.Before(e.GrossUntil) && share.Input >= share.Cached() {
+			share.Input -= share.Cached()
+		}
 		model := r.Model
 		if share.Model != nil {
 			model = string(share.Model)
@@ -107,5 +119,24 @@ func (r *Run) addTurn(e *wire.Ending) {
 		} else {
 			m.Cost = nil
 		}
+	}
+}
+
+// noteProse gives the newest run a line that may say why it died.
+func (s *stream) noteProse(line []byte) {
+	const most = 2000 // bytes
+	if r := s.find(nil); r != nil {
+		prose := strings.TrimSpace(r.LastProse + "\n" + cut.Short(string(line), most))
+		for len(prose) > most+len("…") {
+			_, prose, _ = strings.Cut(prose, "\n")
+		}
+		r.LastProse = prose
+	}
+}
+
+// noteDamage counts a skipped line against the newest run, which most likely lost it.
+func (s *stream) noteDamage(err error) {
+	if r := s.find(nil); r != nil && errors.As(err, new(*decode.LineError)) && !errors.Is(err, decode.ErrNotUTF8) {
+		r.DamagedLines++
 	}
 }

@@ -2,6 +2,7 @@ package dedup
 
 import (
 	"bytes"
+	"slices"
 	"time"
 	"unicode"
 
@@ -39,6 +40,8 @@ func (m *Message) clone() *Message {
 type text struct {
 	all   []byte // every message so far, joined
 	start int    // the open message is all[start:]; none is open if that is empty
+	whole int    // it has come as whole blocks up to here
+	last  int    // where the last message began
 	time  time.Time
 	split splitRune
 	plans map[string]bool
@@ -47,6 +50,18 @@ type text struct {
 
 func (t *text) message() []byte { return t.all[t.start:] }
 func (t *text) isOpen() bool    { return t.start < len(t.all) || t.split.high != 0 }
+
+// isWhole reports whether the open message ends with a whole block, and so may be over.
+func (t *text) isWhole() bool { return t.whole > t.start && t.whole == len(t.all) }
+
+// endsBlocks reports whether an event shows that the last block was the message's last.
+func endsBlocks(ev *wire.Event) bool {
+	switch ev.Kind {
+	case wire.Delta, wire.Block, wire.Withdrawn, wire.Thinking, wire.Thought, wire.Notice:
+		return !ev.Continues
+	}
+	return ev.Kind == wire.Resumed
+}
 
 func (s *stream) speech(r *openRun, ev *wire.Event) {
 	t := &r.text
@@ -69,6 +84,9 @@ func (s *stream) speech(r *openRun, ev *wire.Event) {
 		s.piece(r, ev)
 	case wire.Delta:
 		s.say(r, t.split.join(ev, &s.scratch))
+	case wire.Block:
+		s.replace(r, slices.Concat(t.all[t.start:max(t.start, t.whole)], ev.Text))
+		t.whole = len(t.all)
 	case wire.Message:
 		s.replace(r, ev.Text)
 		s.endMessage(r, Message{InOriginal: true})
@@ -101,7 +119,9 @@ func withoutSpace(text []byte) []byte { return bytes.Join(bytes.Fields(text), ni
 
 func (s *stream) withdraw(r *openRun) {
 	t := &r.text
-	if t.isOpen() {
+	if t.whole > t.start { // only the deltas after its whole blocks are void
+		s.replace(r, bytes.Clone(t.all[t.start:t.whole]))
+	} else if t.isOpen() {
 		t.all, t.split = t.all[:t.start], splitRune{}
 		s.emit(Event{Kind: MessageWithdrawn, Run: r.Run})
 	}
@@ -121,6 +141,7 @@ func (s *stream) restOfResult(r *openRun, result []byte) {
 	}
 	rest, ok := bytes.CutPrefix(result, r.text.all)
 	if !r.Agent.ResultHasAllText {
+		s.noteAnswer(r, result)
 		rest, ok = result, !bytes.HasSuffix(bytes.TrimSpace(r.text.all), bytes.TrimSpace(result))
 	}
 	if ok {
@@ -141,7 +162,7 @@ func (s *stream) endMessage(r *openRun, m Message) {
 	t := &r.text
 	s.say(r, t.split.end())
 	if t.isOpen() {
-		m.Text, m.Time = t.message(), t.time
+		m.Text, m.Time, m.InOriginal, t.last = t.message(), t.time, m.InOriginal || t.whole > t.start, t.start
 		s.emitMessage(r, m)
 	}
 	t.start, t.time, t.pieces, t.stamped = len(t.all), time.Time{}, 0, 0

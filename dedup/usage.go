@@ -8,9 +8,10 @@ import (
 
 // Usage is what a run's results say that it used.
 type Usage struct {
-	Models     []ModelUsage // none if that is unknown
-	Incomplete bool         // it used more than that
-	Malformed  bool         // a usage block could not be read
+	Models       []ModelUsage // none if that is unknown
+	Incomplete   bool         // it used more than that
+	SpentNothing bool         // it has no Models because the model never ran
+	Malformed    bool         // a usage block could not be read
 
 	Block    json.RawMessage // the last of them, as JSON
 	Reported wire.Tokens     // its counters, which may be running totals

@@ -38,7 +38,7 @@ func (q *Query) textOf(v any) any {
 		switch ev.Kind {
 		case wire.Piece, wire.Flush:
 			found = true
-		case wire.User, wire.Delta, wire.Message, wire.Other:
+		case wire.User, wire.Delta, wire.Message, wire.Block, wire.Other:
 			found = found || ev.Text != nil
 		default:
 			continue
@@ -56,7 +56,7 @@ func (q *Query) textOf(v any) any {
 func (q *Query) toolOf(v any) any {
 	for _, ev := range q.eventsOf(v) {
 		c := ev.Call
-		if c == nil || c.Whole || ev.Kind == wire.CallSettled || c.Tool == nil && c.Result == nil {
+		if c == nil || c.Whole || ev.Kind == wire.CallSettled || ev.Kind == wire.CallsCounted || c.Tool == nil && c.Result == nil {
 			continue
 		}
 		var b builder

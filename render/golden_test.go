@@ -75,7 +75,7 @@ func files(events stream) []patch.File {
 	for r := range runs(events) {
 		all = append(all, r.Run)
 	}
-	return slices.DeleteFunc(patch.Net(all...), func(f patch.File) bool { return f.Outside || f.Unknown })
+	return slices.DeleteFunc(patch.Net(all...), func(f patch.File) bool { return f.Outside || f.Refused || f.Unknown })
 }
 
 var views = map[string]view{

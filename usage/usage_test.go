@@ -21,7 +21,7 @@ func begun(model string, time int64) string {
 }
 
 func result(request int, input int64) string {
-	return fmt.Sprintf(`{"type":"result","request_id":"%d","usage":{"inputTokens":%d,"outputTokens":0,"cacheReadTokens":0,"cacheWriteTokens":0}}`+"\n", request, input)
+	return fmt.Sprintf(`{"type":"result","subtype":"success","request_id":"%d","usage":{"inputTokens":%d,"outputTokens":0,"cacheReadTokens":0,"cacheWriteTokens":0}}`+"\n", request, input)
 }
 
 func price(name, input string) string {
@@ -57,7 +57,7 @@ func TestACopyCountsOnceEvenIfUnfinished(t *testing.T) {
 }
 
 func TestAFailureIsNoCopyOfASuccess(t *testing.T) {
-	log := begun("m", 1) + `{"type":"result","is_error":true}` + "\n" + begun("m", 2) + `{"type":"result"}`
+	log := begun("m", 1) + `{"type":"result","is_error":true}` + "\n" + begun("m", 2) + `{"type":"result","subtype":"success"}`
 	if total := usage.Totals(records(t, new(usage.Ledger), log)); total.Runs != 2 {
 		t.Errorf("%d runs", total.Runs)
 	}

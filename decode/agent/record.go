@@ -125,6 +125,10 @@ func (r *recorder) runEnded(run *dedup.Run, line int) {
 		r.runs, r.relay.inserts = r.runs[:last], slices.DeleteFunc(r.relay.inserts, func(i insert) bool { return i.after == line })
 	}
 	r.lastEnd = line
+	if run.Cwd != "" && paths.Absolute(run.Dir, "") != paths.Absolute(run.Cwd, "") { // it has moved, as into a work tree of its own
+		r.close()
+		r.start.WatchesTree, r.lookErr = false, errElsewhere
+	}
 	dir := cmp.Or(run.Dir, r.start.Cwd)
 	for _, name := range run.Unsure {
 		r.note(paths.Relative(name, dir), dir, false)

@@ -5,6 +5,7 @@ import "time"
 // The tools that mean something to cstream. They have these names whatever the agent.
 const (
 	ShellTool  = "shell"
+	ReadTool   = "read"
 	EditTool   = "edit"
 	DeleteTool = "delete"
 	TaskTool   = "task"
@@ -50,6 +51,9 @@ type Call struct {
 	Path, Command []byte
 	Target        []byte   // what the call is about, if neither of those
 	Paths         [][]byte // or else these files
+	PathIsUnsure  bool     // Path is relative to a folder that is not known
+	MovesTo       []byte   // the run's folder from now on
+	Subcalls      int64    // of CallsCounted
 	Planning      bool     // its tool makes plans
 	Plan          []byte
 	// Task names the work that the call sent to the background, and WaitsFor the
@@ -71,6 +75,7 @@ type Outcome struct {
 	Signal   []byte
 
 	Change                   Change
+	Unchanged                bool // it left its file as it was, whatever its start said
 	LinesAdded, LinesRemoved Maybe[int64]
 
 	Result []byte // JSON

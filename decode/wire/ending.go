@@ -15,8 +15,11 @@ type Ending struct {
 	Reported  Tokens // the counters in that block
 	Malformed bool   // they cannot be read
 
-	// Shares are what this turn alone used. They are nil if that is unknown.
+	// Shares are what this turn alone used. They are nil if that is unknown, and empty if
+	// it used nothing.
 	Shares []Share
+	// GrossUntil, if set, is when the agent stopped counting the cache in its input.
+	GrossUntil time.Time
 	// Totals are running totals, from which the decoder works out Shares.
 	Totals []Share
 	// NoSubagents is set if the stream says that there were none, and Incomplete

@@ -17,6 +17,7 @@ const (
 	User        // a turn begins, on the prompt in Text if the stream has it
 	Delta       // more of the open message
 	Message     // a whole message, in place of any deltas
+	Block       // a whole part of a message, in place of its deltas; more may follow
 	Piece       // a Delta, unless it turns out to be a Flush; docs/text.md has the rule
 	Flush       // text that the agent had buffered: a repeat, or else the only copy
 	Thinking    // more of the open thought
@@ -28,6 +29,7 @@ const (
 	CallUpdated   // more is known of a call, which need not have begun
 	CallEnded     // a call completes
 	CallSettled   // the last word on a call that ended as Pending
+	CallsCounted  // a subagent has made this many calls, which the stream may not list
 	ThinkingEnded // the open thought is over
 	Withdrawn     // the open message is taken back
 	Retry         // the request to the model is made again
@@ -49,8 +51,8 @@ const (
 )
 
 var kindNames = [...]string{
-	"Other", "Init", "User", "Delta", "Message", "Piece", "Flush", "Thinking", "Thought", "Result", "Interim", "CallStarted",
-	"CallUpdated", "CallEnded", "CallSettled", "ThinkingEnded", "Withdrawn", "Retry", "Notice", "Resumed", "Settled", "Error",
+	"Other", "Init", "User", "Delta", "Message", "Block", "Piece", "Flush", "Thinking", "Thought", "Result", "Interim", "CallStarted",
+	"CallUpdated", "CallEnded", "CallSettled", "CallsCounted", "ThinkingEnded", "Withdrawn", "Retry", "Notice", "Resumed", "Settled", "Error",
 	"RecordStarted", "RecordResumed", "Aborted", "FileRecorded", "RecordEnded",
 	"Prose", "Untyped", "EndOfInput",
 }
@@ -74,6 +76,8 @@ type Event struct {
 	// Partial is set if the line is left out of the cleaned stream, because it
 	// holds only a part or a repeat of some text.
 	Partial bool
+	// Continues is set if the message of the last Block goes on through this event.
+	Continues bool
 	// LowHalf and HighHalf are the surrogates that Text starts and ends with,
 	// where a character was cut between two events. Text has U+FFFD for each.
 	LowHalf, HighHalf uint16
@@ -96,6 +100,7 @@ type Detail struct {
 
 	Cwd, Model  []byte // of an Init
 	MessageID   []byte // of a Flush
+	Cue         uint8  // what only its own dialect makes something of
 	HasThinking bool   // the line is, or includes, a whole thought
 	Call        *Call  // of the four kinds that tell of one
 	Ending      *Ending

@@ -1,6 +1,10 @@
 package agents
 
-import "github.com/cstream/cstream/internal/dialect"
+import (
+	"bytes"
+
+	"github.com/cstream/cstream/internal/dialect"
+)
 
 // foreign names the stream that a line is from, if it is one that cstream refuses.
 func foreign(line dialect.Line) string {
@@ -9,6 +13,10 @@ func foreign(line dialect.Line) string {
 		return "Gemini CLI's stream"
 	case kind == "system" && line.Get("qwen_code_version").Present():
 		return "Qwen Code's stream"
+	case bytes.HasPrefix(line.Get("session_id").Quoted(), []byte("T-")):
+		return "Amp's stream"
+	case kind != "" && line.Get("payload").IsObject() && line.Get("timestamp").IsString():
+		return "a session that Codex saved for itself"
 	case kind == "turn_ended", kind == "" && line.Get("role").IsString() && line.Get("message").IsObject():
 		return "a chat transcript that Cursor saved for itself"
 	case kind != "" && line.Get("sessionId").Present() && !line.Get("session_id").Present() &&

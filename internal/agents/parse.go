@@ -31,6 +31,8 @@ func Parse(b *dialect.Batch, number int, v rawjson.Value) error {
 		b.Add(wire.Untyped)
 	case string(line.Type) == "error":
 		errorLine(line, b)
+	default:
+		b.Line.SessionID = line.Get("session_id").Text()
 	}
 	if err != nil {
 		b.Events = b.Events[:first]
@@ -43,7 +45,7 @@ func Parse(b *dialect.Batch, number int, v rawjson.Value) error {
 }
 
 // dialectOf returns nil for a line that is no one agent's. The default agent is asked
-// last, since it takes any event that is not known to be another tool's.
+// last, since others have lines in its shapes, and more fields besides.
 func dialectOf(line dialect.Line) (*dialect.Dialect, error) {
 	for _, d := range All[1:] {
 		if d.Owns(line) {
@@ -53,8 +55,11 @@ func dialectOf(line dialect.Line) (*dialect.Dialect, error) {
 	if what := foreign(line); what != "" {
 		return nil, &wire.ForeignError{What: what}
 	}
-	if All[0].Owns(line) && !ownline.Owns(line) {
+	if All[0].Owns(line) {
 		return All[0], nil
+	}
+	if string(line.Type) == "system" && line.Get("subtype").Is("init") {
+		return nil, &wire.ForeignError{What: "the stream of an unknown tool"}
 	}
 	return nil, nil
 }

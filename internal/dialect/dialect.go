@@ -27,6 +27,9 @@ type Dialect struct {
 	// Inspect reads the large parts of a call from what Parse kept of it.
 	Inspect func(Evidence) wire.Contents
 
+	// Renames returns cstream's name for a tool, given the agent's own, or "" if it has none.
+	Renames func(tool string) string
+
 	// AppendMessage writes a whole message as a line of the agent's own, for text
 	// that came only in Partial lines. AppendThinking, if set, does the same for
 	// a piece of a thought.
@@ -50,7 +53,8 @@ type Tracker interface{ Track(*wire.Event) }
 // Evidence is what a Call kept for Dialect.Inspect.
 type Evidence struct {
 	ID, Tool     string
-	Args, Result rawjson.Value // Result is the call's Evidence, if it had any
+	Prior        wire.Maybe[string] // its file, as the run's earlier calls left it
+	Args, Result rawjson.Value      // Result is the call's Evidence, if it had any
 }
 
 // Speech is some text of a run, to be written as a line of its stream.
@@ -78,5 +82,6 @@ type Launch struct {
 // Settings are what an agent's arguments say of its run. What they do not say is empty.
 type Settings struct {
 	Dir, Model string
+	ReadsStdin bool   // it takes another turn for each message on its stdin
 	ForkOf     string // the session that it goes on from under a new id, or "unknown"
 }

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
@@ -17,7 +18,8 @@ type File struct {
 	Diff // zero if Unknown is set
 
 	Unknown bool // the stream lacks its content, or does not say where the run's folder is
-	Outside bool // it is not in the run's folder, or it is inside .git, so no patch can hold it
+	Outside bool // it is not in the run's folder, so no patch can hold it
+	Refused bool // git would refuse a patch that named it
 	// OnlySecrets is set if its Diff is empty, but may not be once it is unmasked.
 	OnlySecrets bool
 }
@@ -34,7 +36,9 @@ func Net(runs ...*dedup.Run) (files []File) {
 		inOneFolder = append(inOneFolder, &moved)
 	}
 	for _, change := range dedup.Net(inOneFolder...) {
-		f, outside := File{FileChange: change}, isOutside(change.Path)
+		outside := paths.IsAbsolute(change.Path)
+		change.Path = strings.TrimPrefix(change.Path, "./") // as in ./~/a
+		f := File{FileChange: change, Refused: !outside && isRefused(change)}
 		f.Outside = outside && hasFolder[f.RunID]
 		f.Unknown = !f.HasContent() || outside && !f.Outside
 		if !f.Unknown {
@@ -49,18 +53,18 @@ func Net(runs ...*dedup.Run) (files []File) {
 	return files
 }
 
-// OfRuns is Net for runs in any order, which it takes in the order of the input. It
+// OfRuns is Net for runs in any order, which it takes by their start or else as they were read. It
 // refuses runs in different folders, whose paths one patch could not tell apart.
 func OfRuns(runs iter.Seq[*dedup.Run]) ([]File, error) {
 	var editing []*dedup.Run
 	var first, other string
 	for run := range runs {
 		if run.Cwd != "" && first == "" {
-			first = paths.Absolute(run.Cwd, "")
-		} else if run.Cwd != "" && paths.Absolute(run.Cwd, "") != first {
-			other = run.Cwd
+			first = paths.Absolute(run.Dir, "")
+		} else if run.Cwd != "" && paths.Absolute(run.Dir, "") != first {
+			other = run.Dir
 		}
-		if len(run.Changes) > 0 {
+		if len(run.Changes) > 0 || run.SawDisk() {
 			editing = append(editing, run)
 		}
 	}
@@ -71,7 +75,20 @@ func OfRuns(runs iter.Seq[*dedup.Run]) ([]File, error) {
 	return Net(editing...), nil
 }
 
-func isOutside(path string) bool {
-	refused := func(part string) bool { return part == ".." || part == "." || strings.EqualFold(part, ".git") }
-	return paths.IsAbsolute(path) || strings.Contains(path, "\x00") || slices.ContainsFunc(strings.Split(path, "/"), refused)
+// isRefused knows the names that git keeps for itself, also as NTFS and HFS+ would read them.
+func isRefused(f wire.FileChange) bool {
+	name := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, f.Path)
+	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '/' || r == '\\' }) {
+		bare, _, _ := strings.Cut(part, ":")
+		bare = strings.TrimRight(bare, ". ")
+		if bare == ".git" || bare == "git~1" || bare == ".gitmodules" && (f.AfterMode == link || f.BeforeMode == link) {
+			return true
+		}
+	}
+	return strings.Contains(name, "\x00") || slices.ContainsFunc(strings.Split(f.Path, "/"), func(part string) bool { return part == ".." || part == "." })
 }

@@ -13,6 +13,9 @@ func Absolute(name, cwd string) string {
 	if windows {
 		name, cwd = forwardSlashes(name), forwardSlashes(cwd)
 	}
+	if rest, inHome := strings.CutPrefix(name, "~/"); inHome && homeOf(cwd) != "" {
+		name = homeOf(cwd) + "/" + rest
+	}
 	if cwd != "" && !IsAbsolute(name) {
 		name = cwd + "/" + name
 	}
@@ -21,7 +24,20 @@ func Absolute(name, cwd string) string {
 
 // IsAbsolute reports whether a call's Path is absolute, and so outside its run's
 // folder if that is known.
-func IsAbsolute(name string) bool { return strings.HasPrefix(name, "/") || hasDrive(name) }
+func IsAbsolute(name string) bool {
+	return strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~/") || hasDrive(name)
+}
+
+// homeOf returns the home folder that dir is in, if its name shows one.
+func homeOf(dir string) string {
+	switch parts := strings.SplitN(dir, "/", 4); {
+	case len(parts) > 1 && parts[0] == "" && parts[1] == "root":
+		return "/root"
+	case len(parts) > 2 && (parts[1] == "home" || parts[1] == "Users"):
+		return strings.Join(parts[:3], "/")
+	}
+	return ""
+}
 
 // Relative returns name relative to cwd if it is inside it, and otherwise absolute.
 func Relative(name, cwd string) string {
@@ -43,6 +59,8 @@ func Relative(name, cwd string) string {
 		return name
 	case rest == "" || rest == "/":
 		return "."
+	case strings.HasPrefix(rest, "/~/"): // a folder of that name
+		return "." + rest
 	case rest[0] == '/':
 		return rest[1:]
 	}
@@ -56,6 +74,9 @@ func clean(name string, windows bool) string {
 		return strings.ToUpper(name[:2]) + path.Clean(name[2:])
 	case windows && strings.HasPrefix(name, "//"):
 		return "/" + path.Clean(name)
+	}
+	if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
+		return "~/" + path.Clean(rest)
 	}
 	name = path.Clean(name)
 	// On macOS /tmp and /var are links into /private, and one run uses both names.

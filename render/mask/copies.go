@@ -23,7 +23,7 @@ func (m *Masker) Record(r usage.Record) usage.Record {
 // run takes the copy of r's Input.
 func (m *Masker) run(r *dedup.Run, input *wire.Input) dedup.Run {
 	run := *r
-	m.strings(&run.Model, &run.Cwd, &run.Dir, &run.Prompt, &run.Error)
+	m.strings(&run.Model, &run.Cwd, &run.Dir, &run.Prompt, &run.Error, &run.LastProse)
 	run.Input, run.Background = input, m.list(r.Background)
 	run.Usage.Block, run.Usage.Models = m.JSON(r.Usage.Block), slices.Clone(r.Usage.Models)
 	for i := range run.Usage.Models {

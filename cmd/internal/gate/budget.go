@@ -24,7 +24,9 @@ func (g *Gates) budgetHandler() loop.Handler {
 		partlyKnown := 0 // runs that used more than their figures say
 		ledger := usage.Ledger{Prices: g.Prices}
 		for r := range ledger.Records(ends) {
-			spent.Add(r)
+			if !r.Usage.SpentNothing || r.Usage.Incomplete {
+				spent.Add(r)
+			}
 			if r.Tokens != nil && r.Usage.Incomplete {
 				partlyKnown++
 			}

@@ -83,6 +83,9 @@ func (g *Gates) Handlers(ctx context.Context) []loop.Handler {
 	calls.Needs.ToTheEnd = true // no gate passes on what it has not read
 	if g.onCalls() {
 		calls.Needs.Parts, calls.Needs.Disk = loop.Details, g.FailIf != nil
+		if g.mentions("diff") {
+			calls.Needs.Parts |= loop.Contents
+		}
 		calls.Event = func(ev *dedup.Event) error {
 			if ev.Call != nil {
 				g.try(ctx, ev)

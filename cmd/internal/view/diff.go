@@ -73,6 +73,8 @@ func leaveOut(file patch.File, j *verdict.Judge) bool {
 	switch {
 	case file.Outside:
 		j.Stderr.Say("left out " + file.Path + ", which is outside the run's folder")
+	case file.Refused:
+		j.Stderr.Say("left out " + file.Path + ", a path that git would refuse")
 	case file.Lacks != "":
 		j.Incomplete("left out " + file.Path + ", since " + file.Lacks)
 	case file.Unknown:

@@ -29,6 +29,9 @@ func (o *Output) Watch(isStarting func() bool) loop.Handler {
 	}
 	watch := render.NewWatch(o.defused(), look)
 	h := handlerOf(watch, loop.Text|loop.Details|loop.Prompts|o.thinking())
+	if look.Verbose {
+		h.Needs.Parts |= loop.Contents
+	}
 	if !o.Stream.Smart || o.Runners != (escape.Runners{}) {
 		return h
 	}
@@ -113,7 +116,11 @@ func (o *Output) Tools() loop.Handler {
 // Calls prints a record for each call, with full the one that holds whole files.
 func (o *Output) Calls(full bool) loop.Handler {
 	var maker record.Maker
-	return o.printEach(loop.Details, func(ev *dedup.Event) (decode.Value, bool) {
+	parts := loop.Details
+	if full {
+		parts |= loop.Contents
+	}
+	return o.printEach(parts, func(ev *dedup.Event) (decode.Value, bool) {
 		switch {
 		case ev.Kind != dedup.CallEnded:
 			return decode.Value{}, false

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
@@ -10,10 +11,17 @@ import (
 
 // toolNames are Cursor's, so that one query fits every agent.
 var toolNames = map[string]string{
-	"Bash": wire.ShellTool, "PowerShell": wire.ShellTool, "Read": "read", "Grep": "grep", "Glob": "glob",
+	"Bash": wire.ShellTool, "PowerShell": wire.ShellTool, "Read": wire.ReadTool, "Grep": "grep", "Glob": "glob",
 	"Edit": wire.EditTool, "MultiEdit": wire.EditTool, "Write": wire.EditTool, "NotebookEdit": wire.EditTool,
 	"Task": wire.TaskTool, "Agent": wire.TaskTool, "TodoWrite": wire.TodoTool,
 	"WebFetch": "webFetch", "WebSearch": "webSearch", "AskUserQuestion": "askQuestion",
+}
+
+func renames(tool string) string {
+	if strings.HasPrefix(tool, "mcp__") {
+		return "mcp"
+	}
+	return toolNames[tool]
 }
 
 func toolUse(block rawjson.Value, parent []byte, b *dialect.Batch) error {
@@ -22,18 +30,30 @@ func toolUse(block rawjson.Value, parent []byte, b *dialect.Batch) error {
 		return wire.ErrShape
 	}
 	c := b.AddCall(wire.CallStarted)
-	c.ID, c.ParentID, c.Tool, c.Args = id, parent, name, input.JSON()
+	c.ID, c.ParentID = id, parent
+	if input.Get("run_in_background").IsTrue() {
+		b.Line.Cue = cueAsksBackground
+	}
+	describe(c, name, input, b)
+	return nil
+}
+
+func describe(c *wire.Call, name []byte, input rawjson.Value, b *dialect.Batch) {
+	c.Tool, c.Args = name, input.JSON()
 	if serverAndTool, ok := bytes.CutPrefix(name, []byte("mcp__")); ok {
 		server, tool, _ := bytes.Cut(serverAndTool, []byte("__"))
 		c.Tool, c.Target = b.Word("mcp"), b.Join(server, []byte{'/'}, tool)
-		return nil
+		return
 	}
 	if common, ok := toolNames[string(name)]; ok {
 		c.Tool = b.Word(common)
 	}
 	c.Command = input.Get("command").Text()
+	if string(name) == "ExitPlanMode" && c.ParentID == nil {
+		c.Planning, c.Plan = true, input.Get("plan").Text()
+	}
 	if b.Omit.Has(wire.OmitDetails) {
-		return nil
+		return
 	}
 	c.Path = input.Get("file_path").Or(input.Get("notebook_path")).Or(input.Get("path")).Text()
 	c.Target = target(input, len(c.Path) > 0, b)
@@ -46,7 +66,6 @@ func toolUse(block rawjson.Value, parent []byte, b *dialect.Batch) error {
 	case string(c.Tool) == wire.EditTool:
 		c.Change = wire.Modified
 	}
-	return nil
 }
 
 func target(input rawjson.Value, hasPath bool, b *dialect.Batch) []byte {
@@ -58,7 +77,9 @@ func target(input rawjson.Value, hasPath bool, b *dialect.Batch) []byte {
 	}
 	about := input.Get("pattern").Or(input.Get("url")).Or(input.Get("query"))
 	if !hasPath {
-		about = about.Or(input.Get("subject")).Or(input.Get("skill")).Or(input.Get("description"))
+		for _, key := range []string{"subject", "skill", "description", "uri", "name", "task_id", "taskId", "bash_id", "shell_id", "reason"} {
+			about = about.Or(input.Get(key))
+		}
 	}
 	return about.Text()
 }

@@ -2,6 +2,7 @@
 package claude
 
 import (
+	"bytes"
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
@@ -14,6 +15,7 @@ var Dialect = &dialect.Dialect{
 	Agent:           wire.Agent{Name: "claude", Title: "Claude Code"},
 	Opening:         `{"type":"system"`,
 	Owns:            owns,
+	Renames:         renames,
 	Parse:           parse,
 	NewTracker:      newTracker,
 	Inspect:         inspect,
@@ -26,7 +28,10 @@ var Dialect = &dialect.Dialect{
 			return dialect.PrintArgs(args, prompted, "--verbose", "--include-partial-messages")
 		},
 		Settings: func(args []string) dialect.Settings {
-			return dialect.Settings{Model: dialect.LastValue(args, "--model")}
+			return dialect.Settings{
+				Model:      dialect.LastValue(args, "--model"),
+				ReadsStdin: dialect.LastValue(args, "--input-format") == "stream-json",
+			}
 		},
 		Hint: "is it Claude Code, and signed in?",
 	},
@@ -37,23 +42,30 @@ func owns(line dialect.Line) bool {
 	case "stream_event":
 		return true
 	case "assistant", "user":
-		return line.Get("parent_tool_use_id").Present() || hasToolBlock(line.Get("message").Get("content")) && !isSaved(line)
+		return (line.Get("parent_tool_use_id").Present() || hasToolBlock(line.Get("message").Get("content"))) && !isLookalike(line)
 	case "result":
-		return line.Get("modelUsage").Present()
+		return (line.Get("modelUsage").Present() || line.Get("total_cost_usd").Present() || line.Get("num_turns").Present()) && !isLookalike(line)
 	case "system":
-		subtype := line.Get("subtype")
-		if subtype.Is("init") {
-			return line.Get("claude_code_version").Present()
-		}
-		return (subtype.Is("api_retry") || line.Get("tool_use_id").Present()) && !isSaved(line)
+		return ownsSystem(line) && !isLookalike(line)
 	}
 	return false
 }
 
-// isSaved reports whether a line is from a session that Claude Code saved for itself,
-// which has blocks like its stream's and no result.
-func isSaved(line dialect.Line) bool {
-	return line.Get("sessionId").Present() && !line.Get("session_id").Present()
+func ownsSystem(line dialect.Line) bool {
+	switch string(line.Get("subtype").Text()) {
+	case "init": // version 1 names no version
+		return line.Get("claude_code_version").Present() || line.Get("tools").Present() && line.Get("mcp_servers").Present()
+	case "api_retry", "informational", "status":
+		return true
+	}
+	return line.Get("tool_use_id").Present()
+}
+
+// isLookalike reports whether a line in Claude Code's shapes is from Amp, from Qwen Code, or
+// from a session that Claude Code saved for itself.
+func isLookalike(line dialect.Line) bool {
+	session := line.Get("session_id")
+	return bytes.HasPrefix(session.Quoted(), []byte("T-")) || line.Get("qwen_code_version").Present() || !session.Present() && line.Get("sessionId").Present()
 }
 
 func hasToolBlock(content rawjson.Value) bool {
@@ -106,7 +118,27 @@ func system(line dialect.Line, b *dialect.Batch) {
 			c := b.AddCall(wire.CallSettled)
 			c.ID, c.Status, c.Pending = line.Get("tool_use_id").Text(), wire.Background, true
 		}
+	case "status":
+		if line.Get("status").Is("requesting") {
+			b.Add(wire.Other).Cue = cueRequest
+		}
+	case "informational":
+		if line.Get("prevent_continuation").IsTrue() {
+			b.Add(wire.Other).Cue = cueRefusedPrompt
+		}
+	case "task_progress":
+		countCalls(line, b)
 	case "task_notification":
+		countCalls(line, b)
 		notification(line, b)
+	}
+}
+
+// countCalls reads how many calls a task has made. Those of a subagent's subagent, and of a
+// workflow's agents, have no lines of their own.
+func countCalls(line dialect.Line, b *dialect.Batch) {
+	if n := dialect.Counter(line.Get("usage").Get("tool_uses")).Value; n > 0 {
+		c := b.AddCall(wire.CallsCounted)
+		c.ID, c.Subcalls = line.Get("tool_use_id").Text(), n
 	}
 }

@@ -108,3 +108,24 @@ func withTabs(lines []patchedLine, model string) wire.Maybe[string] {
 	}
 	return wire.Known(after.String())
 }
+
+// replaced works out an edit from its arguments alone. Where a text is not there just once,
+// Claude Code has matched something else, and the content is unknown.
+func replaced(content string, args rawjson.Value) wire.Maybe[string] {
+	edits := slices.Collect(args.Get("edits").Elements())
+	if edits == nil {
+		edits = append(edits, args)
+	}
+	for _, edit := range edits {
+		old, replacement := edit.Get("old_string").String(), edit.Get("new_string").String()
+		n := strings.Count(content, old)
+		if old == "" || n == 0 || n > 1 && !edit.Get("replace_all").IsTrue() {
+			return wire.Maybe[string]{}
+		}
+		if replacement == "" && !strings.HasSuffix(old, "\n") && strings.Contains(content, old+"\n") {
+			return wire.Maybe[string]{} // it may swallow the line's end too
+		}
+		content = strings.ReplaceAll(content, old, replacement)
+	}
+	return wire.Known(content)
+}

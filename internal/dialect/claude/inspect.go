@@ -17,7 +17,7 @@ func inspect(e dialect.Evidence) (contents wire.Contents) {
 	case e.Tool == wire.TodoTool:
 		contents.Todos = readTodos(e.Args.Get("todos"))
 	case e.Tool == wire.EditTool:
-		contents.Before, contents.After = fileOf(e.Args, p.detail)
+		contents.Before, contents.After = fileOf(e, p.detail)
 	case e.Tool == wire.TaskTool && !p.block.Present():
 		contents.Output = dialect.Content(e.Result.Get("summary"))
 	case e.Tool == wire.ShellTool && ran:
@@ -45,11 +45,14 @@ func commandOutput(p resultParts) string {
 	return stdout.String() + "\n" + stderr
 }
 
-func fileOf(args, detail rawjson.Value) (before, after wire.Maybe[string]) {
+func fileOf(e dialect.Evidence, detail rawjson.Value) (before, after wire.Maybe[string]) {
 	before = dialect.Content(detail.Get("originalFile").Or(detail.Get("original_file")))
-	after = dialect.Content(detail.Get("content").Or(detail.Get("updated_file")).Or(args.Get("content")))
-	if before.Known && !after.Known {
+	after = dialect.Content(detail.Get("content").Or(detail.Get("updated_file")).Or(e.Args.Get("content")))
+	switch {
+	case before.Known && !after.Known:
 		after = edited(before.Value, detail)
+	case !before.Known && !detail.IsObject() && e.Prior.Known:
+		before, after = e.Prior, after.Or(replaced(e.Prior.Value, e.Args))
 	}
 	return before, after
 }

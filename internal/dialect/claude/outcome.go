@@ -30,7 +30,11 @@ func user(line dialect.Line, parent []byte, b *dialect.Batch) error {
 		toolResult(c, partsOf(line.Value, id), b)
 	}
 	if results == 0 && parent == nil {
-		b.Add(wire.Other).Text = b.ContentText(content)
+		ev := b.Add(wire.Other)
+		ev.Text = b.ContentText(content)
+		if line.Get("isSynthetic").IsTrue() && bytes.HasPrefix(ev.Text, []byte("Output token limit hit")) {
+			ev.Cue = cueOutputLimit
+		}
 	}
 	return nil
 }
@@ -87,6 +91,13 @@ func toolResult(c *wire.Call, p resultParts, b *dialect.Batch) {
 		if p.detail.Get("stdout").IsString() && p.detail.Get("returnCodeInterpretation").IsNull() {
 			c.ExitCode = wire.Known[int64](0)
 		}
+		switch {
+		case !p.detail.IsObject():
+			b.Line.Cue = cueNoDetail
+		case !p.detail.Get("scheduledFor").IsNull():
+			b.Line.Cue = cueWakeup
+		}
+		c.MovesTo = p.detail.Get("originalCwd").Or(p.detail.Get("worktreePath")).Text()
 		if !b.Omit.Has(wire.OmitDetails) {
 			readChange(c, p)
 		}
@@ -111,7 +122,10 @@ func cutExitCode(text []byte) (code wire.Maybe[int64], rest []byte) {
 func readChange(c *wire.Call, p resultParts) {
 	kind, before := p.meta.Get("write_kind").Or(p.detail.Get("type")), p.detail.Get("originalFile")
 	switch {
-	case kind.Is("create"):
+	case p.detail.Get("staged").IsTrue():
+		c.Unchanged = true
+		return
+	case kind.Is("create"), bytes.HasPrefix(p.block.Get("content").Quoted(), []byte("File created successfully at: ")) && !p.detail.Present():
 		c.Change = wire.Created
 	case kind.Is("update"), len(before.Quoted()) > 0:
 		c.Change = wire.Modified
@@ -153,9 +167,14 @@ func notification(line dialect.Line, b *dialect.Batch) {
 // lastExitCode finds the code after the command, which the summary quotes. A
 // subagent's summary is its report, and has none.
 func lastExitCode(summary []byte) wire.Maybe[int64] {
-	const lead = "exit code "
+	lead := "exit code "
+	if bytes.HasPrefix(summary, []byte("Monitor ")) {
+		lead = "(exit "
+	} else if !bytes.HasPrefix(summary, []byte("Background command")) {
+		return wire.Maybe[int64]{}
+	}
 	at := bytes.LastIndex(summary, []byte(lead))
-	if at < 0 || !bytes.HasPrefix(summary, []byte("Background command")) {
+	if at < 0 {
 		return wire.Maybe[int64]{}
 	}
 	n, size := rawjson.Digits(summary[at+len(lead):])

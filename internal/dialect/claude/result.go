@@ -11,6 +11,12 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
+// endedByHook words the ways in which a run ends early, though its result says success.
+var endedByHook = map[string]string{
+	"hook_stopped":  "a hook stopped the run",
+	"tool_deferred": "a hook deferred a call, so the run is only paused",
+}
+
 func result(line dialect.Line, b *dialect.Batch) error {
 	subtype, isError, denials := line.Get("subtype"), line.Get("is_error"), line.Get("permission_denials")
 	if !subtype.IsString() || isError.Present() && !isError.IsTrue() && !isError.IsFalse() || !denials.IsNull() && !denials.IsArray() {
@@ -19,13 +25,22 @@ func result(line dialect.Line, b *dialect.Batch) error {
 	for denial := range denials.Elements() {
 		c := b.AddCall(wire.CallSettled)
 		c.ID, c.Status, c.Word = denial.Get("tool_use_id").Text(), wire.Denied, b.Word("reject")
+		describe(c, denial.Get("tool_name").Text(), denial.Get("tool_input"), b) // the call may have no line of its own
 	}
 	ev := b.AddResult()
 	e := ev.Ending
 	e.Failed, e.Duration = isError.IsTrue() || !subtype.Is("success"), dialect.Duration(line.Get("duration_ms"))
 	ev.Text = line.Get("result").Text()
 	structured := line.Get("structured_output")
-	switch {
+	if turns := dialect.Counter(line.Get("num_turns")); turns.Known && turns.Value == 0 {
+		ev.Cue = cueNoTurn
+		if line.Get("origin").Get("kind").Is("task-notification") {
+			ev.Cue = cueStray
+		}
+	}
+	switch why := endedByHook[string(line.Get("terminal_reason").Text())]; {
+	case why != "" && !e.Failed:
+		e.Failed, ev.Text = true, b.Word(why)
 	case e.Failed && len(ev.Text) == 0:
 		ev.Text = errorList(line.Get("errors"), subtype, b)
 	case !e.Failed && !structured.IsNull():
@@ -49,10 +64,18 @@ func errorList(list, subtype rawjson.Value, b *dialect.Batch) []byte {
 func readUsage(line dialect.Line, e *wire.Ending, b *dialect.Batch) {
 	usage := line.Get("usage")
 	e.Usage = usage.Raw()
-	e.Reported, _ = dialect.Counters(usage.Get("input_tokens"), usage.Get("output_tokens"),
+	var sound bool
+	e.Reported, sound = dialect.Counters(usage.Get("input_tokens"), usage.Get("output_tokens"),
 		usage.Get("cache_read_input_tokens"), usage.Get("cache_creation_input_tokens"))
 	spawned := dialect.Counter(line.Get("subagent_stats").Get("spawned"))
 	e.NoSubagents = spawned.Known && spawned.Value == 0
+	if !line.Get("modelUsage").Present() { // as in version 1
+		e.Malformed = !sound && !usage.IsNull()
+		if sound {
+			e.Shares = b.AppendShare(nil, wire.Share{Tokens: e.Reported, Cost: cost(line.Get("total_cost_usd"))})
+		}
+		return
+	}
 	e.Totals = readShares(line.Get("modelUsage"), b)
 	e.Malformed = e.Totals == nil
 	if own := line.Get("model_usage_since_last_result"); !own.IsNull() {
@@ -73,7 +96,11 @@ func readShares(models rawjson.Value, b *dialect.Batch) []wire.Share {
 			return nil
 		}
 		tokens.Reasoning = dialect.Counter(u.Get("thinkingTokens"))
-		shares = b.AppendShare(shares, wire.Share{Model: model, Tokens: tokens, Cost: cost(u.Get("costUSD"))})
+		share := wire.Share{Model: model, Tokens: tokens}
+		if !u.Get("costBasis").Is("unknown") { // otherwise it is a guess at another model's rate
+			share.Cost = cost(u.Get("costUSD"))
+		}
+		shares = b.AppendShare(shares, share)
 	}
 	return shares
 }

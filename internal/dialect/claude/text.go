@@ -56,7 +56,7 @@ func assistant(message rawjson.Value, parent []byte, b *dialect.Batch) error {
 	}
 	speaks := parent == nil && !message.Get("model").Is("<synthetic>")
 	if content.IsString() && speaks {
-		b.AddText(wire.Message, content.Quoted())
+		b.AddText(wire.Block, content.Quoted())
 	}
 	for block := range content.Elements() {
 		b.Line.HasThinking = b.Line.HasThinking || isThinking(block)
@@ -66,7 +66,7 @@ func assistant(message rawjson.Value, parent []byte, b *dialect.Batch) error {
 		case !kind.IsString(), kind.Is("text") && !text.IsString():
 			return wire.ErrShape
 		case kind.Is("text") && speaks:
-			b.AddText(wire.Message, text.Quoted())
+			b.AddText(wire.Block, text.Quoted()).MessageID = message.Get("id").Text()
 		case kind.Is("thinking") && speaks:
 			b.AddText(wire.Thought, block.Get("thinking").Quoted())
 		case kind.Is("tool_use"):

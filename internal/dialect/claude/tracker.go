@@ -3,163 +3,131 @@ package claude
 import (
 	"bytes"
 	"hash/maphash"
-	"time"
+	"strings"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
+	"github.com/cstream/cstream/internal/paths"
 )
 
-// A tracker knows which inits and results bound a run. A task that ends in the
-// background sets off one more turn, with an init and a result of its own, and
-// that turn belongs to the run before it.
+// The cues, by which Parse tells the tracker what a line means only beside others.
+const (
+	cueAsksBackground = iota + 1 // a call's arguments ask for that
+	cueNoDetail                  // a call's result would not show whether it went there
+	cueWakeup                    // the process will sleep, and then take another turn
+	cueRequest                   // the model is being asked
+	cueOutputLimit               // the message was cut off, and goes on in mid-word
+	cueRefusedPrompt             // a hook has refused the prompt
+	cueNoTurn                    // the result is of a turn in which the model never ran
+	cueStray                     // likewise, and its origin is a task
+)
+
+// A tracker follows each session, and changes the events whose meaning depends on earlier ones.
 type tracker struct {
-	runs   map[string]*run    // of the current input, by session
-	totals map[uint64][]total // each session's last, by the hash of its id
-	seed   maphash.Seed
-
-	lastTaskStopped bool // the current line leaves its run nothing to wait for
+	sessions map[string]*session // of the current input, while they have a run
+	last     *session            // saves the lookup for nearly every event
+	totals   map[uint64][]total  // each session's last, by the hash of its id
+	seed     maphash.Seed
 }
 
-type run struct {
-	turns      int  // inits that have had no result yet
-	results    int  // so far
-	unanswered bool // a task has ended, and the agent has not gone on since
-	owedTurns  int  // tasks that have ended, less the turns that they set off
-
-	// The model is asked again as soon as a call has its result. A task that ends
-	// later has missed that request, and what the agent says next is no answer to it.
-	lastResultAt time.Time
-	missed       bool
-
-	background map[string]bool // the calls whose work goes on
-	early      map[string]early
-}
-
-// requestDelay is well above the few milliseconds from a call's result to the next request.
-const requestDelay = 100 * time.Millisecond
-
-// early is what came about a call's task before the call's own result did.
-type early struct {
-	launched bool
-	outcome  wire.Outcome // it has no Status until the task ends
+type session struct {
+	id string
+	turns
+	speech
+	refusedPrompt bool
+	shellMoved    bool // a command has changed the folder that relative paths start from
 }
 
 func newTracker() dialect.Tracker {
-	return &tracker{runs: map[string]*run{}, totals: map[uint64][]total{}, seed: maphash.MakeSeed()}
+	return &tracker{sessions: map[string]*session{}, totals: map[uint64][]total{}, seed: maphash.MakeSeed()}
 }
 
 func (t *tracker) Track(ev *wire.Event) {
+	switch {
+	case ev.Kind == wire.EndOfInput:
+		clear(t.sessions)
+		t.last = nil
+	case ev.Kind == wire.Aborted, ev.Kind == wire.RecordEnded:
+		t.forget(string(ev.SessionID))
+	case ev.Agent != nil && !ev.Kind.IsOwn():
+		s := t.sessionOf(ev)
+		s.speech.track(ev)
+		t.trackRun(s, ev)
+	}
+}
+
+func (t *tracker) trackRun(s *session, ev *wire.Event) {
 	switch ev.Kind {
-	case wire.EndOfInput:
-		clear(t.runs)
-	case wire.Aborted:
-		delete(t.runs, string(ev.SessionID))
 	case wire.Init:
-		t.runOf(ev).init(ev)
-	case wire.Result:
-		t.result(ev)
+		s.init(ev)
+	case wire.CallStarted:
+		s.callStarted(ev)
+		s.placeCall(ev.Call)
+	case wire.CallEnded:
+		s.callEnded(ev)
 	case wire.CallSettled:
 		if ev.Call.Status != wire.Denied {
-			r := t.runOf(ev)
-			r.task(ev.Call)
-			t.lastTaskStopped = ev.More && r.results > 0 && r.isOver()
+			s.taskChanged(ev.Call)
 		}
-	case wire.CallEnded:
-		r := t.runOf(ev)
-		if ev.Call.ParentID == nil {
-			r.lastResultAt, r.missed = ev.Time, false
-		}
-		r.callEnded(ev.Call)
-	case wire.Message, wire.Thought, wire.CallStarted:
-		if ev.Call == nil || ev.Call.ParentID == nil {
-			r := t.runOf(ev)
-			r.unanswered = r.missed
-		}
+	case wire.Result:
+		key := maphash.Bytes(t.seed, ev.SessionID)
+		t.totals[key] = t.account(ev.Ending, t.totals[key], s.results > 0)
+		ev.Ending.Failed = ev.Ending.Failed || s.refusedPrompt && ev.Cue == cueNoTurn
+		s.result(ev)
 	case wire.Other:
-		if t.lastTaskStopped {
-			ev.Kind, t.lastTaskStopped = wire.Settled, false
-			delete(t.runs, string(ev.SessionID))
-		}
+		s.refusedPrompt = s.refusedPrompt || ev.Cue == cueRefusedPrompt
+		s.other(ev)
+	}
+	if ev.Kind == wire.Result || ev.Kind == wire.Settled {
+		t.forget(s.id)
 	}
 }
 
-func (t *tracker) runOf(ev *wire.Event) *run {
-	r := t.runs[string(ev.SessionID)]
-	if r == nil {
-		r = new(run)
-		t.runs[string(ev.SessionID)] = r
+func (t *tracker) sessionOf(ev *wire.Event) *session {
+	if t.last == nil || t.last.id != string(ev.SessionID) {
+		t.last = t.sessions[string(ev.SessionID)]
 	}
-	return r
+	if t.last == nil {
+		t.last = &session{id: string(ev.SessionID)}
+		t.sessions[t.last.id] = t.last
+	}
+	return t.last
 }
 
-func (r *run) isOver() bool { return r.turns == 0 && len(r.background) == 0 && !r.unanswered }
+func (t *tracker) forget(id string) {
+	delete(t.sessions, id)
+	t.last = nil
+}
 
-func (r *run) init(ev *wire.Event) {
-	if r.unanswered || r.turns > 0 && r.owedTurns > 0 {
-		ev.Kind = wire.Resumed
-		r.turns, r.owedTurns, r.unanswered, r.missed = r.turns+1, r.owedTurns-1, false, false
+// placeCall marks a relative path that comes after a cd, since it follows the shell.
+func (s *session) placeCall(c *wire.Call) {
+	c.PathIsUnsure = s.shellMoved && len(c.Path) > 0 && !paths.IsAbsolute(string(c.Path))
+	if s.shellMoved || !bytes.Contains(c.Command, []byte("cd")) && !bytes.Contains(c.Command, []byte("pushd")) {
 		return
 	}
-	*r = run{turns: 1, background: r.background} // tasks go on across the turns of one process
-}
-
-func (t *tracker) result(ev *wire.Event) {
-	r, session := t.runOf(ev), maphash.Bytes(t.seed, ev.SessionID)
-	t.totals[session] = t.account(ev.Ending, t.totals[session], r.results > 0)
-	r.turns, r.results = max(0, r.turns-1), r.results+1
-	if r.isOver() {
-		delete(t.runs, string(ev.SessionID))
-		return
-	}
-	ev.Kind, ev.Ending.Outstanding = wire.Interim, r.turns > 0
-}
-
-// task takes the start or the end of a call's task.
-func (r *run) task(c *wire.Call) {
-	id := string(c.ID)
-	if r.background[id] {
-		if !c.Pending {
-			delete(r.background, id)
-			r.taskEnded(c.Status)
-			r.missed = r.unanswered && !r.lastResultAt.IsZero() && c.EndedAt.Sub(r.lastResultAt) > requestDelay
-		}
-		return
-	}
-	if r.early == nil {
-		r.early = map[string]early{}
-	}
-	e := r.early[id]
-	if c.Pending {
-		e.launched = true
-	} else {
-		e.outcome = wire.Outcome{Status: c.Status, ExitCode: c.ExitCode, Word: bytes.Clone(c.Word), Reason: bytes.Clone(c.Reason)}
-	}
-	r.early[id] = e
-}
-
-func (r *run) taskEnded(status wire.Status) {
-	if status != wire.Background { // one that was stopped sets off no turn
-		r.unanswered = true
-		r.owedTurns++
+	for word := range bytes.FieldsFuncSeq(c.Command, func(r rune) bool { return strings.ContainsRune(" \t\n;&|(){}", r) }) {
+		s.shellMoved = s.shellMoved || string(word) == "cd" || string(word) == "pushd"
 	}
 }
 
-func (r *run) callEnded(c *wire.Call) {
-	e, found := r.early[string(c.ID)]
-	if found {
-		delete(r.early, string(c.ID))
-	}
-	switch {
-	case c.Status != wire.Background && (!e.launched || c.Status != wire.OK):
-	case e.outcome.Status != "":
-		e.outcome.Result = c.Result
-		c.Outcome = e.outcome
-		r.taskEnded(c.Status)
-	default:
-		c.Status, c.Pending, c.Word, c.ExitCode = wire.Background, true, nil, wire.Maybe[int64]{}
-		if r.background == nil {
-			r.background = map[string]bool{}
-		}
-		r.background[string(c.ID)] = true
+// speech knows which blocks of text are one message.
+type speech struct {
+	messageID []byte // of the last block, if nothing has come between
+	cutOff    bool   // the output limit has ended it
+}
+
+func (s *speech) track(ev *wire.Event) {
+	switch ev.Kind {
+	case wire.Block:
+		ev.Continues = s.cutOff || len(s.messageID) > 0 && bytes.Equal(ev.MessageID, s.messageID)
+		s.messageID, s.cutOff = append(s.messageID[:0], ev.MessageID...), false
+	case wire.Delta:
+		ev.Continues = s.cutOff || len(s.messageID) > 0
+	case wire.Withdrawn, wire.Thinking, wire.Thought, wire.Notice: // the first comes with each request
+		ev.Continues, s.messageID = s.cutOff, s.messageID[:0]
+	case wire.Other:
+		s.cutOff = s.cutOff || ev.Cue == cueOutputLimit
+	case wire.CallStarted:
+		s.cutOff = s.cutOff && ev.Call.ParentID != nil
 	}
 }

@@ -17,7 +17,7 @@ type total struct {
 // account gives an Ending its Shares if the line did not state them, and returns
 // the totals to keep for the session's next result.
 func (t *tracker) account(e *wire.Ending, before []total, sameRun bool) []total {
-	if e.Shares == nil && !e.Malformed {
+	if e.Shares == nil && e.Totals != nil {
 		e.Shares = t.share(e, before, sameRun)
 	}
 	if len(e.Totals) == 0 {

@@ -19,6 +19,7 @@ var Dialect = &dialect.Dialect{
 	Agent:           wire.Agent{Name: "codex", Title: "Codex", OneAtATime: true, NamesNoFolder: true, NamesNoModel: true, HidesRefusals: true},
 	Opening:         `{"type":"thread.started"`,
 	Owns:            owns,
+	Renames:         func(tool string) string { return toolNames[tool] },
 	Parse:           parse,
 	NewTracker:      newTracker,
 	Inspect:         inspect,
@@ -113,8 +114,8 @@ func args(given []string, prompted bool) ([]string, error) {
 	if exec >= 0 {
 		before, words = given[:exec+1], given[exec+1:]
 	}
-	if prompted && len(words) > 0 && words[0] != "resume" && !strings.HasPrefix(words[0], "-") {
-		return nil, errors.New("with a prompt, the words after -- are Codex's flags or resume ID, and the first is neither; Codex would take it for the prompt")
+	if prompted && len(words) > 0 && !slices.Contains([]string{"resume", "fork", "review"}, words[0]) && !strings.HasPrefix(words[0], "-") {
+		return nil, errors.New("with a prompt, the words after -- are Codex's flags, resume ID, fork ID or review, and the first is none of those; Codex would take it for the prompt")
 	}
 	var json, stdin []string
 	if !slices.Contains(flags, "--json") && !slices.Contains(flags, "--experimental-json") {

@@ -12,6 +12,11 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
+var toolNames = map[string]string{
+	"command_execution": wire.ShellTool, "exec_command": wire.ShellTool, "file_change": wire.EditTool, "apply_patch": wire.EditTool,
+	"mcp_tool_call": "mcp", "web_search": "webSearch", "todo_list": wire.TodoTool, "collab_tool_call": wire.TaskTool,
+}
+
 // item reads an item, which is a call unless it is text. The kind says whether it
 // has started, been updated or completed.
 func item(v rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
@@ -40,6 +45,7 @@ func item(v rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
 	case "collab_tool_call":
 		c := addCall(v, kind, wire.TaskTool, b)
 		c.Target = v.Get("prompt").Or(v.Get("tool")).Text()
+		b.AddCall(wire.CallsCounted).Subcalls = 1 // at least, as far as anyone can tell
 	default:
 		if v.Get("status").Present() {
 			addCall(v, kind, string(itemType), b)
@@ -103,6 +109,8 @@ func command(item rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
 		c.ExitCode = dialect.Number(code)
 	}
 	switch {
+	case c.Status == wire.OK && !c.ExitCode.Known: // it was still running when the turn ended
+		c.Status = wire.Unfinished
 	case c.Status == wire.OK && c.ExitCode.Value != 0:
 		c.Status = wire.Failed
 	case c.Status == wire.Failed && code.IsNull() && len(item.Get("aggregated_output").Quoted()) == 0:
@@ -164,11 +172,11 @@ func mcp(item rawjson.Value, c *wire.Call, b *dialect.Batch) {
 		return
 	}
 	c.Reason = dialect.Reason(item.Get("error")).Text()
-	if len(c.Reason) == 0 {
-		c.Reason = b.ContentText(item.Get("result").Get("content"))
-	}
 	if bytes.Contains(bytes.ToLower(c.Reason), []byte("approval")) {
 		c.Status = wire.Denied
+	}
+	if len(c.Reason) == 0 { // the tool ran, and these are its server's words
+		c.Reason = b.ContentText(item.Get("result").Get("content"))
 	}
 }
 

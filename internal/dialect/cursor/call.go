@@ -18,7 +18,10 @@ type toolCall struct {
 	parentID                   rawjson.Value
 }
 
-func toolEvent(line dialect.Line, subtype rawjson.Value, b *dialect.Batch) {
+func toolEvent(line dialect.Line, subtype rawjson.Value, b *dialect.Batch) error {
+	if !line.Get("tool_call").Present() && !line.Get("call_id").Present() {
+		return wire.ErrShape
+	}
 	t := readToolCall(line.Get("tool_call"))
 	if id := line.Get("call_id"); id.IsString() {
 		t.id = id
@@ -29,6 +32,7 @@ func toolEvent(line dialect.Line, subtype rawjson.Value, b *dialect.Batch) {
 	case "completed":
 		t.addCompletion(b)
 	}
+	return nil
 }
 
 func readToolCall(v rawjson.Value) (t toolCall) {
@@ -83,8 +87,7 @@ func (t *toolCall) describe(c *wire.Call, b *dialect.Batch) {
 func (t *toolCall) addCompletion(b *dialect.Batch) {
 	word, body := pickOutcome(t.result)
 	for step := range body.Get("conversationSteps").Elements() {
-		if inner := step.Get("toolCall"); inner.IsObject() {
-			nested := readToolCall(inner)
+		if nested := readToolCall(step.Get("toolCall")); nested.name != nil {
 			nested.isNested, nested.parentID = true, t.id
 			nested.addCompletion(b)
 		}

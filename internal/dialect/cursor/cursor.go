@@ -3,17 +3,19 @@ package cursor
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
 	"github.com/cstream/cstream/internal/emit"
 )
 
-// Dialect takes every event that no other dialect owns.
+// Dialect is the default. Claude Code has lines in the same shapes, and is asked first.
 var Dialect = &dialect.Dialect{
 	Agent:          wire.Agent{Name: "cursor", Title: "Cursor's CLI", ResultHasAllText: true, HasRunIdentity: true, StatesPrompt: true},
 	Opening:        `{"type":"system"`,
-	Owns:           func(line dialect.Line) bool { return line.Type != nil && string(line.Type) != "error" },
+	Owns:           owns,
+	Renames:        renames,
 	Parse:          parse,
 	Inspect:        inspect,
 	AppendMessage:  appendMessage,
@@ -31,6 +33,23 @@ var Dialect = &dialect.Dialect{
 	},
 }
 
+func owns(line dialect.Line) bool {
+	switch string(line.Type) {
+	case "assistant", "thinking", "tool_call", "user", "interaction_query", "retry", "connection", "result":
+		return true
+	case "system":
+		return !line.Get("tools").Present()
+	}
+	return line.Type != nil && string(line.Type) != "error" && line.Get("timestamp_ms").Present()
+}
+
+func renames(tool string) string {
+	if name, found := strings.CutSuffix(tool, "ToolCall"); found {
+		return name
+	}
+	return ""
+}
+
 func parse(line dialect.Line, b *dialect.Batch) error {
 	stamp, subtype := line.Get("timestamp_ms"), line.Get("subtype")
 	b.Line.SessionID, b.Line.Time = line.Get("session_id").Text(), dialect.UnixTime(stamp)
@@ -40,7 +59,7 @@ func parse(line dialect.Line, b *dialect.Batch) error {
 	case "thinking":
 		thinking(line, subtype.Is("completed"), stamp, b)
 	case "tool_call":
-		toolEvent(line, subtype, b)
+		return toolEvent(line, subtype, b)
 	case "user":
 		b.AddText(wire.User, readMessage(line.Get("message"), b).text)
 	case "system":

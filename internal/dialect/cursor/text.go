@@ -8,7 +8,7 @@ import (
 
 func assistant(line dialect.Line, stamp rawjson.Value, b *dialect.Batch) error {
 	m := readMessage(line.Get("message"), b)
-	if m.malformed {
+	if m.malformed || !line.Get("message").Present() {
 		return wire.ErrShape
 	}
 	b.Line.Partial = true
