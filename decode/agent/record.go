@@ -87,12 +87,16 @@ func (r *recorder) runStarted(run *dedup.Run) {
 	}
 	r.runs = slices.DeleteFunc(r.runs, func(earlier *dedup.Run) bool {
 		if earlier.Status != "" && (earlier.Status == dedup.RunUnfinished || r.lastEnd < run.Line) { // otherwise its result is on that line
-			r.relay.insert(run.Line-1, ownline.End(earlier.SessionID, &wire.Record{EndedAt: time.Now()}))
+			r.relay.insert(insert{after: run.Line - 1, text: ownline.End(earlier.SessionID, &wire.Record{EndedAt: time.Now()})})
 		}
 		return earlier.Status != ""
 	})
 	r.runs = append(r.runs, run)
-	r.relay.insert(run.Line, ownline.Start(run.SessionID, run.Agent.Name, &r.start))
+	start := insert{after: run.Line, text: ownline.Start(run.SessionID, run.Agent.Name, &r.start)}
+	if run.Agent.OneAtATime { // its later lines name no session
+		start.heading = ownline.Resume(run.SessionID)
+	}
+	r.relay.insert(start)
 }
 
 // findFolder holds the stream's word on its folder against the one that was watched.

@@ -17,9 +17,13 @@ type relay struct {
 }
 
 type insert struct {
-	after int // the number of a line of the process's own
-	text  []byte
+	after   int // the number of a line of the process's own
+	text    []byte
+	heading []byte // if set, a shared log takes it for the lines that follow
 }
+
+// A sharedLog writes a heading before its next lines, if others have written in between.
+type sharedLog interface{ SetHeading(line []byte) }
 
 // line returns a line that is still held, from its start if that is held too.
 func (r *relay) line(number int) []byte {
@@ -33,9 +37,9 @@ func (r *relay) line(number int) []byte {
 }
 
 // insert has text follow a line, unless it is too late for that. Lines come in order.
-func (r *relay) insert(after int, text []byte) {
-	if after > r.lines || after == r.lines && !r.midLine {
-		r.inserts = append(r.inserts, insert{after, text})
+func (r *relay) insert(i insert) {
+	if i.after > r.lines || i.after == r.lines && !r.midLine {
+		r.inserts = append(r.inserts, i)
 	}
 }
 
@@ -51,6 +55,11 @@ func (r *relay) flush(all bool) {
 	for len(r.inserts) > 0 {
 		if next := r.inserts[0]; next.after == r.lines {
 			joined, r.inserts = append(joined, next.text...), r.inserts[1:]
+			if log, isShared := r.log.(sharedLog); isShared && next.heading != nil {
+				r.write(joined)
+				joined = nil
+				log.SetHeading(next.heading)
+			}
 			continue
 		}
 		end := bytes.IndexByte(rest, '\n') + 1

@@ -93,18 +93,10 @@ func (s *supervisor) followRuns() {
 
 func (s *supervisor) runStarted(run *dedup.Run) {
 	s.idle, s.lingered = false, 0
-	if s.recorder == nil {
-		return
-	}
-	s.recorder.runStarted(run)
-	if log, ok := s.config.Log.(sharedLog); ok && run.Agent.OneAtATime {
-		s.relay.flush(false)
-		log.SetHeading(ownline.Resume(run.SessionID))
+	if s.recorder != nil {
+		s.recorder.runStarted(run)
 	}
 }
-
-// A sharedLog writes a heading before its next lines, if others have written in between.
-type sharedLog interface{ SetHeading(line []byte) }
 
 func (s *supervisor) runConcluded(ev *dedup.Event) {
 	s.lastRun, s.idle = ev.Run, ev.OpenRuns == 0
