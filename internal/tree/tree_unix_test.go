@@ -120,6 +120,7 @@ func TestScenes(t *testing.T) {
 		"odd names":                 {during: `echo x | tee ':(top)c' '*' >"$(printf 'd\377')"`, want: "*:>x :(top)c:>x d\xff:>x"},
 		"a FIFO":                    {before: `mkfifo c`, during: `rm a; mkfifo a d`, want: "a:pear>"},
 		"a link to a folder":        {before: `ln -s .. c`, during: `ln -sfn ../.. c`, want: "c:..>../.."},
+		"a folder becomes a link":   {before: `mkdir -p c/d; echo x >c/d/e`, during: `rm -r c; ln -s a c`, want: "c/d/e:x> c:>a"},
 		"moved out of hiding": {
 			before: `echo .env >.git/info/exclude; echo key >.env; mkdir build; echo x >build/o`, during: `mv .env c; mv build d`,
 			want: "c:(it may be .env, which git ignored and has gone, and an undo would lose that) d/o:(it may be",
