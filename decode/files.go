@@ -22,6 +22,8 @@ type Files struct {
 	// IdleTimeout, unless 0, ends the reading with ErrIdle once a pipe has kept
 	// it waiting for that long.
 	IdleTimeout time.Duration
+	// Passed, if set, is told of each .json or .log file in a folder that begins like a stream.
+	Passed func(name string)
 }
 
 // Inputs returns an input for each file. A folder means its .ndjson and .jsonl
@@ -70,11 +72,14 @@ func (f Files) folder(ctx context.Context, name string, entered map[string]bool)
 		inputs = append(inputs, failing(name, err))
 	}
 	for _, entry := range entries {
-		isStream := isStreamName(entry.Name())
+		isStream := hasExtension(entry.Name(), ".ndjson", ".jsonl")
+		path := filepath.Join(name, entry.Name())
 		if entry.Type().IsRegular() && !isStream {
+			if f.Passed != nil && hasExtension(path, ".json", ".log") && beginsLikeStream(path) {
+				f.Passed(path)
+			}
 			continue
 		}
-		path := filepath.Join(name, entry.Name())
 		info, err := os.Stat(path)
 		switch {
 		case err != nil && (isStream || !errors.Is(err, fs.ErrNotExist)):
@@ -88,9 +93,26 @@ func (f Files) folder(ctx context.Context, name string, entered map[string]bool)
 	return inputs
 }
 
-func isStreamName(name string) bool {
-	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
-	return extension == ".ndjson" || extension == ".jsonl"
+// hasExtension looks past a .gz.
+func hasExtension(name string, extensions ...string) bool {
+	return slices.Contains(extensions, filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")))
+}
+
+// beginsLikeStream reports whether an agent's event is found near the start of a file.
+func beginsLikeStream(name string) bool {
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	d := NewDecoder(io.LimitReader(file, 32<<10))
+	d.Omit = wire.OmitAll
+	for ev, err := range d.Events() {
+		if err == nil && (ev.Kind == wire.Init || ev.Kind == wire.Result) {
+			return true
+		}
+	}
+	return false
 }
 
 func failing(name string, err error) Input {

@@ -140,3 +140,15 @@ func (s *stream) noteDamage(err error) {
 		r.DamagedLines++
 	}
 }
+
+// Flaw says what went wrong around a run, whatever its Status, as in "its process exited
+// with status 7". It is empty if nothing did.
+func (r *Run) Flaw() string {
+	switch failure := r.Record.Failure(); {
+	case failure != "":
+		return "its process " + failure
+	case r.DamagedLines > 0:
+		return "its log is damaged"
+	}
+	return ""
+}

@@ -7,22 +7,25 @@ import (
 	"github.com/itchyny/gojq"
 )
 
-// fieldsOf returns the top-level keys that a query can reach in an object. It
-// fails if the query might see the object in any other way, as by counting its
-// keys or printing it. It renames each tojson that the object may reach.
-func fieldsOf(query *gojq.Query) ([]string, bool) {
-	r := reach{fields: []string{}}
+// Fields returns the top-level keys that the query is seen to read, each with the
+// strings that it is compared with. A query may reach more, as through a variable.
+func (q *Query) Fields() map[string][]string { return q.fields }
+
+// reachOf follows an object through a query, whose variables may be those of --arg.
+// It renames each tojson that the object may reach.
+func reachOf(query *gojq.Query, args map[string]string) reach {
+	r := reach{fields: map[string][]string{}, args: args}
 	r.consume(query)
-	slices.Sort(r.fields)
-	return slices.Compact(r.fields), !r.whole
+	return r
 }
 
 // A reach follows the input object through a query. Its methods take a part of
 // the query whose input may be that object, and report whether that part's
 // output may be too. Parts that cannot receive the object need no visit.
 type reach struct {
-	fields []string
-	whole  bool // the query may see all of the object
+	fields map[string][]string // as Query.Fields gives them
+	whole  bool                // the query may see more, as by counting the keys or printing them
+	args   map[string]string
 }
 
 // consume visits parts whose outputs are used in ways that are not followed.
@@ -45,10 +48,17 @@ func (r *reach) query(q *gojq.Query) bool {
 		r.consume(q.Left)
 		return r.query(q.Right)
 	case q.Op == gojq.OpPipe:
+		if next := stepsOf(q.Right)[0]; isCall(next, "IN") {
+			r.compare(q.Left, next.Term.Func.Args[0])
+		}
 		return r.query(q.Left) && r.query(q.Right)
 	case q.Op == gojq.OpComma, q.Op == gojq.OpAlt:
 		return r.either(q.Left, q.Right)
 	case slices.Contains(valueOperators, q.Op):
+		if q.Op == gojq.OpEq || q.Op == gojq.OpNe {
+			r.compare(q.Left, q.Right)
+			r.compare(q.Right, q.Left)
+		}
 		r.consume(q.Left, q.Right)
 	default:
 		r.whole = true
@@ -59,6 +69,29 @@ func (r *reach) query(q *gojq.Query) bool {
 var valueOperators = []gojq.Operator{
 	gojq.OpAdd, gojq.OpSub, gojq.OpMul, gojq.OpDiv, gojq.OpMod, gojq.OpAnd, gojq.OpOr,
 	gojq.OpEq, gojq.OpNe, gojq.OpGt, gojq.OpLt, gojq.OpGe, gojq.OpLe,
+}
+
+// compare notes the strings among values, if field is one key of the object.
+func (r *reach) compare(field, values *gojq.Query) {
+	keys, _ := pathOf(field)
+	if len(keys) != 1 {
+		return
+	}
+	t := values.Term
+	switch text, isLiteral := literalOf(values); {
+	case isLiteral:
+		r.fields[keys[0]] = append(r.fields[keys[0]], text)
+	case values.Op == gojq.OpComma:
+		r.compare(field, values.Left)
+		r.compare(field, values.Right)
+	case t == nil || len(t.SuffixList) > 0:
+	case t.Type == gojq.TermTypeQuery:
+		r.compare(field, t.Query)
+	case t.Type == gojq.TermTypeFunc && strings.HasPrefix(t.Func.Name, "$"):
+		if text, given := r.args[t.Func.Name[1:]]; given {
+			r.fields[keys[0]] = append(r.fields[keys[0]], text)
+		}
+	}
 }
 
 // either visits branches. One that is missing, as an else may be, is the identity.
@@ -87,7 +120,7 @@ func (r *reach) index(index *gojq.Index, ofObject bool) {
 	r.consume(index.Start, index.End)
 	r.interpolation(index.Str)
 	if key, ok := keyOf(index); ok && ofObject {
-		r.fields = append(r.fields, key)
+		r.fields[key] = slices.Clip(r.fields[key]) // so that it has an entry
 	} else if ofObject {
 		r.whole = true
 	}
@@ -146,6 +179,9 @@ func (r *reach) function(f *gojq.Func) bool {
 	case f.Name == "select" && len(f.Args) == 1:
 		r.consume(f.Args[0])
 		return true
+	case f.Name == "IN" && len(f.Args) == 2:
+		r.compare(f.Args[0], f.Args[1])
+		r.consume(f.Args...)
 	case len(f.Args) > 0:
 		r.whole = true
 	case f.Name == "text", f.Name == "tool": // they read the input's own JSON

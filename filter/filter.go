@@ -36,6 +36,7 @@ type Query struct {
 	options   Options
 	code      *gojq.Code
 	variables []any
+	fields    map[string][]string
 	shortcut  shortcut
 	builder   builder
 
@@ -59,7 +60,8 @@ func Compile(expr string, options Options) (*Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	q := &Query{options: options, variables: values, shortcut: analyse(tree)}
+	r := reachOf(tree, options.Args)
+	q := &Query{options: options, variables: values, fields: r.fields, shortcut: analyse(tree, r)}
 	if strings.Contains(expr, "fromdate") {
 		dates, _ := gojq.Parse(dateFunctions) // it is valid
 		tree.FuncDefs = append(dates.FuncDefs, tree.FuncDefs...)

@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/itchyny/gojq"
@@ -25,9 +26,10 @@ type shortcut struct {
 // A test is select(.key == "value").
 type test struct{ key, value string }
 
-func analyse(query *gojq.Query) (s shortcut) {
-	if fields, ok := fieldsOf(query); ok {
-		s.fields = fields
+func analyse(query *gojq.Query, r reach) (s shortcut) {
+	if !r.whole {
+		s.fields = slices.AppendSeq([]string{}, maps.Keys(r.fields))
+		slices.Sort(s.fields)
 	}
 	steps := stepsOf(query)
 	for len(steps) > 0 && isCall(steps[0], "select") {

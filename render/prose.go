@@ -3,6 +3,7 @@ package render
 import (
 	"bytes"
 	"io"
+	"slices"
 
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/escape"
@@ -19,6 +20,9 @@ type prose struct {
 	page
 	Options
 	wrap *wrapper // nil leaves long lines as they are
+
+	// label, if set, returns what opens a paragraph of a run that was not alone.
+	label func(*dedup.Run) string
 
 	drafts  map[voice]*draft
 	spare   *draft
@@ -38,8 +42,9 @@ type voice struct {
 // A draft is an open message or thought.
 type draft struct {
 	voice
-	held  []byte // not printed yet
-	begun bool   // some has been
+	held   []byte // not printed yet
+	begun  bool   // some has been
+	shared bool   // other runs were open before any was
 }
 
 // newProse shows control characters as escapes on a terminal, or if safe is set.
@@ -98,6 +103,7 @@ func (p *prose) add(v voice, text []byte, ev *dedup.Event) {
 	if p.floor == nil && ev.OpenRuns <= 1 {
 		p.floor = d
 	}
+	d.shared = d.shared || ev.OpenRuns > 1 && !d.begun
 	if ev.Revised && !d.begun {
 		d.held = d.held[:0]
 	}
@@ -123,7 +129,7 @@ func (p *prose) draftOf(v voice) *draft {
 
 func (p *prose) printHeld(d *draft) {
 	if len(d.held) > 0 {
-		p.say(d.voice, d.held)
+		p.say(d.voice, d.held, d.shared)
 		d.held, d.begun = d.held[:0], true
 	}
 }
@@ -137,7 +143,7 @@ func (p *prose) end(v voice, whole []byte) {
 	}
 	delete(p.drafts, v)
 	p.spare = d
-	rest := d.held
+	rest, shared := d.held, d.shared
 	if !d.begun && whole != nil {
 		rest = whole
 	}
@@ -146,18 +152,18 @@ func (p *prose) end(v voice, whole []byte) {
 	}
 	if p.mustWait(v.run) {
 		kept := bytes.Clone(rest)
-		p.inTurn(v.run, func() { p.finish(v, kept) })
+		p.inTurn(v.run, func() { p.finish(v, kept, shared) })
 		return
 	}
-	p.finish(v, rest)
+	p.finish(v, rest, shared)
 	if p.floor == nil {
 		p.printWaiting()
 	}
 }
 
-func (p *prose) finish(v voice, rest []byte) {
+func (p *prose) finish(v voice, rest []byte, shared bool) {
 	if len(rest) > 0 {
-		p.say(v, rest)
+		p.say(v, rest, shared)
 	}
 	if p.speaker == v {
 		p.endParagraph()
@@ -195,13 +201,16 @@ func (p *prose) printWaiting() {
 	p.waiting, p.waitingRuns = nil, map[*dedup.Run]bool{}
 }
 
-func (p *prose) say(v voice, text []byte) {
+func (p *prose) say(v voice, text []byte, shared bool) {
 	if p.speaker != v {
 		p.endParagraph()
 		p.speaker = v
 	}
 	if !p.inParagraph && p.wrap != nil {
 		p.wrap.column = 0
+	}
+	if !p.inParagraph && shared && p.label != nil {
+		text = slices.Concat([]byte(p.label(v.run)), dedup.TrimBlankLines(text))
 	}
 	p.text(text)
 }

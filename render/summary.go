@@ -14,14 +14,14 @@ import (
 )
 
 // summary closes the watching view of a run.
-func (v *watcher) summary(r *dedup.Run) {
+func (v *watcher) summary(r *dedup.Run, trouble string) {
 	const labelWidth = len("session")
 	room := v.width() - labelWidth - 4
 	label := func(name string) string { return "  " + v.paint(style.Dim, style.Pad(name, labelWidth)) + "  " }
 	row := func(name, text string) { v.line(style.Clip(label(name)+text, v.width())) }
 
 	v.endList()
-	v.line(style.Clip(v.verdict(r), v.width()))
+	v.line(style.Clip(v.verdict(r, trouble), v.width()))
 	if r.Calls > 0 {
 		row("calls", v.calls(r))
 	}
@@ -40,19 +40,22 @@ func (v *watcher) summary(r *dedup.Run) {
 	v.endList()
 }
 
-func (v *watcher) verdict(r *dedup.Run) string {
+func (v *watcher) verdict(r *dedup.Run, trouble string) string {
 	verdict, look := "Success", style.Green
-	switch r.Status {
-	case dedup.RunError:
+	but := ""
+	switch {
+	case r.Status == dedup.RunError:
 		verdict, look = "Failed", style.Red
-	case dedup.RunUnfinished:
+	case r.Status == dedup.RunUnfinished:
 		verdict, look = "Unfinished", style.Red
+	case trouble != "":
+		verdict, look, but = "Finished", style.Red, ", but "+escape.OneLine(trouble)
 	}
 	verdict = v.paint(style.Bold+";"+look, verdict)
 	if took := r.Elapsed(); took.Known {
 		verdict += " after " + style.Elapsed(took)
 	}
-	return verdict
+	return verdict + but
 }
 
 func (v *watcher) calls(r *dedup.Run) string {

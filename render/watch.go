@@ -22,9 +22,11 @@ func Watch(w io.Writer, events iter.Seq[*dedup.Event], o Options) error {
 	return show(NewWatch(w, o), events)
 }
 
-// NewWatch returns Watch as a View.
+// NewWatch returns Watch as a View. The Note of a RunEnded may say what else has gone
+// wrong, as in "the time ran out". The summary then does not speak of success.
 func NewWatch(w io.Writer, o Options) View {
 	v := &watcher{prose: newProse(w, o, true), runs: map[*dedup.Run]*watchedRun{}, timers: map[callID]*time.Timer{}}
+	v.label = tagOf
 	if o.terminal() {
 		v.wrap = new(wrapper)
 	}
@@ -98,7 +100,7 @@ func (v *watcher) Event(ev *dedup.Event) error {
 		v.under = nil
 	case dedup.RunEnded:
 		v.interrupt(run)
-		v.summary(run)
+		v.summary(run, cmp.Or(run.Flaw(), ev.Note))
 		delete(v.runs, run)
 	}
 	return v.Err
@@ -169,6 +171,10 @@ func (v *watcher) tag(ev *dedup.Event) string {
 	if ev.OpenRuns < 2 {
 		return ""
 	}
-	id, _, _ := strings.Cut(style.Clip(escape.OneLine(ev.Run.SessionID), 9), "…")
-	return v.paint(style.Dim, "["+id+"] ")
+	return v.paint(style.Dim, tagOf(ev.Run))
+}
+
+func tagOf(run *dedup.Run) string {
+	id, _, _ := strings.Cut(style.Clip(escape.OneLine(run.SessionID), 9), "…")
+	return "[" + id + "] "
 }

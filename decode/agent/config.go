@@ -52,6 +52,9 @@ type Config struct {
 	Grace time.Duration
 	// IdleTimeout, unless 0, stops it with decode.ErrIdle after that much silence.
 	IdleTimeout time.Duration
+	// Adopt makes this process, on Linux, the parent of all that the program orphans, so that
+	// the end of the context stops its daemons too. Start no other program meanwhile.
+	Adopt bool
 }
 
 // A Record says what to record. The zero value watches the git work tree around the run's
@@ -84,6 +87,14 @@ func (c *Config) dialect() *dialect.Dialect {
 		return agents.All[0]
 	}
 	return nil
+}
+
+// settings returns what an agent's arguments say of its run.
+func (c *Config) settings() dialect.Settings {
+	if d := c.dialect(); d != nil && d.Launch.Settings != nil {
+		return d.Launch.Settings(c.Args)
+	}
+	return dialect.Settings{}
 }
 
 // FullArgs returns Args with the flags that the agent lacks, or the reason why

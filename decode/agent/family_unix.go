@@ -84,12 +84,12 @@ func (f *family) sweep() {
 	}
 }
 
-// sweepMarked ends the processes that have inherited a mark in their environment.
-// It finds daemons, whose parent has gone.
-func (f *family) sweepMarked(mark string) {
-	orphans := family{process: f.process}
-	for _, pid := range processesWith(mark) {
-		orphans.add(pid)
+// mayGiveMore reports whether a pipe or terminal still has a writer, or data.
+func mayGiveMore(f *os.File) bool {
+	if info, err := f.Stat(); err != nil || info.Mode().IsRegular() {
+		return false
 	}
-	orphans.sweep()
+	polled := []unix.PollFd{{Fd: int32(f.Fd()), Events: unix.POLLIN}}
+	_, _ = unix.Poll(polled, 0) // after an error there are no events
+	return polled[0].Revents&unix.POLLHUP == 0
 }

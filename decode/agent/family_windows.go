@@ -48,8 +48,11 @@ func newFamily(process *os.Process, isAgent bool) *family {
 // findDescendants does nothing: the job holds them.
 func (f *family) findDescendants(bool) {}
 
-// sweepMarked does nothing, for the same reason.
-func (f *family) sweepMarked(string) {}
+// mayGiveMore reports whether a pipe or console may still have a writer.
+func mayGiveMore(f *os.File) bool {
+	info, err := f.Stat()
+	return err == nil && !info.Mode().IsRegular()
+}
 
 // jobOf puts a process into a job that dies with cstream. It returns 0 where
 // the system forbids that.

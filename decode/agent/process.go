@@ -19,11 +19,11 @@ const killAfter = 3 * time.Second
 
 // A Process is a running agent, or another command.
 type Process struct {
-	cmd    *exec.Cmd
-	family *family
-	mark   string // a NAME=value that only it and its descendants have
-	stream *io.PipeReader
-	input  decode.Input
+	cmd     *exec.Cmd
+	family  *family
+	orphans *orphanage // nil unless they are adopted
+	stream  *io.PipeReader
+	input   decode.Input
 
 	exited  chan struct{}
 	cleanUp sync.WaitGroup // copying stderr, and sweeping up

@@ -16,7 +16,6 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/cut"
-	"github.com/cstream/cstream/internal/dialect"
 	"github.com/cstream/cstream/internal/ownline"
 	"github.com/cstream/cstream/internal/paths"
 	"github.com/cstream/cstream/internal/tree"
@@ -43,10 +42,7 @@ type recorder struct {
 
 // newRecorder takes the first look. It never fails, since that must not stop the run.
 func newRecorder(ctx context.Context, c *Config) *recorder {
-	var settings dialect.Settings
-	if d := c.dialect(); d != nil && d.Launch.Settings != nil {
-		settings = d.Launch.Settings(c.Args)
-	}
+	settings := c.settings()
 	dir := c.inDir(cmp.Or(c.Record.Tree, settings.Dir, "."))
 	checkout := make(chan tree.Checkout, 1)
 	go func() { checkout <- tree.Describe(ctx, dir, c.Env) }()

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"runtime"
@@ -76,14 +74,12 @@ func (p *Process) spawn(c *Config, args []string) (stdout, stderr *feed.Reader, 
 	errR, errW, errErr := os.Pipe()
 	defer closeAll(outW, errW)
 	p.cmd.Dir, p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = c.Dir, c.Env, outW, errW
-	p.mark = fmt.Sprintf("CSTREAM_CHILD_%016X=1", rand.Uint64())
-	p.cmd.Env = append(p.cmd.Environ(), p.mark)
 	err = cmp.Or(outErr, errErr)
 	if err == nil {
 		err = p.connectStdin(c)
 	}
 	if err == nil {
-		err = p.run(isAgent)
+		err = p.run(isAgent, c.Adopt)
 	}
 	if err != nil {
 		closeAll(outR, errR)
@@ -112,16 +108,20 @@ func (p *Process) connectStdin(c *Config) error {
 }
 
 // run starts the command, and closes p.exited when it has exited.
-func (p *Process) run(isAgent bool) error {
+func (p *Process) run(isAgent, adopts bool) error {
 	started := make(chan error)
 	go func() {
 		// Linux sends the parent-death signal when the starting thread ends.
 		runtime.LockOSThread()
+		if adopts {
+			p.orphans = adopt()
+		}
 		if err := p.cmd.Start(); err != nil {
 			started <- err
 			return
 		}
 		p.family = newFamily(p.cmd.Process, isAgent)
+		p.orphans.reap(p.cmd.Process.Pid)
 		started <- nil
 		_ = p.cmd.Wait() // the status is in its ProcessState
 		close(p.exited)

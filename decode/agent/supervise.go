@@ -135,8 +135,9 @@ func (s *supervisor) drain(ctx context.Context) {
 	s.process.cleanUp.Wait()
 	s.failure = s.process.failure()
 	if killsDaemons(context.Cause(ctx)) {
-		s.process.family.sweepMarked(s.process.mark)
+		s.process.orphans.sweep()
 	}
+	s.process.orphans.close()
 }
 
 // waited is told of time spent waiting for the process, and of no other.
@@ -144,7 +145,7 @@ func (s *supervisor) waited(step, silence time.Duration) {
 	c := s.config
 	silent := c.IdleTimeout > 0 && silence >= c.IdleTimeout
 	switch {
-	case s.idle && c.Grace > 0:
+	case s.idle && c.Grace > 0 && !s.awaitsMessage():
 		s.lingered += step
 		if silent || s.lingered >= c.Grace {
 			s.process.stop(nil)
@@ -152,6 +153,12 @@ func (s *supervisor) waited(step, silence time.Duration) {
 	case silent:
 		s.process.stop(decode.IdleError(c.IdleTimeout))
 	}
+}
+
+// awaitsMessage reports whether the agent takes its prompts from a stdin that is still open.
+func (s *supervisor) awaitsMessage() bool {
+	c := s.config
+	return c.Prompt == "" && c.Stdin != nil && c.settings().ReadsStdin && mayGiveMore(c.Stdin)
 }
 
 // conclude adds cstream's last lines, sets what Wait returns, and returns what ends the stream.

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"bytes"
-	"iter"
 	"os"
 	"strconv"
 	"syscall"
@@ -13,7 +12,13 @@ func dieWithParent(attr *syscall.SysProcAttr, sig syscall.Signal) { attr.Pdeaths
 // childrenByParent lists the processes that can be seen.
 func childrenByParent() map[int][]int {
 	children := map[int][]int{}
-	for pid, stat := range procFiles("stat") {
+	entries, _ := os.ReadDir("/proc") // without it none can
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil {
+			continue
+		}
+		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat") // it may have gone
 		// The state and the parent follow the program's name, which is in brackets.
 		fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
 		if len(fields) < 2 {
@@ -24,31 +29,4 @@ func childrenByParent() map[int][]int {
 		}
 	}
 	return children
-}
-
-// processesWith lists the processes that began with this NAME=value in their environment.
-func processesWith(variable string) (pids []int) {
-	for pid, environ := range procFiles("environ") {
-		if bytes.Contains(environ, []byte(variable)) {
-			pids = append(pids, pid)
-		}
-	}
-	return pids
-}
-
-// procFiles yields each process's id and its file of that name.
-func procFiles(name string) iter.Seq2[int, []byte] {
-	return func(yield func(int, []byte) bool) {
-		entries, _ := os.ReadDir("/proc") // without it none can be seen
-		for _, entry := range entries {
-			pid, err := strconv.Atoi(entry.Name())
-			if err != nil {
-				continue
-			}
-			content, _ := os.ReadFile("/proc/" + entry.Name() + "/" + name) // it may have gone, or be another user's
-			if !yield(pid, content) {
-				return
-			}
-		}
-	}
 }

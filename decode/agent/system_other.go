@@ -12,9 +12,6 @@ import (
 // dieWithParent does nothing: macOS has no way to ask for it.
 func dieWithParent(*syscall.SysProcAttr, syscall.Signal) {}
 
-// processesWith finds none: only Linux shows other processes' environments as files.
-func processesWith(string) []int { return nil }
-
 // childrenByParent lists the processes that can be seen.
 func childrenByParent() map[int][]int {
 	children := map[int][]int{}

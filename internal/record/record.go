@@ -44,6 +44,11 @@ func RunFields(record func(*Maker, usage.Record) decode.Value) []string {
 	return Fields(record(new(Maker), blank))
 }
 
+// CallFields returns the names in the full record of a call.
+func CallFields() []string {
+	return Fields(new(Maker).FullCall(&dedup.Event{Call: new(dedup.Call)}))
+}
+
 // Call returns the record of an event's call.
 func (m *Maker) Call(ev *dedup.Event) decode.Value {
 	ev.Call.AddFields(&m.o)

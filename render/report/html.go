@@ -26,11 +26,11 @@ var (
 
 // HTML writes a report as one page that needs no network and no script. It has
 // the whole transcript, but unless o.Full is set, very long outputs and diffs are
-// shortened, and say so. For no runs it writes nothing.
+// shortened, and say so. For no runs and no Trouble it writes nothing.
 //
 // It returns ErrNoSteps for a record that lacks its whole Transcript.
 func HTML(w io.Writer, runs []usage.Record, o Options) error {
-	if len(runs) == 0 {
+	if len(runs) == 0 && o.Trouble == "" {
 		return nil
 	}
 	shown, err := newReport(runs, o)

@@ -20,11 +20,11 @@ const maxMarkdown = 60_000
 
 // Markdown writes a report for a pull request or a step summary. Unless o.Full is
 // set, it shortens the longest parts to fit 60,000 bytes, and then says so. It
-// ends with a blank line. For no runs it writes nothing.
+// ends with a blank line. For no runs and no Trouble it writes nothing.
 //
 // It returns ErrNoSteps for a record that lacks its whole Transcript.
 func Markdown(w io.Writer, runs []usage.Record, o Options) error {
-	if len(runs) == 0 {
+	if len(runs) == 0 && o.Trouble == "" {
 		return nil
 	}
 	shown, err := newReport(runs, o)
@@ -69,10 +69,10 @@ func (m markdown) fit() (best []byte) {
 // write works on a copy of m, so that each attempt starts afresh.
 func (m markdown) write(w io.Writer, limit int) error {
 	m.w, m.limit = bufio.NewWriter(w), limit
-	m.failedGates()
+	m.trouble()
 	if len(m.Runs) == 1 {
 		m.run(m.Runs[0], "")
-	} else {
+	} else if len(m.Runs) > 1 {
 		m.severalRuns()
 	}
 	if m.shortened {
@@ -91,16 +91,16 @@ func (m *markdown) add(block string) {
 // overflowed reports whether this attempt has failed, so that the rest can be skipped.
 func (m *markdown) overflowed() bool { return !m.full && m.size > maxMarkdown }
 
-func (m *markdown) failedGates() {
-	if len(m.FailedGates) == 0 {
+func (m *markdown) trouble() {
+	if m.Trouble == "" {
 		return
 	}
-	m.add("## ⛔ Failed a gate")
+	m.add("## ⛔ " + quoteText(m.Trouble))
 	var items []string
-	for _, message := range m.FailedGates {
+	for _, message := range m.Reasons {
 		items = append(items, "- "+codeSpan(message))
 	}
-	m.list(items, "more failure")
+	m.list(items, "more reason")
 }
 
 func (m *markdown) severalRuns() {
@@ -133,7 +133,7 @@ func (m *markdown) severalRuns() {
 func chooseRuns(runs []*run, n int) []*run {
 	var bad, good []*run
 	for _, r := range runs {
-		if r.Status == dedup.RunSuccess {
+		if r.record.Status == dedup.RunSuccess && r.record.Flaw() == "" {
 			good = append(good, r)
 		} else {
 			bad = append(bad, r)

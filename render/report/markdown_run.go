@@ -11,12 +11,16 @@ import (
 
 // run writes the sections of one run, with prefix before its verdict.
 func (m *markdown) run(r *run, prefix string) {
-	m.add("## " + r.icon + " " + prefix + r.Verdict)
+	m.add("## " + r.icon + " " + prefix + quoteText(r.Heading))
 	if r.Figures != "" {
 		m.add(quoteText(r.Figures))
 	}
 	if r.Error != "" {
 		m.block(block{outputBlock, r.Error})
+	}
+	if r.LastProse != "" {
+		m.add("**The log ends with:**")
+		m.block(block{outputBlock, r.LastProse})
 	}
 	if r.StillRunning != "" {
 		m.add("**Still running at the end:** " + codeSpan(r.StillRunning))

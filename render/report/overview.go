@@ -4,21 +4,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
 )
 
 // totals returns several runs in one line.
-func totals(records []usage.Record) string {
-	counts := map[dedup.RunStatus]int{}
-	for _, record := range records {
-		counts[record.Status]++
+func totals(runs []*run, records []usage.Record) string {
+	counts := map[string]int{}
+	for _, r := range runs {
+		counts[r.Verdict]++
 	}
 	var parts []string
-	for _, status := range []dedup.RunStatus{dedup.RunSuccess, dedup.RunError, dedup.RunUnfinished} {
-		if word, _ := verdict(status); counts[status] > 0 {
-			parts = append(parts, style.Thousands(counts[status])+" "+strings.ToLower(word))
+	for _, word := range []string{succeeded, finished, runFailed, didNotFinish} {
+		if counts[word] > 0 {
+			parts = append(parts, style.Thousands(counts[word])+" "+strings.ToLower(word))
 		}
 	}
 	sums := usage.Totals(slices.Values(records))

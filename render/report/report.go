@@ -26,15 +26,18 @@ type Options struct {
 	// transcript, which HTML always has.
 	Full bool
 	Zone *time.Location // for dates and times; nil is UTC
-	// FailedGates say which of the user's rules the runs broke. They open the report,
-	// since they overrule the agent's own verdict.
-	FailedGates []string
+	// Trouble says in a few words what went wrong that the runs do not tell, such as
+	// "the time ran out", and Reasons say more. They open the report, in which no run is then
+	// said to have succeeded.
+	Trouble string
+	Reasons []string
 }
 
 // A report is what both formats tell. Fields are exported for the template.
 type report struct {
-	Runs        []*run
-	FailedGates []string
+	Runs    []*run
+	Trouble string
+	Reasons []string
 
 	// These are shown for several runs.
 	Totals  string
@@ -45,9 +48,10 @@ type report struct {
 // the stream gave them. Its other strings are printable and short, but not escaped.
 // Fields are exported for the template.
 type run struct {
-	Number                      int
-	Status                      dedup.RunStatus
-	Verdict, Title, Model       string
+	Number int
+	verdict
+	Title, Model                string
+	LastProse                   string // what the process printed last, if the run died
 	Prompt, Error               string
 	Answer, AnswerHeading       string
 	StillRunning                string
@@ -60,7 +64,6 @@ type run struct {
 	Steps                       []step  // without the calls of subagents
 	Calls                       []*call // with them
 	Problems                    []*call
-	icon                        string
 	record                      usage.Record
 }
 
@@ -82,21 +85,26 @@ func newReport(records []usage.Record, o Options) (report, error) {
 		if record.Transcript == nil || record.Transcript.Kept < dedup.KeepSteps {
 			return p, ErrNoSteps
 		}
-		p.Runs = append(p.Runs, newRun(record, i+1, cmp.Or(o.Zone, time.UTC)))
+		p.Runs = append(p.Runs, newRun(record, i+1, o))
 	}
-	for _, message := range o.FailedGates {
-		p.FailedGates = append(p.FailedGates, label(message))
+	if o.Trouble != "" {
+		p.Trouble = label(strings.ToUpper(o.Trouble[:1]) + o.Trouble[1:])
 	}
-	p.Totals = totals(records)
+	for _, reason := range o.Reasons {
+		if !strings.EqualFold(reason, o.Trouble) {
+			p.Reasons = append(p.Reasons, label(reason))
+		}
+	}
+	p.Totals = totals(p.Runs, records)
 	p.addColumns()
 	return p, nil
 }
 
-func newRun(record usage.Record, number int, zone *time.Location) *run {
+func newRun(record usage.Record, number int, o Options) *run {
 	transcript := record.Transcript
 	r := &run{
 		Number:       number,
-		Status:       record.Status,
+		verdict:      verdictOf(record.Run, o.Trouble != ""),
 		Model:        label(record.Model),
 		Prompt:       strings.TrimSpace(record.Prompt),
 		Error:        strings.TrimSpace(record.Error),
@@ -105,7 +113,9 @@ func newRun(record usage.Record, number int, zone *time.Location) *run {
 		Files:        changedFiles(transcript),
 		record:       record,
 	}
-	r.Verdict, r.icon = verdict(record.Status)
+	if record.Status == dedup.RunUnfinished && !strings.Contains(r.Error, record.LastProse) {
+		r.LastProse = record.LastProse
+	}
 	r.Title = cmp.Or(title(r.Prompt), cmp.Or(record.Agent.Title, "Agent")+" run")
 	r.FilesHeading, r.FilesNote = aboutFiles(record.Run)
 	r.AnswerHeading, r.Answer = lastWords(transcript)
@@ -114,7 +124,7 @@ func newRun(record usage.Record, number int, zone *time.Location) *run {
 	}
 	r.addSteps(transcript.Steps)
 	if !record.StartedAt.IsZero() {
-		r.Started = record.StartedAt.In(zone).Format("2006-01-02 15:04 MST")
+		r.Started = record.StartedAt.In(cmp.Or(o.Zone, time.UTC)).Format("2006-01-02 15:04 MST")
 	}
 	atLeast := ""
 	if record.Usage.Incomplete {
@@ -128,17 +138,6 @@ func newRun(record usage.Record, number int, zone *time.Location) *run {
 	}
 	r.Figures, r.Details = r.figures(), r.details()
 	return r
-}
-
-// verdict returns what a status is called, and its icon in Markdown.
-func verdict(status dedup.RunStatus) (word, icon string) {
-	switch status {
-	case dedup.RunSuccess:
-		return "Succeeded", "✅"
-	case dedup.RunError:
-		return "Failed", "❌"
-	}
-	return "Did not finish", "⚠️"
 }
 
 // lastWords returns the answer, or else the last message, and what to call it.

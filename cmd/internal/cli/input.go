@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -68,7 +69,15 @@ func (in *input) open(ctx context.Context) error {
 func (in *input) isAgent() bool { return in.child != nil && in.child.Agent() != nil }
 
 func (in *input) openFiles(ctx context.Context) error {
-	inputs := decode.Files{Stdin: in.env.Stdin, IdleTimeout: in.flags.idleTimeout}.Inputs(ctx, in.files...)
+	var passed []string
+	inputs := decode.Files{
+		Stdin: in.env.Stdin, IdleTimeout: in.flags.idleTimeout,
+		Passed: func(name string) { passed = append(passed, name) },
+	}.Inputs(ctx, in.files...)
+	if passed = slices.DeleteFunc(passed, func(name string) bool { return slices.Contains(in.files, name) }); len(passed) > 0 {
+		in.judge.Stderr.SayCount("did not read ", len(passed), ".json or .log file", " with a stream, such as "+passed[0]+
+			"; a folder stands for its .ndjson and .jsonl files, so name the others")
+	}
 	in.decoder = &decode.Decoder{Inputs: inputs}
 	output, hasPipe := statOf(in.env.Stdout), false
 	var files []fs.FileInfo

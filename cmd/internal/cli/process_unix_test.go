@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strconv"
@@ -175,12 +176,58 @@ func TestAGateStopsTheAgentWithAllThatItStarted(t *testing.T) {
 func TestAGateStopsADaemonWhoseParentHasGone(t *testing.T) {
 	t.Parallel()
 	if runtime.GOOS != "linux" {
-		t.Skip("only Linux shows who such a process belongs to")
+		t.Skip("only Linux lets cstream adopt such a process")
 	}
-	const script = "(sleep 99 >/dev/null 2>&1 & printf $! >daemon); exec fake"
+	const script = "(env -i setsid sleep 99 >/dev/null 2>&1 & printf $! >daemon); exec fake"
 	l := start(t, "init say:hi call linger", "text", "--max-calls=0", "--", "sh", "-c", script)
 	l.end(3, "hi\n")
 	l.gone("daemon")
+}
+
+func TestAnOrphanThatExitsIsReaped(t *testing.T) {
+	t.Parallel()
+	const script = `(sleep 0.05 & printf $! >orphan); while kill -0 $(cat orphan) 2>/dev/null; do sleep 0.01; done; exec fake`
+	start(t, "init say:hi result", "text", "--", "sh", "-c", script).end(0, "hi\n")
+}
+
+func TestAGateSparesAChildThatCstreamInherited(t *testing.T) {
+	t.Parallel()
+	cmd := command(t)
+	cmd.Path, cmd.Args = must(exec.LookPath("sh")), []string{"sh", "-c", "sleep 99 >/dev/null 2>&1 & printf $! >other; exec cstream text --max-calls=0 -p x"}
+	l := startCommand(t, "init say:hi call linger", cmd)
+	l.end(3, "hi\n")
+	pid := must(strconv.Atoi(l.file("other")))
+	if stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)); strings.Contains(string(stat), ") Z ") || syscall.Kill(pid, syscall.SIGKILL) != nil {
+		t.Error("it was ended")
+	}
+}
+
+func TestAGateActsWhileTheOutputIsBlocked(t *testing.T) {
+	t.Parallel()
+	l := start(t, "init count:60000 call linger", "text", "--stop-if", `.command == "make"`, "-p", "x")
+	eventually(t, "the agent starts", func() bool { return l.file("agent") != "" })
+	l.gone("agent")
+	l.end(3, counted(60000))
+}
+
+func TestAReaderThatLeavesAQueueGives141(t *testing.T) {
+	t.Parallel()
+	l := start(t, "init count:60000 result", "text", "--max-calls=9", "-p", "x")
+	eventually(t, "the agent starts", func() bool { return l.file("agent") != "" })
+	l.gone("agent")
+	must(0, l.stdout.Close())
+	l.end(141, "")
+}
+
+func TestGraceWaitsForTheNextMessageOnStdin(t *testing.T) {
+	t.Parallel()
+	l := start(t, "init say:one result await:go init say:two result linger", "text", "--final", "--grace", "50ms", "--", "claude", "--input-format", "stream-json")
+	l.expect("one\n")
+	time.Sleep(500 * time.Millisecond) // this is the silence
+	l.touch("go")
+	l.expect("\ntwo\n")
+	must(0, l.stdin.Close())
+	l.end(0, "")
 }
 
 func TestProcessesCanShareALog(t *testing.T) {

@@ -133,6 +133,9 @@ func (s *session) run(views []loop.Handler) error {
 	}
 	if in.process != nil {
 		s.gates.Stop = stop
+		if s.gates.MayStop() {
+			s.screen.Queue() // a reader that pauses must not hold up a gate
+		}
 	}
 	in.decoder.BeforeWait = func() {
 		if s.out.Flush() != nil && !in.logWorks() {

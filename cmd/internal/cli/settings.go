@@ -34,8 +34,8 @@ func (s *session) compile() (err error) {
 	}
 	var failErr, stopErr, pricesErr error
 	s.gates = &gate.Gates{Rules: f.limits, Judge: s.judge}
-	s.gates.FailIf, failErr = s.conditions("--fail-if", f.failIf)
-	s.gates.StopIf, stopErr = s.conditions("--stop-if", f.stopIf)
+	s.gates.FailIf, failErr = s.conditions("--fail-if", f.failIf, record.CallFields)
+	s.gates.StopIf, stopErr = s.conditions("--stop-if", f.stopIf, record.CallFields)
 	if f.limits.MaxCost != nil {
 		pricesErr = s.loadPrices()
 	}
@@ -67,8 +67,9 @@ func pointAt(query string, offset int) string {
 	return "    " + before + ansi.Truncate(after, context, "…") + "\n    " + strings.Repeat(" ", ansi.StringWidth(before)) + "^"
 }
 
-// conditions refuses an empty one, which is most likely an unset variable.
-func (s *session) conditions(flag string, exprs []string) (list []gate.Condition, err error) {
+// conditions compiles those over a record with the given fields. An empty one is most
+// likely an unset variable, and is refused.
+func (s *session) conditions(flag string, exprs []string, fields func() []string) (list []gate.Condition, err error) {
 	for _, expr := range exprs {
 		if strings.TrimSpace(expr) == "" {
 			return nil, errors.New("the condition of " + flag + " is empty")
@@ -77,7 +78,11 @@ func (s *session) conditions(flag string, exprs []string) (list []gate.Condition
 		if err != nil {
 			return nil, err
 		}
-		list = append(list, gate.Condition{Text: expr, Query: query})
+		c := gate.Condition{Text: expr, Query: query}
+		if err := c.Check(fields()); err != nil {
+			return nil, fmt.Errorf("bad %s: %w", flag, err)
+		}
+		list = append(list, c)
 	}
 	return list, nil
 }
@@ -166,7 +171,7 @@ func (s *session) setTimes() (err error) {
 }
 
 func (s *session) setWhere() error {
-	where, err := s.conditions("--where", s.flags.where)
+	where, err := s.conditions("--where", s.flags.where, runFields)
 	for _, c := range where {
 		s.choice.Where = append(s.choice.Where, c.Query)
 	}

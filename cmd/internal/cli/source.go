@@ -53,6 +53,7 @@ func chooseSource(cmd *cobra.Command, env *Env, f *flags, args []string) (source
 
 func childConfig(env *Env, f *flags, program string, args []string) *agent.Config {
 	c := &agent.Config{Program: program, Args: args, Env: env.Environ, IdleTimeout: f.idleTimeout}
+	c.Adopt = env.Notify != nil // the process is ours
 	if f.graceGiven {
 		c.Grace = max(f.grace, time.Nanosecond) // 0 would be the default
 	}

@@ -27,6 +27,7 @@ type screen struct {
 	owner     *Stream // who wrote it
 	lastWrite time.Time
 	status    *status
+	queue     queue
 }
 
 // A Stream is one output. On a terminal it is safe for concurrent use.
@@ -34,11 +35,12 @@ type Stream struct {
 	Terminal bool
 	Smart    bool // a terminal that takes escape codes
 
-	screen   *screen
-	w        io.Writer
-	file     *os.File // nil if w is none
-	isStdout bool
-	broken   bool // its last line was ended for it, to make way for the other stream
+	screen    *screen
+	w         io.Writer
+	file      *os.File // nil if w is none
+	isStdout  bool
+	queuedErr error
+	broken    bool // its last line was ended for it, to make way for the other stream
 }
 
 // New returns the Console for two outputs, given $TERM.
@@ -72,6 +74,16 @@ func (s *Stream) Width() int {
 }
 
 func (s *Stream) Write(p []byte) (int, error) {
+	switch taken, err := s.screen.queue.add(s, p); {
+	case err != nil:
+		return 0, err
+	case taken:
+		return len(p), nil
+	}
+	return s.write(p)
+}
+
+func (s *Stream) write(p []byte) (int, error) {
 	if !s.Terminal || len(p) == 0 {
 		return s.w.Write(p)
 	}

@@ -1,32 +1,39 @@
 package gate
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/paths"
+	"github.com/cstream/cstream/internal/style"
 )
 
 // This file says what the gates cannot see, so that none passes in silence.
 
 // warned holds which of these have been said. Each is said once.
-type warned struct{ refusals, unrecorded, absolutePath, openEdit bool }
+type warned struct{ refusals, unrecorded, unlisted, absolutePath, openEdit bool }
 
-// warnOfLateField says so if a --stop-if reads a field that only a call's end fills in.
+// lateFields are those that only a call's end fills in.
+var lateFields = []string{"status", "error", "exit_code", "change", "lines_added", "lines_removed", "result", "output", "diff"}
+
 func (g *Gates) warnOfLateField() error {
-	if len(g.StopIf) == 0 {
-		return nil
-	}
-	lateField := regexp.MustCompile(`(?:^|[\s(|,\[])(\.(?:status|error|exit_code|change|lines_added|lines_removed|result|output|diff))\b`)
 	for _, c := range g.StopIf {
-		if found := lateField.FindStringSubmatch(c.Text); found != nil {
-			g.Judge.Stderr.Say("--stop-if sees a call as it begins, when " + found[1] + " is still null; test .tool, .path, .command or .args, or use --fail-if")
-			break
+		for _, field := range lateFields {
+			if _, reads := c.Query.Fields()[field]; reads {
+				g.Judge.Stderr.Say("--stop-if sees a call as it begins, when ." + field + " is still null; test .tool, .path, .command or .args, or use --fail-if")
+				return nil
+			}
 		}
 	}
 	return nil
+}
+
+func (g *Gates) warnOfUnlisted(run *dedup.Run) {
+	if run.UnlistedCalls > 0 && !g.warned.unlisted && (g.onCalls() || g.FailOnFailed || g.Only != nil && !run.SawDisk()) {
+		g.warned.unlisted = true
+		g.Judge.Stderr.Say(g.Judge.OfRun(run, "has a subagent that made "+style.Count(run.UnlistedCalls, "call")+" which the stream does not list, so the gates cannot vouch for it"))
+	}
 }
 
 func (g *Gates) warnOfRefusals(run *dedup.Run) {

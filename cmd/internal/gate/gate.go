@@ -11,7 +11,6 @@ import (
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/filter"
 	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
@@ -26,16 +25,13 @@ type Rules struct {
 	FailOnDenied, FailOnFailed bool
 }
 
-// A Condition is a jq expression over a call's full record.
-type Condition struct {
-	Text  string
-	Query *filter.Query
-}
-
 // Any reports whether any gate is set.
 func (r *Rules) Any() bool {
 	return r.onCalls() || r.Only != nil || r.FailOnDenied || r.FailOnFailed || r.hasBudget()
 }
+
+// MayStop reports whether any gate would stop a child.
+func (r *Rules) MayStop() bool { return r.StopIf != nil || r.MaxCalls.Known || r.hasBudget() }
 
 // onCalls reports whether any gate looks at single calls.
 func (r *Rules) onCalls() bool { return len(r.FailIf)+len(r.StopIf) > 0 || r.MaxCalls.Known }
@@ -172,6 +168,7 @@ func (g *Gates) run(r usage.Record) error {
 	g.denied, g.failed = g.denied+run.DeniedCalls, g.failed+run.FailedCalls
 	g.warnOfRefusals(run)
 	g.warnOfUnrecorded(run)
+	g.warnOfUnlisted(run)
 	return nil
 }
 

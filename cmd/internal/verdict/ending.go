@@ -26,11 +26,11 @@ func (j *Judge) Stopped(cause error) {
 	case errors.Is(cause, ErrNoOutput):
 		j.abandoned = true
 	case errors.As(cause, new(*GateError)):
-		j.note(GateStopped, Gate, "")
+		j.failProcess(Reason{GateStopped, Gate, "", briefs[GateStopped]})
 	case errors.As(cause, &signal):
-		j.note(CutOff, Signal+int(signal.Signal), "")
+		j.failProcess(Reason{CutOff, Signal + int(signal.Signal), "", briefs[CutOff]})
 	default:
-		j.fail(CutOff, TimedOut, cause.Error())
+		j.failProcess(Reason{CutOff, TimedOut, cause.Error(), "the time ran out"})
 	}
 }
 
@@ -42,10 +42,13 @@ func (j *Judge) ChildEnded(err error) {
 	switch {
 	case errors.As(err, &abort):
 		j.Stopped(abort.Cause)
-	case errors.As(err, &exit) && exit.Signal != 0:
-		j.fail(CutOff, exit.Status, "the "+j.Child+" "+exit.Error())
 	case errors.As(err, &exit):
-		j.fail(ChildFailed, exit.Status, "the "+j.Child+" "+exit.Error())
+		message := "the " + j.Child + " " + exit.Error()
+		r := Reason{ChildFailed, exit.Status, message, message}
+		if exit.Signal != 0 {
+			r.Cause = CutOff
+		}
+		j.failProcess(r)
 	}
 }
 

@@ -29,9 +29,15 @@ func (j *Judge) Event(ev *dedup.Event) {
 	switch ev.Kind {
 	case dedup.RunStarted:
 		j.input.hasRun = true
+	case dedup.RunEnded:
+		j.runTellsOfProcess = ev.Input.IsRecording && ev.Run.Record.Failure() != ""
 	case dedup.Warning:
+		what := "the agent reports an error: "
+		if ev.Run != nil { // which may yet succeed, and is judged when it ends
+			what = "warning from the agent: "
+		}
 		if j.input.warnings.Allows(MaxFaults) {
-			j.Stderr.Say(j.At(ev.Input.Name, ev.Line, "the agent reports an error: "+cmp.Or(j.Stderr.Quote(ev.Note), "it gives no message")))
+			j.Stderr.Say(j.At(ev.Input.Name, ev.Line, what+cmp.Or(j.Stderr.Quote(ev.Note), "it gives no message")))
 		}
 	case dedup.Prose:
 		j.prose(ev.Note)
@@ -67,7 +73,7 @@ func (j *Judge) endInput(name string) {
 
 func (j *Judge) noRun(message string) {
 	if j.emptyInputs.Allows(MaxVerdicts) {
-		j.fail(RunFailed, Failed, message)
+		j.failProcess(Reason{RunFailed, Failed, message, briefs[RunFailed]})
 	}
 }
 
@@ -101,7 +107,9 @@ func (j *Judge) lineError(e *decode.LineError) {
 func (j *Judge) skip(e *decode.LineError, say bool) {
 	j.skippedLine = true
 	if say {
-		j.Incomplete(j.At(e.Source, e.Line, e.Err.Error()+"; line skipped"))
+		what := e.Err.Error() + "; line skipped"
+		j.note(Incomplete, Damaged, fmt.Sprintf("%s:%d: %s", e.Source, e.Line, what)) // as a report names its runs
+		j.Stderr.Say(j.At(e.Source, e.Line, what))
 	}
 }
 

@@ -14,7 +14,8 @@ import (
 
 // How much of each kind of message is written. The rest is counted.
 const (
-	MaxVerdicts = 10  // bad runs, empty inputs and usage warnings, each
+	maxBadRuns  = 3
+	MaxVerdicts = 10  // empty inputs and each kind of warning about runs
 	MaxFaults   = 100 // an input's damaged lines and error events, and query errors
 	maxProse    = 64 << 10
 	maxReasons  = 100 // of each Cause, in a Verdict
@@ -40,19 +41,39 @@ type Judge struct {
 	abandoned   bool // reading stopped for want of an output, which is no fault of a run
 	skippedLine bool
 
+	runTellsOfProcess bool     // the last run's record says how its process failed
+	badRunMessages    []string // the first few, until it is known whether more follow
+
 	runs                                           int
 	badRuns, failedLooks, emptyInputs, queryErrors Quota
 }
 
 // note adds a Reason to the Verdict, and says nothing.
 func (j *Judge) note(cause Cause, status int, message string) {
-	if j.Lenient && (cause == RunFailed || cause == Incomplete) {
-		status = 0
+	j.add(Reason{cause, status, message, briefs[cause]})
+}
+
+func (j *Judge) add(r Reason) {
+	if j.Lenient && (r.Cause == RunFailed || r.Cause == Incomplete) {
+		r.Status = 0
 	}
-	if message == "" && j.counts[cause] > 0 || !j.counts[cause].Allows(maxReasons) {
+	if r.Message == "" && j.counts[r.Cause] > 0 || !j.counts[r.Cause].Allows(maxReasons) {
 		return
 	}
-	j.verdict.Reasons = append(j.verdict.Reasons, Reason{cause, status, j.Stderr.Mask(message)})
+	r.Message = j.Stderr.Mask(r.Message)
+	j.verdict.Reasons = append(j.verdict.Reasons, r)
+}
+
+// failProcess is fail for the way in which reading or the child has ended. A run that has a
+// record of that tells it itself, live as from its log.
+func (j *Judge) failProcess(r Reason) {
+	if j.runTellsOfProcess {
+		r.Brief = ""
+	}
+	j.add(r)
+	if r.Message != "" {
+		j.Stderr.Say(r.Message)
+	}
 }
 
 // fail is note, and says the message.
@@ -74,7 +95,7 @@ func (j *Judge) Run(run *dedup.Run) {
 		return
 	}
 	if run.Input.IsRecording && run.Events == 0 { // why the agent began no run has been said
-		j.note(RunFailed, Failed, "")
+		j.add(Reason{Cause: RunFailed, Status: Failed})
 		return
 	}
 	verdict := "is unfinished: it ended without a result"
@@ -91,10 +112,20 @@ func (j *Judge) Run(run *dedup.Run) {
 }
 
 func (j *Judge) badRun(run *dedup.Run, verdict string) {
-	j.note(RunFailed, Failed, "")
-	if !j.Lenient && j.badRuns.Allows(MaxVerdicts) {
-		j.fail(RunFailed, Failed, j.OfRun(run, verdict))
+	j.add(Reason{Cause: RunFailed, Status: Failed})
+	if !j.Lenient && j.badRuns.Allows(maxBadRuns) {
+		j.badRunMessages = append(j.badRunMessages, j.OfRun(run, verdict))
 	}
+	if !run.Input.IsRegularFile { // the next run may be long in coming
+		j.sayBadRuns()
+	}
+}
+
+func (j *Judge) sayBadRuns() {
+	for _, message := range j.badRunMessages {
+		j.Stderr.Say(message)
+	}
+	j.badRunMessages = nil
 }
 
 // Unrecorded returns the message about a run whose list of changes may lack some.
@@ -107,7 +138,7 @@ func (j *Judge) Unrecorded(run *dedup.Run) string {
 }
 
 // Lacks is Incomplete for what has been said already.
-func (j *Judge) Lacks() { j.note(Incomplete, Damaged, "") }
+func (j *Judge) Lacks() { j.add(Reason{Cause: Incomplete, Status: Damaged}) }
 
 // OfRun returns a message that starts with a run's place and name.
 func (j *Judge) OfRun(run *dedup.Run, predicate string) string {
@@ -157,15 +188,20 @@ func (j *Judge) SkippedLine() bool { return j.skippedLine }
 // Conclude counts on stderr what it has not said, and returns the Verdict.
 func (j *Judge) Conclude() Verdict {
 	s := j.Stderr
-	if j.badRuns > MaxVerdicts {
-		j.fail(RunFailed, Failed, fmt.Sprintf("%d of %d runs failed or are unfinished; cstream runs lists them all", j.badRuns, j.runs))
+	if j.badRuns > maxBadRuns {
+		s.Say(fmt.Sprintf("%d of %d runs failed or are unfinished; cstream runs lists them all", j.badRuns, j.runs))
+	} else {
+		j.sayBadRuns()
 	}
 	s.SayCount("found no run in ", j.emptyInputs.Over(MaxVerdicts), "more input", "")
 	s.SayCount("the query failed on ", j.queryErrors.Over(MaxFaults), "more value", "")
 	return j.Verdict()
 }
 
-// Verdict returns what has gone wrong so far.
+// SoFar returns what is known to have gone wrong.
+func (j *Judge) SoFar() Verdict { return j.verdict }
+
+// Verdict is SoFar, once the output has been flushed.
 func (j *Judge) Verdict() Verdict {
 	if j.Stderr.checkOutput() {
 		j.note(OutputClosed, Signal+int(syscall.SIGPIPE), "")

@@ -37,6 +37,7 @@ type Reason struct {
 	Cause   Cause
 	Status  int    // 0 if the user lets it pass
 	Message string // as stderr gave it; empty if it gave none
+	Brief   string // a few words for a heading; empty if a run tells of it
 }
 
 // A Verdict is all that went wrong, in the order it was found. A flood of one Cause
@@ -54,12 +55,24 @@ func (v Verdict) Status() int {
 	return worst.Status
 }
 
-// Messages returns those of one Cause.
-func (v Verdict) Messages(cause Cause) (messages []string) {
+// Trouble says what went wrong beside the runs' own failures, which they tell themselves:
+// the worst in a few words, as in "the time ran out", and then all messages.
+func (v Verdict) Trouble() (worst string, messages []string) {
+	cause := GateTripped + 1
 	for _, r := range v.Reasons {
-		if r.Cause == cause && r.Message != "" {
+		if r.Brief != "" && r.Cause < cause {
+			worst, cause = r.Brief, r.Cause
+		}
+		if r.Brief != "" && r.Message != "" {
 			messages = append(messages, r.Message)
 		}
 	}
-	return messages
+	return worst, messages
+}
+
+// briefs are the usual Brief of each Cause.
+var briefs = map[Cause]string{
+	CutOff: "the run was interrupted", Unusable: "a file could not be read or written", GateStopped: "a gate stopped the run",
+	Halted: "the query halted", RunFailed: "no run was found", Incomplete: "the log is damaged or incomplete",
+	QueryFailed: "a query failed", GateTripped: "failed a gate",
 }

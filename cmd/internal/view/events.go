@@ -2,61 +2,16 @@ package view
 
 import (
 	"cmp"
-	"container/list"
-	"fmt"
 	"iter"
-	"time"
 
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/render"
 )
 
 // This file holds the views that follow the events.
-
-// slowCall is how long a call runs before it gets a line in a log, where there is no
-// status line to show a test that hangs.
-const slowCall = 10 * time.Second
-
-// Watch shows a run to a person. While isStarting, the status line says so.
-func (o *Output) Watch(isStarting func() bool) loop.Handler {
-	look := o.Look
-	if !o.Stream.Smart {
-		look.SlowCall, look.Flush = slowCall, func() { _ = o.Flush() } // the next write has the error too
-	}
-	watch := render.NewWatch(o.defused(), look)
-	h := handlerOf(watch, loop.Text|loop.Details|loop.Prompts|o.thinking())
-	if look.Verbose {
-		h.Needs.Parts |= loop.Contents
-	}
-	if !o.Stream.Smart || o.Runners != (escape.Runners{}) {
-		return h
-	}
-	doing := &activity{places: map[callID]*list.Element{}}
-	h.Needs.Parts |= loop.Thinking
-	h.Start = func() error {
-		o.Stream.ShowStatus(look.Color, func(elapsed time.Duration) string { return statusLine(doing.String(), isStarting(), elapsed) })
-		return nil
-	}
-	h.Event = func(ev *dedup.Event) error {
-		doing.take(ev)
-		return watch.Event(ev)
-	}
-	return h
-}
-
-func statusLine(doing string, isStarting bool, elapsed time.Duration) string {
-	if doing == "" && isStarting {
-		doing = "starting"
-	}
-	if doing == "" {
-		return ""
-	}
-	return fmt.Sprintf("%d:%02d  %s", int(elapsed.Minutes()), int(elapsed.Seconds())%60, doing)
-}
 
 // Events prints the agent's own events, cleaned.
 func (o *Output) Events() loop.Handler {

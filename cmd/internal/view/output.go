@@ -3,6 +3,7 @@ package view
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -49,6 +50,7 @@ func (o *Output) Flush() error { return o.w.Flush() }
 // Flusher returns the handler that is to follow the views.
 func (o *Output) Flusher() loop.Handler {
 	end := func() error {
+		o.w.Fail(wordError(o.Stream.Drain()))
 		o.Stream.HideStatus()
 		return o.Flush()
 	}
@@ -79,16 +81,28 @@ type worded struct{ io.Writer }
 
 func (w worded) Write(p []byte) (int, error) {
 	n, err := w.Writer.Write(p)
-	if err != nil {
-		err = fmt.Errorf("cannot write the output: %w", verdict.WithoutPath(err))
+	return n, wordError(err)
+}
+
+func wordError(err error) error {
+	if err == nil {
+		return nil
 	}
-	return n, err
+	return fmt.Errorf("cannot write the output: %w", verdict.WithoutPath(err))
 }
 
 // A buffer is a bufio.Writer that a timer may use too.
 type buffer struct {
-	mu sync.Mutex
-	w  *bufio.Writer
+	mu  sync.Mutex
+	w   *bufio.Writer
+	err error // of a write that had seemed to work
+}
+
+// Fail has Flush return err from now on.
+func (b *buffer) Fail(err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.err = err
 }
 
 func (b *buffer) Write(p []byte) (int, error) {
@@ -106,7 +120,7 @@ func (b *buffer) WriteString(s string) (int, error) {
 func (b *buffer) Flush() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.w.Flush()
+	return cmp.Or(b.w.Flush(), b.err)
 }
 
 // needing has a view that shows calls show the changes that none accounts for too.

@@ -51,7 +51,7 @@ func (t *tracker) Track(ev *wire.Event) {
 		t.forget(string(ev.SessionID))
 	case ev.Agent != nil && !ev.Kind.IsOwn():
 		s := t.sessionOf(ev)
-		s.speech.track(ev)
+		s.track(ev)
 		t.trackRun(s, ev)
 	}
 }

@@ -1,0 +1,35 @@
+package gate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cstream/cstream/filter"
+	"github.com/cstream/cstream/internal/agents"
+)
+
+// A Condition is a jq expression over a record.
+type Condition struct {
+	Text  string
+	Query *filter.Query
+}
+
+// Check refuses a condition that would be the same for every record with these fields.
+func (c Condition) Check(fields []string) error {
+	read := c.Query.Fields()
+	for _, field := range slices.Sorted(maps.Keys(read)) {
+		if !slices.Contains(fields, field) {
+			return fmt.Errorf("the record has no field %q; it has %s", field, strings.Join(fields, ", "))
+		}
+	}
+	for _, tool := range read["tool"] {
+		for _, d := range agents.All {
+			if name := d.Renames(tool); name != "" && name != tool {
+				return fmt.Errorf(".tool is never %q: that is %s's own name for the tool that cstream calls %q", tool, d.Title, name)
+			}
+		}
+	}
+	return nil
+}

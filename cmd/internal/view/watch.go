@@ -1,0 +1,95 @@
+package view
+
+import (
+	"cmp"
+	"container/list"
+	"fmt"
+	"time"
+
+	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/render"
+)
+
+// slowCall is how long a call runs before it gets a line in a log, where there is no
+// status line to show a test that hangs.
+const slowCall = 10 * time.Second
+
+// Watch shows a run to a person. While isStarting, the status line says so. Set mayFailLate
+// if something can go wrong after a result, as with a gate or a child.
+func (o *Output) Watch(isStarting func() bool, mayFailLate func() bool) loop.Handler {
+	return withVerdict(o.watch(isStarting), o.Judge, mayFailLate)
+}
+
+func (o *Output) watch(isStarting func() bool) loop.Handler {
+	look := o.Look
+	if !o.Stream.Smart {
+		look.SlowCall, look.Flush = slowCall, func() { _ = o.Flush() } // the next write has the error too
+	}
+	watch := render.NewWatch(o.defused(), look)
+	h := handlerOf(watch, loop.Text|loop.Details|loop.Prompts|o.thinking())
+	if look.Verbose {
+		h.Needs.Parts |= loop.Contents
+	}
+	if !o.Stream.Smart || o.Runners != (escape.Runners{}) {
+		return h
+	}
+	doing := &activity{places: map[callID]*list.Element{}}
+	h.Needs.Parts |= loop.Thinking
+	h.Start = func() error {
+		o.Stream.ShowStatus(look.Color, func(elapsed time.Duration) string { return statusLine(doing.String(), isStarting(), elapsed) })
+		return nil
+	}
+	h.Event = func(ev *dedup.Event) error {
+		doing.take(ev)
+		return watch.Event(ev)
+	}
+	return h
+}
+
+func statusLine(doing string, isStarting bool, elapsed time.Duration) string {
+	if doing == "" && isStarting {
+		doing = "starting"
+	}
+	if doing == "" {
+		return ""
+	}
+	return fmt.Sprintf("%d:%02d  %s", int(elapsed.Minutes()), int(elapsed.Seconds())%60, doing)
+}
+
+// withVerdict has each run's summary tell what has gone wrong since the last. If it waits,
+// that of a success is held until the next run speaks, or else until the verdict is known.
+func withVerdict(h loop.Handler, j *verdict.Judge, waits func() bool) loop.Handler {
+	var held *dedup.Event
+	told := 0
+	release := func(v verdict.Verdict) error {
+		if held == nil {
+			return nil
+		}
+		ev := held
+		ev.Note, _ = verdict.Verdict{Reasons: v.Reasons[told:]}.Trouble()
+		held, told = nil, len(v.Reasons)
+		return h.Event(ev)
+	}
+	judged := loop.Handler{Needs: h.Needs, Start: h.Start}
+	judged.Event = func(ev *dedup.Event) error {
+		if ev.Run != nil && held != nil && ev.Run != held.Run {
+			if err := release(j.SoFar()); err != nil {
+				return err
+			}
+		}
+		if ev.Kind != dedup.RunEnded {
+			return h.Event(ev)
+		}
+		end := *ev
+		held = &end
+		if waits() && ev.Run.Status == dedup.RunSuccess {
+			return nil
+		}
+		return release(j.SoFar())
+	}
+	judged.Close = func(v verdict.Verdict) error { return cmp.Or(release(v), h.End()) }
+	return judged
+}

@@ -1,0 +1,45 @@
+package report
+
+import (
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/style"
+)
+
+// A verdict says how a run went. Fields are exported for the template.
+type verdict struct {
+	Verdict string // in a word or three
+	Heading string // with the reservation, if there is one
+	Class   string // of its colour in HTML
+	icon    string // in Markdown
+}
+
+// The words of a verdict, in the order in which they are counted.
+const (
+	succeeded    = "Succeeded"
+	finished     = "Finished" // the agent says that it succeeded, but something went wrong
+	runFailed    = "Failed"
+	didNotFinish = "Did not finish"
+)
+
+func verdictOf(r *dedup.Run, hadTrouble bool) verdict {
+	v := verdict{Verdict: succeeded, Class: "success", icon: "✅"}
+	flaw := r.Flaw()
+	switch {
+	case r.Status == dedup.RunError:
+		v = verdict{Verdict: runFailed, Class: "error", icon: "❌"}
+	case r.Status != dedup.RunSuccess:
+		v = verdict{Verdict: didNotFinish, Class: "unfinished", icon: "⚠️"}
+	case flaw != "" || hadTrouble:
+		v = verdict{Verdict: finished, Class: "unfinished", icon: "⚠️"}
+	}
+	v.Heading = v.Verdict
+	switch {
+	case v.Verdict == finished && flaw != "":
+		v.Heading += ", but " + label(flaw)
+	case r.Status == dedup.RunSuccess && r.DeniedCalls > 0:
+		v.Heading += ", with " + style.Count(r.DeniedCalls, "call") + " denied"
+	case flaw != "":
+		v.Heading += ": " + label(flaw)
+	}
+	return v
+}
