@@ -66,6 +66,13 @@ func (c *Call) Clone() *Call {
 	return &kept
 }
 
+// Brief is Clone without the arguments and the result, which may hold whole files.
+func (c *Call) Brief() *Call {
+	kept := *c
+	kept.args, kept.result, kept.evidence, kept.prior = nil, nil, nil, wire.Maybe[string]{}
+	return &kept
+}
+
 func (c *Call) ownResult() { c.result, c.evidence = bytes.Clone(c.result), bytes.Clone(c.evidence) }
 
 // Args returns the call's arguments as the agent's own JSON, or nil.
@@ -112,10 +119,11 @@ func (c *Call) inspect() wire.Contents {
 	return d.Inspect(dialect.Evidence{ID: c.ID, Tool: c.Tool, Prior: c.prior, Args: args.Parse(c.args), Result: result.Parse(evidence)})
 }
 
-// A Masker hides secrets in text, and in the strings of some JSON.
+// A Masker hides secrets in text, in the strings of some JSON, and in a file's change.
 type Masker interface {
 	String(text string) string
 	JSON(value []byte) []byte
+	Change(f wire.FileChange) wire.FileChange
 }
 
 // Masked returns a copy whose fields and methods hide the secrets that m knows. It

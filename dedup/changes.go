@@ -13,8 +13,11 @@ import (
 func (c *Call) FileChange() wire.FileChange {
 	f := c.bareChange()
 	if f.Change != "" && f.Lacks == "" {
-		contents := c.Contents()
-		f.Before, f.After, f.IsMasked = contents.Before, contents.After, c.masker != nil
+		contents := c.inspect()
+		f.Before, f.After = contents.Before, contents.After
+	}
+	if c.masker != nil {
+		f = c.masker.Change(f)
 	}
 	return f
 }
@@ -121,7 +124,7 @@ func (cs *changes) find(path string) *netFile {
 // add takes a change that came after all the others.
 func (cs *changes) add(next wire.FileChange) {
 	if f := cs.find(next.Path); f != nil {
-		f.last, f.After, f.RunID = next.Change, next.After, next.RunID
+		f.last, f.After, f.AfterKey, f.RunID = next.Change, next.After, next.AfterKey, next.RunID
 		f.AfterMode, f.Lacks = cmp.Or(next.AfterMode, f.AfterMode), cmp.Or(f.Lacks, next.Lacks)
 		return
 	}

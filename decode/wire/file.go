@@ -11,7 +11,9 @@ type FileChange struct {
 	Before, After         Maybe[string]
 	BeforeMode, AfterMode string // as git spells them, such as 100755; empty if unknown
 	Lacks                 string // why a change that was seen on disk has no content
-	IsMasked              bool   // secrets in them are hidden
+	// Where secrets in Before or After are masked, its key has the same lines with a hash of each
+	// secret in its place. A diff of the keys shows a secret that has changed.
+	BeforeKey, AfterKey string
 }
 
 // HasContent reports whether the change is known well enough to be made or undone.

@@ -43,8 +43,8 @@ func Of(f wire.FileChange) Diff {
 	if !f.HasContent() {
 		return Diff{}
 	}
-	before := side{cmp.Or(f.BeforeMode, f.AfterMode, regular), f.Before.Value}
-	after := side{cmp.Or(f.AfterMode, before.mode), f.After.Value}
+	before := side{cmp.Or(f.BeforeMode, f.AfterMode, regular), f.Before.Value, cmp.Or(f.BeforeKey, f.Before.Value)}
+	after := side{cmp.Or(f.AfterMode, before.mode), f.After.Value, cmp.Or(f.AfterKey, f.After.Value)}
 	switch {
 	case f.Change == wire.Created:
 		before = side{}
@@ -58,7 +58,10 @@ func Of(f wire.FileChange) Diff {
 }
 
 // A side is a file before or after. It has no mode where it does not exist.
-type side struct{ mode, content string }
+type side struct {
+	mode, content string
+	key           string // is compared in the place of the content, line for line
+}
 
 const regular, link = "100644", "120000"
 
@@ -81,16 +84,37 @@ func between(path string, before, after side) Diff {
 		d.Header += "old mode " + before.mode + "\nnew mode " + after.mode + "\n"
 	}
 	switch {
-	case before.content == after.content:
+	case before.key == after.key:
 	case strings.Contains(before.content, "\x00") || strings.Contains(after.content, "\x00"):
 		d.Header += "index " + blobID(before) + ".." + blobID(after) + "\nGIT binary patch\n"
 		d.Hunks, d.IsBinary = literal(after.content)+literal(before.content), true
 	default:
-		lines := compare(slices.Collect(strings.Lines(before.content)), slices.Collect(strings.Lines(after.content)))
+		lines := compare(slices.Collect(strings.Lines(before.key)), slices.Collect(strings.Lines(after.key)))
+		if before.key != before.content || after.key != after.content {
+			showContent(lines, before.content, after.content)
+		}
 		d.Header += "--- " + from + "\n+++ " + to + "\n"
 		d.Hunks, d.Added, d.Removed = hunks(lines), count(lines, added), count(lines, removed)
 	}
 	return d
+}
+
+// showContent puts the lines of the contents in the place of those of their keys.
+func showContent(lines []line, before, after string) {
+	next := func(content *string) string {
+		end := cmp.Or(strings.IndexByte(*content, '\n')+1, len(*content))
+		text := (*content)[:end]
+		*content = (*content)[end:]
+		return text
+	}
+	for i, l := range lines {
+		if l.mark != added {
+			lines[i].text = next(&before)
+		}
+		if l.mark != removed {
+			lines[i].text = next(&after)
+		}
+	}
 }
 
 // Quote quotes a path as git does with core.quotePath off.

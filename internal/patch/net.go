@@ -20,8 +20,6 @@ type File struct {
 	Unknown bool // the stream lacks its content, or does not say where the run's folder is
 	Outside bool // it is not in the run's folder, so no patch can hold it
 	Refused bool // git would refuse a patch that named it
-	// OnlySecrets is set if its Diff is empty, but may not be once it is unmasked.
-	OnlySecrets bool
 }
 
 // Net returns what runs, taken in order, did to each file, from its first known
@@ -44,9 +42,7 @@ func Net(runs ...*dedup.Run) (files []File) {
 		if !f.Unknown {
 			f.Diff = Of(change)
 		}
-		same := !f.Unknown && f.Diff == Diff{}
-		f.OnlySecrets = same && f.IsMasked && strings.Contains(f.After.Value, "***")
-		if !same || f.OnlySecrets {
+		if f.Unknown || f.Diff != (Diff{}) {
 			files = append(files, f)
 		}
 	}

@@ -40,7 +40,7 @@ func BenchmarkSource(b *testing.B) {
 		"String":    func() { m.String(text) },
 		"JSON":      func() { m.JSON(value) },
 		"Learn":     func() { m.Learn(text) },
-		"LearnJSON": func() { m.LearnJSON(value) },
+		"learnJSON": func() { m.learnJSON(value) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))

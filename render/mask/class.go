@@ -1,5 +1,10 @@
 package mask
 
+import (
+	"iter"
+	"strings"
+)
+
 // A class is a set of bytes. Each has one bit, so that classes can be joined.
 type class uint16
 
@@ -9,81 +14,97 @@ const (
 	upper
 	blank
 	quote
-	dot
-	alphanumeric
-	identifier
+	closer // may stand between a name and its separator
 	base64
 	base64URL
-	dotted      // base64URL, and the dots between the parts of a token
-	bearerToken // what HTTP allows in a bearer token
-	argument    // an argument in a shell command
-	urlUser
-	urlPassword
-	queryValue // a value in a URL's query
+	dotted   // base64URL, and the dots between the parts of a token
+	typeName // of a variable
+	userName
+	bare // may be in a value without quotes
+
+	letter       = lower | upper
+	alphanumeric = letter | digit
 )
 
 // classes holds, for each byte, the classes that it is in.
 var classes = func() (table [256]class) {
-	const (
-		digits = "0123456789"
-		small  = "abcdefghijklmnopqrstuvwxyz"
-		large  = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-		all    = digits + small + large
-	)
 	add := func(c class, members string) {
 		for i := range len(members) {
 			table[members[i]] |= c
 		}
 	}
-	add(digit, digits)
-	add(lower, small)
-	add(upper, large)
+	const words = base64 | base64URL | dotted | typeName | userName | bare
+	add(digit|words, "0123456789")
+	add(lower|words, "abcdefghijklmnopqrstuvwxyz")
+	add(upper|words, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
 	add(blank, " \t")
-	add(quote, `"'`)
-	add(dot, ".")
-	add(alphanumeric, all)
-	add(identifier, all+"_")
-	add(base64, all+"+/=")
-	add(base64URL, all+"_-")
-	add(dotted, all+"_-.")
-	add(bearerToken, all+"_-.~+/=%|")
-	add(argument, all+"_-.~+/=%:@!#$^*?")
-	add(urlUser, all+"_-.~+%@${}")
-	add(urlPassword, all+"_-.~+=%:@!#$^*&;,()[]{}|")
-	add(queryValue, all+"_-.~+/=%")
-	// A URL may hold letters of two bytes, such as é. Those of three bytes end
-	// it, or a stream would hold back the Chinese text that follows one.
+	add(quote|closer, "\"'`")
+	add(closer, `\[]*`)
+	add(base64, "+/=")
+	add(base64URL|dotted, "_-")
+	add(dotted, ".")
+	add(typeName, "_.&[]<>?:")
+	add(userName, "_-.~+%@${}")
+	add(bare, "!#$%&()*+,-./:;<=>?@[]^_{|}~")
+	// Letters of two bytes, such as é, may be in a value. Those of three end it, or a
+	// stream would hold back the Chinese text that follows one.
 	for b := 0x80; b < 0xE0; b++ {
-		table[b] |= urlUser | urlPassword
+		table[b] |= userName | bare
 	}
 	return table
 }()
 
 func (c class) has(b byte) bool { return classes[b]&c != 0 }
 
-// trimLeft returns s without the bytes of the class at its start.
-func (c class) trimLeft(s string) string {
-	for s != "" && c.has(s[0]) {
-		s = s[1:]
+// span returns how many bytes at the start of s are in the class.
+func (c class) span(s string) (n int) {
+	for n < len(s) && c.has(s[n]) {
+		n++
 	}
-	return s
+	return n
 }
 
-// trimRight returns s without the bytes of the class at its end.
-func (c class) trimRight(s string) string {
-	for s != "" && c.has(s[len(s)-1]) {
-		s = s[:len(s)-1]
-	}
-	return s
-}
-
-// suffix returns the bytes of the class that s ends with.
-func (c class) suffix(s string) string { return s[len(c.trimRight(s)):] }
-
-// occursIn reports whether s has a byte of the class.
 func (c class) occursIn(s string) bool {
 	for i := range len(s) {
 		if c.has(s[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isEdge reports whether a word of a name may start or end at i, as in API_KEY or apiKey.
+func isEdge(name string, i int) bool {
+	if i == 0 || i == len(name) || !letter.has(name[i-1]) || !letter.has(name[i]) {
+		return true
+	}
+	return upper.has(name[i]) && (lower.has(name[i-1]) || i+1 < len(name) && lower.has(name[i+1]))
+}
+
+// words yields those of a name, in small letters.
+func words(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for start, i := 0, 1; i <= len(name); i++ {
+			if isEdge(name, i) {
+				if letter.has(name[start]) && !yield(strings.ToLower(name[start:i])) {
+					return
+				}
+				start = i
+			}
+		}
+	}
+}
+
+// A wordSet has words with white space between them. It costs nothing to make.
+type wordSet string
+
+func (set wordSet) has(word string) bool {
+	for at := 0; word != ""; at++ {
+		i := strings.Index(string(set[at:]), word)
+		if i < 0 {
+			return false
+		}
+		if at += i; (at == 0 || set[at-1] <= ' ') && (at+len(word) == len(set) || set[at+len(word)] <= ' ') {
 			return true
 		}
 	}

@@ -11,8 +11,9 @@ import (
 // Record returns a copy of a run's record, and of its Transcript, with their secrets
 // masked.
 func (m *Masker) Record(r usage.Record) usage.Record {
+	m = m.in(r.Run)
 	m.Learn(r.Prompt)
-	run := m.run(r.Run, m.input(r.Input))
+	run := m.copyRun(r.Run, m.input(r.Input))
 	r.Run, r.Models, r.Transcript = &run, slices.Clone(r.Models), m.transcript(r.Transcript, &run)
 	for i := range r.Models {
 		m.strings(&r.Models[i].Model)
@@ -20,8 +21,8 @@ func (m *Masker) Record(r usage.Record) usage.Record {
 	return r
 }
 
-// run takes the copy of r's Input.
-func (m *Masker) run(r *dedup.Run, input *wire.Input) dedup.Run {
+// copyRun takes the copy of r's Input.
+func (m *Masker) copyRun(r *dedup.Run, input *wire.Input) dedup.Run {
 	run := *r
 	m.strings(&run.Model, &run.Cwd, &run.Dir, &run.Prompt, &run.Error, &run.LastProse)
 	run.Input, run.Background = input, m.list(r.Background)
@@ -30,10 +31,8 @@ func (m *Masker) run(r *dedup.Run, input *wire.Input) dedup.Run {
 		m.strings(&run.Usage.Models[i].Model)
 	}
 	run.Unsure, run.Changes = m.list(r.Unsure), slices.Clone(r.Changes)
-	for i := range run.Changes {
-		f := &run.Changes[i]
-		f.IsMasked = true
-		m.strings(&f.Path, &f.Before.Value, &f.After.Value, &f.Lacks)
+	for i, f := range run.Changes {
+		run.Changes[i] = m.Change(f)
 	}
 	if r.Record != nil {
 		record := *r.Record

@@ -20,7 +20,7 @@ const planted = "Xk9mP2vL7qRt4w"
 // structure lists the text fields that name or join things, and are never masked.
 var structure = strings.Fields(`
 	Agent.Name Agent.Title Input.Name Value.Source Member.Key Member.Value Message.ID FileChange.Change FileChange.RunID
-	FileChange.BeforeMode FileChange.AfterMode Record.Process Record.Commit Record.ForkOf
+	FileChange.BeforeKey FileChange.AfterKey FileChange.BeforeMode FileChange.AfterMode Record.Process Record.Commit Record.ForkOf
 	Run.ID Run.SessionID Run.RequestID Run.Status
 	Call.Source Call.RunID Call.SessionID Call.ID Call.ParentID Call.Tool Call.Outcome Call.Status Call.Change`)
 
@@ -90,7 +90,7 @@ func TestEveryFieldIsMaskedInACopy(t *testing.T) {
 				ev.Thought = nil
 			}
 		}
-		if leaks := fieldsWithTheSecret(m.NewStage().Add(ev)); leaks != nil {
+		if leaks := fieldsWithTheSecret(slices.Collect(m.NewStage().Add(ev))); leaks != nil {
 			t.Errorf("%v has the secret in %v", kind, leaks)
 		}
 		if !reflect.DeepEqual(ev, same) || len(fieldsWithTheSecret(ev)) < 20 {

@@ -8,31 +8,70 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// JSON masks every string of a valid JSON value, keys too, as String would mask
-// its unescaped text. All other bytes are kept, even the escapes around a
-// secret. If there are no secrets it returns value itself.
-func (m *Masker) JSON(value []byte) []byte {
+// JSON masks every string of a valid JSON value, as String would mask its unescaped text,
+// and those that its keys name as secrets. All other bytes are kept, even the escapes around
+// a secret, and so is what gives an event its structure. If there are no secrets it returns
+// value itself.
+func (m *Masker) JSON(json []byte) []byte {
 	var spans []span
 	var unescaped []byte
-	for offset, q := range jsonStrings(value) {
-		text := []byte(q)
+	var key, lastName string // lastName is as in {"name": "DB_PASSWORD", "value": "…"}
+	for offset, q := range jsonStrings(json) {
+		text := asString(q)
 		if bytes.IndexByte(q, '\\') >= 0 {
 			unescaped = q.Append(unescaped[:0])
-			text = unescaped
+			text = asString(unescaped)
+		}
+		isKey := bytes.HasPrefix(bytes.TrimLeft(json[offset+len(q)+1:], " \t\r\n"), []byte(":"))
+		if !isKey && !bytes.HasSuffix(bytes.TrimRight(json[:offset-1], " \t\r\n"), []byte(":")) {
+			key = ""
+		}
+		var found []span
+		switch {
+		case (isKey || kindKeys.has(key)) && isWords(text), !isKey && idKeys.has(key):
+		case !isKey && (m.isNamed(key, text) || key == "value" && m.isNamed(lastName, text)):
+			found = []span{{0, len(text)}}
+		default:
+			found = m.find(text)
 		}
 		inText, inQuoted := 0, 0 // the same place, with and without escapes
-		for _, secret := range m.find(asString(text)) {
+		for _, secret := range found {
 			start := inQuoted + escapedSize(q[inQuoted:], secret.start-inText)
 			inQuoted = start + escapedSize(q[start:], secret.end-secret.start)
 			inText = secret.end
 			spans = append(spans, span{offset + start, offset + inQuoted})
 		}
+		if isKey {
+			key = asString(q)
+		} else {
+			lastName = asString(q[:min(len(q), maxLookBack)])
+		}
 	}
 	if len(spans) == 0 {
-		return value
+		return json
 	}
-	return appendMasked(make([]byte, 0, len(value)), asString(value), 0, spans)
+	return []byte(replace(asString(json), spans, func(string) string { return stars }))
 }
+
+// These keys say what an event is, and join it to others.
+const (
+	kindKeys wordSet = "type subtype role status"
+	idKeys   wordSet = "session_id thread_id request_id call_id model_call_id toolCallId tool_use_id parent_tool_use_id task_id uuid"
+)
+
+// isNamed reports whether text is the secret that name says it is, and then remembers it.
+func (m *Masker) isNamed(name, text string) bool {
+	if name == "" || !(value{text: text, name: name, isLiteral: true}).isSecret() {
+		return false
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.remember(text)
+	return true
+}
+
+// learnJSON is Learn for a valid JSON value.
+func (m *Masker) learnJSON(json []byte) { m.learn(asString(json), true) }
 
 // jsonStrings yields each string of a valid JSON value, after its offset.
 func jsonStrings(value []byte) iter.Seq2[int, rawjson.Quoted] {

@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"cmp"
 	"encoding/json"
 	"testing"
 )
@@ -44,5 +45,19 @@ func TestJSONWithoutSecretsIsNotCopied(t *testing.T) {
 	got := testMasker().JSON(value)
 	if &got[0] != &value[0] || len(got) != len(value) {
 		t.Errorf("got another slice: %s", got)
+	}
+}
+
+func TestJSONHidesWhatItsKeysNameAndKeepsItsStructure(t *testing.T) {
+	for _, c := range []change{
+		{`{"password" : "sunflower","api_key":"abc\u0031\u00323xyz"}`, `{"password" : "***","api_key":"***"}`},
+		{`[{"name":"DB_PASSWORD","value":"sunflower"},{"name":"PLANT","value":"sunflower"}]`, `[{"name":"DB_PASSWORD","value":"***"},{"name":"PLANT","value":"sunflower"}]`},
+		{`{"password":["sunflower"],"fields":["password","sunflower"],"apiKeySource":"ANTHROPIC_API_KEY"}`, ""},
+		{`{"subtype":"task_notification","task_notification":"task_notification"}`, `{"subtype":"task_notification","task_notification":"***"}`},
+		{`{"session_id":"quince-7781","text":"quince-7781"}`, `{"session_id":"quince-7781","text":"***"}`},
+	} {
+		if got := string(New(nil, "task_notification", "quince-7781").JSON([]byte(c.text))); got != cmp.Or(c.want, c.text) {
+			t.Errorf("JSON(%s) = %s", c.text, got)
+		}
 	}
 }

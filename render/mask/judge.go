@@ -6,177 +6,162 @@ import (
 	"unicode/utf8"
 )
 
-// minLength is how many characters a secret value has at least.
+// minLength is how many characters a secret has at least.
 const minLength = 8
 
-var (
-	// secretWords are the words that make a name secret.
-	secretWords = []string{"key", "token", "secret", "password", "credentials"}
-	// passwordWords show that a secret name is not that of a map's key or a
-	// parser's token.
-	passwordWords = []string{"secret", "password", "credentials", "api", "auth", "access"}
-	// placeholderWords mark a value that the reader is meant to replace.
-	placeholderWords = []string{"your", "placeholder", "redacted"}
-)
-
-// isSecretName reports whether a variable's name is like API_KEY or PGPASSWORD.
-func isSecretName(name string) bool { return hasWord(name, secretWords) || endsAsCredential(name) }
-
-// hasWord reports whether one of words, which start with a small letter, is a
-// word of name in any letter case. "key" is one of API_KEY and of apiKey.
-func hasWord(name string, words []string) bool {
-	for i := range len(name) {
-		if !isWordEdge(name, i) {
-			continue
+// doubtOf judges a name, and reports whether it is that of a secret.
+func doubtOf(name string) (d doubt, isSecret bool) {
+	isPlain, isCredential := false, !lower.occursIn(name)
+	d = great
+	for word := range words(name) {
+		isSecret = isSecret && !describers.has(word)
+		for _, n := range names {
+			if word == n.word || n.joined && strings.HasSuffix(word, n.word) {
+				d, isSecret = min(d, n.doubt), n.doubt == none || !isPlain
+			}
 		}
-		for _, word := range words {
-			end := i + len(word)
-			if name[i]|0x20 == word[0] && end <= len(name) && strings.EqualFold(name[i:end], word) && isWordEdge(name, end) {
-				return true
+		isPlain, isCredential = isPlain || plainKinds.has(word), isCredential || keyKinds.has(word)
+	}
+	if isCredential {
+		d = min(d, some)
+	}
+	return d, isSecret
+}
+
+func namesSecret(s string) bool {
+	_, isSecret := doubtOf(s)
+	return isSecret
+}
+
+// A value is what stands after a name or in a context.
+type value struct {
+	text, name string
+	doubt      doubt // apart from that of its name
+	isLiteral  bool  // it cannot be a variable: it is in quotes, or follows as in NAME=value
+	isBare     bool  // it has no quotes
+	isFar      bool  // other things stand between it and its name
+	endsLine   bool
+}
+
+func (v value) isSecret() bool {
+	text := v.text
+	if utf8.RuneCountInString(text) < minLength {
+		return false
+	}
+	if v.name != "" {
+		d, isSecret := doubtOf(v.name)
+		if v.doubt = min(great, v.doubt+d); !isSecret {
+			return false
+		}
+	}
+	switch {
+	case v.doubt == great && (len(text) < 12 || !looksRandom(text)), isReference(text), isPlaceholder(text), isPath(text), strings.HasPrefix(text, "0x") && len(text) <= 18:
+		return false
+	case blank.occursIn(text):
+		return v.doubt <= some && !isSentence(text) && (v.doubt == none || len(text) >= 16)
+	case v.isBare && isCode(text) && (!v.isLiteral || namesSecret(text) || strings.ContainsAny(text, "([")):
+		return false
+	case !v.isLiteral && strings.ContainsAny(text[:1], "-=>:"): // the separator goes on
+		return false
+	case v.doubt > none && len(text) < 32 && isCamel(text) && namesSecret(text): // as in RegOpenKeyExW
+		return false
+	case looksRandom(text):
+		return true
+	case v.isFar && base64URL.span(text) == len(text) && !upper.occursIn(text): // as in hash(password, "argon2id")
+		return false
+	case v.doubt == much:
+		return letter.occursIn(text) && digit.occursIn(text) && !strings.ContainsAny(text, "-_./:,()") && (v.isLiteral || !isCamel(text))
+	case v.doubt == some && (isPlainWord(text) || !letter.occursIn(text)):
+		return false
+	case !isWords(text):
+		return true
+	case v.isLiteral:
+		return !isVariable(text) && (!lower.occursIn(v.name) || !settings.has(strings.ToLower(text)) && !strings.EqualFold(text, v.name))
+	}
+	// Bare words are data only as YAML and INI files have them.
+	return v.endsLine && !upper.occursIn(text) && !strings.Contains(text, "_") && !namesSecret(text) && !settings.has(text)
+}
+
+// isPlainWord is the rule for what is not hidden away from its name, since it may be anything.
+func isPlainWord(s string) bool { return len(s) < 16 && isWords(s) }
+
+func isWords(s string) bool { return base64URL.span(s) == len(s) && !digit.occursIn(s) }
+
+// isVariable reports whether s is the name of one, such as DB_PASSWORD.
+func isVariable(s string) bool { return !lower.occursIn(s) && strings.Contains(s, "_") }
+
+// isCamel reports whether s is a name such as Uint8Array.
+func isCamel(s string) bool {
+	return alphanumeric.span(s) == len(s) && letter.has(s[0]) && upper.occursIn(s[1:]) && lower.occursIn(s)
+}
+
+// looksRandom reports whether s changes between capitals, small letters and digits more
+// often than a name such as testRSA2048Key does.
+func looksRandom(s string) bool {
+	changes, pairs := 0, 0
+	for i := 1; i < len(s); i++ {
+		if left, right := classes[s[i-1]]&alphanumeric, classes[s[i]]&alphanumeric; left != 0 && right != 0 {
+			pairs++
+			if left != right && (left != upper || right != lower || i+2 < len(s) && lower.span(s[i:]) < 2) {
+				changes++
 			}
 		}
 	}
-	return false
+	return changes >= 4 && changes*10 > pairs*3
 }
 
-// isWordEdge reports whether a word of name may start or end at i.
-func isWordEdge(name string, i int) bool {
-	if i == 0 || i == len(name) {
-		return true
-	}
-	const letter = lower | upper
-	left, right := name[i-1], name[i]
-	if upper.has(right) && (lower.has(left) || i+1 < len(name) && lower.has(name[i+1])) {
-		return true
-	}
-	return !letter.has(left) || !letter.has(right)
-}
-
-// mayBeSecret rules out short values, numbers, paths and placeholders.
-func mayBeSecret(value string) bool {
-	return !isShort(value) && !isNumber(value) && !isPath(value) && !isReference(value) && !isPlaceholder(value)
-}
-
-func isShort(value string) bool { return utf8.RuneCountInString(value) < minLength }
-
-func isNumber(value string) bool {
-	const maxHexNumber = len("0x") + 16 // a longer one is a key
-	if strings.HasPrefix(value, "0x") && len(value) <= maxHexNumber {
-		return strings.Trim(value[2:], "0123456789abcdefABCDEF_") == ""
-	}
-	return strings.Trim(value, "0123456789+-.,_") == ""
-}
-
-// isPath reports whether value is a file's path or a URL. It is not if a part
-// looks random, since a secret in base64 may start with a slash.
-func isPath(value string) bool {
-	slash := strings.IndexAny(value, `/\`)
-	if slash < 0 || strings.Contains(value, "\n") {
-		return false
-	}
-	root, extension := value[:slash], path.Ext(value)
-	isRooted := strings.Trim(root, ".~") == "" || strings.HasSuffix(root, ":") && isWords(root)
-	hasExtension := len(extension) > 1 && len(extension) <= len(".json")
-	return (isRooted || hasExtension) && !isKeyWithSlashes(value)
-}
-
-func isKeyWithSlashes(value string) bool {
-	const awsKeyLength = 40
-	return hasRandomPart(value, "/") || len(value) >= awsKeyLength && looksRandom(strings.ReplaceAll(value, "/", ""))
-}
-
-func hasRandomPart(s, separator string) bool {
-	for s != "" {
-		part, rest, _ := strings.Cut(s, separator)
-		if looksRandom(part) {
+func isSentence(s string) bool {
+	for word := range strings.FieldsSeq(s) {
+		if isWords(word) && namesSecret(word) {
 			return true
 		}
-		s = rest
 	}
-	return false
+	return upper.has(s[0]) && !digit.occursIn(s[:strings.IndexAny(s, " \t")]) || !alphanumeric.has(s[0]) || strings.ContainsAny(s, "%=(") ||
+		strings.ContainsAny(s[len(s)-1:], ".:? ")
 }
 
-// looksRandom reports whether s is long base64 that changes between capitals,
-// small letters and digits more often than a name such as testRSA2048Key does.
-func looksRandom(s string) bool {
-	if len(s) < 16 || base64.trimLeft(s) != "" || !lower.occursIn(s) || !upper.occursIn(s) {
-		return false
+// isPath reports whether s is a file's path or a URL. A key in base64 may have slashes too.
+func isPath(s string) bool {
+	root, _, hasSlash := strings.Cut(strings.ReplaceAll(s, `\`, "/"), "/")
+	extension := strings.TrimPrefix(path.Ext(s), ".")
+	isFile := len(extension) >= 2 && len(extension) <= 4 && lower.span(extension) == len(extension) && !looksRandom(s)
+	isRooted := strings.Trim(root, ".~") == "" || strings.HasSuffix(root, ":") || strings.Contains(root, ".") && !upper.occursIn(root) && !strings.HasSuffix(s, "=")
+	return isFile || hasSlash && (isRooted || !upper.occursIn(s) && !strings.ContainsAny(s, "+=")) && (base64.span(s) < len(s) || !looksRandom(s)) && !strings.Contains(s, "\n")
+}
+
+// isReference reports whether s takes its content from elsewhere, as $KEY, ${KEY},
+// $(cat key), %KEY%, %s, {key} and <key> do.
+func isReference(s string) bool {
+	rest := s[1:]
+	switch s[0] {
+	case '$': // a hash such as $2b$10$… is no variable
+		return !digit.has(s[1%len(s)]) && !looksRandom(rest) || strings.HasPrefix(rest, "{") || strings.HasPrefix(rest, "(")
+	case '%', '{', '<', '[', '(', '!', '&', '*', '@', ':', '=', '>', '-':
+		return !looksRandom(rest) && !strings.HasPrefix(s, `{"`) || strings.HasSuffix(s, ">")
 	}
-	changes := 0
-	for i := 1; i < len(s); i++ {
-		startsWord := upper.has(s[i-1]) && lower.has(s[i])
-		if classes[s[i]] != classes[s[i-1]] && !startsWord {
-			changes++
+	return strings.Contains(s, "${") || strings.Contains(s, "{{") || strings.Contains(s, "#{") || strings.Contains(s, "%s")
+}
+
+// isPlaceholder reports whether s is like your-api-key, xxxxxxxx or sk-....
+func isPlaceholder(s string) bool {
+	for word := range words(s) {
+		if placeholders.has(word) && !(digit|blank).occursIn(s) || word == "required" {
+			return true
 		}
 	}
-	return changes*4 > len(s)
+	return strings.Contains(strings.ToLower(s), "xxxxxx") || strings.Contains(s, stars) || strings.Contains(s, "...") || strings.Contains(s, "…")
 }
 
-// isReference reports whether value takes its content from elsewhere, as $KEY,
-// ${KEY}, $(cat key), %KEY%, %s, {key} and <key> do.
-func isReference(value string) bool {
-	if strings.Contains(value, "${") && strings.Contains(value, "}") {
+// isCode reports whether a value without quotes is an expression: a call, an index, a field or a name.
+func isCode(s string) bool {
+	name := s[:dotted.span(s)]
+	if strings.HasSuffix(s, "()") || letter.has(s[0]) && upper.occursIn(name) && namesSecret(name) {
 		return true
 	}
-	switch value[0] {
-	case '$':
-		// A password hash such as $2b$10$… is no variable.
-		name := value[1:]
-		return isWords(name) || !lower.occursIn(name) || name[0] == '(' || name[0] == '{'
-	case '%':
-		return isWords(value[1:]) || strings.HasPrefix(value, "%(") || strings.HasSuffix(value, "%")
-	case '{':
-		return strings.HasPrefix(value, "{{") || strings.HasSuffix(value, "}") && !quote.occursIn(value)
-	case '<':
-		return isWords(value[1:]) || strings.HasSuffix(value, ">")
+	if rest := s[len(name):]; rest != "" {
+		// Passwords such as Tr(ub4dor&3 have a bracket too, but symbols that no call has.
+		isCall := strings.ContainsAny(rest[:1], "([{<)]:?>") && (!strings.ContainsAny(rest, "#@^~$&!%") || !digit.occursIn(rest) || strings.Contains(name, "."))
+		return isCall && !looksRandom(name) || !digit.occursIn(s) && !strings.ContainsAny(rest, "#@^~$!%") && !looksRandom(s)
 	}
-	return false
+	return !looksRandom(s) && !digit.has(s[0]) && (strings.Contains(s, ".") && !digit.has(s[len(s)-1]) || isCamel(s) && !digit.has(s[len(s)-1]) || isVariable(s))
 }
-
-// isPlaceholder reports whether value is like your-api-key, xxxxxxxx or sk-....
-func isPlaceholder(value string) bool {
-	return strings.Trim(value, "xX-_. ") == "" || strings.Contains(value, stars) || strings.HasSuffix(value, "...") ||
-		isWords(value) && !blank.occursIn(value) && hasWord(value, placeholderWords)
-}
-
-// isWords reports whether value reads as words or a name: it has no digits,
-// no symbols such as ! or @, and no random mix of capitals and small letters.
-func isWords(value string) bool {
-	humps := 0
-	for i := range len(value) {
-		b := value[i]
-		if b < utf8.RuneSelf && !(lower | upper).has(b) && strings.IndexByte(" _-.,:/'", b) < 0 {
-			return false
-		}
-		if i > 0 && upper.has(b) && lower.has(value[i-1]) {
-			humps++
-		}
-	}
-	return humps < 3 || humps*5 < len(value)
-}
-
-// isCode reports whether a value without quotes is an expression: a call, an
-// index, a field, a literal or one of a list of arguments.
-func isCode(value string) bool {
-	value = strings.TrimLeft(value, "&*!-")
-	rest := identifier.trimLeft(value)
-	isField := false
-	for len(rest) > 1 && rest[0] == '.' && identifier.has(rest[1]) && !digit.has(rest[1]) {
-		isField, rest = true, identifier.trimLeft(rest[1:])
-	}
-	name := value[:len(value)-len(rest)]
-	if hasRandomPart(name, ".") {
-		return false
-	}
-	if rest == "," || rest != "" && isBracket(rest[0]) && strings.TrimRight(rest, ",:([{}])") != rest {
-		return true
-	}
-	// Passwords such as john.doe1990 and Xk9(2mP$ have digits, as few names do.
-	if digit.occursIn(name) {
-		return false
-	}
-	return isField || rest != "" && (isBracket(rest[0]) || quote.has(rest[0]) || rest[0] == '`') ||
-		strings.HasPrefix(rest, "->") || strings.HasPrefix(rest, "::")
-}
-
-func isBracket(b byte) bool { return strings.IndexByte("([{}])", b) >= 0 }

@@ -1,53 +1,91 @@
 package mask
 
 import (
+	"hash/maphash"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
-// maxEntry limits the length of an entry in the trie, and with it the work at
-// each byte of a text. A longer secret is kept as several entries, whose
-// matches touch and so become one ***.
+// memory holds the secrets that are known by value.
+type memory struct {
+	mu     sync.Mutex
+	seed   maphash.Seed
+	values trie
+	named  map[naming]bool
+	index  *index
+}
+
+// A naming says that a run has named a value. With no run, the value is a secret in all.
+type naming struct {
+	value *entry
+	run   string
+}
+
+// An entry marks the end of a value in the trie. It is not empty, so each has its own address.
+type entry struct{ size int }
+
+// maxEntry limits the work at each byte of a text. A longer secret is kept as several
+// entries, whose matches touch and so become one ***.
 const maxEntry = 1024
 
-// remember has a copy of secret masked from now on.
-func (m *Masker) remember(secret string) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for secret != "" {
-		size := len(secret)
+// remember has a value that was named hidden elsewhere too, unless it could be anything else.
+func (m *Masker) remember(value string) {
+	if !isPlainWord(value) {
+		m.add(value)
+	}
+}
+
+func (m *Masker) add(value string) {
+	if utf8.RuneCountInString(value) < minLength {
+		return
+	}
+	for value != "" {
+		size := len(value)
 		if size > maxEntry {
 			size = maxEntry / 2
-			for size < maxEntry/2+utf8.UTFMax && !utf8.RuneStart(secret[size]) {
-				size++
-			}
 		}
-		m.starts.add(secret)
-		m.known.add(secret[:size])
-		secret = secret[size:]
+		m.index.all.add(value)
+		m.named[naming{m.values.add(value[:size]), m.run}] = true
+		value = value[size:]
 	}
+}
+
+// knownAt returns the end of the longest known value that starts at i, or 0.
+func (m *Masker) knownAt(s *scanner, i int) (end int) {
+	for t := &m.values; len(t.children) > 0; {
+		child := strings.IndexByte(t.firsts, s.at(i))
+		if child < 0 || !s.has(i, t.children[child].text) {
+			break
+		}
+		t = t.children[child]
+		i += len(t.text)
+		if t.entry != nil && (m.run == "" || m.named[naming{t.entry, ""}] || m.named[naming{t.entry, m.run}]) {
+			end = i
+		}
+	}
+	return end
 }
 
 // A trie is a set of strings, as a radix tree. Adding or finding a string takes
 // time in proportion to its length, however many others there are.
 type trie struct {
 	text     string // what this node adds to the text of its ancestors
-	isEntry  bool
+	entry    *entry // nil unless a string ends here
 	firsts   string // the first byte of each child's text
 	children []*trie
 }
 
-func (t *trie) add(entry string) {
-	for entry != "" {
-		i := strings.IndexByte(t.firsts, entry[0])
+func (t *trie) add(text string) *entry {
+	for rest := text; rest != ""; {
+		i := strings.IndexByte(t.firsts, rest[0])
 		if i < 0 {
-			t.firsts += strings.Clone(entry[:1])
-			t.children = append(t.children, &trie{text: strings.Clone(entry), isEntry: true})
-			return
+			i, t.firsts = len(t.firsts), t.firsts+strings.Clone(rest[:1])
+			t.children = append(t.children, &trie{text: strings.Clone(rest)})
 		}
 		t = t.children[i]
 		shared := 0
-		for shared < min(len(entry), len(t.text)) && entry[shared] == t.text[shared] {
+		for shared < min(len(rest), len(t.text)) && rest[shared] == t.text[shared] {
 			shared++
 		}
 		if shared < len(t.text) {
@@ -55,23 +93,10 @@ func (t *trie) add(entry string) {
 			tail.text = t.text[shared:]
 			*t = trie{text: t.text[:shared], firsts: tail.text[:1], children: []*trie{&tail}}
 		}
-		entry = entry[shared:]
+		rest = rest[shared:]
 	}
-	t.isEntry = true
-}
-
-// match returns the end of the longest entry that starts at i, or 0.
-func (t *trie) match(in *input, i int) (end int) {
-	for len(t.children) > 0 && !in.endsAt(i) {
-		child := strings.IndexByte(t.firsts, in.text[i])
-		if child < 0 || !in.has(i, t.children[child].text) {
-			break
-		}
-		t = t.children[child]
-		i += len(t.text)
-		if t.isEntry {
-			end = i
-		}
+	if t.entry == nil {
+		t.entry = &entry{len(text)}
 	}
-	return end
+	return t.entry
 }

@@ -1,14 +1,19 @@
 // Package mask replaces the secrets in text with ***.
 //
-// It knows some secrets by their shape, such as a GitHub token, and others by
-// their value, which it takes from the environment or learns from lines such as
-// NAME=value. This lowers the risk of a leak and is no guarantee.
+// It hides a token of a known shape, and a value that follows the name of a secret, as in
+// DB_PASSWORD=value. From then on it hides that value wherever it stands, unless it is a
+// plain word. This lowers the risk of a leak and is no guarantee.
 package mask
 
 import (
+	"fmt"
+	"hash/maphash"
+	"slices"
 	"strings"
-	"sync"
 	"unsafe"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // stars is what stands in the place of a secret.
@@ -17,63 +22,124 @@ const stars = "***"
 // A Masker finds and replaces secrets. Make one with New. It is safe for
 // concurrent use.
 type Masker struct {
-	mu     sync.RWMutex
-	known  trie   // the secrets that are known by value
-	starts filter // how those begin, and how every shape and label begins
+	*memory
+	run string // if set, it knows only what that run has named, and what holds for all
 }
 
 // New returns a Masker for an environment, as os.Environ gives it, and for
 // values that are known to be secret. Those under 8 characters are ignored.
 func New(environ []string, secrets ...string) *Masker {
-	m := new(Masker)
-	for _, shape := range shapes {
-		m.starts.add(shape.prefix)
-	}
-	for _, start := range otherStarts {
-		m.starts.add(start)
-	}
+	m := &Masker{memory: &memory{seed: maphash.MakeSeed(), index: newIndex(), named: map[naming]bool{}}}
 	for _, variable := range environ {
-		name, value, _ := strings.Cut(variable, "=")
-		value = strings.TrimSpace(value)
-		if isSecretName(name) && mayBeSecret(value) {
-			m.remember(value)
+		name, text, _ := strings.Cut(variable, "=")
+		text = strings.TrimSpace(text)
+		if !m.isNamed(name, text) && strings.Contains(text, "://") {
+			m.Learn(text)
 		}
 	}
 	for _, secret := range secrets {
-		if !isShort(secret) {
-			m.remember(secret)
-		}
+		m.add(secret)
 	}
 	return m
 }
 
-// String returns text with *** for each secret. Secrets that touch or overlap
-// become one ***. If there are none it returns text and does not allocate.
+// Learn remembers the values that text names as secrets.
+func (m *Masker) Learn(text string) { m.learn(text, false) }
+
+func (m *Masker) learn(text string, isEscaped bool) {
+	s, x := scanner{masker: m, text: text, isEscaped: isEscaped}, m.index
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for at := x.teaches.next(text, 0); at < len(text); at = x.teaches.next(text, at+1) {
+		for _, r := range x.rules[text[at]|0x20] {
+			if r.isShape || !s.hasFolded(at, r.start) {
+				continue
+			}
+			if isEscaped && hasRareEscape(text[at:min(at+maxGap, len(text))]) {
+				s.text, s.isEscaped = rawjson.Quoted(text).String(), false
+				s.scan()
+				return
+			}
+			r.try(&s, at)
+		}
+	}
+}
+
+// hasRareEscape reports whether JSON writes a sign in a way that the rules cannot read, as some
+// encoders do. They can read \n, \t and \".
+func hasRareEscape(json string) bool {
+	for i := 1; i < len(json)-2; i++ {
+		if json[i-1] == '\\' && (json[i] == '/' || json[i:i+3] == "u00") {
+			return true
+		}
+	}
+	return false
+}
+
+// String returns text with *** for each secret, and learns from it on the way. Secrets that
+// touch or overlap become one ***.
 func (m *Masker) String(text string) string {
-	spans := m.find(text)
+	return replace(text, m.find(text), func(string) string { return stars })
+}
+
+// Change masks a file's change. A secret that has changed still makes its line differ.
+func (m *Masker) Change(f wire.FileChange) wire.FileChange {
+	both := func(text string) (masked, key string) {
+		spans := m.find(text)
+		if len(spans) > 0 {
+			key = replace(text, spans, func(secret string) string { return fmt.Sprint(maphash.String(m.seed, secret)) })
+		}
+		return replace(text, spans, func(string) string { return stars }), key
+	}
+	f.Path, f.Lacks = m.String(f.Path), m.String(f.Lacks)
+	f.Before.Value, f.BeforeKey = both(f.Before.Value)
+	f.After.Value, f.AfterKey = both(f.After.Value)
+	return f
+}
+
+// find returns where the secrets are in a whole text, in order and apart.
+func (m *Masker) find(text string) []span {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	first := m.index.all.next(text, 0)
+	if first+len("://:x@") > len(text) { // that is the shortest
+		return nil
+	}
+	s := scanner{masker: m, text: text, resume: first}
+	s.scan()
+	return merge(s.spans)
+}
+
+func merge(spans []span) []span {
+	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	merged := spans[:0]
+	for _, next := range spans {
+		if last := len(merged) - 1; last >= 0 && next.start <= merged[last].end {
+			merged[last].end = max(merged[last].end, next.end)
+		} else {
+			merged = append(merged, next)
+		}
+	}
+	return merged
+}
+
+func replace(text string, spans []span, with func(secret string) string) string {
 	if len(spans) == 0 {
 		return text
 	}
-	return asString(appendMasked(make([]byte, 0, len(text)), text, 0, spans))
-}
-
-// find returns where the secrets are in a whole text.
-func (m *Masker) find(text string) []span {
-	var f finder
-	return f.find(m, input{text: text, complete: true}, nil)
-}
-
-// appendMasked appends text[from:] to dst, with stars in place of each span.
-func appendMasked(dst []byte, text string, from int, spans []span) []byte {
+	var b strings.Builder
+	from := 0
 	for _, secret := range spans {
-		dst = append(dst, text[from:secret.start]...)
-		dst = append(dst, stars...)
+		b.WriteString(text[from:secret.start])
+		b.WriteString(with(text[secret.start:secret.end]))
 		from = secret.end
 	}
-	return append(dst, text[from:]...)
+	b.WriteString(text[from:])
+	return b.String()
 }
 
 // asString returns b without a copy. The string is valid until b changes.
-func asString(b []byte) string {
-	return unsafe.String(unsafe.SliceData(b), len(b))
-}
+func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// asBytes returns s without a copy, to be read only.
+func asBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }

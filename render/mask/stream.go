@@ -4,28 +4,37 @@ package mask
 // results of Add and End, joined, equal String of the whole. It holds text back
 // only while that may yet turn out to be a secret.
 //
-// A secret that is learned meanwhile is masked in the text not yet returned.
 // A Stream is for one goroutine at a time.
 type Stream struct {
-	masker *Masker
-	finder finder
-	text   []byte // the text held back, after a little that the finder looks back at
-	spans  []span
-	out    []byte
+	scanner scanner
+	text    []byte // from a little before where the scanner is to resume
+	shown   int    // how much of that has been returned
+	hiding  bool   // the last thing returned was a secret
+	retry   int    // the length of text at which a long wait is worth another scan
+	out     []byte
 }
 
 // NewStream returns a Stream at the start of a text.
-func (m *Masker) NewStream() *Stream { return &Stream{masker: m} }
+func (m *Masker) NewStream() *Stream { return &Stream{scanner: scanner{masker: m}} }
 
 // Add takes the next piece and returns what can be shown now. The result is on
 // loan until the next call. Add keeps no reference to piece.
 func (s *Stream) Add(piece []byte) []byte {
-	s.text = append(s.text, piece...)
-	s.advance(input{text: asString(s.text)})
-	done := s.finder.pos - maxLookBack
-	if done > 0 {
+	if s.text = append(s.text, piece...); len(s.text) < s.retry {
+		return nil
+	}
+	s.advance(true)
+	sc := &s.scanner
+	if done := min(sc.resume, s.shown) - maxLookBack; done > 4*maxLookBack {
 		s.text = append(s.text[:0], s.text[done:]...)
-		s.finder.shift(done)
+		s.shown, sc.resume, sc.long = s.shown-done, sc.resume-done, span{sc.long.start - done, sc.long.end - done}
+		for i := range sc.spans {
+			sc.spans[i] = span{sc.spans[i].start - done, sc.spans[i].end - done}
+		}
+	}
+	s.retry = 0
+	if waiting := len(s.text) - sc.resume; waiting > 8<<10 {
+		s.retry = len(s.text) + waiting/8
 	}
 	return s.out
 }
@@ -33,19 +42,32 @@ func (s *Stream) Add(piece []byte) []byte {
 // End returns the rest of the text, on loan until the next call. The Stream is
 // then at the start of a new text.
 func (s *Stream) End() []byte {
-	s.advance(input{text: asString(s.text), complete: true})
-	s.text, s.finder = s.text[:0], finder{}
+	s.advance(false)
+	*s = Stream{scanner: scanner{masker: s.scanner.masker}, text: s.text[:0], out: s.out}
 	return s.out
 }
 
 // advance sets s.out to the masked form of the text that can be decided now.
-func (s *Stream) advance(in input) {
-	from, wasHiding := s.finder.pos, s.finder.hiding
-	s.spans = s.finder.find(s.masker, in, s.spans[:0])
-	spans := s.spans
-	if wasHiding && len(spans) > 0 && spans[0].start == from {
-		// This is the rest of a secret whose stars have been returned already.
-		from, spans = spans[0].end, spans[1:]
+func (s *Stream) advance(isOpen bool) {
+	sc := &s.scanner
+	sc.text, sc.isOpen, s.out = asString(s.text), isOpen, s.out[:0]
+	sc.masker.mu.Lock()
+	sc.scan()
+	sc.masker.mu.Unlock()
+	show := func(end int) {
+		if end > s.shown {
+			s.out, s.shown, s.hiding = append(s.out, s.text[s.shown:end]...), end, false
+		}
 	}
-	s.out = appendMasked(s.out[:0], in.text[:s.finder.pos], from, spans)
+	spans := merge(sc.spans)
+	for ; len(spans) > 0 && spans[0].start <= sc.hold; spans = spans[1:] {
+		if show(spans[0].start); spans[0].end > s.shown {
+			if !s.hiding {
+				s.out = append(s.out, stars...)
+			}
+			s.shown, s.hiding = spans[0].end, true
+		}
+	}
+	show(sc.hold)
+	sc.spans = append(sc.spans[:0], spans...)
 }

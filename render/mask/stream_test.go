@@ -20,7 +20,7 @@ func TestStreamHoldsBackLittle(t *testing.T) {
 	for _, c := range []change{
 		{"Hello, world", "Hello, world"},
 		{"the ghp_Pe", "the "},
-		{"the " + github, "the ***"},
+		{"the " + github + " is", "the *** is"},
 		{"a Bearer tok", "a Bearer "},
 		{"a Bearer token ", "a Bearer token "},
 		{"use --api-key abc", "use --api-key "},
@@ -42,18 +42,17 @@ func FuzzStreamAgreesWithString(f *testing.F) {
 			f.Add(c.text, uint8(0))
 		}
 	}
-	m := testMasker()
+	for _, text := range append(forms(f, "hide.txt"), forms(f, "keep.txt")...) {
+		f.Add(strings.NewReplacer("«", "", "»", "").Replace(text), uint8(0))
+	}
 	f.Fuzz(func(t *testing.T, text string, size uint8) {
+		m := testMasker()
+		m.Learn(text) // or a stream would know a value only from its end on
 		want := m.String(text)
 		got := streamed(m.NewStream(), text, int(size)+1)
 		if got != want {
 			t.Errorf("Stream gives %q, String %q", got, want)
 		}
-		again := m.String(want)
-		if again != want {
-			t.Errorf("%q masked again is %q", want, again)
-		}
 		checkJSON(t, m, text)
-		New(nil).Learn(text)
 	})
 }

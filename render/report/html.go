@@ -42,12 +42,15 @@ func HTML(w io.Writer, runs []usage.Record, o Options) error {
 	if !o.Full {
 		limit = blockLimit(p.Runs)
 	}
+	buffered := bufio.NewWriter(w)
+	stars := &starWatch{Writer: buffered}
 	messages := newMessageRenderer()
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"message":   func(text string) (template.HTML, error) { return messageHTML(messages, text) },
 		"code":      func(b block) template.HTML { return blockHTML(b, limit) },
 		"output":    func(text string) block { return block{outputBlock, text} },
 		"several":   func() bool { return len(runs) > 1 },
+		"masked":    func() bool { return o.Masked && stars.seen },
 		"printable": escape.Printable,
 		"count":     style.Count,
 		"isLong":    isLong,
@@ -55,8 +58,7 @@ func HTML(w io.Writer, runs []usage.Record, o Options) error {
 	if err != nil {
 		return err
 	}
-	buffered := bufio.NewWriter(w)
-	err = t.Execute(buffered, p)
+	err = t.Execute(stars, p)
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func Markdown(w io.Writer, runs []usage.Record, o Options) error {
 	if err != nil {
 		return err
 	}
-	page := markdown{report: shown, full: o.Full}
+	page := markdown{report: shown, full: o.Full, masked: o.Masked}
 	if o.Full {
 		return page.write(w, math.MaxInt)
 	}
@@ -42,9 +42,9 @@ func Markdown(w io.Writer, runs []usage.Record, o Options) error {
 // A markdown is a report in that format, and the state of one attempt to write it.
 type markdown struct {
 	report
-	full bool
+	full, masked bool
 
-	w         *bufio.Writer
+	w         starWatch
 	limit     int // about how many bytes one part may have; it also caps their number
 	size      int
 	shortened bool
@@ -68,23 +68,26 @@ func (m markdown) fit() (best []byte) {
 
 // write works on a copy of m, so that each attempt starts afresh.
 func (m markdown) write(w io.Writer, limit int) error {
-	m.w, m.limit = bufio.NewWriter(w), limit
+	buffered := bufio.NewWriter(w)
+	m.w, m.limit = starWatch{Writer: buffered}, limit
 	m.trouble()
 	if len(m.Runs) == 1 {
 		m.run(m.Runs[0], "")
 	} else if len(m.Runs) > 1 {
 		m.severalRuns()
 	}
+	if m.masked && m.w.seen {
+		m.add("_`***` stands for a secret that cstream has hidden._")
+	}
 	if m.shortened {
 		m.add("_Shortened to fit 60,000 characters. `cstream report --full` has everything._")
 	}
-	return m.w.Flush()
+	return buffered.Flush()
 }
 
 // add writes one block. An error is kept by the writer until it is flushed.
 func (m *markdown) add(block string) {
-	_, _ = m.w.WriteString(block)
-	_, _ = m.w.WriteString("\n\n")
+	_, _ = m.w.Write([]byte(block + "\n\n"))
 	m.size += len(block) + 2
 }
 

@@ -6,9 +6,11 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -31,6 +33,19 @@ type Options struct {
 	// said to have succeeded.
 	Trouble string
 	Reasons []string
+	// Masked says that the runs have been. A page with *** in it then says what that means.
+	Masked bool
+}
+
+// A starWatch notes whether a page has had a masked secret so far.
+type starWatch struct {
+	io.Writer
+	seen bool
+}
+
+func (w *starWatch) Write(p []byte) (int, error) {
+	w.seen = w.seen || bytes.Contains(p, []byte("***")) || bytes.Contains(p, []byte(`\*\*\*`))
+	return w.Writer.Write(p)
 }
 
 // A report is what both formats tell. Fields are exported for the template.
@@ -182,9 +197,6 @@ func changedFiles(t *dedup.Transcript) (files []file) {
 		}
 		if f.Change == wire.Modified && f.BeforeMode != f.AfterMode && f.BeforeMode != "" {
 			note += ", mode " + f.BeforeMode + " to " + f.AfterMode
-		}
-		if f.OnlySecrets {
-			note += ", any change is in masked secrets"
 		}
 		files = append(files, file{label(f.Path), note, f.Added, f.Removed, block{diffBlock, f.Text()}})
 	}

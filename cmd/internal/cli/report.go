@@ -30,7 +30,7 @@ one file with the whole transcript.` + inputHelp,
 	}
 	cmd.RunE = runner(env, f, func(s *session) ([]loop.Handler, error) {
 		chooser, err := s.chooseRuns(nil)
-		return []loop.Handler{chooser, s.withOutputs(s.out.Report(f.formatOf(&format), full)), view.WarnOfMissingTokens(s.judge)}, err
+		return []loop.Handler{chooser, s.forPeople(s.out.Report(f.formatOf(&format), full)), view.WarnOfMissingTokens(s.judge)}, err
 	})
 	format.register(cmd, cmd.Flags(), "format", "write as `FORMAT`, one of", "markdown", "html")
 	cmd.Flags().BoolVar(&full, "full", false, "write the whole transcript, and cut nothing short")

@@ -93,15 +93,8 @@ func (s *session) forPeople(h loop.Handler) loop.Handler {
 	if s.masker == nil {
 		return h
 	}
-	h.Needs.Secrets = h.Needs.Secrets || s.flags.redact.has("always")
+	h.Needs.Secrets = true
 	return loop.Masked(s.masker, h)
-}
-
-// withOutputs is forPeople for a view that shows what commands printed, so that it is
-// worth reading every file in the stream for secrets.
-func (s *session) withOutputs(h loop.Handler) loop.Handler {
-	h.Needs.Secrets = s.masker != nil
-	return s.forPeople(h)
 }
 
 // exact masks a view only if the user asks for that.

@@ -80,5 +80,9 @@ func (s *session) inFormat(format view.Format, h loop.Handler) loop.Handler {
 	if format == view.JSON || format == view.CSV {
 		return s.exact(h)
 	}
-	return s.forPeople(h)
+	h = s.forPeople(h)
+	if h.Needs.Keep == 0 && !s.flags.redact.has("always") { // it shows nothing that a run read or said
+		h.Needs.Secrets = false
+	}
+	return h
 }

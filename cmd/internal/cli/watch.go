@@ -45,7 +45,7 @@ run as it goes: the text, a line for each tool call, and a summary. With --json 
 		err := s.loadPrices()
 		s.out.Look.Verbose = verbose
 		mayFailLate := func() bool { return s.in.child != nil || s.gates.Any() || f.timeout > 0 || f.idleTimeout > 0 }
-		return []loop.Handler{s.withOutputs(s.out.Watch(s.in.isStarting, mayFailLate)), view.WarnOfRevisions(s.judge)}, err
+		return []loop.Handler{s.forPeople(s.out.Watch(s.in.isStarting, mayFailLate)), view.WarnOfRevisions(s.judge)}, err
 	})
 	set := cmd.Flags()
 	set.BoolVar(&verbose, "verbose", false, "show each edit's diff and each command's output")

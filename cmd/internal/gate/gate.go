@@ -79,6 +79,7 @@ func (g *Gates) Handlers(ctx context.Context) []loop.Handler {
 	calls.Needs.ToTheEnd = true // no gate passes on what it has not read
 	if g.onCalls() {
 		calls.Needs.Parts, calls.Needs.Disk = loop.Details, g.FailIf != nil
+		calls.Needs.Secrets = g.Judge.Stderr.Masker != nil // its message quotes the call
 		if g.mentions("diff") {
 			calls.Needs.Parts |= loop.Contents
 		}
@@ -144,7 +145,7 @@ func (g *Gates) stop(ev *dedup.Event, message string) {
 }
 
 func (g *Gates) record(ev *dedup.Event, message string) {
-	if g.DeferTrips {
+	if g.DeferTrips || ev.Input.IsRegularFile { // where the run may yet name a secret that is in it
 		g.kept[ev.Run.Number] = append(g.kept[ev.Run.Number], trip{ev.Line, message})
 		return
 	}

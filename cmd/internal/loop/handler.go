@@ -78,21 +78,19 @@ func Masked(m *mask.Masker, h Handler) Handler {
 	masked := h
 	if h.Event != nil {
 		stage := m.NewStage()
-		ignoresEnds := h.Needs.Kinds != nil && !slices.Contains(h.Needs.Kinds, dedup.RunEnded)
-		if ignoresEnds {
+		stage.Brief = !h.Needs.Parts.Has(Contents)
+		if h.Needs.Kinds != nil {
 			masked.Needs.Kinds = append(slices.Clone(h.Needs.Kinds), dedup.RunEnded)
 		}
-		masked.Event = func(ev *dedup.Event) error {
-			if ignoresEnds && ev.Kind == dedup.RunEnded {
-				stage.Forget(ev.Run)
-				return nil
-			}
-			for _, ev := range stage.Add(ev) {
-				if err := h.Event(ev); err != nil {
-					return err
+		masked.Event = func(ev *dedup.Event) (err error) {
+			for ev := range stage.Add(ev) {
+				if h.Needs.Kinds == nil || slices.Contains(h.Needs.Kinds, ev.Kind) {
+					if err = h.Event(ev); err != nil {
+						break
+					}
 				}
 			}
-			return nil
+			return err
 		}
 	}
 	if h.Run != nil {

@@ -65,7 +65,7 @@ func (s *Stderr) Mask(text string) string {
 	if s.Masker == nil {
 		return text
 	}
-	s.Masker.Learn(text)
+	s.Masker.Learn(text) // a value may stand before its name too
 	return s.Masker.String(text)
 }
 

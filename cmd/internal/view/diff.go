@@ -79,8 +79,6 @@ func leaveOut(file patch.File, j *verdict.Judge) bool {
 		j.Incomplete("left out " + file.Path + ", since " + file.Lacks)
 	case file.Unknown:
 		j.Incomplete("left out " + file.Path + ", since the stream does not show its content before and after, or its folder")
-	case file.OnlySecrets:
-		j.Stderr.Say("left out " + file.Path + ", in which only masked text may differ")
 	default:
 		return false
 	}

@@ -107,7 +107,7 @@ func (o *Output) Report(format Format, full bool) loop.Handler {
 			if !o.IsFile { // a step's summary is a file, and no runner reads commands there
 				w = o.defused()
 			}
-			options := report.Options{Full: full, Zone: o.Tables.Zone}
+			options := report.Options{Full: full, Zone: o.Tables.Zone, Masked: o.Judge.Stderr.Masker != nil}
 			options.Trouble, options.Reasons = v.Trouble()
 			if format == HTML {
 				return report.HTML(w, runs, options)
