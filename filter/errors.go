@@ -69,6 +69,9 @@ func parse(expr string) (*gojq.Query, error) {
 func compileError(expr string, err error) error {
 	_, name, undefined := strings.Cut(err.Error(), " not defined: ")
 	name, _, _ = strings.Cut(name, "/")
+	if name == "keys_unsorted" {
+		err = errors.New("there is no keys_unsorted, since keys are always sorted; use keys, or tool.name for the name of a tool call")
+	}
 	if undefined {
 		use := regexp.MustCompile(`(?:^|[^\w.$"])(` + regexp.QuoteMeta(name) + `)\b`)
 		if at := use.FindStringSubmatchIndex(expr); at != nil {

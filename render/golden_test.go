@@ -122,7 +122,7 @@ var views = map[string]view{
 			if ev.Kind != dedup.CallEnded {
 				return decode.Value{}, false
 			}
-			return new(record.Maker).FullCall(ev), true
+			return new(record.Maker).Call(ev, record.HeavyFields), true
 		})
 	}),
 	"changed-json": valuesView(func(e stream) iter.Seq[decode.Value] {

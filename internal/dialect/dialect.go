@@ -76,7 +76,9 @@ type Launch struct {
 	Args func(args []string, prompted bool) ([]string, error)
 	// Settings, if set, reads what the arguments say of the run.
 	Settings func(args []string) Settings
-	Hint     string // what to check if it prints nothing
+	// SchemaFlag, if set, takes the JSON Schema of an object that the answer is to be.
+	SchemaFlag string
+	Hint       string // what to check if it prints nothing
 }
 
 // Settings are what an agent's arguments say of its run. What they do not say is empty.

@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -18,8 +19,9 @@ import (
 type Printer struct {
 	W               io.Writer
 	Terminal, Color bool
-	Compact         bool // do not indent, even on a terminal
-	Joined          bool // put no newline after each
+	Compact         bool   // do not indent, even on a terminal
+	Indent          string // if set, indent by this anywhere
+	Joined          bool   // put no newline after each
 }
 
 // Text writes a bare string: exactly into a pipe, and printable on a terminal.
@@ -35,7 +37,7 @@ func (p *Printer) Text(text string) error {
 // JSON writes a value, which must be valid and compact.
 func (p *Printer) JSON(value []byte) error {
 	out := sink.Sink{W: p.W}
-	if p.Terminal || p.Color {
+	if p.Terminal || p.Color || p.Indent != "" {
 		p.pretty(&out, value)
 	} else {
 		out.Write(value)
@@ -54,13 +56,13 @@ func (p *Printer) ending() string {
 // pretty goes token by token. A query can build a value of any depth, so there
 // is no recursion.
 func (p *Printer) pretty(out *sink.Sink, value []byte) {
-	indent := p.Terminal && !p.Compact
+	indent := (p.Terminal || p.Indent != "") && !p.Compact
 	depth := 0
 	newline := func() string {
 		if !indent {
 			return ""
 		}
-		return "\n" + strings.Repeat("  ", depth)
+		return "\n" + strings.Repeat(cmp.Or(p.Indent, "  "), depth)
 	}
 	var s scan.Scanner
 	for len(value) > 0 {

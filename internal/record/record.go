@@ -5,6 +5,9 @@ package record
 
 import (
 	"iter"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
@@ -46,28 +49,40 @@ func RunFields(record func(*Maker, usage.Record) decode.Value) []string {
 
 // CallFields returns the names in the full record of a call.
 func CallFields() []string {
-	return Fields(new(Maker).FullCall(&dedup.Event{Call: new(dedup.Call)}))
+	return Fields(new(Maker).Call(&dedup.Event{Call: new(dedup.Call)}, HeavyFields))
 }
 
-// Call returns the record of an event's call.
-func (m *Maker) Call(ev *dedup.Event) decode.Value {
-	ev.Call.AddFields(&m.o)
-	return m.end(ev.Call.Source, ev.Line)
-}
+// HeavyFields are those of a call that hold whole files.
+var HeavyFields = []string{"args", "result", "output", "diff"}
 
-// FullCall is Call with the fields that hold whole files.
-func (m *Maker) FullCall(ev *dedup.Event) decode.Value {
+// Call returns the record of an event's call, with some of the HeavyFields.
+func (m *Maker) Call(ev *dedup.Event, heavy []string) decode.Value {
 	c := ev.Call
 	c.AddFields(&m.o)
-	m.o.JSON("args", c.Args())
-	m.o.JSON("result", c.Result())
-	if output := c.Contents().Output; output.Known {
-		m.o.String("output", output.Value)
-	} else {
-		m.o.Text("output", "")
+	for _, field := range heavy {
+		switch field {
+		case "args":
+			m.o.JSON(field, c.Args())
+		case "result":
+			m.o.JSON(field, c.Result())
+		case "output":
+			if output := c.Contents().Output; output.Known {
+				m.o.String(field, output.Value)
+			} else {
+				m.o.Text(field, "")
+			}
+		case "diff":
+			m.o.Text(field, patch.Of(c.FileChange()).String())
+		}
 	}
-	m.o.Text("diff", patch.Of(c.FileChange()).String())
 	return m.end(c.Source, ev.Line)
+}
+
+// HeavyFieldsIn returns those that the text of a query names.
+func HeavyFieldsIn(query string) []string {
+	return slices.DeleteFunc(slices.Clone(HeavyFields), func(field string) bool {
+		return !strings.Contains(query, field) || !regexp.MustCompile(`\.`+field+`\b|"`+field+`"|[{,]\s*`+field+`\s*[,}:]`).MatchString(query)
+	})
 }
 
 // ChangedFile returns the record of `tools --changed`.

@@ -18,7 +18,7 @@ func joinFlags(root *cobra.Command, args []string) []string {
 	for len(args) > 0 && args[0] != "--" {
 		arg, size := args[0], 1
 		switch {
-		case (arg == "--arg" || arg == "--argjson") && len(args) > 2:
+		case slices.Contains([]string{"--arg", "--argjson", "--rawfile", "--slurpfile"}, arg) && len(args) > 2:
 			joined, size = append(joined, arg+"="+args[1]+pairSeparator+args[2]), 3
 		case len(args) > 1 && strings.HasPrefix(arg, "--") && takesValue(root, arg[2:]):
 			joined, size = append(joined, args[:2]...), 2

@@ -103,6 +103,7 @@ func NewCommand(env *Env) *cobra.Command {
 	root.SetFlagErrorFunc(f.flagError)
 	root.SetUsageFunc(writeUsage)
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return f.settle(cmd) }
+	root.SetHelpCommand(helpCommand(root))
 	f.register(root)
 	root.AddCommand(textCommand(env, f), toolsCommand(env, f), usageCommand(env, f), runsCommand(env, f), diffCommand(env, f), reportCommand(env, f))
 	return root

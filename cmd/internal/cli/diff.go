@@ -17,7 +17,7 @@ func diffCommand(env *Env, f *flags) *cobra.Command {
 		Use:   "diff [INPUT]",
 		Short: "Print the run's changes as one patch",
 		Long: `Print the net change of each file, as a patch for git apply. If cstream started
-the agent, that is all that changed on disk, and otherwise the agent's own edits.` + inputHelp +
+the agent, that is all that changed on disk, and otherwise the agent's own edits.` +
 			fieldsHelp("With --json or -q, a file's record has", record.Fields(new(record.Maker).Diff(patch.File{}))),
 		Example: `  cstream diff run.ndjson
   cstream diff --stat run.ndjson

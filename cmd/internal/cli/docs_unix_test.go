@@ -85,13 +85,26 @@ func TestTheDocsShowWhatTheirCommandsPrint(t *testing.T) {
 func TestTheActionsRecipe(t *testing.T) {
 	t.Parallel()
 	job := codeBlocks(data("../docs/recipes.md"), "yaml")[0]
-	script := "git update-ref refs/remotes/origin/main HEAD; git -c user.name=a -c user.email=a@example.com commit -qam change\ngh() { cat \"$5\"; }\n"
-	for _, step := range regexp.MustCompile(`run: \|\n((?: {10}.*\n)+)`).FindAllStringSubmatch(job, -1) {
-		script += "(\n" + step[1] + ")\necho status $?\n"
-	}
-	got := shell(t, script+"cat summary\n", "GITHUB_BASE_REF=main", "RUNNER_TEMP=.", "GITHUB_STEP_SUMMARY=summary")
-	if !regexp.MustCompile(`(?s)status 3\n(## . Failed a gate.*The tests pass.*)status 0\n## . Failed a gate.*115,072 tokens`).MatchString(got) {
+	steps := regexp.MustCompile(`run: \|\n((?: {10}.*\n)+)`).FindAllStringSubmatch(job, -1)
+	// The stand-in tells of an edit, and this script makes it.
+	const before = `cp cart/cart.go "$RUNNER_TEMP/fixed"; echo old > cart/cart.go; git add cart; git commit -qam old; git clone -q --bare . "$RUNNER_TEMP/origin"
+		git clone -q "$RUNNER_TEMP/origin" "$RUNNER_TEMP/second"; gh() { head -n 1 "$6"; }
+		printf '#!/bin/sh\ncp "$RUNNER_TEMP/fixed" cart/cart.go; exec fake' > "$RUNNER_TEMP/agent"; chmod +x "$RUNNER_TEMP/agent"; set -e`
+	script := before + "\n(" + steps[0][1] + ") >/dev/null; cd $RUNNER_TEMP/second\n" + steps[1][1] +
+		"grep changed= ../outputs; git -C ../origin show fix-7:cart/cart.go | cmp - ../fixed"
+	temp := t.TempDir()
+	got := shell(t, script, "RUNNER_TEMP="+temp, "CSTREAM_AGENT="+temp+"/agent", "GITHUB_RUN_ID=7", "GITHUB_STEP_SUMMARY="+temp+"/summary",
+		"GITHUB_OUTPUT="+temp+"/outputs", "EMAIL=a@example.com", "GIT_AUTHOR_NAME=a", "GIT_COMMITTER_NAME=a")
+	if got != "## ✅ Succeeded, with 1 call denied\nchanged=[\"cart/cart.go\"]\n" {
 		t.Errorf("the steps print:\n%s", got)
+	}
+}
+
+func TestHelpFitsAScreen(t *testing.T) {
+	for _, page := range strings.Fields("'' text tools usage runs diff report input output queries gates job status") {
+		if lines := strings.Count(shell(t, "cstream help "+strings.Trim(page, "'")), "\n"); lines < 5 || lines > 50 {
+			t.Errorf("the help on %s has %d lines", page, lines)
+		}
 	}
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/cstream/cstream/cmd/internal/gate"
 	"github.com/cstream/cstream/cmd/internal/view"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/filter"
 	"github.com/cstream/cstream/internal/agents"
 )
 
@@ -27,10 +26,10 @@ type flags struct {
 	color, redact choice
 	prices        string
 
-	query    string
-	hasQuery bool
-	jq       filter.Options
-	values   view.Values // less its query
+	queryFlags
+
+	report, patch string
+	github        bool
 
 	failOn         choice
 	failIf, stopIf []string
@@ -53,29 +52,24 @@ func (f *flags) register(root *cobra.Command) {
 	set.StringVar(&f.tree, "tree", "", "record what changes in `DIR`, which stands for the run's folder; none turns that off")
 	set.Func("grace", "stop the agent once it has outlived its result by this `DURATION` (default 10s)", setDuration(&f.grace))
 	set.Func("idle-timeout", "give up after this `DURATION` without input, such as 20m", setDuration(&f.idleTimeout))
-	group(set, inputFlags)
+	group(set, "input")
 
 	set.BoolVar(&f.values.JSON, "json", false, "print JSON, one value a line")
 	f.color.register(root, set, "color", "colour the output: `WHEN` is", "auto", "always", "never")
 	f.redact.register(root, set, "redact", "mask secrets; auto does so in what is for people. `WHEN` is", "auto", "always", "never")
 	set.StringVar(&f.prices, "prices", "", "read dollars per million tokens from this JSON `FILE` (default $CSTREAM_PRICES)")
 	complete(root, "prices", cobra.FixedCompletions([]string{"json"}, cobra.ShellCompDirectiveFilterFileExt))
-	group(set, outputFlags)
+	group(set, "output")
 
-	set.StringVarP(&f.query, "query", "q", "", "run a jq `EXPR` on each event or record")
-	set.BoolVarP(&f.values.Raw, "raw-output", "r", false, "print strings bare, also with --json")
-	set.BoolVarP(&f.values.Compact, "compact-output", "c", false, "do not indent JSON on a terminal")
-	set.BoolVarP(&f.values.Joined, "join-output", "j", false, "like -r, with no newline after each output")
-	set.BoolVarP(&f.jq.NullInput, "null-input", "n", false, "run the query once, on null; it may call input and inputs")
-	set.BoolVarP(&f.jq.Slurp, "slurp", "s", false, "run the query once, on an array of everything")
-	set.BoolVarP(&f.values.ExitStatus, "exit-status", "e", false, "exit 3 if the last output is false or null, or there is none")
-	f.jq.Args, f.jq.JSONArgs = pairs{}, pairs{}
-	set.Var(pairs(f.jq.Args), "arg", "set $NAME to a string: `NAME VALUE`")
-	set.Var(pairs(f.jq.JSONArgs), "argjson", "set $NAME to JSON: `NAME VALUE`")
-	group(set, queryFlags)
+	f.registerQuery(set)
+
+	set.StringVar(&f.report, "report", "", "also write the report to `FILE`: HTML if its name ends in .html, and else Markdown")
+	set.StringVar(&f.patch, "patch", "", "also write the changes to `FILE`, as cstream diff prints them")
+	set.BoolVar(&f.github, "github", false, "in GitHub Actions, also write the step's summary, its errors and its outputs")
+	group(set, "job")
 
 	f.failOn.isList = true
-	f.failOn.register(root, set, "fail-on", "exit 3 on such tool calls, or (none) exit 0 on bad runs; `LIST` has any of", "denied", "failed", "none")
+	f.failOn.register(root, set, "fail-on", "exit 3 if a call was denied, or failed; none is for reading old logs, and lets failed runs and damaged lines exit 0. `LIST` has any of", "denied", "failed", "none")
 	set.StringArrayVar(&f.failIf, "fail-if", nil, "exit 3 if this jq `EXPR` is true of a call when it ends")
 	set.StringArrayVar(&f.stopIf, "stop-if", nil, "stop the agent and exit 3 if this jq `EXPR` is true of a call when it begins")
 	set.Func("only", "exit 3 if a file changed that this `GLOB` does not allow; it repeats, and ! excludes", func(glob string) error {
@@ -83,25 +77,22 @@ func (f *flags) register(root *cobra.Command) {
 		return gate.CheckGlob(glob)
 	})
 	set.Func("max-calls", "stop the agent and exit 3 if a run begins more than `N` calls", setCount(&f.limits.MaxCalls, 0))
-	set.Func("max-tokens", "exit 3 if the runs used more than `N` tokens, or that is unknown", setCount(&f.limits.MaxTokens, 0))
-	set.Func("max-cost", "exit 3 if the runs cost more than `USD` dollars, or that is unknown", setDollars(&f.limits.MaxCost))
+	set.Func("max-tokens", "afterwards, exit 3 if the runs used more than `N` tokens, or that is unknown", setCount(&f.limits.MaxTokens, 0))
+	set.Func("max-cost", "afterwards, exit 3 if the runs cost more than `USD` dollars, or that is unknown", setDollars(&f.limits.MaxCost))
 	set.Func("timeout", "stop the agent and exit 124 after this `DURATION` in all", setDuration(&f.timeout))
-	group(set, gateFlags)
+	group(set, "gates")
 
 	completeNothing(root, "prompt", "query", "arg", "argjson", "grace", "idle-timeout", "fail-if", "stop-if", "max-calls", "max-tokens", "max-cost", "timeout")
 }
 
 // registerChoosing adds the flags of the views that have a row or a part for each run.
-// Call it after the view's own flags have been added.
 func (f *flags) registerChoosing(cmd *cobra.Command) {
 	set := cmd.Flags()
-	group(set, outputFlags)
 	set.StringVar(&f.since, "since", "", "only runs from this `TIME` on: a date, an RFC 3339 time, or an age such as 90m or 7d")
 	set.StringVar(&f.until, "until", "", "only runs up to this `TIME`; a date includes its day")
 	set.StringArrayVar(&f.where, "where", nil, "only runs of whose record, as in cstream runs, this jq `EXPR` is true")
 	set.StringVar(&f.sort, "sort", "", "put the largest or latest of this `FIELD` first")
 	set.Func("top", "keep only the first `N`", setCount(&f.top, 1))
-	group(set, choosingFlags)
 	completeNothing(cmd, "since", "until", "where", "top")
 	complete(cmd, "sort", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return runFields(), cobra.ShellCompDirectiveNoFileComp
@@ -125,17 +116,21 @@ func completeNothing(cmd *cobra.Command, names ...string) {
 // settle checks the flags against each other, and works out what they imply.
 func (f *flags) settle(cmd *cobra.Command) error {
 	given := cmd.Flags().Changed
-	f.graceGiven, f.hasQuery = given("grace"), given("query")
-	if !f.hasQuery && (f.values.Raw || f.values.Joined || f.values.ExitStatus || f.jq.NullInput || f.jq.Slurp) {
-		f.values.JSON, f.hasQuery = true, true // as in jq, the query is "." unless one is given
+	if err := f.settleQuery(given); err != nil {
+		return err
 	}
-	f.values.JSON = f.values.JSON || !f.hasQuery && (f.values.Compact || f.verbatim)
+	f.graceGiven = given("grace")
+	f.values.JSON = f.values.JSON || !f.hasQuery && f.verbatim
 	f.limits.FailOnDenied, f.limits.FailOnFailed = f.failOn.has("denied"), f.failOn.has("failed")
 	switch {
 	case given("log") && (f.log == "" || f.log == "-"):
 		return errors.New("--log needs the name of a file, or of a folder with / at its end")
 	case f.verbatim && (f.limits.Any() || len(f.failIf)+len(f.stopIf) > 0):
 		return errors.New("--verbatim does not look at runs or tool calls, so --fail-on and the gates cannot judge them")
+	case given("report") && (f.report == "" || f.report == "-"), given("patch") && (f.patch == "" || f.patch == "-"):
+		return errors.New("--report and --patch need the name of a file; for stdout there are cstream report and cstream diff")
+	case f.verbatim && f.hasJob():
+		return errors.New("--verbatim does not look at runs, so it does not go with --report, --patch or --github")
 	case f.verbatim && f.redact.has("always"):
 		return errors.New("--verbatim keeps deltas, across which a secret cannot be masked; use --json --redact always")
 	case given("tree") && f.tree == "":
@@ -145,6 +140,8 @@ func (f *flags) settle(cmd *cobra.Command) error {
 	}
 	return nil
 }
+
+func (f *flags) hasJob() bool { return f.report != "" || f.patch != "" || f.github }
 
 func (f *flags) ranking() choose.Ranking { return choose.Ranking{Field: f.sort, Top: int(f.top.Value)} }
 

@@ -63,7 +63,7 @@ func TestAFourthAgentIsOneEntryInAList(t *testing.T) {
 		"report":                          "**Agent:** Wren",
 		"-q .song":                        "Built.\n",
 		"--help":                          "Codex or Wren",
-		"text --help":                     "codex, wren or",
+		"help input":                      "codex, wren or",
 	} {
 		if got := onText(stream, strings.Fields(args)...); got.status != 0 || got.stderr != "" || !strings.Contains(got.stdout, want) {
 			t.Errorf("%s: got %+v, want %q", args, got, want)

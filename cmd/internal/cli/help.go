@@ -1,8 +1,9 @@
 package cli
 
 import (
-	"cmp"
+	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -12,52 +13,42 @@ import (
 	"github.com/cstream/cstream/internal/style"
 )
 
-const inputHelp = `
-
-INPUT is one of:
-
-    (nothing), or -         standard input
-    FILE...                 saved streams, gzipped or not, and folders of them
-    -p TEXT [-- FLAG...]    the agent, started on that prompt
-    -- COMMAND [ARG...]     any command that prints the stream`
-
 // fieldsHelp lists the fields of a view's record.
 func fieldsHelp(lead string, fields []string) string {
-	list := ansi.Wordwrap(strings.Join(fields, ", "), 76, "")
-	return "\n\n" + lead + ":\n\n    " + strings.ReplaceAll(list, "\n", "\n    ")
+	list := ansi.Wordwrap(strings.Join(fields, ", "), 92, "")
+	return "\n\n" + lead + ":\n    " + strings.ReplaceAll(list, "\n", "\n    ")
 }
 
-// The groups of flags, in the order of the help.
-const (
-	inputFlags    = "Input"
-	outputFlags   = "Output"
-	queryFlags    = "Queries"
-	gateFlags     = "Gates"
-	choosingFlags = "Choosing runs"
-	otherFlags    = "Other"
-)
+// topicKey is that of the annotation which says on what page of the help a flag is.
+const topicKey = "topic"
 
-// These are the keys of annotations.
-const (
-	groupKey     = "group"      // of a flag
-	noRecordsKey = "no-records" // of a command that refuses --json and queries
-)
-
-// group puts each flag of set that is in no group yet into the named one.
-func group(set *pflag.FlagSet, name string) {
+// group puts each flag of set that has no topic yet on the named one's page.
+func group(set *pflag.FlagSet, topic string) {
 	set.SortFlags = false
 	set.VisitAll(func(f *pflag.Flag) {
 		if f.Annotations == nil {
-			f.Annotations = map[string][]string{groupKey: {name}}
+			f.Annotations = map[string][]string{topicKey: {topic}}
 		}
 	})
 }
 
-// writeUsage is cobra's usage, with the flags in their groups.
+// flagsOf returns the flags of a topic, or for "" the command's own.
+func flagsOf(all *pflag.FlagSet, topic string) *pflag.FlagSet {
+	set := pflag.NewFlagSet(topic, pflag.ContinueOnError)
+	set.SortFlags, all.SortFlags = false, false
+	all.VisitAll(func(f *pflag.Flag) {
+		if strings.Join(f.Annotations[topicKey], "") == topic && f.Name != "help" {
+			set.AddFlag(f)
+		}
+	})
+	return set
+}
+
+// writeUsage is cobra's usage, with a line for each group of flags that the commands share.
 func writeUsage(cmd *cobra.Command) error {
 	text := "Usage:\n  " + cmd.UseLine() + "\n"
 	if cmd.HasAvailableSubCommands() {
-		text += "  " + cmd.CommandPath() + " COMMAND\n\nCommands:\n"
+		text += "\nCommands:\n"
 		for _, sub := range cmd.Commands() {
 			if sub.IsAvailableCommand() {
 				text += "  " + style.Pad(sub.Name(), sub.NamePadding()) + " " + sub.Short + "\n"
@@ -67,25 +58,52 @@ func writeUsage(cmd *cobra.Command) error {
 	if cmd.HasExample() {
 		text += "\nExamples:\n" + cmd.Example + "\n"
 	}
-	for _, name := range []string{inputFlags, outputFlags, queryFlags, gateFlags, choosingFlags, otherFlags} {
-		if set := flagsIn(cmd, name); set.HasFlags() {
-			text += "\n" + name + ":\n" + set.FlagUsagesWrapped(100)
-		}
+	if own := flagsOf(cmd.Flags(), ""); own.HasFlags() {
+		text += "\nFlags:\n" + own.FlagUsagesWrapped(100)
+	}
+	text += "\nEvery command also takes these; see cstream help TOPIC:\n"
+	for _, t := range topics {
+		text += "  " + style.Pad(t.name, len("queries")) + "  " + t.short + "\n"
 	}
 	_, err := io.WriteString(cmd.OutOrStderr(), text)
 	return err
 }
 
-func flagsIn(cmd *cobra.Command, name string) *pflag.FlagSet {
-	set := pflag.NewFlagSet(name, pflag.ContinueOnError)
-	set.SortFlags = false
-	_, noRecords := cmd.Annotations[noRecordsKey]
-	cmd.Flags().VisitAll(func(f *pflag.Flag) {
-		// Conditions take --arg and --argjson too.
-		refused := noRecords && (f.Name == "json" || name == queryFlags && !strings.HasPrefix(f.Name, "arg"))
-		if cmp.Or(strings.Join(f.Annotations[groupKey], ""), otherFlags) == name && !refused {
-			set.AddFlag(f)
-		}
-	})
-	return set
+// helpCommand stands in for cobra's. Topics are no commands, so that a file may have their names.
+func helpCommand(root *cobra.Command) *cobra.Command {
+	return &cobra.Command{
+		Use:   "help [COMMAND | TOPIC]",
+		Short: "Explain a command or a topic",
+		ValidArgsFunction: func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+			for _, page := range slices.Concat(root.Commands(), Topics(root)) {
+				names = append(names, page.Name())
+			}
+			return slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "_") }), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			for _, topic := range Topics(root) {
+				if slices.Equal(args, []string{topic.Name()}) {
+					_, err := io.WriteString(cmd.OutOrStdout(), strings.TrimSpace(topic.Long+"\n\n"+topic.Flags().FlagUsagesWrapped(100))+"\n")
+					return err
+				}
+			}
+			page, rest, err := root.Find(args)
+			if err != nil || len(rest) > 0 {
+				return errors.New("there is no help on that; cstream --help lists the commands and topics")
+			}
+			page.InitDefaultVersionFlag()
+			return page.Help()
+		},
+	}
+}
+
+// Topics returns a page for each, as a command that does not run.
+func Topics(root *cobra.Command) (pages []*cobra.Command) {
+	for _, t := range topics {
+		page := &cobra.Command{Use: t.name, Short: t.short, Long: t.long}
+		page.Flags().SortFlags = false
+		page.Flags().AddFlagSet(flagsOf(root.PersistentFlags(), t.name))
+		pages = append(pages, page)
+	}
+	return pages
 }

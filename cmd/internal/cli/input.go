@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/cmd/internal/console"
+	"github.com/cstream/cstream/cmd/internal/job"
 	"github.com/cstream/cstream/cmd/internal/logfile"
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
@@ -32,7 +33,8 @@ type input struct {
 	flags *flags
 	judge *verdict.Judge
 
-	needsDisk bool // some handler does
+	needsDisk bool        // some handler does
+	outputs   []*job.File // beside stdout and the log
 
 	// These are set by open.
 	decoder   *decode.Decoder
@@ -97,6 +99,11 @@ func (in *input) openFiles(ctx context.Context) error {
 	if hasPipe {
 		in.size = 0
 	}
+	for _, file := range in.outputs {
+		if err := file.Refuse(files...); err != nil {
+			return err
+		}
+	}
 	return in.openLog(files...)
 }
 
@@ -154,7 +161,7 @@ func (in *input) record() *agent.Record {
 	if !in.isAgent() && (tree == "" || tree == "none") {
 		return nil
 	}
-	r := &agent.Record{NoTree: tree == "none" || !in.needsDisk && in.log == nil, Skip: []fs.FileInfo{statOf(in.env.Stdout), statOf(in.env.Stderr)}}
+	r := &agent.Record{NoTree: tree == "none" || !in.needsDisk && in.log == nil, Skip: append(in.outputInfos(), statOf(in.env.Stdout), statOf(in.env.Stderr))}
 	if tree != "none" {
 		r.Tree = tree
 	}
@@ -214,7 +221,8 @@ func (in *input) warnOfUnreadStdin() {
 	}
 }
 
-func (in *input) logWorks() bool { return in.log != nil && in.log.Works() }
+// hasOtherOutput reports whether the run is worth reading on without stdout.
+func (in *input) hasOtherOutput() bool { return in.outputs != nil || in.log != nil && in.log.Works() }
 
 // handler has a paid run read to its end, and its log, and then judges how the child ended.
 func (in *input) handler() loop.Handler {

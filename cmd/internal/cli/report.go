@@ -17,7 +17,7 @@ func reportCommand(env *Env, f *flags) *cobra.Command {
 		Short: "Write a page about a run, to post or share",
 		Long: `Write what a reviewer wants to know of a run: what was asked, whether it worked,
 what changed and what failed. Markdown fits a pull request's comment, and HTML is
-one file with the whole transcript.` + inputHelp,
+one file with the whole transcript.`,
 		Example: `  cstream report run.ndjson >> "$GITHUB_STEP_SUMMARY"
   cstream report --format html run.ndjson > run.html
   cstream report --sort started_at --top 1 logs/`,
@@ -36,6 +36,5 @@ one file with the whole transcript.` + inputHelp,
 	cmd.Flags().BoolVar(&full, "full", false, "write the whole transcript, and cut nothing short")
 	cmd.Flags().BoolVar(&f.thinking, "thinking", false, "include thinking in the transcript")
 	f.registerChoosing(cmd)
-	cmd.Annotations = map[string]string{noRecordsKey: ""}
 	return cmd
 }

@@ -12,7 +12,7 @@ func runsCommand(env *Env, f *flags) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "runs [INPUT]",
 		Short: "List runs, with what each was asked and how it went",
-		Long: "List each run: when and where it was, how it went, its prompt, and where its log\nbegins." + inputHelp +
+		Long: "List each run: when and where it was, how it went, its prompt, and where its log\nbegins." +
 			fieldsHelp("With --json or -q, and in --where and --sort, a run's record has", runFields()),
 		Example: `  cstream runs logs/
   cstream runs --where '.changed | index("auth.go")' logs/

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cstream/cstream/cmd/internal/answer"
 	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/cmd/internal/console"
 	"github.com/cstream/cstream/cmd/internal/gate"
@@ -33,6 +34,7 @@ type session struct {
 	judge  *verdict.Judge
 	gates  *gate.Gates
 	masker *mask.Masker   // nil if nothing is masked
+	schema *answer.Schema // nil unless the answer is wanted as data
 	choice *choose.Choice // nil unless the view has a row or a part for each run
 
 	// Queries outlive the reading a little, so that what had arrived is still printed.
@@ -61,7 +63,14 @@ func runner(env *Env, f *flags, viewOf func(*session) ([]loop.Handler, error)) f
 		if err != nil {
 			return err
 		}
-		return s.run(handlers)
+		if s.schema != nil && f.prompts != nil {
+			askFor(s.schema, s.in.child)
+		}
+		jobs, err := s.openJob()
+		if err != nil {
+			return err
+		}
+		return s.run(handlers, jobs)
 	}
 }
 
@@ -106,10 +115,10 @@ func (s *session) exact(h loop.Handler) loop.Handler {
 }
 
 // run reads the input, and returns an *exitError unless all went well.
-func (s *session) run(views []loop.Handler) error {
+func (s *session) run(views, jobs []loop.Handler) error {
 	in := s.in
 	l := &loop.Loop{Judge: s.judge, Masker: s.masker}
-	l.Handlers = slices.Concat(views, []loop.Handler{s.out.Flusher(), in.handler()}, s.gates.Handlers(s.queries))
+	l.Handlers = slices.Concat(views, []loop.Handler{s.out.Flusher(), in.handler()}, s.gates.Handlers(s.queries), jobs)
 	if s.choice != nil {
 		l.Choose = func(ends iter.Seq[*dedup.Event]) iter.Seq[usage.Record] { return s.choice.Runs(s.queries, ends) }
 	}
@@ -119,7 +128,7 @@ func (s *session) run(views []loop.Handler) error {
 	defer stop(nil)
 	in.needsDisk = loop.NeedsOf(l.Handlers).Disk
 	if err := s.open(reading, signals, stop); err != nil {
-		return err
+		return s.notBegun(jobs, err)
 	}
 	if limit := s.flags.timeout; limit > 0 {
 		defer time.AfterFunc(limit, func() { stop(fmt.Errorf("timeout: not done after %v", limit)) }).Stop()
@@ -131,7 +140,7 @@ func (s *session) run(views []loop.Handler) error {
 		}
 	}
 	in.decoder.BeforeWait = func() {
-		if s.out.Flush() != nil && !in.logWorks() {
+		if s.out.Flush() != nil && !in.hasOtherOutput() {
 			stop(verdict.ErrNoOutput)
 		}
 	}

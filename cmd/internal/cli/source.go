@@ -29,7 +29,7 @@ func chooseSource(cmd *cobra.Command, env *Env, f *flags, args []string) (source
 	if dash >= 0 {
 		names, words = args[:dash], args[dash:]
 	}
-	if err := mistypedCommand(cmd, names); err != nil {
+	if err := cmp.Or(mistypedCommand(cmd, names), f.misplacedQuery(names)); err != nil {
 		return source{}, err
 	}
 	switch {

@@ -21,7 +21,7 @@ func usageCommand(env *Env, f *flags) *cobra.Command {
 		Use:   "usage [INPUT]",
 		Short: "Add up tokens, time and cost",
 		Long: `Show what each run used, or add runs up in groups. A run counts once however
-many copies of its log there are, and what is unknown never counts as 0.` + inputHelp +
+many copies of its log there are, and what is unknown never counts as 0.` +
 			fieldsHelp("With --json or -q, a run's record has", record.RunFields((*record.Maker).Usage)) +
 			fieldsHelp("A group's has its keys, with project as cwd, and", record.GroupFields(nil)),
 		Example: `  cstream usage --json run.ndjson

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,10 +19,10 @@ func watchCommand(env *Env, f *flags) *cobra.Command {
 		Long: "cstream reads the stream of " + agents.Titles() + `,
 such as what "agent -p --output-format stream-json" prints. By itself it shows a
 run as it goes: the text, a line for each tool call, and a summary. With --json or
--q it gives the agent's own events, with each message once and no thinking.` + inputHelp,
+-q it gives the agent's own events, with each message once and no thinking.`,
 		Example: `  cstream -p 'Fix the failing test' --log run.ndjson -- --force
   cstream --agent claude -p 'Fix the failing test' --max-calls 200 --timeout 30m
-  cstream --verbose run.ndjson
+  cstream -p 'Fix the failing test' --only 'src/**' --patch fix.patch --github -- --force
   cstream -q .result run.ndjson`,
 		Args: cobra.ArbitraryArgs,
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
@@ -40,18 +41,30 @@ run as it goes: the text, a line for each tool call, and a summary. With --json 
 		case f.verbatim:
 			return []loop.Handler{s.out.Verbatim()}, nil
 		case f.wantsValues():
+			s.out.Values.Hint = cleaningHint(f.query, f.thinking)
 			return []loop.Handler{s.exact(s.out.Events())}, nil
 		}
 		err := s.loadPrices()
 		s.out.Look.Verbose = verbose
-		mayFailLate := func() bool { return s.in.child != nil || s.gates.Any() || f.timeout > 0 || f.idleTimeout > 0 }
+		mayFailLate := func() bool {
+			return s.in.child != nil || s.gates.Any() || f.hasJob() || f.timeout > 0 || f.idleTimeout > 0
+		}
 		return []loop.Handler{s.forPeople(s.out.Watch(s.in.isStarting, mayFailLate)), view.WarnOfRevisions(s.judge)}, err
 	})
 	set := cmd.Flags()
 	set.BoolVar(&verbose, "verbose", false, "show each edit's diff and each command's output")
 	set.BoolVar(&f.thinking, "thinking", false, "show thinking too")
-	group(set, outputFlags)
 	set.BoolVar(&f.verbatim, "verbatim", false, "query any JSON exactly as it came, with no verdict on runs")
-	group(set, queryFlags)
 	return cmd
+}
+
+// cleaningHint returns what to say if a query that names what cleaning removes prints nothing.
+func cleaningHint(query string, hasThinking bool) string {
+	switch {
+	case strings.Contains(query, "delta") || strings.Contains(query, "stream_event"):
+		return "the query printed nothing, and cleaned events have no deltas; --verbatim keeps them"
+	case !hasThinking && (strings.Contains(query, "thinking") || strings.Contains(query, `"reasoning"`)):
+		return "the query printed nothing, and cleaned events have no thinking; --thinking keeps it"
+	}
+	return ""
 }

@@ -123,7 +123,7 @@ func (g *Gates) holds(ctx context.Context, flag string, conditions []Condition, 
 	if len(conditions) == 0 {
 		return false
 	}
-	full := g.maker.FullCall(ev)
+	full := g.maker.Call(ev, record.HeavyFields)
 	for _, c := range conditions {
 		ok, err := c.Query.Test(ctx, full)
 		if err != nil {

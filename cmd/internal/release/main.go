@@ -17,6 +17,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/cobra/doc"
 
 	"github.com/cstream/cstream/cmd/internal/cli"
@@ -105,12 +106,19 @@ func build(binary, system, arch string) (version string, committed time.Time, er
 func addDocs(dir, version string, date time.Time) error {
 	man, completions := filepath.Join(dir, "man", "man1"), filepath.Join(dir, "completions")
 	licence, err := os.ReadFile("LICENSE")
-	root := cli.NewCommand(new(cli.Env))
-	root.DisableAutoGenTag = true
+	root, manual := cli.NewCommand(new(cli.Env)), cli.NewCommand(new(cli.Env))
+	manual.DisableAutoGenTag = true
+	help := &cobra.Command{Use: "help", Short: "Explain what all commands share"}
+	for _, topic := range cli.Topics(root) {
+		topic.Run = func(*cobra.Command, []string) {} // only a command that runs gets a page
+		help.AddCommand(topic)
+	}
+	manual.SetHelpCommand(&cobra.Command{Hidden: true})
+	manual.AddCommand(help)
 	return errors.Join(err,
 		os.WriteFile(filepath.Join(dir, "LICENSE"), licence, 0o644),
 		os.MkdirAll(man, 0o755), os.MkdirAll(completions, 0o755),
-		doc.GenManTree(root, &doc.GenManHeader{Date: &date, Source: "cstream " + version, Manual: "cstream manual"}, man),
+		doc.GenManTree(manual, &doc.GenManHeader{Date: &date, Source: "cstream " + version, Manual: "cstream manual"}, man),
 		root.GenBashCompletionFileV2(filepath.Join(completions, "cstream.bash"), true),
 		root.GenZshCompletionFile(filepath.Join(completions, "_cstream")),
 		root.GenFishCompletionFile(filepath.Join(completions, "cstream.fish"), true),

@@ -161,13 +161,9 @@ func missingName(name string) string {
 	return name[:end+1] + "…"
 }
 
-// missingFlag has a word for a file's name that looks like a query or a prompt.
+// missingFlag has a word for a file's name that looks like a prompt or a command.
 func missingFlag(name string) string {
-	switch {
-	case strings.ContainsAny(name, `/\`):
-	case strings.HasPrefix(name, "."):
-		return "; a query needs -q"
-	case strings.Contains(name, " "):
+	if strings.Contains(name, " ") && !strings.ContainsAny(name, `/\`) {
 		return "; a prompt needs -p, a query -q, and a command --"
 	}
 	return ""

@@ -112,8 +112,11 @@ func (j *Judge) Run(run *dedup.Run) {
 }
 
 func (j *Judge) badRun(run *dedup.Run, verdict string) {
-	j.add(Reason{Cause: RunFailed, Status: Failed})
-	if !j.Lenient && j.badRuns.Allows(maxBadRuns) {
+	reason := Reason{Cause: RunFailed, Status: Failed}
+	if j.counts[RunFailed] < MaxVerdicts {
+		reason.Message = j.OfRun(run, verdict)
+	}
+	if j.add(reason); !j.Lenient && j.badRuns.Allows(maxBadRuns) {
 		j.badRunMessages = append(j.badRunMessages, j.OfRun(run, verdict))
 	}
 	if !run.Input.IsRegularFile { // the next run may be long in coming
@@ -160,6 +163,11 @@ func (j *Judge) name(input string) string {
 		return "stdin"
 	}
 	return cmp.Or(j.Child, input)
+}
+
+// NotBegun reports why there is no input to read.
+func (j *Judge) NotBegun(status int, err error) {
+	j.add(Reason{CutOff, status, err.Error(), "the run did not begin"})
 }
 
 // Unusable reports something that could not be read or written.

@@ -2,6 +2,11 @@
 // same events under any view, so its Verdict is the same under all.
 package verdict
 
+import (
+	"cmp"
+	"strconv"
+)
+
 // The exit statuses. docs/command.md says when each is given.
 const (
 	Failed    = 1
@@ -75,4 +80,17 @@ var briefs = map[Cause]string{
 	CutOff: "the run was interrupted", Unusable: "a file could not be read or written", GateStopped: "a gate stopped the run",
 	Halted: "the query halted", RunFailed: "no run was found", Incomplete: "the log is damaged or incomplete",
 	QueryFailed: "a query failed", GateTripped: "failed a gate",
+}
+
+// Failures words each reason for a status other than 0.
+func (v Verdict) Failures() (messages []string) {
+	for _, r := range v.Reasons {
+		if r.Status != 0 && (r.Message != "" || r.Cause == CutOff) {
+			messages = append(messages, cmp.Or(r.Message, briefs[CutOff]))
+		}
+	}
+	if status := v.Status(); messages == nil && status != 0 {
+		return []string{"the exit status is " + strconv.Itoa(status)}
+	}
+	return messages
 }

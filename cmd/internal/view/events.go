@@ -68,20 +68,12 @@ func (o *Output) Tools() loop.Handler {
 	return only(handlerOf(render.NewTools(o.defused(), o.Look), loop.Details), dedup.CallEnded)
 }
 
-// Calls prints a record for each call, with full the one that holds whole files.
-func (o *Output) Calls(full bool) loop.Handler {
+// Calls prints a record for each call, with some of the fields that hold whole files.
+func (o *Output) Calls(heavy []string) loop.Handler {
 	var maker record.Maker
 	parts := loop.Details
-	if full {
+	if len(heavy) > 0 {
 		parts |= loop.Contents
 	}
-	return o.printEach(parts, func(ev *dedup.Event) (decode.Value, bool) {
-		switch {
-		case ev.Kind != dedup.CallEnded:
-			return decode.Value{}, false
-		case full:
-			return maker.FullCall(ev), true
-		}
-		return maker.Call(ev), true
-	})
+	return only(o.printEach(parts, func(ev *dedup.Event) (decode.Value, bool) { return maker.Call(ev, heavy), true }), dedup.CallEnded)
 }

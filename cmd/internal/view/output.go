@@ -133,3 +133,31 @@ func only(h loop.Handler, kinds ...dedup.Kind) loop.Handler {
 	h.Needs.Kinds = kinds
 	return h
 }
+
+// A File is where a view goes beside stdout.
+type File interface {
+	io.WriteCloser
+	Empty() error
+}
+
+// Into returns the handler of a view that goes to a file, plain and exact.
+func (o *Output) Into(file File, view func(*Output) loop.Handler) loop.Handler {
+	to := &Output{Stream: new(console.Stream), IsFile: true, Judge: o.Judge, Tables: o.Tables, Context: o.Context}
+	to.Look.Thinking, to.w = o.Look.Thinking, &buffer{w: bufio.NewWriter(file)}
+	h := view(to)
+	start, write := h.Start, h.Close
+	h.Start = func() error {
+		err := file.Empty()
+		if start != nil {
+			err = cmp.Or(err, start())
+		}
+		return err
+	}
+	h.Close = func(v verdict.Verdict) (err error) {
+		if write != nil {
+			err = write(v)
+		}
+		return cmp.Or(err, to.Flush(), file.Close())
+	}
+	return h
+}

@@ -16,11 +16,14 @@ import (
 type Values struct {
 	Query *filter.Query // nil prints them as they are
 
-	JSON       bool // --json: nulls are printed, and strings are quoted
-	Raw        bool // -r
-	Compact    bool // -c
-	Joined     bool // -j
-	ExitStatus bool // -e
+	JSON       bool   // --json: nulls are printed, and strings are quoted
+	Raw        bool   // -r
+	Compact    bool   // -c
+	Joined     bool   // -j
+	ExitStatus bool   // -e
+	Indent     string // --tab or --indent
+	// Hint is said if the query prints nothing.
+	Hint string
 }
 
 // A printer prints values, or what the query makes of them.
@@ -28,12 +31,13 @@ type printer struct {
 	*Output
 	to         record.Printer
 	lastIsTrue bool
+	hasPrinted bool
 	err        error
 }
 
 func (o *Output) newPrinter() *printer {
 	v := o.Values
-	return &printer{Output: o, to: record.Printer{W: o.w, Terminal: o.Stream.Terminal, Color: o.Look.Color, Compact: v.Compact, Joined: v.Joined}}
+	return &printer{Output: o, to: record.Printer{W: o.w, Terminal: o.Stream.Terminal, Color: o.Look.Color, Compact: v.Compact, Joined: v.Joined, Indent: v.Indent}}
 }
 
 // printAll prints a whole sequence of values.
@@ -94,11 +98,14 @@ func (p *printer) output(output filter.Output, err error) bool {
 	} else {
 		p.err = p.to.JSON(output.JSON())
 	}
-	p.lastIsTrue = output.IsTrue()
+	p.lastIsTrue, p.hasPrinted = output.IsTrue(), true
 	return p.err == nil
 }
 
 func (p *printer) end() error {
+	if !p.hasPrinted && p.Values.Hint != "" {
+		p.Judge.Stderr.Say(p.Values.Hint)
+	}
 	if p.Values.ExitStatus && !p.lastIsTrue {
 		p.Judge.Trip("")
 	}

@@ -33,7 +33,8 @@ var Dialect = &dialect.Dialect{
 				ReadsStdin: dialect.LastValue(args, "--input-format") == "stream-json",
 			}
 		},
-		Hint: "is it Claude Code, and signed in?",
+		SchemaFlag: "--json-schema",
+		Hint:       "is it Claude Code, and signed in?",
 	},
 }
 

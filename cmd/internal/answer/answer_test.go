@@ -1,0 +1,70 @@
+package answer
+
+import (
+	"strings"
+	"testing"
+)
+
+const (
+	object = `{"type":"object","properties":{"a":{"type":"integer"}}}`
+	array  = `{"$schema":"http://json-schema.org/draft-07/schema#","type":"array"}`
+)
+
+func TestTheLastWholeValueIsTheAnswer(t *testing.T) {
+	for _, c := range []struct{ schema, answer, want string }{
+		{object, "{\n \"a\": 1\n}", `{"a":1}`},
+		{object, "Not {\"a\":1} but\n```json\n{\"a\": 2, \"b\": \"} \\\" {\"}\n```\nSee [1].", `{"a":2,"b":"} \" {"}`},
+		{object, `{"a":1} uses interface{}, ${HOME}, {braces} and f({b: 1}) {`, `{"a":1}`},
+		{object, "```\n{\"a\": \n```\nAgain: {\"a\":12345678901234567890}", `{"a":12345678901234567890}`},
+		{object, `{"a":1} then {"b": {"a":2}, `, "broken"},
+		{object, `{"a":1} then {"a":2,}`, "broken"},
+		{object, `{"a":1} then {b: {"a":2}}`, "broken"},
+		{object, `{"a":1} then {'a': 2}`, "broken"},
+		{object, `{"a":1} then [{"a":2}]`, "at root: type"},
+		{object, `{"a":1} then {"a":"two"}`, "at /properties/a: type"},
+		{object, "None.", "no JSON"},
+		{array, "Here: [1, 2]\n- [ ] check a[0] in [the docs](x)", `[1,2]`},
+		{array, `[1] then {"a":[2]}`, "at root: type"},
+		{array, "Nothing: []", `[]`},
+		{`{"type":"string"}`, `"yes"`, `"yes"`},
+	} {
+		schema, err := NewSchema([]byte(c.schema))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := schema.Value(c.answer)
+		if err == nil && string(got) != c.want || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%q gives %s, %v; want %s", c.answer, got, err, c.want)
+		}
+	}
+}
+
+func TestABadSchemaIsRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		`{`:                                     "not JSON",
+		`true`:                                  "no object",
+		`{"properties":{"a":{"type":"strng"}}}`: "strng",
+		`{"$ref":"http://localhost:1/a.json"}`:  "leads out of the file",
+		`{"$ref":"#/$defs/none"}`:               "none",
+		`{"pattern":"("}`:                       "pattern",
+		`{"$schema":"http://json-schema.org/draft-04/schema#"}`: "draft 7",
+	} {
+		if _, err := NewSchema([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v, want %s", text, err, want)
+		}
+	}
+}
+
+// Ten times the size must take ten times as long.
+func BenchmarkStrayBrackets(b *testing.B) {
+	for _, unit := range []string{"{", "{ a ", `{"`, "[", "[ ", "{}", "{\"a\n```"} {
+		for name, size := range map[string]int{"1MB": 1e6, "10MB": 1e7} {
+			text := strings.Repeat(unit, size/len(unit))
+			b.Run(unit+"/"+name, func(b *testing.B) {
+				for b.Loop() {
+					_, _ = find(text, true)
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package answer
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"strings"
+)
+
+// find returns the last value in text that is meant as JSON, compacted. If that one is
+// broken it fails, since an earlier value or a piece of it would be another answer.
+func find(text string, wantsArray bool) ([]byte, error) {
+	last := text
+	if !json.Valid([]byte(text)) {
+		last = ""
+		for i := 0; i < len(text); i++ {
+			if opensObject(text, i) || opensArray(text, i, wantsArray) {
+				last = text[i:valueEnd(text, i)]
+				i += len(last) - 1
+			}
+		}
+	}
+	if last == "" {
+		return nil, errors.New("it holds no JSON")
+	}
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, []byte(last)); err != nil {
+		return nil, errors.New("its last JSON is broken: " + err.Error())
+	}
+	return compact.Bytes(), nil
+}
+
+const space = " \t\r\n"
+
+// opensObject tells an object, even one in JavaScript's spelling, from a brace in prose or code.
+func opensObject(text string, i int) bool {
+	if text[i] != '{' {
+		return false
+	}
+	rest := strings.TrimLeft(text[i+1:], space)
+	afterKey := strings.TrimLeftFunc(rest, func(r rune) bool { return isWordByte(byte(min(r, 0x80))) || r == '\'' })
+	return strings.HasPrefix(rest, `"`) || !followsCode(text, i) && (strings.HasPrefix(rest, "}") || len(afterKey) < len(rest) && strings.HasPrefix(afterKey, ": "))
+}
+
+// opensArray takes an array of objects even if none is wanted, so that no element passes for the whole.
+func opensArray(text string, i int, isWanted bool) bool {
+	if text[i] != '[' {
+		return false
+	}
+	rest := strings.TrimLeft(text[i+1:], space)
+	switch {
+	case rest == "":
+		return false
+	case rest[0] == '{':
+		return opensObject(text, len(text)-len(rest))
+	}
+	isCheckBox := strings.HasPrefix(text[i:], "[ ]")
+	isLiteral := strings.HasPrefix(rest, "true") || strings.HasPrefix(rest, "false") || strings.HasPrefix(rest, "null")
+	return isWanted && !isCheckBox && !followsCode(text, i) && (isLiteral || strings.IndexByte(`"[]-0123456789`, rest[0]) >= 0)
+}
+
+// followsCode reports whether a bracket belongs to what is before it, as in interface{}, ${a} or a[0].
+func followsCode(text string, i int) bool {
+	return i > 0 && (isWordByte(text[i-1]) || strings.IndexByte("$()]", text[i-1]) >= 0)
+}
+
+func isWordByte(b byte) bool {
+	return b == '_' || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
+}
+
+// valueEnd returns where the bracket at i is closed, or else where its fence or the text ends.
+func valueEnd(text string, i int) int {
+	depth, inString := 0, false
+	for ; i < len(text); i++ {
+		switch b := text[i]; {
+		case b == '\n':
+			if inString = false; strings.HasPrefix(strings.TrimLeft(text[i+1:], " \t"), "```") {
+				return i
+			}
+		case inString && b == '\\':
+			i++
+		case b == '"':
+			inString = !inString
+		case inString:
+		case b == '{' || b == '[':
+			depth++
+		case b == '}' || b == ']':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return len(text)
+}

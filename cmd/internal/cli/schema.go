@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cstream/cstream/cmd/internal/answer"
+	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/decode/agent"
+	"github.com/cstream/cstream/internal/agents"
+	"github.com/cstream/cstream/internal/dialect"
+)
+
+func loadSchema(name string) (schema *answer.Schema, err error) {
+	text, err := readText(name)
+	if err == nil {
+		schema, err = answer.NewSchema([]byte(text))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("schema %s: %w", name, verdict.WithoutPath(err))
+	}
+	return schema, nil
+}
+
+// askFor tells an agent that has a prompt what its answer is to fit.
+func askFor(schema *answer.Schema, c *agent.Config) {
+	switch flag := agents.Of(c.Agent()).Launch.SchemaFlag; {
+	case flag == "" || !schema.IsObject():
+		c.Prompt += "\n\nEnd your answer with one JSON value that fits this JSON Schema:\n\n" + schema.Text
+	case dialect.FlagValues(c.Args, flag) == nil:
+		c.Args = slices.Concat([]string{flag, schema.Text}, c.Args)
+	}
+}

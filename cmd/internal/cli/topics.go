@@ -1,0 +1,61 @@
+package cli
+
+// topics are the pages of the help on what all commands share. Each ends with its flags.
+var topics = []struct{ name, short, long string }{
+	{"input", "stdin, FILE..., -p PROMPT or -- COMMAND; --agent, --log, --tree", `A command's INPUT is one of:
+
+    (nothing), or -         standard input
+    FILE...                 saved streams, gzipped or not, and folders of them
+    -p TEXT [-- FLAG...]    the agent, started on that prompt, with its own flags
+    -- COMMAND [ARG...]     any command that prints the stream
+
+When cstream starts the agent, it also records what changes on disk. It adds no
+permissions: to edit, Cursor needs "-- --force", Claude Code "-- --permission-mode
+acceptEdits", and Codex "-- -s workspace-write".`},
+
+	{"output", "--json, --color, --redact, --prices", `Results go to stdout, and all else to stderr. What is made for people has its secrets
+masked: watching, plain tools, tables, reports and stderr. The rest is exact.`},
+
+	{"queries", "-q EXPR, and jq's flags", `A query runs on the agent's own events, with each message once and no thinking, or on
+a command's records. It prints strings bare and drops nulls, unless --json is given.
+The functions text and tool give any agent's message, and its {name, args, result}:
+
+    cstream -q 'select(.subtype == "started") | tool.args.command' run.ndjson`},
+
+	{"gates", "--fail-if, --stop-if, --only, --max-calls, --timeout and others", `A gate gives exit status 3 for a run that breaks a rule. A condition is a jq expression
+over a call's record, whose fields cstream tools --help lists:
+
+    cstream -p 'Fix it' --only 'src/**' --stop-if '.command // "" | test("git push")'
+
+A gate is no sandbox: a quick command is over before it can be stopped. Tokens come only
+with the result, so --max-tokens and --max-cost judge afterwards and stop nothing. To
+bound a run, use --max-calls and --timeout.`},
+
+	{"job", "--report FILE, --patch FILE, --github", `One command can show a run and leave all that a CI job needs:
+
+    cstream -p 'Fix the test' --timeout 30m --patch fix.patch --github -- --force
+
+The files are written however the run ends, and are no part of its changes. Apply a
+patch with git apply, in the run's folder; it is empty if nothing changed.
+
+--github appends the report to $GITHUB_STEP_SUMMARY, and prints an ::error for each reason
+to fail. It sets the outputs exit_status and, of the last run, status, answer,
+session_id, changed (a JSON array), total_tokens and cost_usd. What is unknown is empty.`},
+
+	{"status", "what each exit status means", `Where several hold, the highest in this list wins:
+
+    124      a timeout
+    126, 127 the agent cannot be run, or found
+    128+n    signal n; a closed stdout gives 141
+    2        a bad flag, query or schema, or a file that cannot be read or written
+    3        a gate stopped the agent
+    other    the agent's own status, or that of halt_error
+    1        a run failed or is unfinished, or there was none
+    4        a damaged line was skipped, or a patch lacks a file
+    5        a query or a condition failed on some value
+    3        a gate tripped, an answer does not fit its schema, or -e met false
+    0        every run succeeded
+
+--fail-on none makes 1 and 4 into 0. It is for reading old logs, where a run that failed
+is a fact to report and no fault of the command.`},
+}

@@ -1,0 +1,63 @@
+package job
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+
+	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/rawjson"
+	"github.com/cstream/cstream/internal/record"
+	"github.com/cstream/cstream/usage"
+)
+
+// GitHub returns the handler that sets a step's outputs, and gives its runner a command for
+// each reason to fail. It is to come last, when the status is known.
+func GitHub(outputs *File, commands io.Writer, j *verdict.Judge) loop.Handler {
+	var last rawjson.Value
+	return loop.Handler{
+		Needs: loop.Needs{Keep: dedup.KeepOutline},
+		Run: func(r usage.Record) error {
+			last = new(rawjson.Tree).Parse(new(record.Maker).Run(r).JSON)
+			return nil
+		},
+		Close: func(verdict.Verdict) error {
+			v := j.Verdict()
+			for _, message := range v.Failures() {
+				// A failure to write there can be told nowhere.
+				_, _ = fmt.Fprintf(commands, "::error title=cstream::%s\n", strings.ReplaceAll(escape.OneLine(message), "%", "%25"))
+			}
+			text := output("exit_status", strconv.Itoa(v.Status()))
+			for _, name := range []string{"status", "answer", "session_id", "changed", "total_tokens", "cost_usd"} {
+				switch value := last.Get(name); {
+				case value.IsNull():
+					text += output(name, "")
+				case value.JSON()[0] == '"':
+					text += output(name, string(value.Text()))
+				default:
+					text += output(name, string(value.JSON()))
+				}
+			}
+			_, err := io.WriteString(outputs, text)
+			return cmp.Or(err, outputs.Close())
+		},
+	}
+}
+
+// output puts a value of several lines between delimiters that it does not hold.
+func output(name, value string) string {
+	if !strings.ContainsAny(value, "\r\n") {
+		return name + "=" + value + "\n"
+	}
+	for {
+		if delimiter := fmt.Sprintf("cstream_%016x", rand.Uint64()); !strings.Contains(value, delimiter) {
+			return name + "<<" + delimiter + "\n" + value + "\n" + delimiter + "\n"
+		}
+	}
+}
