@@ -77,8 +77,20 @@ func checkTypes(s *jsonschema.Schema) error {
 	return nil
 }
 
-// IsObject reports whether only an object can fit.
-func (s *Schema) IsObject() bool { return s.resolved.Schema().Type == "object" }
+// ForFlag returns the schema as Claude Code's flag takes it, which knows no $schema but its
+// own. It returns "" unless only an object can fit.
+func (s *Schema) ForFlag() string {
+	var members map[string]json.RawMessage
+	if json.Unmarshal([]byte(s.Text), &members) != nil || s.resolved.Schema().Type != "object" {
+		return ""
+	}
+	if members["$schema"] == nil {
+		return s.Text
+	}
+	delete(members, "$schema")
+	text, _ := json.Marshal(members) // they are valid
+	return string(text)
+}
 
 // Value returns the JSON in an answer, on one line, or says why there is none that fits.
 func (s *Schema) Value(answer string) ([]byte, error) {

@@ -25,9 +25,9 @@ func loadSchema(name string) (schema *answer.Schema, err error) {
 // askFor tells an agent that has a prompt what its answer is to fit.
 func askFor(schema *answer.Schema, c *agent.Config) {
 	switch flag := agents.Of(c.Agent()).Launch.SchemaFlag; {
-	case flag == "" || !schema.IsObject():
+	case flag == "" || schema.ForFlag() == "":
 		c.Prompt += "\n\nEnd your answer with one JSON value that fits this JSON Schema:\n\n" + schema.Text
 	case dialect.FlagValues(c.Args, flag) == nil:
-		c.Args = slices.Concat([]string{flag, schema.Text}, c.Args)
+		c.Args = slices.Concat([]string{flag, schema.ForFlag()}, c.Args)
 	}
 }
