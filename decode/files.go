@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -27,7 +28,8 @@ type Files struct {
 }
 
 // Inputs returns an input for each file. A folder means its .ndjson and .jsonl
-// files, gzipped or not, at any depth, by name. What cannot be read fails in its
+// files, gzipped or not, at any depth, by name. FILE:LINE, if no file has that name,
+// is for package dedup the one run that begins there. What cannot be read fails in its
 // turn, and stops no other. When ctx ends, so does the reading, with an *Abort.
 func (f Files) Inputs(ctx context.Context, names ...string) (inputs []Input) {
 	for i, name := range names {
@@ -38,7 +40,9 @@ func (f Files) Inputs(ctx context.Context, names ...string) (inputs []Input) {
 			continue
 		}
 		info, err := os.Stat(name)
-		switch {
+		switch run, isRun := f.run(ctx, name); {
+		case err != nil && isRun:
+			inputs = append(inputs, run)
 		case err != nil:
 			inputs = append(inputs, failing(name, err))
 		case info.IsDir():
@@ -52,6 +56,22 @@ func (f Files) Inputs(ctx context.Context, names ...string) (inputs []Input) {
 		}
 	}
 	return inputs
+}
+
+// run returns the input for FILE:LINE.
+func (f Files) run(ctx context.Context, name string) (in Input, ok bool) {
+	colon := max(0, strings.LastIndexByte(name, ':'))
+	line, err := strconv.Atoi(strings.TrimPrefix(name[colon:], ":"))
+	if err != nil || line < 1 {
+		return in, false
+	}
+	info, err := os.Stat(name[:colon])
+	if err != nil || info.IsDir() {
+		return in, false
+	}
+	in = f.file(ctx, name[:colon], info)
+	in.OnlyRun = line
+	return in, true
 }
 
 // folder follows links too, but enters no folder twice.

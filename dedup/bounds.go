@@ -22,6 +22,7 @@ type openRun struct {
 	text    text
 	thought thought
 	calls   calls
+	busy    busy
 	changes changes
 	read    map[string]bool // the files that it has read, which were there
 	onDisk  []wire.FileChange
@@ -210,7 +211,7 @@ func (s *stream) settle(r *openRun, status RunStatus) {
 	if s.latest == r {
 		s.latest = nil
 	}
-	r.Status, r.Changes = status, r.changes.net()
+	r.Status, r.Changes, r.ToolTime = status, r.changes.net(), r.busy.total(r.Calls)
 	s.emit(Event{Kind: Concluded, Run: r.Run})
 	if r.Record == nil {
 		s.end(r)

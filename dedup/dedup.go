@@ -34,7 +34,7 @@ func Borrow(d *decode.Decoder) iter.Seq2[*Event, error] {
 			switch {
 			case err != nil:
 				s.noteDamage(err)
-				s.stopped = !yield(nil, err)
+				s.stopped = s.isWanted(err) && !yield(nil, err)
 			case d.Verbatim && ev.Kind != wire.Prose && ev.Kind != wire.EndOfInput:
 				s.takeVerbatim(ev)
 			default:
@@ -63,6 +63,7 @@ func OnError(events iter.Seq2[*Event, error], report func(error)) iter.Seq[*Even
 
 // A stream is the state of one pass over the inputs.
 type stream struct {
+	only    onlyRun
 	yield   func(*Event, error) bool
 	stopped bool
 	omit    wire.Omit
@@ -186,5 +187,8 @@ func (s *stream) lineOf(ev *wire.Event) *Line {
 func (s *stream) emit(ev Event) {
 	s.event = ev
 	s.event.OpenRuns, s.event.Input, s.event.Line = s.open.Len(), s.input, s.line
+	if s.input.OnlyRun != 0 && !s.narrow(&s.event) {
+		return
+	}
 	s.stopped = s.stopped || !s.yield(&s.event, nil)
 }

@@ -232,6 +232,9 @@ func (s *stream) endCall(r *openRun, c *Call) {
 	}
 	delete(r.calls.open, c.key)
 	s.noteChange(r, c)
+	if !s.omit.Has(wire.OmitDetails) {
+		r.busy.add(c, r.LastAt)
+	}
 	s.emitCall(CallEnded, r, c)
 	c.result, c.evidence = nil, nil
 	s.spareCalls = append(s.spareCalls, c)

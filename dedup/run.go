@@ -45,8 +45,9 @@ type Run struct {
 	Background                      []string // what was still running at its end
 
 	// These are set at its end, unless the details of calls are omitted.
-	Changes []wire.FileChange // the net change of each file: as seen on disk, or else as the stream tells it
-	Unsure  []string          // the paths of edits that never ended, and may have been made
+	Changes  []wire.FileChange         // the net change of each file: as seen on disk, or else as the stream tells it
+	ToolTime wire.Maybe[time.Duration] // during which any call was open
+	Unsure   []string                  // the paths of edits that never ended, and may have been made
 
 	Status       RunStatus    // empty while the run is open
 	Error        string       // the text of a failed result, or why there is no result

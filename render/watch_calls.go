@@ -89,7 +89,7 @@ func (v *watcher) callEnded(ev *dedup.Event) {
 	switch {
 	case v.Verbose && c.Change != "":
 		v.showDiff(c, indent)
-	case v.Verbose:
+	case v.Verbose && !wire.OnlyLooks(c.Tool):
 		v.showOutput(c.Contents().Output.Value, indent, 0)
 	case c.Status == dedup.CallFailed && c.Command != "":
 		v.showOutput(c.Contents().Output.Value, indent, failureLines)

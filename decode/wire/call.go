@@ -86,7 +86,7 @@ type Outcome struct {
 
 // Contents are the large parts of a call, which are parsed only on request.
 type Contents struct {
-	Output        Maybe[string] // what a command printed, or a subagent answered
+	Output        Maybe[string] // what a command printed, a read or a search gave, or a subagent answered
 	Before, After Maybe[string] // the file that it changed
 	Todos         []Todo
 }
@@ -95,4 +95,9 @@ type Contents struct {
 type Todo struct {
 	Text         string
 	Done, Active bool
+}
+
+// OnlyLooks reports whether a tool reads, searches or lists files.
+func OnlyLooks(tool string) bool {
+	return tool == ReadTool || tool == "grep" || tool == "glob" || tool == "ls"
 }

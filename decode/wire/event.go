@@ -122,6 +122,7 @@ type Input struct {
 	Number        int    // its place among the inputs, from 1
 	IsRecording   bool   // cstream adds its own lines to it as it is read
 	HasNext       bool   // another input is read after it
+	OnlyRun       int    // if set, the line of the only run in it that is wanted
 
 	Prompt string // what the agent was started on, if that is known
 	Dir    string // the folder to assume for an agent that names none

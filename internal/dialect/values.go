@@ -3,6 +3,7 @@ package dialect
 import (
 	"bytes"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
@@ -127,4 +128,12 @@ func CurrentTodo(todos []wire.Todo) string {
 		}
 	}
 	return ""
+}
+
+// Output returns what a read or a search gave, with a last line if the agent cut it short.
+func Output(text string, isCut bool) wire.Maybe[string] {
+	if isCut {
+		text = strings.TrimSuffix(text, "\n") + "\n[cut short by the agent]\n"
+	}
+	return wire.Known(text)
 }

@@ -47,9 +47,9 @@ func RunFields(record func(*Maker, usage.Record) decode.Value) []string {
 	return Fields(record(new(Maker), blank))
 }
 
-// CallFields returns the names in the full record of a call.
-func CallFields() []string {
-	return Fields(new(Maker).Call(&dedup.Event{Call: new(dedup.Call)}, HeavyFields))
+// CallFields returns the names in the record of a call.
+func CallFields(heavy []string) []string {
+	return Fields(new(Maker).Call(&dedup.Event{Call: new(dedup.Call)}, heavy))
 }
 
 // HeavyFields are those of a call that hold whole files.

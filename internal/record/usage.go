@@ -54,7 +54,9 @@ func (m *Maker) Run(r usage.Record) decode.Value {
 	m.o.List("changed", changed)
 	m.o.Int("failed_calls", int64(r.FailedCalls), true)
 	m.o.Int("denied_calls", int64(r.DeniedCalls), true)
-	return m.endRun(r)
+	m.addOwn(r)
+	m.o.Int("tool_ms", r.ToolTime.Value.Milliseconds(), r.ToolTime.Known)
+	return m.end(r.Input.Name, r.Line)
 }
 
 func (m *Maker) addRun(r usage.Record) {
@@ -72,14 +74,18 @@ func (m *Maker) addRun(r usage.Record) {
 	m.o.Text("run", r.ID)
 }
 
-// endRun adds what only cstream's own lines can tell.
 func (m *Maker) endRun(r usage.Record) decode.Value {
+	m.addOwn(r)
+	return m.end(r.Input.Name, r.Line)
+}
+
+// addOwn adds what only cstream's own lines can tell.
+func (m *Maker) addOwn(r usage.Record) {
 	record := cmp.Or(r.Record, &wire.Record{})
 	m.o.Text("repo", record.Repo)
 	m.o.Text("branch", record.Branch)
 	m.o.Text("commit", record.Commit)
 	m.o.Int("exit_status", record.ExitStatus.Value, record.ExitStatus.Known)
-	return m.end(r.Input.Name, r.Line)
 }
 
 func addTokens(o *emit.Object, t *usage.Tokens, cost *wire.Dollars) {

@@ -42,3 +42,21 @@ const (
 
 // fromStream reports whether cells may be of any length and hold any markup.
 func (k Kind) fromStream() bool { return k == Text || k == Path }
+
+// Show keeps a column in sight on any terminal. If the table has none of that title, it
+// gains one with these cells.
+func (t *Table) Show(column Column, cells []string) {
+	for i, c := range t.Columns {
+		if c.Title == column.Title || c.Title == "Project" && column.Title == "Folder" {
+			t.Columns[i].Expendable = 0
+			return
+		}
+	}
+	t.Columns = append(t.Columns, column)
+	for i := range t.Rows {
+		t.Rows[i] = append(t.Rows[i], cells[i])
+	}
+	if len(t.Footer) > 0 {
+		t.Footer = append(t.Footer, "")
+	}
+}

@@ -167,3 +167,15 @@ func bar(part, all *big.Int) string {
 	eighths := max(1, int(share*width*8+0.5))
 	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
 }
+
+// NameUnpriced adds a note on the models that have no price, if the table shows costs.
+func (t *Table) NameUnpriced(models []string) {
+	if len(models) == 0 || !slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Title == "Cost" }) {
+		return
+	}
+	var names []string
+	for _, model := range models { // a note is not escaped, so each goes into a code span that it cannot end
+		names = append(names, "`"+strings.ReplaceAll(style.Clip(escape.OneLine(model), 60), "`", "'")+"`")
+	}
+	t.Notes = append(t.Notes, "There is no price for "+strings.Join(names, ", ")+".")
+}

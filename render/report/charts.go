@@ -16,19 +16,27 @@ import (
 type lane struct {
 	Name, Total string
 	Bars        []bar
+	Rows        int
 }
 
 // A bar's place is in percent of its lane.
 type bar struct {
 	Left, Width float64
 	Call        *call // nil unless it stands for one
+	Row         int   // calls that overlap have one each
 }
 
 // A timeline shows when the model worked, and when each tool did.
 type timeline struct {
-	Lanes               []lane
-	Length, Model, Tool string
-	Partial             bool // the run took longer than its timestamps show
+	Lanes                     []lane
+	Length, Half, Model, Tool string
+	Slowest                   []slowCall
+	Partial                   bool // the run took longer than its timestamps show
+}
+
+type slowCall struct {
+	*call
+	Took, At string
 }
 
 // A span is a stretch of time, counted from the first timestamp of its run.
@@ -54,11 +62,16 @@ func (r *run) Timeline() *timeline {
 	t := &timeline{
 		Lanes:   []lane{newLane("model", idle, sum(idle), length)},
 		Length:  elapsed(length),
+		Half:    elapsed(length / 2),
 		Model:   elapsed(sum(idle)),
 		Tool:    elapsed(length - sum(idle)),
 		Partial: r.record.Elapsed().Value > length+length/10,
 	}
 	t.Lanes = append(t.Lanes, toolLanes(spans, length)...)
+	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(b.end-b.start, a.end-a.start) })
+	for _, s := range spans[:min(len(spans), shortList)] {
+		t.Slowest = append(t.Slowest, slowCall{s.call, elapsed(s.end - s.start), elapsed(s.start)})
+	}
 	return t
 }
 
@@ -134,9 +147,16 @@ func sum(spans []span) (total time.Duration) {
 func elapsed(d time.Duration) string { return style.Milliseconds(d.Milliseconds()) }
 
 func newLane(name string, spans []span, total, length time.Duration) lane {
-	l := lane{Name: name, Total: elapsed(total)}
+	const maxRows = 6
+	l := lane{Name: name, Total: elapsed(total), Rows: 1}
+	var ends [maxRows]time.Duration // of each row's last bar
 	for _, s := range spans {
-		l.Bars = append(l.Bars, bar{100 * float64(s.start) / float64(length), 100 * float64(s.end-s.start) / float64(length), s.call})
+		row := slices.IndexFunc(ends[:], func(end time.Duration) bool { return end <= s.start })
+		if row < 0 {
+			row = slices.Index(ends[:], slices.Min(ends[:]))
+		}
+		ends[row], l.Rows = max(ends[row], s.end), max(l.Rows, row+1)
+		l.Bars = append(l.Bars, bar{100 * float64(s.start) / float64(length), 100 * float64(s.end-s.start) / float64(length), s.call, row})
 	}
 	return l
 }
@@ -152,7 +172,7 @@ func tokensByDay(records []usage.Record, zone *time.Location) (lanes []lane) {
 	busiest := slices.MaxFunc(days, func(a, b *usage.Group) int { return a.Total.Cmp(b.Total) })
 	for _, day := range days {
 		share, _ := new(big.Rat).SetFrac(day.Total, busiest.Total).Float64()
-		lanes = append(lanes, lane{cmp.Or(day.Values[0], "no date"), style.Sum(day.Total), []bar{{Width: 100 * share}}})
+		lanes = append(lanes, lane{cmp.Or(day.Values[0], "no date"), style.Sum(day.Total), []bar{{Width: 100 * share}}, 1})
 	}
 	return lanes
 }

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
 )
@@ -109,11 +108,11 @@ func (m *markdown) trouble() {
 func (m *markdown) severalRuns() {
 	m.add("## " + style.Count(len(m.Runs), "run"))
 	m.add(quoteText(m.Totals))
-	header := append([]string{"#", "Verdict", "Task"}, m.Columns...)
+	header := append([]string{"#", "Verdict", "Task", "Where"}, m.Columns...)
 	lines := []string{tableRow(header), tableRow(slices.Repeat([]string{"---"}, len(header)))}
 	listed := chooseRuns(m.Runs, m.limit/2)
 	for _, r := range listed {
-		cells := []string{strconv.Itoa(r.Number), r.icon + " " + r.Verdict, quoteText(r.Title)}
+		cells := []string{strconv.Itoa(r.Number), r.icon + " " + r.Verdict, quoteText(r.Title), quoteText(r.Place)}
 		for _, cell := range r.Cells {
 			cells = append(cells, quoteText(cell))
 		}
@@ -136,7 +135,7 @@ func (m *markdown) severalRuns() {
 func chooseRuns(runs []*run, n int) []*run {
 	var bad, good []*run
 	for _, r := range runs {
-		if r.record.Status == dedup.RunSuccess && r.record.Flaw() == "" {
+		if r.wentWell() {
 			good = append(good, r)
 		} else {
 			bad = append(bad, r)

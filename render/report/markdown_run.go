@@ -173,20 +173,29 @@ func (m *markdown) call(c *call, blocks []block, children []*call, open bool) {
 		summary += " · <b>" + c.Problem + "</b>"
 	}
 	summary = dotted(summary, quoteHTML(c.Remark), c.Time)
-	if len(blocks)+len(children) == 0 {
+	asked := c.Asked()
+	if len(blocks)+len(children)+len(asked) == 0 {
 		m.add("<p>" + summary + "</p>")
 		return
 	}
 	m.fold(summary, open, func() {
-		for _, b := range blocks {
-			m.block(b)
+		if asked != "" {
+			m.add("**Asked:**")
+			m.block(block{outputBlock, asked})
 		}
 		if len(children) > 0 {
+			m.add("**Did:**")
 			m.add("<blockquote>")
 			for _, child := range children {
 				m.call(child, child.Blocks(), child.Children, false)
 			}
 			m.add("</blockquote>")
+		}
+		if asked != "" && len(blocks) > 0 {
+			m.add("**Answered:**")
+		}
+		for _, b := range blocks {
+			m.block(b)
 		}
 	})
 }

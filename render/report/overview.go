@@ -1,9 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
 )
@@ -53,4 +55,58 @@ func (p *report) addColumns() {
 	add("Time", func(r *run) string { return r.Time })
 	add("Tokens", func(r *run) string { return r.Tokens })
 	add("Cost", func(r *run) string { return r.Cost })
+}
+
+// tellApart gives each of several runs a title of its own, where it has anything of its own to
+// say: a line of its prompt that not all others have, or else the start of its answer.
+func (p *report) tellApart() {
+	titles, lines := map[string]int{}, map[string]int{}
+	for _, r := range p.Runs {
+		titles[r.Title]++
+		for line := range strings.Lines(r.Prompt) {
+			lines[strings.TrimSpace(line)]++
+		}
+	}
+	for _, r := range p.Runs {
+		record := r.record
+		where := record.Cwd[strings.LastIndexAny(record.Cwd, `/\`)+1:]
+		if record.Record != nil {
+			where = cmp.Or(strings.TrimSpace(record.Record.Repo+" "+record.Record.Branch), where)
+		}
+		r.Place = dotted(label(where), cmp.Or(r.Model, record.Agent.Title), label(shortName(record.ID)))
+		if shared := titles[r.Title]; shared > 1 || r.Prompt == "" && len(p.Runs) > 1 {
+			own := r.Answer
+			for line := range strings.Lines(r.Prompt) {
+				if lines[strings.TrimSpace(line)] < shared && title(line) != "" {
+					own = line
+					break
+				}
+			}
+			r.Title = cmp.Or(title(own), r.Title)
+		}
+	}
+}
+
+// shortList is how many runs or calls are picked out.
+const shortList = 5
+
+// Troubled returns the first runs that did not succeed.
+func (p report) Troubled() []*run {
+	runs := slices.DeleteFunc(slices.Clone(p.Runs), (*run).wentWell)
+	return runs[:min(len(runs), 2*shortList)]
+}
+
+func (r *run) wentWell() bool { return r.record.Status == dedup.RunSuccess && r.record.Flaw() == "" }
+
+// Dearest returns the runs that cost most, or if not all with tokens have a cost, that used most.
+func (p report) Dearest() []*run {
+	runs := slices.DeleteFunc(slices.Clone(p.Runs), func(r *run) bool { return r.record.Tokens == nil })
+	isPriced := !slices.ContainsFunc(runs, func(r *run) bool { return r.record.Cost == nil })
+	slices.SortStableFunc(runs, func(a, b *run) int {
+		if isPriced {
+			return b.record.Cost.Cmp(&a.record.Cost.Rat)
+		}
+		return cmp.Compare(b.record.Tokens.Total(), a.record.Tokens.Total())
+	})
+	return runs[:min(len(runs), shortList)]
 }

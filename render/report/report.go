@@ -18,6 +18,8 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/patch"
+	"github.com/cstream/cstream/internal/paths"
+	"github.com/cstream/cstream/internal/rawjson"
 	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
 )
@@ -72,6 +74,7 @@ type run struct {
 	StillRunning                string
 	FilesHeading, FilesNote     string
 	Started, Time, Tokens, Cost string   // empty if unknown
+	Place                       string   // what tells it from other runs of the same task
 	Figures                     string   // the run in one line
 	Cells                       []string // under the report's Columns
 	Details                     []detail
@@ -107,11 +110,15 @@ func newReport(records []usage.Record, o Options) (report, error) {
 	}
 	for _, reason := range o.Reasons {
 		if !strings.EqualFold(reason, o.Trouble) {
+			for _, record := range records {
+				reason = strings.ReplaceAll(reason, record.Input.Name, shortName(record.Input.Name))
+			}
 			p.Reasons = append(p.Reasons, label(reason))
 		}
 	}
 	p.Totals = totals(p.Runs, records)
 	p.addColumns()
+	p.tellApart()
 	return p, nil
 }
 
@@ -122,19 +129,19 @@ func newRun(record usage.Record, number int, o Options) *run {
 		verdict:      verdictOf(record.Run, o.Trouble != ""),
 		Model:        label(record.Model),
 		Prompt:       strings.TrimSpace(record.Prompt),
-		Error:        strings.TrimSpace(record.Error),
+		Error:        plainError(strings.TrimSpace(record.Error)),
 		StillRunning: label(strings.Join(record.Background, ", ")),
 		Time:         style.Elapsed(record.Elapsed()),
 		Files:        changedFiles(transcript),
 		record:       record,
 	}
-	if record.Status == dedup.RunUnfinished && !strings.Contains(r.Error, record.LastProse) {
+	if record.Status == dedup.RunUnfinished && !strings.Contains(record.Error, record.LastProse) {
 		r.LastProse = record.LastProse
 	}
 	r.Title = cmp.Or(title(r.Prompt), cmp.Or(record.Agent.Title, "Agent")+" run")
 	r.FilesHeading, r.FilesNote = aboutFiles(record.Run)
 	r.AnswerHeading, r.Answer = lastWords(transcript)
-	if r.Answer == r.Error { // an agent may give its failure as a message too
+	if r.Answer == strings.TrimSpace(record.Error) { // an agent may give its failure as a message too
 		r.Answer = ""
 	}
 	r.addSteps(transcript.Steps)
@@ -153,6 +160,27 @@ func newRun(record usage.Record, number int, o Options) *run {
 	}
 	r.Figures, r.Details = r.figures(), r.details()
 	return r
+}
+
+// plainError puts the message of a server's JSON in the place of that JSON.
+func plainError(text string) string {
+	start, end := strings.IndexByte(text, '{'), strings.LastIndexByte(text, '}')+1
+	if start < 0 || end <= start {
+		return text
+	}
+	body := new(rawjson.Tree).Parse([]byte(text[start:end]))
+	if message := body.Get("error").Get("message").Or(body.Get("message")).Or(body.Get("detail")).Or(body.Get("error")); message.IsString() {
+		return text[:start] + message.String() + text[end:]
+	}
+	return text
+}
+
+// shortName leaves out the folders of an absolute path, which tell a reader only of its author.
+func shortName(log string) string {
+	if paths.IsAbsolute(log) {
+		return log[strings.LastIndexAny(log, `/\`)+1:]
+	}
+	return log
 }
 
 // lastWords returns the answer, or else the last message, and what to call it.
@@ -241,6 +269,6 @@ func (r *run) details() []detail {
 		}
 		details = append(details, detail{"Tokens", text})
 	}
-	details = append(details, detail{"Session", label(record.SessionID)}, detail{"Run", label(record.ID)})
+	details = append(details, detail{"Session", label(record.SessionID)}, detail{"Run", label(shortName(record.ID))})
 	return slices.DeleteFunc(details, func(d detail) bool { return d.Value == "" })
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/usage"
 )
 
 func mended() *stream {
@@ -120,12 +121,30 @@ func TestTimelineSharesALaneAmongMinorTools(t *testing.T) {
 	has(t, render(t, HTML, s.records(t), Options{}), `"name">z<`, "2.0s", `"name">d<`, `"name">other tools<`, "3.0s", "Transcript")
 }
 
+func TestManyRunsBeginWithThoseThatStandOut(t *testing.T) {
+	s := newStream("Good").succeed("")
+	for i := range 5 {
+		s.begin(fmt.Sprint("s-", i+2), "Composer", fmt.Sprint("Task ", i)).succeed("")
+	}
+	s.begin("s-9", "Composer", "Dead").die("Killed")
+	records := s.records(t)
+	records[3].Tokens = &usage.Tokens{Input: 9999}
+	has(t, render(t, HTML, records, Options{}), `Went wrong</h2><ul class="picks"><li><a href="#run-7">`, `Used most</h2><ul class="picks"><li><a href="#run-4">`, "All runs")
+}
+
+func TestCallsThatOverlapGetARowEach(t *testing.T) {
+	l := newLane("shell", []span{{start: 0, end: 5}, {start: 1, end: 2}, {start: 3, end: 9}, {start: 6, end: 7}}, 9, 9)
+	if got := fmt.Sprint(l.Rows, l.Bars[0].Row, l.Bars[1].Row, l.Bars[2].Row, l.Bars[3].Row); got != "2 0 1 1 0" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestSeveralRunsBeginWithATable(t *testing.T) {
 	s := newStream("First").succeed("One.").wait(24 * 3600 * 1000)
 	s.begin("s-2", "Composer", "Second").succeed("Two.").begin("s-3", "Composer", "Third").die("Killed")
 	const totals = "2 succeeded · 1 did not finish · 2,100 tokens (unknown for 1 run)"
 	has(t, render(t, Markdown, s.records(t), Options{}), "## 3 runs", totals, "| 1 | ✅ Succeeded | First |", "| 3 |", "Run 1: ", "Run 3: ")
-	has(t, render(t, HTML, s.records(t), Options{}), totals, `href="#run-3"`, "Tokens by day", "2026-09-21", "1,050", "2026-09-22", `id="run-3"`)
+	has(t, render(t, HTML, s.records(t), Options{}), totals, "Tokens by day", "2026-09-21", "1,050", "2026-09-22", `href="#run-3"`, `id="run-3"`)
 }
 
 func TestMarkdownFits(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/patch"
+	"github.com/cstream/cstream/internal/rawjson"
 	"github.com/cstream/cstream/internal/style"
 )
 
@@ -90,12 +91,17 @@ func (r *run) addSteps(steps []dedup.Step) {
 func newCall(c *dedup.Call, runNumber int) *call {
 	return &call{
 		Run: runNumber, Number: c.Number,
-		Tool: cmp.Or(label(strings.TrimSpace(c.Tool)), "tool"), Target: label(c.Target),
+		Tool: cmp.Or(label(strings.TrimSpace(c.Tool)), "tool"), Target: inOneLine(c.Target),
 		Problem: problem(c.Status), Remark: label(c.Error),
 		Time:     style.Elapsed(c.Duration),
 		contents: sync.OnceValue(func() []block { return contents(c) }),
 		source:   c,
 	}
+}
+
+// inOneLine shows the ends of a command's lines as signs.
+func inOneLine(text string) string {
+	return label(strings.ReplaceAll(strings.TrimSpace(text), "\n", " ↵ "))
 }
 
 func problem(status wire.Status) string {
@@ -117,6 +123,16 @@ func problem(status wire.Status) string {
 // Blocks returns what opening the call shows.
 func (c *call) Blocks() []block { return c.contents() }
 
+// Asked returns a subagent's prompt. Its Blocks are then its answer.
+func (c *call) Asked() string {
+	if c.source.Tool != wire.TaskTool {
+		return ""
+	}
+	return promptOf(c.source)
+}
+
+func promptOf(c *dedup.Call) string { return new(rawjson.Tree).Parse(c.Args()).Get("prompt").String() }
+
 // contents returns a call's diff, output or to-do list. If it has none of those,
 // the agent's own JSON stands in.
 func contents(c *dedup.Call) []block {
@@ -129,16 +145,19 @@ func contents(c *dedup.Call) []block {
 	}
 	output := block{outputBlock, parsed.Output.Value + todoList(parsed.Todos)}
 	switch {
-	case c.Command != "" && c.Command != label(c.Target):
+	case c.Command != "" && c.Command != inOneLine(c.Target):
 		return nonEmpty(block{commandBlock, c.Command}, output)
 	case c.Command != "" || len(parsed.Todos) > 0:
 		return nonEmpty(output)
 	}
 	args, result := c.Args(), c.Result()
-	if parsed.Output.Known {
-		return nonEmpty(readable(args), output)
+	if !parsed.Output.Known {
+		output = readable(result)
 	}
-	return nonEmpty(readable(args), readable(result))
+	if c.Tool == wire.TaskTool && promptOf(c) != "" {
+		return nonEmpty(output)
+	}
+	return nonEmpty(readable(args), output)
 }
 
 func nonEmpty(blocks ...block) []block {
@@ -164,9 +183,18 @@ func readable(value []byte) block {
 		return block{outputBlock, text}
 	}
 	// Indentation grows with the square of the nesting.
-	mayBeDeep := bytes.Count(value, []byte("{"))+bytes.Count(value, []byte("[")) > 200
+	depth, deepest := 0, 0
+	for _, b := range value {
+		switch b {
+		case '{', '[':
+			depth++
+		case '}', ']':
+			depth = max(0, depth-1)
+		}
+		deepest = max(deepest, depth)
+	}
 	var b bytes.Buffer
-	if mayBeDeep || json.Indent(&b, value, "", "  ") != nil {
+	if deepest > 40 || json.Indent(&b, value, "", "  ") != nil {
 		return block{jsonBlock, string(value)}
 	}
 	return block{jsonBlock, b.String()}

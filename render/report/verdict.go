@@ -38,7 +38,7 @@ func verdictOf(r *dedup.Run, hadTrouble bool) verdict {
 		v.Heading += ", but " + label(flaw)
 	case r.Status == dedup.RunSuccess && r.DeniedCalls > 0:
 		v.Heading += ", with " + style.Count(r.DeniedCalls, "call") + " denied"
-	case flaw != "":
+	case flaw != "" && !r.ErrorFromLog: // which says the same
 		v.Heading += ": " + label(flaw)
 	}
 	return v

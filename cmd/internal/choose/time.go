@@ -6,17 +6,20 @@ import (
 	"time"
 )
 
-// ParseTime reads a date in zone, an RFC 3339 time, or an age such as 7d or 36h. It
-// returns where that moment or day starts, and the first time after it.
+// ParseTime reads a date or a month in zone, an RFC 3339 time, or an age such as 7d or 36h. It
+// returns where that moment, day or month starts, and the first time after it.
 func ParseTime(text string, now time.Time, zone *time.Location) (start, after time.Time, err error) {
 	if day, err := time.ParseInLocation(time.DateOnly, text, zone); err == nil {
 		return day, day.AddDate(0, 0, 1), nil
+	}
+	if month, err := time.ParseInLocation("2006-01", text, zone); err == nil {
+		return month, month.AddDate(0, 1, 0), nil
 	}
 	moment, err := time.Parse(time.RFC3339, text)
 	if err != nil {
 		age, ok := parseAge(text)
 		if !ok {
-			return start, after, errors.New("want a date such as 2026-09-21, a time such as 2026-09-21T14:00:00Z, or an age such as 7d or 36h")
+			return start, after, errors.New("want a date such as 2026-09-21 or 2026-09, a time such as 2026-09-21T14:00:00Z, or an age such as 7d or 36h")
 		}
 		moment = now.Add(-age)
 	}

@@ -17,7 +17,8 @@ func diffCommand(env *Env, f *flags) *cobra.Command {
 		Use:   "diff [INPUT]",
 		Short: "Print the run's changes as one patch",
 		Long: `Print the net change of each file, as a patch for git apply. If cstream started
-the agent, that is all that changed on disk, and otherwise the agent's own edits.` +
+the agent, that is all that changed on disk and git does not ignore. Otherwise it is
+the agent's own edits.` +
 			fieldsHelp("With --json or -q, a file's record has", record.Fields(new(record.Maker).Diff(patch.File{}))),
 		Example: `  cstream diff run.ndjson
   cstream diff --stat run.ndjson
@@ -38,6 +39,6 @@ the agent, that is all that changed on disk, and otherwise the agent's own edits
 		return []loop.Handler{chooser, s.exact(s.out.Diff(format, env.Dir)), view.WarnOfUnrecorded(s.judge)}, err
 	})
 	cmd.Flags().BoolVar(&stat, "stat", false, "print only how many lines each file gained and lost")
-	f.registerChoosing(cmd)
+	f.registerChoosing(cmd, runFields)
 	return cmd
 }

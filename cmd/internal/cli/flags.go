@@ -86,16 +86,16 @@ func (f *flags) register(root *cobra.Command) {
 }
 
 // registerChoosing adds the flags of the views that have a row or a part for each run.
-func (f *flags) registerChoosing(cmd *cobra.Command) {
+func (f *flags) registerChoosing(cmd *cobra.Command, fields func() []string) {
 	set := cmd.Flags()
-	set.StringVar(&f.since, "since", "", "only runs from this `TIME` on: a date, an RFC 3339 time, or an age such as 90m or 7d")
-	set.StringVar(&f.until, "until", "", "only runs up to this `TIME`; a date includes its day")
+	set.StringVar(&f.since, "since", "", "only runs from this `TIME` on: a date, a month, an RFC 3339 time, or an age such as 90m or 7d")
+	set.StringVar(&f.until, "until", "", "only runs up to this `TIME`; a day or a month is included")
 	set.StringArrayVar(&f.where, "where", nil, "only runs of whose record, as in cstream runs, this jq `EXPR` is true")
 	set.StringVar(&f.sort, "sort", "", "put the largest or latest of this `FIELD` first")
 	set.Func("top", "keep only the first `N`", setCount(&f.top, 1))
 	completeNothing(cmd, "since", "until", "where", "top")
 	complete(cmd, "sort", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		return runFields(), cobra.ShellCompDirectiveNoFileComp
+		return fields(), cobra.ShellCompDirectiveNoFileComp
 	})
 }
 
@@ -140,6 +140,8 @@ func (f *flags) settle(cmd *cobra.Command) error {
 	}
 	return nil
 }
+
+func (f *flags) choosesRuns() bool { return f.since != "" || f.until != "" || f.where != nil }
 
 func (f *flags) hasJob() bool { return f.report != "" || f.patch != "" || f.github }
 

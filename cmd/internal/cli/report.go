@@ -35,6 +35,6 @@ one file with the whole transcript.`,
 	format.register(cmd, cmd.Flags(), "format", "write as `FORMAT`, one of", "markdown", "html")
 	cmd.Flags().BoolVar(&full, "full", false, "write the whole transcript, and cut nothing short")
 	cmd.Flags().BoolVar(&f.thinking, "thinking", false, "include thinking in the transcript")
-	f.registerChoosing(cmd)
+	f.registerChoosing(cmd, runFields)
 	return cmd
 }

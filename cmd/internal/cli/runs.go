@@ -25,6 +25,6 @@ func runsCommand(env *Env, f *flags) *cobra.Command {
 		return []loop.Handler{chooser, s.inFormat(format, s.out.Runs(format)), view.WarnOfMissingTokens(s.judge)}, err
 	})
 	registerFormat(cmd, &format)
-	f.registerChoosing(cmd)
+	f.registerChoosing(cmd, runFields)
 	return cmd
 }

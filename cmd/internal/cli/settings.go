@@ -34,8 +34,8 @@ func (s *session) compile() (err error) {
 	}
 	var failErr, stopErr, pricesErr error
 	s.gates = &gate.Gates{Rules: f.limits, Judge: s.judge}
-	s.gates.FailIf, failErr = s.conditions("--fail-if", f.failIf, record.CallFields)
-	s.gates.StopIf, stopErr = s.conditions("--stop-if", f.stopIf, record.CallFields)
+	s.gates.FailIf, failErr = s.conditions("--fail-if", f.failIf, callFields)
+	s.gates.StopIf, stopErr = s.conditions("--stop-if", f.stopIf, callFields)
 	if f.limits.MaxCost != nil {
 		pricesErr = s.loadPrices()
 	}
@@ -107,7 +107,7 @@ func (s *session) loadPrices() error {
 
 // loadZone refuses a zone that it does not know if results depend on it. Package
 // time would take that for UTC, in silence.
-func (s *session) loadZone(groupBy []usage.Key) error {
+func (s *session) loadZone(fields []string) error {
 	s.out.Tables.Zone = time.Local
 	name := strings.TrimPrefix(s.env.getenv("TZ"), ":")
 	if name == "" || filepath.IsAbs(name) {
@@ -118,29 +118,31 @@ func (s *session) loadZone(groupBy []usage.Key) error {
 		s.out.Tables.Zone = zone
 		return nil
 	}
-	byDate := slices.ContainsFunc(groupBy, func(k usage.Key) bool { return k == usage.Day || k == usage.Week || k == usage.Month })
-	if byDate || len(s.flags.since) == len(time.DateOnly) || len(s.flags.until) == len(time.DateOnly) {
+	byDate := slices.Contains(fields, string(usage.Day)) || slices.Contains(fields, string(usage.Week)) || slices.Contains(fields, string(usage.Month))
+	isDate := func(text string) bool { return strings.Contains(text, "-") && len(text) <= len(time.DateOnly) }
+	if byDate || isDate(s.flags.since) || isDate(s.flags.until) {
 		return fmt.Errorf("TZ=%s names no known time zone; use a name such as UTC or Asia/Tokyo", name)
 	}
 	return nil
 }
 
 // chooseRuns has only the chosen runs count, each of them once, and returns the handler
-// that is to come before their view. With groupBy, --sort and --top are left to that.
-func (s *session) chooseRuns(groupBy []usage.Key) (h loop.Handler, err error) {
-	if err := cmp.Or(s.loadPrices(), s.loadZone(groupBy)); err != nil {
+// that is to come before their view. If that ranks other records, whose fields are given,
+// --sort and --top are left to it.
+func (s *session) chooseRuns(ranked []string) (h loop.Handler, err error) {
+	if err := cmp.Or(s.loadPrices(), s.loadZone(ranked)); err != nil {
 		return h, err
 	}
 	f := s.flags
 	s.choice = &choose.Choice{Prices: s.out.Look.Prices, Judge: s.judge}
-	if groupBy == nil {
+	if ranked == nil {
 		s.choice.Ranking = f.ranking()
 	}
-	if err := cmp.Or(s.setTimes(), s.setWhere(), s.checkSortField(groupBy)); err != nil {
+	if err := cmp.Or(s.setTimes(), s.setWhere(), s.checkSortField(ranked)); err != nil {
 		return h, err
 	}
-	s.gates.DeferTrips = s.choice.Any()
-	if len(f.where) > 0 || f.sort == "answer" || f.sort == "changed" {
+	s.gates.DeferTrips, s.out.Ranking = s.choice.Any(), f.ranking()
+	if len(f.where) > 0 || ranked == nil && (f.sort == "answer" || f.sort == "changed" || f.sort == "tool_ms") {
 		h.Needs.Keep = dedup.KeepOutline
 	}
 	stderr := s.screen.Stderr
@@ -178,18 +180,19 @@ func (s *session) setWhere() error {
 	return err
 }
 
-func (s *session) checkSortField(groupBy []usage.Key) error {
+func (s *session) checkSortField(fields []string) error {
 	if s.flags.sort == "" {
 		return nil
 	}
-	fields := runFields()
-	if groupBy != nil {
-		fields = record.GroupFields(groupBy)
+	if fields == nil {
+		fields = runFields()
 	}
 	if !slices.Contains(fields, s.flags.sort) {
 		return errors.New("bad value for --sort: want one of " + strings.Join(fields, ", "))
 	}
 	return nil
 }
+
+func callFields() []string { return record.CallFields(record.HeavyFields) }
 
 func runFields() []string { return record.RunFields((*record.Maker).Run) }

@@ -13,7 +13,7 @@ func textCommand(env *Env, f *flags) *cobra.Command {
 	var schema string
 	cmd := &cobra.Command{
 		Use:   "text [INPUT]",
-		Short: "Print what the agent said",
+		Short: "Print what the agent said, or with --schema its answer as JSON",
 		Long:  "Print what the agent said, once, as it arrives, with a blank line between messages." + fieldsHelp("With --json or -q, a message's record has", record.SpeechFields),
 		Example: `  agent -p --output-format stream-json 'Explain this code' | cstream text
   git diff | cstream text --final -p 'Review this:' -p - -- --mode ask --trust

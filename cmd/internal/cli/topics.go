@@ -6,10 +6,13 @@ var topics = []struct{ name, short, long string }{
 
     (nothing), or -         standard input
     FILE...                 saved streams, gzipped or not, and folders of them
+    FILE:LINE               the one run that begins there, as a record's run names it
     -p TEXT [-- FLAG...]    the agent, started on that prompt, with its own flags
     -- COMMAND [ARG...]     any command that prints the stream
 
-When cstream starts the agent, it also records what changes on disk. It adds no
+When cstream starts the agent, it also records what changes on disk, but not in files
+that git ignores. An --agent of another name than claude or codex is called as Cursor's
+CLI is: with "-p --output-format stream-json", and the prompt on stdin. cstream adds no
 permissions: to edit, Cursor needs "-- --force", Claude Code "-- --permission-mode
 acceptEdits", and Codex "-- -s workspace-write".`},
 
@@ -27,7 +30,8 @@ over a call's record, whose fields cstream tools --help lists:
 
     cstream -p 'Fix it' --only 'src/**' --stop-if '.command // "" | test("git push")'
 
-A gate is no sandbox: a quick command is over before it can be stopped. Tokens come only
+A gate is no sandbox: it undoes nothing, a quick command is over before it can be stopped,
+and --only does not see what a command does to a file that git ignores. Tokens come only
 with the result, so --max-tokens and --max-cost judge afterwards and stop nothing. To
 bound a run, use --max-calls and --timeout.`},
 
@@ -36,11 +40,13 @@ bound a run, use --max-calls and --timeout.`},
     cstream -p 'Fix the test' --timeout 30m --patch fix.patch --github -- --force
 
 The files are written however the run ends, and are no part of its changes. Apply a
-patch with git apply, in the run's folder; it is empty if nothing changed.
+patch in the run's folder with git apply --allow-empty, since it is empty if nothing changed.
 
 --github appends the report to $GITHUB_STEP_SUMMARY, and prints an ::error for each reason
 to fail. It sets the outputs exit_status and, of the last run, status, answer,
-session_id, changed (a JSON array), total_tokens and cost_usd. What is unknown is empty.`},
+session_id, changed (a JSON array), total_tokens and cost_usd. What is unknown is empty.
+status is the agent's own word (success, error or unfinished), so test exit_status for the
+gates. With cstream text --schema FILE, answer is the JSON that fits it.`},
 
 	{"status", "what each exit status means", `Where several hold, the highest in this list wins:
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/view"
 	"github.com/cstream/cstream/internal/record"
@@ -36,16 +35,18 @@ many copies of its log there are, and what is unknown never counts as 0.` +
 	}
 	cmd.RunE = runner(env, f, func(s *session) ([]loop.Handler, error) {
 		var keys []usage.Key
+		var ranked []string
 		for _, key := range by.chosen {
 			keys = append(keys, usage.Key(key))
+			ranked = record.GroupFields(keys)
 		}
-		chooser, err := s.chooseRuns(keys)
+		chooser, err := s.chooseRuns(ranked)
 		var h loop.Handler
 		switch format := f.formatOf(&format); {
 		case total:
-			h = s.exact(s.out.Groups(nil, choose.Ranking{}, format))
+			h = s.exact(s.out.Groups(nil, format))
 		case keys != nil:
-			h = s.inFormat(format, s.out.Groups(keys, f.ranking(), format))
+			h = s.inFormat(format, s.out.Groups(keys, format))
 		default:
 			h = s.inFormat(format, s.out.Usage(format))
 		}
@@ -58,7 +59,7 @@ many copies of its log there are, and what is unknown never counts as 0.` +
 	by.register(cmd, cmd.Flags(), "by", "group runs by a `LIST` of", names...)
 	cmd.Flags().BoolVar(&total, "total", false, "add up all the runs")
 	registerFormat(cmd, &format)
-	f.registerChoosing(cmd)
+	f.registerChoosing(cmd, runFields)
 	return cmd
 }
 
@@ -81,7 +82,7 @@ func (s *session) inFormat(format view.Format, h loop.Handler) loop.Handler {
 		return s.exact(h)
 	}
 	h = s.forPeople(h)
-	if h.Needs.Keep == 0 && !s.flags.redact.has("always") { // it shows nothing that a run read or said
+	if h.Event == nil && h.Needs.Keep == 0 && !s.flags.redact.has("always") { // it shows nothing that a run read or said
 		h.Needs.Secrets = false
 	}
 	return h

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cstream/cstream/cmd/internal/answer"
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
@@ -18,12 +19,17 @@ import (
 )
 
 // GitHub returns the handler that sets a step's outputs, and gives its runner a command for
-// each reason to fail. It is to come last, when the status is known.
-func GitHub(outputs *File, commands io.Writer, j *verdict.Judge) loop.Handler {
+// each reason to fail. It is to come last, when the status is known. With a schema, the answer
+// is the JSON that fits it.
+func GitHub(outputs *File, commands io.Writer, j *verdict.Judge, schema *answer.Schema) loop.Handler {
 	var last rawjson.Value
 	return loop.Handler{
 		Needs: loop.Needs{Keep: dedup.KeepOutline},
 		Run: func(r usage.Record) error {
+			if schema != nil {
+				value, _ := schema.Value(r.Transcript.Answer) // the view says why there is none
+				r.Transcript = &dedup.Transcript{Answer: string(value)}
+			}
 			last = new(rawjson.Tree).Parse(new(record.Maker).Run(r).JSON)
 			return nil
 		},

@@ -9,6 +9,7 @@ import (
 	"io"
 	"sync"
 
+	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/cmd/internal/console"
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
@@ -29,6 +30,8 @@ type Output struct {
 	Look   render.Options
 	Tables table.Usage
 	Values Values
+	// Ranking is that of --sort and --top. Runs come ranked; groups and calls do not.
+	Ranking choose.Ranking
 	// Context ends a query.
 	Context context.Context
 

@@ -11,7 +11,6 @@ import (
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/patch"
 	"github.com/cstream/cstream/internal/record"
-	"github.com/cstream/cstream/internal/table"
 	"github.com/cstream/cstream/render/report"
 	"github.com/cstream/cstream/usage"
 )
@@ -38,17 +37,6 @@ func overRuns(needs loop.Needs, write func(iter.Seq[usage.Record]) error) loop.H
 	return loop.Handler{Needs: needs, Start: feed.Start, Run: feed.Add, End: feed.End}
 }
 
-func (o *Output) table(t *table.Table, format Format) error {
-	if format == Markdown {
-		return t.WriteMarkdown(o.w)
-	}
-	options := table.Options{Color: o.Look.Color}
-	if o.Look.Width != nil {
-		options.Width = o.Look.Width()
-	}
-	return t.WriteText(o.defused(), options)
-}
-
 // Usage prints what each run used.
 func (o *Output) Usage(format Format) loop.Handler {
 	return overRuns(loop.Needs{}, func(runs iter.Seq[usage.Record]) error {
@@ -58,15 +46,16 @@ func (o *Output) Usage(format Format) loop.Handler {
 		case CSV:
 			return record.WriteCSV(o.w, record.RunFields((*record.Maker).FlatUsage), record.Each(runs, (*record.Maker).FlatUsage))
 		}
-		return o.table(o.Tables.ByRun(runs), format)
+		return o.runTable(o.Tables.ByRun, runs, format)
 	})
 }
 
 // Groups prints what the runs used, added up by keys. With none there is one group.
-func (o *Output) Groups(keys []usage.Key, ranking choose.Ranking, format Format) loop.Handler {
+func (o *Output) Groups(keys []usage.Key, format Format) loop.Handler {
 	return overRuns(loop.Needs{}, func(runs iter.Seq[usage.Record]) error {
-		sums := usage.GroupBy(runs, keys, o.Tables.Zone)
-		sums.Groups = slices.Collect(choose.Rank(ranking, slices.Values(sums.Groups), record.Group(keys)))
+		var extras runExtras
+		sums := usage.GroupBy(extras.of(runs, ""), keys, o.Tables.Zone)
+		sums.Groups = slices.Collect(choose.Rank(o.Ranking, slices.Values(sums.Groups), record.Group(keys)))
 		records := record.Each(slices.Values(sums.Groups), record.Group(keys))
 		switch format {
 		case JSON:
@@ -76,7 +65,10 @@ func (o *Output) Groups(keys []usage.Key, ranking choose.Ranking, format Format)
 		}
 		tables := o.Tables
 		tables.Bars = tables.Bars && format != Markdown
-		return o.table(tables.ByGroup(sums), format)
+		for group := range records {
+			extras.addCell(group, o.Ranking.Field)
+		}
+		return o.table(extras.addTo(tables.ByGroup(sums), o.Ranking.Field), format)
 	})
 }
 
@@ -89,7 +81,7 @@ func (o *Output) Runs(format Format) loop.Handler {
 		case CSV:
 			return record.WriteCSV(o.w, record.RunFields((*record.Maker).Run), records)
 		}
-		return o.table(o.Tables.Runs(runs), format)
+		return o.runTable(o.Tables.Runs, runs, format)
 	})
 }
 

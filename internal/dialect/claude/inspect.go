@@ -2,6 +2,7 @@ package claude
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/dialect"
@@ -24,10 +25,29 @@ func inspect(e dialect.Evidence) (contents wire.Contents) {
 		contents.Output = wire.Known(commandOutput(p))
 	case e.Tool == wire.TaskTool && ran && !p.detail.Get("status").Is("async_launched"):
 		contents.Output = wire.Known(dialect.ContentText(content))
+	case wire.OnlyLooks(e.Tool) && ran && !p.block.Get("is_error").IsTrue():
+		contents.Output = listing(p)
 	case e.Tool == "mcp" && ran:
 		contents.Output = wire.Known(dialect.ContentText(p.block.Get("content")))
 	}
 	return contents
+}
+
+// listing returns what a read or a search gave. Without its detail, that is what the model saw.
+func listing(p resultParts) wire.Maybe[string] {
+	file := p.detail.Get("file")
+	text := dialect.Content(file.Get("content").Or(p.detail.Get("content")))
+	if names := p.detail.Get("filenames"); text.Value == "" && names.IsArray() {
+		var b strings.Builder
+		for name := range names.Elements() {
+			b.WriteString(name.String() + "\n")
+		}
+		text = wire.Known(b.String())
+	}
+	if !text.Known {
+		return wire.Known(dialect.ContentText(p.block.Get("content")))
+	}
+	return dialect.Output(text.Value, p.detail.Get("truncated").IsTrue() || file.Get("truncatedByTokenCap").IsTrue() || !p.detail.Get("appliedLimit").IsNull())
 }
 
 func commandOutput(p resultParts) string {

@@ -14,7 +14,7 @@ func inspect(e dialect.Evidence) wire.Contents {
 	}
 	_, body := pickOutcome(e.Result)
 	contents := wire.Contents{
-		Output: output(e.Tool, body),
+		Output: listingOf(e.Tool, body).Or(output(e.Tool, body)),
 		Before: dialect.Content(body.Get("beforeFullFileContent")),
 		After:  dialect.Content(body.Get("afterFullFileContent").Or(e.Args.Get("fileText"))),
 		Todos:  readTodos(body.Get("todos").Or(e.Args.Get("todos"))),
