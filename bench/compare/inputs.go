@@ -3,7 +3,7 @@
 package main
 
 import (
-	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -11,45 +11,90 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/klauspost/compress/gzip"
+
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/internal/madeup"
 )
 
-// An input is a file of one agent's runs.
+// An input is one agent's runs, in one of the ways in which people keep or pass them.
 type input struct {
-	path, agent string
+	name, path, agent string
+	way               way
 	// generated runs are regular enough for the peers' simple queries to be right.
 	generated bool
 }
 
-func (in input) name() string { return strings.TrimSuffix(filepath.Base(in.path), ".ndjson") }
+type way string
 
-// makeInputs generates an input for each profile, and adds the given files.
-func makeInputs(dir string, size int, files []string) (inputs []input, err error) {
-	for _, p := range madeup.Profiles {
-		in := input{filepath.Join(dir, p.Name+".ndjson"), p.Agent, true}
-		if err := generate(in.path, p, size); err != nil {
-			return nil, err
+const (
+	file    way = "file"
+	folder  way = "folder" // with a file for each run, and half the bytes
+	gzipped way = "gzip"   // that folder, with each file gzipped
+	pipe    way = "pipe"   // the file, through cat
+	small   way = "small"  // a twentieth of the file, for what is slow in all programs
+)
+
+// makeInputs generates the inputs of each profile that is wanted, and adds the given files.
+func makeInputs(dir string, size int, files []string, wanted func(input) bool) (inputs []input, err error) {
+	for _, p := range madeup.Real {
+		for _, w := range []way{file, pipe, folder, gzipped, small} {
+			in := input{p.Name, filepath.Join(dir, p.Name+"-"+string(w)), p.Agent, w, true}
+			if w == pipe {
+				in.path = filepath.Join(dir, p.Name+"-"+string(file))
+			}
+			if !wanted(in) {
+				continue
+			}
+			if _, err := os.Stat(in.path); err != nil {
+				if err := generate(in, p, size); err != nil {
+					return nil, err
+				}
+			}
+			inputs = append(inputs, in)
 		}
-		inputs = append(inputs, in)
 	}
-	for _, file := range files {
-		agent, err := agentOf(file)
+	for _, name := range files {
+		agent, err := agentOf(name)
 		if err != nil {
 			return nil, err
 		}
-		inputs = append(inputs, input{path: file, agent: agent})
+		inputs = append(inputs, input{filepath.Base(name), name, agent, file, false})
 	}
 	return inputs, nil
 }
 
-func generate(name string, p madeup.Profile, size int) error {
-	f, err := os.Create(name)
+func generate(in input, p madeup.Profile, size int) error {
+	switch in.way {
+	case folder, gzipped:
+		return errors.Join(os.Mkdir(in.path, 0o700), madeup.Generate(&runFiles{input: in, zip: gzip.NewWriter(nil)}, p, 1, size/2))
+	case small:
+		size /= 20
+	}
+	f, err := os.Create(in.path)
 	if err != nil {
 		return err
 	}
-	w := bufio.NewWriter(f)
-	return errors.Join(madeup.Generate(w, p, 1, size), w.Flush(), f.Sync(), f.Close())
+	return errors.Join(madeup.Generate(f, p, 1, size), f.Sync(), f.Close())
+}
+
+// runFiles puts each write, which is a run, into a file of its own.
+type runFiles struct {
+	input
+	count int
+	zip   *gzip.Writer
+}
+
+func (w *runFiles) Write(run []byte) (int, error) {
+	w.count++
+	name, content := filepath.Join(w.path, fmt.Sprintf("%06d.ndjson", w.count)), bytes.NewBuffer(run)
+	if w.way == gzipped {
+		name, content = name+".gz", new(bytes.Buffer)
+		w.zip.Reset(content)
+		_, _ = w.zip.Write(run) // a Buffer takes everything
+		_ = w.zip.Close()
+	}
+	return len(run), os.WriteFile(name, content.Bytes(), 0o600)
 }
 
 // agentOf names the agent of a file's first run.
@@ -68,7 +113,7 @@ func agentOf(file string) (string, error) {
 
 // smallInput writes a whole run of 20 lines.
 func smallInput(dir string) (input, error) {
-	in := input{filepath.Join(dir, "20 lines.ndjson"), "cursor", true}
+	in := input{"20 lines", filepath.Join(dir, "20 lines.ndjson"), "cursor", file, true}
 	lines := strings.SplitAfter(string(madeup.Stream(madeup.Profiles[1], 1, 1)), "\n")
 	return in, os.WriteFile(in.path, []byte(strings.Join(lines[:19], "")+lines[len(lines)-2]), 0o600)
 }

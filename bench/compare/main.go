@@ -10,6 +10,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -30,10 +32,11 @@ func main() {
 		return
 	}
 	c := comparison{only: new(regexp.Regexp)}
-	flag.IntVar(&c.megabytes, "mb", 100, "the size of each generated input")
+	flag.IntVar(&c.megabytes, "mb", 400, "the size of each generated input")
 	flag.IntVar(&c.rounds, "rounds", 5, "how often each program runs")
 	flag.StringVar(&c.baseline, "baseline", "", "a git revision of cstream to build and time too")
-	flag.TextVar(c.only, "only", regexp.MustCompile(""), "time only the rows whose \"INPUT TASK\" matches this `regexp`")
+	flag.TextVar(c.only, "only", regexp.MustCompile(""), "time only the rows whose \"INPUT WAY TASK\" matches this `regexp`")
+	flag.StringVar(&c.keep, "keep", "", "a `folder` that keeps the generated inputs for the next time")
 	peers := flag.String("peers", "duckdb,jq,jaq,gojq", "the peers to time, where installed")
 	flag.Parse()
 	for name := range strings.SplitSeq(*peers, ",") {
@@ -48,7 +51,7 @@ func main() {
 
 type comparison struct {
 	megabytes, rounds int
-	baseline          string
+	baseline, keep    string
 	only              *regexp.Regexp
 	peers             []string
 
@@ -68,23 +71,25 @@ func (c *comparison) run(files []string) (err error) {
 	if err := c.prepare(); err != nil {
 		return err
 	}
-	inputs, err := makeInputs(c.dir, c.megabytes*1e6, files)
+	inputs, err := makeInputs(cmp.Or(c.keep, c.dir), c.megabytes*1e6, files, func(in input) bool {
+		return slices.ContainsFunc(tasksFor(in), func(t task) bool { return c.wants(in, t) })
+	})
 	if err != nil {
 		return err
 	}
-	small, err := smallInput(c.dir)
+	twenty, err := smallInput(c.dir)
 	if err != nil {
 		return err
 	}
 	c.printHeader()
 	for _, in := range inputs {
-		for _, t := range tasks[in.agent] {
+		for _, t := range tasksFor(in) {
 			if err := c.compare(t, in, c.rounds); err != nil {
 				return err
 			}
 		}
 	}
-	err = c.compare(startUp, small, 40*c.rounds)
+	err = c.compare(startUp, twenty, 40*c.rounds)
 	return errors.Join(append(c.mismatches, err)...)
 }
 

@@ -29,7 +29,7 @@ type column struct {
 // compare prints one row. The programs take turns, and each ratio is the median
 // of those within a round, since a shared machine's speed drifts.
 func (c *comparison) compare(t task, in input, rounds int) error {
-	if !c.only.MatchString(in.name() + " " + t.name) {
+	if !c.wants(in, t) {
 		return nil
 	}
 	var columns []*column
@@ -51,8 +51,12 @@ func (c *comparison) compare(t task, in input, rounds int) error {
 			col.samples = append(col.samples, s)
 		}
 	}
-	printRow(in.name(), t.name, columns[0].samples, columns[1:])
+	printRow(in.name+" "+string(in.way), t.name, columns[0].samples, columns[1:])
 	return nil
+}
+
+func (c *comparison) wants(in input, t task) bool {
+	return c.only.MatchString(in.name + " " + string(in.way) + " " + t.name)
 }
 
 func (c *comparison) output() string { return filepath.Join(c.dir, "output") }
@@ -67,7 +71,7 @@ func (c *comparison) checkOutputs(t task, in input, columns []*column) error {
 		if _, err := measure(col.command, c.output()); err != nil {
 			return err
 		}
-		got, err := t.read(c.output())
+		got, err := os.ReadFile(c.output())
 		if err != nil {
 			return err
 		}
@@ -75,19 +79,11 @@ func (c *comparison) checkOutputs(t task, in input, columns []*column) error {
 			want = got
 		}
 		col.differs = len(got) == 0 || !bytes.Equal(got, want)
-		if col.differs && in.generated {
-			c.mismatches = append(c.mismatches, fmt.Errorf("%s on %s: the output of %s is empty or differs from cstream's", t.name, in.name(), col.command[0]))
+		if col.differs && in.generated && (c.baseline == "" || i != 1) { // an earlier cstream may well differ
+			c.mismatches = append(c.mismatches, fmt.Errorf("%s on %s: the output of %s is empty or differs from cstream's", t.name, in.name, col.command[0]))
 		}
 	}
 	return nil
-}
-
-func (t task) read(output string) ([]byte, error) {
-	data, err := os.ReadFile(output)
-	if err != nil || t.gist == nil {
-		return data, err
-	}
-	return t.gist(data), nil
 }
 
 func printRow(input, task string, ours []sample, peers []*column) {

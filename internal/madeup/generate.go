@@ -19,9 +19,24 @@ type Profile struct {
 	calls       int // the most calls in a turn
 	fileSize    int // the most bytes in a file
 	deltas      int // in how many runs of 4 the text comes as deltas too
+	// mix has a letter for each share of the calls: read, edit, grep, list and shell.
+	mix string
+	// large is the most bytes in the one result of 25 that is not bound by fileSize.
+	large int
+	// lineSize is about how long a line of a result is. It sets how many escapes there are.
+	lineSize int
 }
 
-// Profiles are, for Cursor, a mix that is as hard to read as real recordings, mostly
+// Real are shaped as recorded runs are: in the bytes of a run, a line, a value and an escape,
+// and in what most of those bytes are.
+var Real = []Profile{
+	{Name: "short", Agent: "cursor", turns: 3, words: 12, calls: 3, fileSize: 200, deltas: 1, mix: "rregsssl", lineSize: 24},
+	{Name: "long", Agent: "cursor", turns: 20, words: 10, calls: 5, fileSize: 9 << 10, deltas: 1, mix: "rgggllssss", large: 1900 << 10, lineSize: 60},
+	{Name: "claude", Agent: "claude", turns: 50, words: 18, calls: 2, fileSize: 6 << 10, deltas: 1, mix: "rrreegssss", large: 45 << 10, lineSize: 12},
+	{Name: "codex", Agent: "codex", turns: 22, words: 30, calls: 3, fileSize: 5 << 10, mix: "rrregsssss", large: 50 << 10, lineSize: 26},
+}
+
+// Profiles are small runs for tests: for Cursor, a mix of short lines, mostly
 // deltas, and mostly large tool results; and a mix for each other agent.
 var Profiles = []Profile{
 	{Name: "mixed", Agent: "cursor", turns: 3, words: 12, calls: 3, fileSize: 600, deltas: 1},
