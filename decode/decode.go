@@ -60,7 +60,7 @@ type Decoder struct {
 	Omit wire.Omit
 
 	// Workers is how many goroutines decode. Below 2 there are none. Otherwise
-	// inputs are read ahead, and a read may outlast a loop that ends early.
+	// inputs are read ahead, files side by side, and a read may outlast a loop that ends early.
 	Workers int
 
 	// BeforeWait, if set, is called on the loop's goroutine before it waits for
@@ -79,17 +79,18 @@ func NewDecoder(r io.Reader) *Decoder {
 // the loop moves on.
 func (d *Decoder) Events() iter.Seq2[*Event, error] {
 	return func(yield func(*Event, error) bool) {
-		f := newFramer(d.Inputs, d.Verbatim)
-		blocks := d.serial(f)
-		if d.Workers > 1 {
-			blocks = d.parallel(f)
+		blocks := d.serial
+		if d.Workers > 1 && d.readsByFile() {
+			blocks = d.byFile
+		} else if d.Workers > 1 {
+			blocks = d.parallel
 		}
 		j := joiner{verbatim: d.Verbatim, yield: yield, trackers: newTrackers()}
 		for b := range blocks {
 			if !j.deliver(b) {
 				return
 			}
-			if f.lines.release(&b.frame) {
+			if b.lines.release(&b.frame) {
 				b.Batch = dialect.Batch{Omit: d.Omit} // it may have grown as large as the line
 			}
 		}
@@ -97,15 +98,13 @@ func (d *Decoder) Events() iter.Seq2[*Event, error] {
 }
 
 // serial yields blocks with their first batch decoded.
-func (d *Decoder) serial(f *framer) iter.Seq[*block] {
-	return func(yield func(*block) bool) {
-		defer f.close()
-		b := d.newBlock()
-		for d.beforeWait(); f.fill(&b.frame); d.beforeWait() {
-			b.start()
-			if !yield(b) {
-				return
-			}
+func (d *Decoder) serial(yield func(*block) bool) {
+	f, b := newFramer(d.Inputs, d.Verbatim), d.newBlock()
+	defer f.close()
+	for d.beforeWait(); f.fill(&b.frame); d.beforeWait() {
+		b.start()
+		if !yield(b) {
+			return
 		}
 	}
 }

@@ -19,9 +19,10 @@ type frame struct {
 	input   *wire.Input
 	data    []byte
 	loan    loan
-	tooLong bool  // its first line passed MaxLine and was dropped
-	last    bool  // the input ends here
-	err     error // why, if not by reaching its end
+	lines   *lineBuffer // the lender
+	tooLong bool        // its first line passed MaxLine and was dropped
+	last    bool        // the input ends here
+	err     error       // why, if not by reaching its end
 }
 
 // A framer reads inputs, one after another, into frames. Bytes are pushed
@@ -29,21 +30,23 @@ type frame struct {
 // brings comes out before the next read can block.
 type framer struct {
 	inputs   []Input // the first is the current one
+	total    int     // of all inputs, which other framers may share
 	verbatim bool
 	current  *wire.Input
 	opened   int
 
-	r       io.ReadCloser
-	raw     []byte
-	pending int // bytes at the start of raw that are not yet a whole character
-	toUTF8  transform.Transformer
-	asIs    asIs
-	docs    unfolder
-	lines   lineBuffer
+	r        io.ReadCloser
+	unzipper feed.Unzipper
+	raw      []byte
+	pending  int // bytes at the start of raw that are not yet a whole character
+	toUTF8   transform.Transformer
+	asIs     asIs
+	docs     unfolder
+	lines    lineBuffer
 }
 
 func newFramer(inputs []Input, verbatim bool) *framer {
-	f := &framer{inputs: inputs, verbatim: verbatim, raw: make([]byte, readSize)}
+	f := &framer{inputs: inputs, total: len(inputs), verbatim: verbatim, raw: make([]byte, readSize)}
 	f.lines.large = make(chan []byte, 1)
 	f.lines.large <- nil
 	return f
@@ -55,7 +58,7 @@ func (f *framer) fill(fr *frame) bool {
 		return false
 	}
 	paused, err := f.read()
-	fr.input, fr.last, fr.err = f.current, err != nil, nil
+	fr.input, fr.lines, fr.last, fr.err = f.current, &f.lines, err != nil, nil
 	if !errors.Is(err, io.EOF) {
 		fr.err = err
 	}
@@ -84,7 +87,8 @@ func (f *framer) read() (paused bool, err error) {
 			return false, err
 		}
 	}
-	for !f.lines.hasLines() {
+	// A file keeps nobody waiting, so a small one ends in the frame that holds it.
+	for !f.lines.hasLines() || f.current.IsRegularFile && len(f.lines.buf) < readSize/2 {
 		n, err := f.readText()
 		if err != nil {
 			return false, err
@@ -99,13 +103,14 @@ func (f *framer) read() (paused bool, err error) {
 func (f *framer) open() error {
 	input := f.inputs[0].Input
 	f.opened++
-	input.Number, input.HasNext = f.opened, len(f.inputs) > 1
+	input.Number, input.HasNext = f.opened, f.opened < f.total
 	f.current = &input
 	r, err := f.inputs[0].Open()
 	if err != nil {
 		return err
 	}
-	f.r, f.pending, f.asIs = feed.Unzip(r), 0, asIs{}
+	f.unzipper.Reset(r)
+	f.r, f.pending, f.asIs = &f.unzipper, 0, asIs{}
 	f.toUTF8, f.docs = unicode.BOMOverride(&f.asIs), unfolder{keepArrays: f.verbatim, out: f.docs.out}
 	return nil
 }

@@ -19,7 +19,8 @@ type lineBuffer struct {
 	tooLong    bool // a line has passed MaxLine, which is yet to be reported
 	skipping   bool // the rest of that line is being dropped
 
-	large chan []byte // holds the large buffer while nobody uses it
+	large chan []byte     // holds the large buffer while nobody uses it
+	done  <-chan struct{} // is closed once nobody will give it back
 	loan  loan
 }
 
@@ -57,20 +58,21 @@ func (l *lineBuffer) add(p []byte) {
 	}
 }
 
-// grow takes long steps once a line is large, since pages that are never written
+// grow takes long steps, since pages that are never written
 // cost nothing and every step leaves a copy behind.
 func (l *lineBuffer) grow(need int) {
 	var room []byte
 	if need > largeLine && !l.loan.active {
-		room, l.loan = <-l.large, loan{true, l.buf}
+		select {
+		case room = <-l.large:
+		case <-l.done:
+		}
+		l.loan = loan{true, l.buf}
 	}
 	if cap(room) < need {
 		size := 2 * readSize
 		for size < need {
-			size *= 2
-			if size > largeLine {
-				size *= 4
-			}
+			size *= 8
 		}
 		if size >= MaxLine {
 			size = max(need, MaxLine+2*readSize) // the longest line, and what is read with it

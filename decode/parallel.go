@@ -1,7 +1,6 @@
 package decode
 
 import (
-	"iter"
 	"runtime"
 	"sync"
 )
@@ -9,37 +8,37 @@ import (
 // parallel yields the same blocks as serial, decoded ahead by d.Workers
 // goroutines. A worker reads a block and decodes it too, while it is still in
 // that core's cache. Blocks queue in the order in which they were read.
-func (d *Decoder) parallel(f *framer) iter.Seq[*block] {
-	return func(yield func(*block) bool) {
-		size := d.Workers + 2
-		p := &pool{framer: f, free: make(chan *block, size), queue: make(chan *block, size)}
-		for range size {
-			p.free <- d.newBlock()
+func (d *Decoder) parallel(yield func(*block) bool) {
+	f, size := newFramer(d.Inputs, d.Verbatim), d.Workers+2
+	p := &pool{framer: f, free: make(chan *block, size), queue: make(chan *block, size)}
+	done := make(chan struct{})
+	f.lines.done = done
+	for range size {
+		p.free <- d.newBlock()
+	}
+	defer func() { // let the workers go, whatever they wait for
+		close(p.free)
+		close(done)
+		for range p.free {
+			continue // each block left here would be one more read
 		}
-		defer func() { // let the workers go, whatever they wait for
-			close(p.free)
-			close(f.lines.large)
-			for range p.free {
-				continue // each block left here would be one more read
-			}
-		}()
-		for range d.Workers {
-			go p.work()
+	}()
+	for range d.Workers {
+		go p.work()
+	}
+	for {
+		if len(p.queue) == 0 {
+			d.beforeWait()
 		}
-		for {
-			if len(p.queue) == 0 {
-				d.beforeWait()
-			}
-			b, ok := <-p.queue
-			if !ok {
-				return
-			}
-			<-b.ready
-			if !yield(b) {
-				return
-			}
-			p.free <- b
+		b, ok := <-p.queue
+		if !ok {
+			return
 		}
+		<-b.ready
+		if !yield(b) {
+			return
+		}
+		p.free <- b
 	}
 }
 

@@ -8,8 +8,10 @@ import (
 )
 
 // Fields returns the top-level keys that the query is seen to read, each with the
-// strings that it is compared with. A query may reach more, as through a variable.
-func (q *Query) Fields() map[string][]string { return q.fields }
+// strings that it is compared with. Unless those are all, it may reach any other too.
+func (q *Query) Fields() (fields map[string][]string, areAll bool) {
+	return q.fields, q.shortcut.fields != nil
+}
 
 // reachOf follows an object through a query, whose variables may be those of --arg.
 // It renames each tojson that the object may reach.

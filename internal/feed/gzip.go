@@ -2,6 +2,7 @@ package feed
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 
@@ -12,19 +13,32 @@ const gzipMagic = "\x1f\x8b"
 
 // Unzip returns what r holds if that is gzipped, and otherwise r's own bytes. It
 // goes by content, since stdin has no name.
-func Unzip(r io.ReadCloser) io.ReadCloser { return &unzipper{Closer: r, src: bufio.NewReader(r)} }
-
-// An unzipper reads one gzip member at a time. By itself package gzip would hold
-// back the end of a member until the next had begun.
-type unzipper struct {
-	io.Closer
-	src            *bufio.Reader // reads larger than its buffer pass straight through
-	gzip           *gzip.Reader  // nil unless the input is gzipped
-	sniffed        bool
-	ended, between bool // a member has just ended; the next has not begun
+func Unzip(r io.ReadCloser) io.ReadCloser {
+	u := new(Unzipper)
+	u.Reset(r)
+	return u
 }
 
-func (u *unzipper) Read(p []byte) (int, error) {
+// Reset is Unzip, with the memory that u has.
+func (u *Unzipper) Reset(r io.ReadCloser) {
+	if u.src == nil {
+		u.src = bufio.NewReaderSize(nil, 32<<10)
+	}
+	u.src.Reset(r)
+	*u = Unzipper{Closer: r, src: u.src, gzip: u.gzip}
+}
+
+// An Unzipper reads one gzip member at a time. By itself package gzip would hold
+// back the end of a member until the next had begun.
+type Unzipper struct {
+	io.Closer
+	src                *bufio.Reader // reads larger than its buffer pass straight through
+	gzip               *gzip.Reader
+	sniffed, isGzipped bool
+	ended, between     bool // a member has just ended; the next has not begun
+}
+
+func (u *Unzipper) Read(p []byte) (int, error) {
 	if !u.sniffed {
 		magic, err := u.src.Peek(len(gzipMagic))
 		if len(magic) == 0 {
@@ -32,11 +46,11 @@ func (u *unzipper) Read(p []byte) (int, error) {
 		}
 		u.sniffed = true
 		if string(magic) == gzipMagic {
-			u.gzip, u.between = new(gzip.Reader), true
+			u.gzip, u.isGzipped, u.between = cmp.Or(u.gzip, new(gzip.Reader)), true, true
 		}
 	}
 	switch {
-	case u.gzip == nil:
+	case !u.isGzipped:
 		return u.src.Read(p)
 	case u.ended:
 		u.ended, u.between = false, true
@@ -54,7 +68,7 @@ func (u *unzipper) Read(p []byte) (int, error) {
 }
 
 // nextMember passes the zeros with which tapes and some copies pad a file.
-func (u *unzipper) nextMember() error {
+func (u *Unzipper) nextMember() error {
 	for {
 		next, err := u.src.Peek(1)
 		if err != nil {

@@ -2,7 +2,10 @@
 
 package rawjson
 
-import "slices"
+import (
+	"slices"
+	"unsafe"
+)
 
 // progress is how far indexCompact has come.
 type progress struct {
@@ -48,7 +51,10 @@ func (t *Tree) compactObject() (end int, ok bool) {
 			t.nodes = nodes[:at.count]
 			return at.pos, at.pos <= len(src)
 		case unusual:
-			return 0, false
+			if at.count < compactNodes || !t.makeRoom(nodes, &at) {
+				return 0, false
+			}
+			continue
 		}
 		n := &nodes[at.count-1]
 		if start := int(n.start); byteAt(src, start) == '"' {
@@ -59,4 +65,25 @@ func (t *Tree) compactObject() (end int, ok bool) {
 		n.end = uint32(at.pos)
 	}
 	return 0, false
+}
+
+// makeRoom drops the elements of a long array that is still open, which are valid but for
+// the last, and goes back to the start of that one.
+func (t *Tree) makeRoom(nodes []node, at *progress) bool {
+	const size, worthDropping = int(unsafe.Sizeof(node{})), 1024
+	// While a node is open, its next is the offset of the one around it.
+	for inner, open := at.count, at.open/size; open > 0; inner, open = open, int(nodes[open].next)/size {
+		if t.src[nodes[open].start] != '[' || inner-open < worthDropping {
+			continue
+		}
+		last := open + 1
+		for last != inner && int(nodes[last].next) < at.count {
+			last = int(nodes[last].next)
+		}
+		if comma := int(nodes[last].start) - 1; last-open >= worthDropping && t.src[comma] == ',' {
+			*at, nodes[open].escaped = progress{pos: comma, count: open + 1, open: open * size}, true
+			return true
+		}
+	}
+	return false
 }

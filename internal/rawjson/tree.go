@@ -25,7 +25,7 @@ type node struct {
 	start, end  uint32
 	next        uint32   // the first node that is not inside this one
 	keys        keySizes // of an object
-	escaped     bool     // it is a string that may have escapes
+	escaped     bool     // it is a string that may have escapes, or an array that lacks some of its elements
 }
 
 // keySizes lets Get pass over most objects that lack a key, and stop at the key in

@@ -178,7 +178,7 @@ func (v Value) elementNodes() (first, end uint32) {
 		return 0, 0
 	}
 	t, array := v.t, v.t.nodes[v.i]
-	if array.next > v.i+1 || array.end-array.start == uint32(len("[]")) {
+	if array.next > v.i+1 && !array.escaped || array.end-array.start == uint32(len("[]")) {
 		return v.i + 1, array.next
 	}
 	first = uint32(len(t.nodes))

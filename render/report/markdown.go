@@ -110,7 +110,7 @@ func (m *markdown) severalRuns() {
 	m.add(quoteText(m.Totals))
 	header := append([]string{"#", "Verdict", "Task", "Where"}, m.Columns...)
 	lines := []string{tableRow(header), tableRow(slices.Repeat([]string{"---"}, len(header)))}
-	listed := chooseRuns(m.Runs, m.limit/2)
+	listed := chooseRuns(m.Runs, min(m.limit/2, maxRows))
 	for _, r := range listed {
 		cells := []string{strconv.Itoa(r.Number), r.icon + " " + r.Verdict, quoteText(r.Title), quoteText(r.Place)}
 		for _, cell := range r.Cells {
@@ -121,7 +121,7 @@ func (m *markdown) severalRuns() {
 	m.add(strings.Join(lines, "\n"))
 	m.leftOut(len(m.Runs)-len(listed), "more run")
 
-	told := chooseRuns(m.Runs, m.limit/25)
+	told := chooseRuns(m.Runs, min(m.limit/25, maxSections))
 	for _, r := range told {
 		if m.overflowed() {
 			return

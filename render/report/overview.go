@@ -96,7 +96,9 @@ func (p report) Troubled() []*run {
 	return runs[:min(len(runs), 2*shortList)]
 }
 
-func (r *run) wentWell() bool { return r.record.Status == dedup.RunSuccess && r.record.Flaw() == "" }
+func (r *run) wentWell() bool { return wentWell(r.record.Run) }
+
+func wentWell(r *dedup.Run) bool { return r.Status == dedup.RunSuccess && r.Flaw() == "" }
 
 // Dearest returns the runs that cost most, or if not all with tokens have a cost, that used most.
 func (p report) Dearest() []*run {

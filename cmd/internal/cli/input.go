@@ -58,6 +58,9 @@ func (in *input) open(ctx context.Context) error {
 	in.decoder.Verbatim = in.flags.verbatim
 	for i := range in.decoder.Inputs {
 		in.wrap(&in.decoder.Inputs[i])
+		if in.log != nil { // which takes one input after another
+			in.decoder.Inputs[i].File = nil
+		}
 		in.decoder.Inputs[i].Dir = in.env.Dir
 	}
 	// An agent is slow, a small file is done before workers wake, and past a few the

@@ -17,6 +17,8 @@ import (
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/cmd/internal/view"
+	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/render/mask"
@@ -114,10 +116,27 @@ func (s *session) exact(h loop.Handler) loop.Handler {
 	return s.forPeople(h)
 }
 
+// learnAgain returns a function that has the masker learn from a whole file, once.
+func (s *session) learnAgain() func(*wire.Input) {
+	learned := map[string]bool{}
+	return func(in *wire.Input) {
+		if !learned[in.Name] {
+			learned[in.Name] = true
+			d := &decode.Decoder{Inputs: decode.Files{}.Inputs(s.queries, in.Name), Omit: wire.OmitLines}
+			for ev := range dedup.OnError(dedup.Borrow(d), func(error) {}) { // the first reading tells of those
+				s.masker.LearnEvent(ev)
+			}
+		}
+	}
+}
+
 // run reads the input, and returns an *exitError unless all went well.
 func (s *session) run(views, jobs []loop.Handler) error {
 	in := s.in
 	l := &loop.Loop{Judge: s.judge, Masker: s.masker}
+	if s.masker != nil && s.gates.Any() && in.canReadAgain() {
+		s.gates.Learn = s.learnAgain()
+	}
 	l.Handlers = slices.Concat(views, []loop.Handler{s.out.Flusher(), in.handler()}, s.gates.Handlers(s.queries), jobs)
 	if s.choice != nil {
 		l.Choose = func(ends iter.Seq[*dedup.Event]) iter.Seq[usage.Record] { return s.choice.Runs(s.queries, ends) }

@@ -99,3 +99,11 @@ func mistypedCommand(cmd *cobra.Command, names []string) error {
 	}
 	return nil
 }
+
+// canReadAgain reports whether the source is only saved files and folders.
+func (s source) canReadAgain() bool {
+	return s.child == nil && !slices.ContainsFunc(s.files, func(name string) bool {
+		info, err := os.Stat(name)
+		return name == "-" || err != nil || strings.HasPrefix(name, "/dev/") || !info.IsDir() && !info.Mode().IsRegular()
+	})
+}

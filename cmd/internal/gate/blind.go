@@ -19,8 +19,9 @@ var lateFields = []string{"status", "error", "exit_code", "change", "lines_added
 
 func (g *Gates) warnOfLateField() error {
 	for _, c := range g.StopIf {
+		read, _ := c.Query.Fields()
 		for _, field := range lateFields {
-			if _, reads := c.Query.Fields()[field]; reads {
+			if _, reads := read[field]; reads {
 				g.Judge.Stderr.Say("--stop-if sees a call as it begins, when ." + field + " is still null; test .tool, .path, .command or .args, or use --fail-if")
 				return nil
 			}

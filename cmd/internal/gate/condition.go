@@ -8,6 +8,7 @@ import (
 
 	"github.com/cstream/cstream/filter"
 	"github.com/cstream/cstream/internal/agents"
+	"github.com/cstream/cstream/internal/record"
 )
 
 // A Condition is a jq expression over a record.
@@ -18,7 +19,7 @@ type Condition struct {
 
 // Check refuses a condition that would be the same for every record with these fields.
 func (c Condition) Check(fields []string) error {
-	read := c.Query.Fields()
+	read, _ := c.Query.Fields()
 	for _, field := range slices.Sorted(maps.Keys(read)) {
 		if !slices.Contains(fields, field) {
 			return fmt.Errorf("the record has no field %q; it has %s", field, strings.Join(fields, ", "))
@@ -32,4 +33,15 @@ func (c Condition) Check(fields []string) error {
 		}
 	}
 	return nil
+}
+
+// heavyFields returns those of a call's that any of the conditions may read.
+func heavyFields(conditions []Condition) []string {
+	return slices.DeleteFunc(slices.Clone(record.HeavyFields), func(field string) bool {
+		return !slices.ContainsFunc(conditions, func(c Condition) bool {
+			read, areAll := c.Query.Fields()
+			_, reads := read[field]
+			return reads || !areAll
+		})
+	})
 }

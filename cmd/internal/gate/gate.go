@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/cstream/cstream/cmd/internal/loop"
@@ -43,11 +44,15 @@ type Gates struct {
 	Judge  *verdict.Judge
 	// Stop, if set, stops the child.
 	Stop func(cause error)
+	// Learn, if set, has the masker read an input again, which spares a gate that does not
+	// trip the search for secrets.
+	Learn func(*wire.Input)
 	// DeferTrips is set if only some runs will count, so that what a run trips is
 	// kept until it is known to be one of them.
 	DeferTrips bool
 
 	maker   record.Maker
+	heavy   []string        // the fields with whole files that the conditions read
 	stopped map[callID]bool // the open calls that --stop-if has tripped on
 	kept    map[int][]trip  // by the Number of their run
 	trips   verdict.Quota
@@ -79,8 +84,9 @@ func (g *Gates) Handlers(ctx context.Context) []loop.Handler {
 	calls.Needs.ToTheEnd = true // no gate passes on what it has not read
 	if g.onCalls() {
 		calls.Needs.Parts, calls.Needs.Disk = loop.Details, g.FailIf != nil
-		calls.Needs.Secrets = g.Judge.Stderr.Masker != nil // its message quotes the call
-		if g.mentions("diff") {
+		calls.Needs.Secrets = g.Judge.Stderr.Masker != nil && g.Learn == nil // a message quotes the call
+		calls.Needs.Kinds = []dedup.Kind{dedup.CallStarted, dedup.CallUpdated, dedup.CallEnded}
+		if g.heavy = heavyFields(slices.Concat(g.FailIf, g.StopIf)); slices.Contains(g.heavy, "diff") {
 			calls.Needs.Parts |= loop.Contents
 		}
 		calls.Event = func(ev *dedup.Event) error {
@@ -123,7 +129,7 @@ func (g *Gates) holds(ctx context.Context, flag string, conditions []Condition, 
 	if len(conditions) == 0 {
 		return false
 	}
-	full := g.maker.Call(ev, record.HeavyFields)
+	full := g.maker.Call(ev, g.heavy)
 	for _, c := range conditions {
 		ok, err := c.Query.Test(ctx, full)
 		if err != nil {
@@ -154,6 +160,9 @@ func (g *Gates) record(ev *dedup.Event, message string) {
 
 func (g *Gates) say(run *dedup.Run, t trip) {
 	if g.trips.Allows(maxTrips) {
+		if g.Learn != nil {
+			g.Learn(run.Input)
+		}
 		message := g.Judge.Stderr.Quote(t.message)
 		g.Judge.Trip(message)
 		g.Judge.Stderr.Say(g.Judge.At(run.Input.Name, t.line, message))

@@ -88,9 +88,13 @@ func (o *Output) Runs(format Format) loop.Handler {
 // Report writes a page about the runs, once the verdict on them is known.
 func (o *Output) Report(format Format, full bool) loop.Handler {
 	var runs []usage.Record
+	var trimmer report.Trimmer
 	return loop.Handler{
 		Needs: loop.Needs{Parts: loop.Prompts | loop.Contents | o.thinking(), Keep: dedup.KeepSteps},
 		Run: func(r usage.Record) error {
+			if format != HTML && !full {
+				r = trimmer.Trim(r)
+			}
 			runs = append(runs, r)
 			return nil
 		},

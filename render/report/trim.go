@@ -1,0 +1,48 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/cut"
+	"github.com/cstream/cstream/usage"
+)
+
+// A Trimmer drops from each run what Markdown cannot show unless it is Full, so that a
+// report on many takes little memory. The zero value is ready to use.
+type Trimmer struct{ good, bad int }
+
+// More runs than these, of those that went well or of the others, have no room for a section or a row.
+const maxSections, maxRows = 300, 1500
+
+// Trim takes the runs in the order of the report.
+func (t *Trimmer) Trim(r usage.Record) usage.Record {
+	count := &t.bad
+	if wentWell(r.Run) {
+		count = &t.good
+	}
+	*count++
+	run, transcript := *r.Run, *r.Transcript
+	r.Run, r.Transcript, transcript.Run = &run, &transcript, &run
+	if *count <= maxSections {
+		transcript.Steps = slices.Clone(transcript.Steps)
+		for i, step := range transcript.Steps {
+			if step.Call != nil && step.Call.Status == dedup.CallOK {
+				transcript.Steps[i].Call = step.Call.Brief()
+			}
+		}
+		return r
+	}
+	keep := 4000
+	if *count > maxRows {
+		keep, run.Changes, r.Models = 0, nil, nil
+	}
+	run.Prompt, transcript.Answer = strings.Clone(cut.Head(run.Prompt, keep)), strings.Clone(cut.Head(transcript.Answer, keep))
+	run.Usage.Block, run.Usage.Models, transcript.Steps, run.Changes = nil, nil, nil, slices.Clone(run.Changes)
+	for i, f := range run.Changes {
+		run.Changes[i] = wire.FileChange{Path: f.Path, Change: f.Change}
+	}
+	return r
+}
