@@ -71,8 +71,11 @@ func (l *lineBuffer) grow(need int) {
 	}
 	if cap(room) < need {
 		size := 2 * readSize
-		for size < need {
-			size *= 8
+		if need > size {
+			size = largeLine
+		}
+		for step := 2; size < need; step = 4 {
+			size *= step
 		}
 		if size >= MaxLine {
 			size = max(need, MaxLine+2*readSize) // the longest line, and what is read with it

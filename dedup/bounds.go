@@ -11,7 +11,7 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// This file is the one place that begins and ends runs.
+// This file begins and ends runs. An agent's Tracker has already said which results are final.
 
 // An openRun is a Run with the state that it needs until it ends.
 type openRun struct {

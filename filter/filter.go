@@ -176,7 +176,7 @@ func (q *Query) inputs(values iter.Seq[decode.Value]) iter.Seq[any] {
 
 // evaluate has gojq run the query, and reports whether to go on.
 func (q *Query) evaluate(ctx context.Context, input any, yield func(Output, error) bool) bool {
-	outputs := q.code.RunWithContext(ctx, input, q.variables...)
+	outputs := q.code.RunWithContext(&polled{Context: ctx}, input, q.variables...)
 	for {
 		output, ok := next(outputs)
 		if !ok {
@@ -199,6 +199,20 @@ func (q *Query) evaluate(ctx context.Context, input any, yield func(Output, erro
 		}
 		return yield(Output{}, &RunError{Source: q.current.Source, Line: q.current.Line, Err: err})
 	}
+}
+
+// A polled is a context for gojq, which asks at every step whether it is done. Only
+// now and then does it look.
+type polled struct {
+	context.Context
+	steps uint8
+}
+
+func (p *polled) Done() <-chan struct{} {
+	if p.steps++; p.steps != 0 {
+		return nil
+	}
+	return p.Context.Done()
 }
 
 // next makes an error of a panic in gojq, which must not take a paid run down

@@ -42,7 +42,7 @@ func (t *Tree) compactObject() (end int, ok bool) {
 	if !useVector || byteAt(src, 0) != '{' || cap(src)-len(src) < overread {
 		return 0, false
 	}
-	nodes := slices.Grow(t.nodes[:0], 1) // object grows them, if they prove too few
+	nodes := slices.Grow(t.nodes[:0], 1)
 	nodes = nodes[:min(cap(nodes), compactNodes)]
 	nodes[0] = node{}
 	for at := (progress{pos: 1, count: 1, open: 0}); at.pos < len(src); {
@@ -51,6 +51,10 @@ func (t *Tree) compactObject() (end int, ok bool) {
 			t.nodes = nodes[:at.count]
 			return at.pos, at.pos <= len(src)
 		case unusual:
+			if at.count == len(nodes) && at.count < compactNodes {
+				t.nodes = make([]node, 0, min(8*at.count, compactNodes))
+				return t.compactObject()
+			}
 			if at.count < compactNodes || !t.makeRoom(nodes, &at) {
 				return 0, false
 			}

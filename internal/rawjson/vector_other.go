@@ -1,4 +1,4 @@
-//go:build !amd64 || purego
+//go:build (!amd64 && !arm64) || purego
 
 package rawjson
 
@@ -8,5 +8,3 @@ const (
 )
 
 func passVector([]byte) int { return 0 }
-
-func (t *Tree) compactObject() (end int, ok bool) { return 0, false }

@@ -51,8 +51,10 @@ func (m *Masker) learn(text string, isEscaped bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for at := x.teaches.next(text, 0); at < len(text); at = x.teaches.next(text, at+1) {
-		for _, r := range x.rules[text[at]|0x20] {
-			if r.isShape || !s.hasFolded(at, r.start) {
+		teachers := x.teachers[text[at]|0x20]
+		for i := range teachers {
+			r := &teachers[i]
+			if last := len(r.start) - 1; s.at(at+last)|0x20 != r.start[last]|0x20 || !s.hasFolded(at, r.start) {
 				continue
 			}
 			if isEscaped && hasRareEscape(text[at:min(at+maxGap, len(text))]) {
@@ -68,12 +70,12 @@ func (m *Masker) learn(text string, isEscaped bool) {
 // hasRareEscape reports whether JSON writes a sign in a way that the rules cannot read, as some
 // encoders do. They can read \n, \t and \".
 func hasRareEscape(json string) bool {
-	for i := 1; i < len(json)-2; i++ {
-		if json[i-1] == '\\' && (json[i] == '/' || json[i:i+3] == "u00") {
-			return true
+	for {
+		i := strings.IndexByte(json, '\\')
+		if json = json[i+1:]; i < 0 || strings.HasPrefix(json, "/") || strings.HasPrefix(json, "u00") {
+			return i >= 0
 		}
 	}
-	return false
 }
 
 // String returns text with *** for each secret, and learns from it on the way. Secrets that

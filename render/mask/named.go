@@ -14,18 +14,13 @@ const (
 )
 
 // named tries the name that has a secret's word at a place.
-func (s *scanner) named(at, size int, joined bool) {
+func (s *scanner) named(at, size int) {
 	start, end := at, s.skip(at+size, base64URL, maxGap)
 	for start > 0 && at-start < maxLookBack-1 && base64URL.has(s.text[start-1]) {
 		start--
 	}
 	if start > 0 && start < at && s.text[start-1] == '\\' { // as in \nPASS
 		start++
-	}
-	if !joined && !isEdge(s.text[start:end], at-start) {
-		if start = at; !s.startsWord(at) {
-			return
-		}
 	}
 	name := s.text[start:end]
 	if s.starved || !isEdge(name, at-start+size) {
@@ -43,6 +38,8 @@ func (s *scanner) named(at, size int, joined bool) {
 			switch gap := s.text[end:from]; {
 			case name[0] == '-' && blank.span(gap) == len(gap): // a flag
 				v.doubt, v.isLiteral = none, true
+			case blank.span(gap) == len(gap) && strings.EqualFold(name, "password") && quote.has(s.at(from)): // as in SQL
+				v.doubt = none
 			case gap == "=": // name=value may be an argument in code
 				v.isLiteral = name[0] == '-' || !lower.occursIn(name)
 			default:
@@ -52,7 +49,9 @@ func (s *scanner) named(at, size int, joined bool) {
 		}
 		s.settle(at)
 	}
-	s.nearby(end, name)
+	if !strings.EqualFold(name, "key") { // which is far too common
+		s.nearby(end, name)
+	}
 }
 
 // nearby tries what is in quotes, or follows "is", on the rest of a name's line.

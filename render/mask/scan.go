@@ -2,6 +2,7 @@ package mask
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 )
 
@@ -36,6 +37,7 @@ type rule struct {
 // An index finds the places where a rule may apply.
 type index struct {
 	rules      [256][]rule // by their first byte, folded
+	teachers   [256][]rule // those of them that are no shapes
 	separators []separator
 	all        filter // of the rules and the known values
 	teaches    filter // of the rules that are no shapes
@@ -54,10 +56,14 @@ func newIndex() *index {
 		x.rules[r.start[0]|0x20] = append(x.rules[r.start[0]|0x20], r)
 		if x.all.add(r.start); !r.isShape {
 			x.teaches.add(r.start)
+			x.teachers[r.start[0]|0x20] = append(x.teachers[r.start[0]|0x20], r)
 		}
 	}
 	for _, n := range names {
-		add(rule{start: n.word, try: func(s *scanner, at int) { s.named(at, len(n.word), n.joined) }})
+		// A word such as apikey is found by its end.
+		if !slices.ContainsFunc(names, func(other name) bool { return other != n && strings.HasSuffix(n.word, other.word) }) {
+			add(rule{start: n.word, try: func(s *scanner, at int) { s.named(at, len(n.word)) }})
+		}
 	}
 	for _, p := range separators {
 		next := separator{pattern: p}

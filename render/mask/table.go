@@ -13,12 +13,14 @@ const (
 	great              // it must look random
 )
 
-// names are the words that name a secret. They count anywhere in a name, in any letter case.
-var names = []struct {
+type name struct {
 	word   string
 	doubt  doubt
 	joined bool // it also counts at the end of a longer word, as in PGPASSWORD
-}{
+}
+
+// names are the words that name a secret. They count anywhere in a name, in any letter case.
+var names = []name{
 	{"password", none, true}, {"passwd", none, true}, {"passphrase", none, true}, {"secret", none, true},
 	{"pass", none, false}, {"pwd", none, false}, {"credentials", none, false}, {"credential", none, false},
 	{"auth", none, false}, {"authorization", none, false},
@@ -64,7 +66,7 @@ var separators = []pattern{
 
 // contexts have a value after them, with no name.
 var contexts = []pattern{
-	{"identified*_by_", none}, {"with_password_", none}, {"encrypted_password_", none}, {"login*_password_", none}, {"login(*, ", some}, {"securestring_", none},
+	{"identified*_by_", none}, {"login*_password_", none}, {"login(*, ", some}, {"securestring_", none},
 	{"mysql*_-p", none}, {"mariadb*_-p", none}, {"mongo*_-p_", none}, {"sqlcmd*_-p ", none}, {"redis-cli*_-a_", none},
 	{"sshpass_-p ", none}, {"login*_-p_", none}, {"ldap*_-w_", none},
 	{"curl*_-u QU:", none}, {"curl*_--user QU:", none},

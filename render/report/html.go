@@ -33,7 +33,7 @@ func HTML(w io.Writer, runs []usage.Record, o Options) error {
 	if len(runs) == 0 && o.Trouble == "" {
 		return nil
 	}
-	shown, err := newReport(runs, o)
+	shown, err := newReport(runs, o, math.MaxInt)
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,11 @@ func Markdown(w io.Writer, runs []usage.Record, o Options) error {
 	if len(runs) == 0 && o.Trouble == "" {
 		return nil
 	}
-	shown, err := newReport(runs, o)
+	room := maxRows
+	if o.Full {
+		room = math.MaxInt
+	}
+	shown, err := newReport(runs, o, room)
 	if err != nil {
 		return err
 	}
@@ -106,11 +110,12 @@ func (m *markdown) trouble() {
 }
 
 func (m *markdown) severalRuns() {
-	m.add("## " + style.Count(len(m.Runs), "run"))
+	count := len(m.Runs) + len(m.Unlisted)
+	m.add("## " + style.Count(count, "run"))
 	m.add(quoteText(m.Totals))
 	header := append([]string{"#", "Verdict", "Task", "Where"}, m.Columns...)
 	lines := []string{tableRow(header), tableRow(slices.Repeat([]string{"---"}, len(header)))}
-	listed := chooseRuns(m.Runs, min(m.limit/2, maxRows))
+	listed := chooseRuns(m.Runs, m.limit/2)
 	for _, r := range listed {
 		cells := []string{strconv.Itoa(r.Number), r.icon + " " + r.Verdict, quoteText(r.Title), quoteText(r.Place)}
 		for _, cell := range r.Cells {
@@ -119,16 +124,19 @@ func (m *markdown) severalRuns() {
 		lines = append(lines, tableRow(cells))
 	}
 	m.add(strings.Join(lines, "\n"))
-	m.leftOut(len(m.Runs)-len(listed), "more run")
+	m.leftOut(count-len(listed), "more run")
 
-	told := chooseRuns(m.Runs, min(m.limit/25, maxSections))
+	told := chooseRuns(m.Runs, m.limit/25)
+	if !m.full {
+		told = chooseRuns(told, maxSections)
+	}
 	for _, r := range told {
 		if m.overflowed() {
 			return
 		}
 		m.run(r, fmt.Sprintf("Run %d: ", r.Number))
 	}
-	m.leftOut(len(m.Runs)-len(told), "run report")
+	m.leftOut(count-len(told), "run report")
 }
 
 // chooseRuns returns up to n runs in their order, preferring those that went wrong.

@@ -11,10 +11,13 @@ import (
 )
 
 // totals returns several runs in one line.
-func totals(runs []*run, records []usage.Record) string {
+func (p *report) totals(records []usage.Record) string {
 	counts := map[string]int{}
-	for _, r := range runs {
+	for _, r := range p.Runs {
 		counts[r.Verdict]++
+	}
+	for _, verdict := range p.Unlisted {
+		counts[verdict]++
 	}
 	var parts []string
 	for _, word := range []string{succeeded, finished, runFailed, didNotFinish} {

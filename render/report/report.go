@@ -52,9 +52,10 @@ func (w *starWatch) Write(p []byte) (int, error) {
 
 // A report is what both formats tell. Fields are exported for the template.
 type report struct {
-	Runs    []*run
-	Trouble string
-	Reasons []string
+	Unlisted []string // the verdicts of the runs that have no room
+	Runs     []*run
+	Trouble  string
+	Reasons  []string
 
 	// These are shown for several runs.
 	Totals  string
@@ -97,11 +98,18 @@ type file struct {
 // dedup.KeepSteps, so its report would lack its answer, files or calls.
 var ErrNoSteps = errors.New("a report needs runs from dedup.Collect(events, dedup.KeepSteps)")
 
-func newReport(records []usage.Record, o Options) (report, error) {
+// newReport tells only the verdict of a run that has no room, after that many which went
+// well or that many others.
+func newReport(records []usage.Record, o Options, room int) (report, error) {
 	var p report
+	seen := map[bool]int{} // by whether they went well
 	for i, record := range records {
 		if record.Transcript == nil || record.Transcript.Kept < dedup.KeepSteps {
 			return p, ErrNoSteps
+		}
+		if seen[wentWell(record.Run)]++; seen[wentWell(record.Run)] > room {
+			p.Unlisted = append(p.Unlisted, verdictOf(record.Run, o.Trouble != "").Verdict)
+			continue
 		}
 		p.Runs = append(p.Runs, newRun(record, i+1, o))
 	}
@@ -116,7 +124,7 @@ func newReport(records []usage.Record, o Options) (report, error) {
 			p.Reasons = append(p.Reasons, label(reason))
 		}
 	}
-	p.Totals = totals(p.Runs, records)
+	p.Totals = p.totals(records)
 	p.addColumns()
 	p.tellApart()
 	return p, nil

@@ -263,3 +263,28 @@ func TestRefusesARunWithoutItsSteps(t *testing.T) {
 		}
 	}
 }
+
+func TestTrimmingChangesNoMarkdown(t *testing.T) {
+	s := newStream("Go").succeed("Done.")
+	for i := range maxRows + 50 {
+		s.begin(fmt.Sprint("s-", i+2), "Composer", fmt.Sprint("Task ", i))
+		s.call("shell", `{"command":"make"}`, `{"success":{"stdout":"made"}}`)
+		s.call("shell", `{"command":"test"}`, `{"failure":{"exitCode":1,"stdout":"broke"}}`)
+		if i%500 == 499 {
+			s.die("Killed")
+		} else {
+			s.succeed("Done.")
+		}
+	}
+	whole := s.records(t)
+	var trimmer Trimmer
+	var trimmed []usage.Record
+	for _, r := range whole {
+		trimmed = append(trimmed, trimmer.Trim(r))
+	}
+	got := render(t, Markdown, trimmed, Options{})
+	if got != render(t, Markdown, whole, Options{}) {
+		t.Error("the trimmed runs give another page")
+	}
+	has(t, got, "## 1,551 runs", "1,548 succeeded · 3 did not finish", "broke")
+}

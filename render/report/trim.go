@@ -37,7 +37,7 @@ func (t *Trimmer) Trim(r usage.Record) usage.Record {
 	}
 	keep := 4000
 	if *count > maxRows {
-		keep, run.Changes, r.Models = 0, nil, nil
+		keep, run.Changes = 0, nil
 	}
 	run.Prompt, transcript.Answer = strings.Clone(cut.Head(run.Prompt, keep)), strings.Clone(cut.Head(transcript.Answer, keep))
 	run.Usage.Block, run.Usage.Models, transcript.Steps, run.Changes = nil, nil, nil, slices.Clone(run.Changes)

@@ -1,0 +1,48 @@
+package decode_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/internal/madeup"
+)
+
+func TestFilesSideBySideGiveWhatTheyGiveInTurn(t *testing.T) {
+	dir := t.TempDir()
+	for i := range 40 {
+		content := madeup.Stream(madeup.Real[i%len(madeup.Real)], uint64(i), 1)
+		switch i % 10 {
+		case 3:
+			content = nil
+		case 5:
+			content = content[:len(content)/2]
+		case 7:
+			content = append(content, `{"type":"x","text":"`+strings.Repeat("a", 3<<20)+`"}`...)
+		}
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("%02d.ndjson", i)), content, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	read := func(workers, most int) (seen []string) {
+		d := decode.Decoder{Inputs: decode.Files{}.Inputs(t.Context(), dir), Workers: workers}
+		for ev, err := range d.Events() {
+			if err != nil {
+				seen = append(seen, err.Error())
+			} else if seen = append(seen, fmt.Sprint(ev.Input.Name, ev.Input.Number, ev.Input.HasNext, ev.Line, ev.Kind, len(ev.Raw))); len(seen) == most {
+				break
+			}
+		}
+		return seen
+	}
+	want := read(1, 0)
+	for _, workers := range []int{2, 8} {
+		if !slices.Equal(read(workers, 0), want) || !slices.Equal(read(workers, 50), want[:50]) {
+			t.Errorf("%d workers give other events", workers)
+		}
+	}
+}
