@@ -14,7 +14,7 @@ func (q *Query) Fields() (fields map[string][]string, areAll bool) {
 }
 
 // reachOf follows an object through a query, whose variables may be those of --arg.
-// It renames each tojson that the object may reach.
+// It puts cstream's own in the place of each tojson and .. that the object may reach.
 func reachOf(query *gojq.Query, args map[string]string) reach {
 	r := reach{fields: map[string][]string{}, args: args}
 	r.consume(query)
@@ -134,6 +134,8 @@ func (r *reach) head(t *gojq.Term) bool {
 	case gojq.TermTypeIdentity:
 		return true
 	case gojq.TermTypeNull, gojq.TermTypeTrue, gojq.TermTypeFalse, gojq.TermTypeNumber:
+	case gojq.TermTypeRecurse: // no path is wanted of it here
+		t.Type, t.Func, r.whole = gojq.TermTypeFunc, &gojq.Func{Name: "_descend"}, true
 	case gojq.TermTypeIndex:
 		r.index(t.Index, true)
 	case gojq.TermTypeString:

@@ -66,7 +66,7 @@ func Compile(expr string, options Options) (*Query, error) {
 		dates, _ := gojq.Parse(dateFunctions) // it is valid
 		tree.FuncDefs = append(dates.FuncDefs, tree.FuncDefs...)
 	}
-	compilerOptions := append(q.functions(), gojq.WithVariables(names), gojq.WithEnvironLoader(options.Environ))
+	compilerOptions := append(q.functions(), gojq.WithIterFunction("_descend", 0, 0, descend), gojq.WithVariables(names), gojq.WithEnvironLoader(options.Environ))
 	// gojq refuses input and inputs unless it is given a source for them, which
 	// tells whether the query has them.
 	q.code, err = gojq.Compile(tree, compilerOptions...)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"iter"
 	"math/rand/v2"
 	"os"
@@ -265,5 +266,27 @@ func TestCancellingEndsAShortcut(t *testing.T) {
 	}
 	if outputs != 2 || !errors.Is(err, context.Canceled) {
 		t.Errorf("got %d outputs and %v", outputs, err)
+	}
+}
+
+func TestDescendingAgreesWithGojq(t *testing.T) {
+	const event = `{"b":[1,{"d":null,"c":"x"}],"a":{}}`
+	for query, want := range map[string]string{
+		`[..]`:                        `[{"a":{},"b":[1,{"c":"x","d":null}]},{},[1,{"c":"x","d":null}],1,{"c":"x","d":null},"x",null]`,
+		`[.. | .c? | values]`:         `["x"]`,
+		`(.. | numbers) |= 2 | .b[0]`: `2`,
+		`[path(..)] | length`:         `7`,
+	} {
+		q, err := filter.Compile(query, filter.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got string
+		for output, err := range q.Run(t.Context(), slices.Values([]decode.Value{{JSON: []byte(event)}})) {
+			got += fmt.Sprint(output, err)
+		}
+		if got != want+" <nil>" {
+			t.Errorf("%s gives %s", query, got)
+		}
 	}
 }
