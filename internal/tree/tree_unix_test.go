@@ -80,7 +80,7 @@ func TestScenes(t *testing.T) {
 			before: `touch -t 202001010000 a; git add a; sleep 0.02; echo mine >a; touch -t 202001010000 a; git config core.trustctime false; git config core.checkStat minimal`,
 			during: `rm a`, want: "a:mine>",
 		},
-		"no commit yet":       {before: `rm -rf .git; git init -q; git add .`, during: `rm -rf .git a`, want: "a:pear>"},
+		"no commit yet": {before: `rm -rf .git; git init -q; git add .`, during: `rm -rf .git a`, want: "a:pear>"},
 		"a filter of one size": {
 			before: `git config filter.up.clean 'tr a-z A-Z'; echo 'c filter=up' >.gitattributes; echo fig >c; git add .; git commit -qm c`,
 			during: `echo yew >c`, want: "c:fig>yew",
