@@ -45,16 +45,16 @@ func (g *generator) realCall(c call) call {
 	if g.large > 0 && g.IntN(25) == 0 {
 		size = g.IntN(g.large)
 	}
-	switch c.file = g.lines(size); g.mix[g.IntN(len(g.mix))] {
+	switch c.file = g.lines(size, g.lineSize); g.mix[g.IntN(len(g.mix))] {
 	case 'r':
 		c.tool = "read"
 	case 'e':
-		c.tool, c.added = "edit", g.lines(1+size/20)
+		c.tool, c.added = "edit", g.lines(1+size/20, g.lineSize)
 	case 'g':
-		c.tool, c.output = "grep", g.lines(size/2)
+		c.tool, c.output = "grep", g.lines(size/4, min(g.lineSize, 22))
 	case 'l':
 		c.tool = "glob"
-		for range size / 80 {
+		for range size / 60 {
 			c.commands = append(c.commands, fmt.Sprintf("src/%s/%s/%s_%d.go", g.word(), g.word(), g.word(), g.IntN(99)))
 		}
 	default:

@@ -91,7 +91,7 @@ func cursorResult(c call) string {
 	case "grep":
 		var matches []string
 		for line := range strings.Lines(c.output) {
-			matches = append(matches, `{"lineNumber":12,"content":`+quote(line)+`,"contentTruncated":false,"isContextLine":false}`)
+			matches = append(matches, `{"lineNumber":12,"content":`+quote(strings.TrimSpace(line))+`,"contentTruncated":false,"isContextLine":false}`)
 		}
 		return `{"success":{"outputMode":"content","workspaceResults":{"` + cwd + `":{"content":{"matches":[{"file":"` + c.path + `","matches":[` +
 			strings.Join(matches, ",") + `]}]}}}}}`

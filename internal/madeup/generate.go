@@ -30,10 +30,10 @@ type Profile struct {
 // Real are shaped as recorded runs are: in the bytes of a run, a line, a value and an escape,
 // and in what most of those bytes are.
 var Real = []Profile{
-	{Name: "short", Agent: "cursor", turns: 3, words: 12, calls: 3, fileSize: 200, deltas: 1, mix: "rregsssl", lineSize: 24},
-	{Name: "long", Agent: "cursor", turns: 20, words: 10, calls: 5, fileSize: 9 << 10, deltas: 1, mix: "rgggllssss", large: 1900 << 10, lineSize: 60},
-	{Name: "claude", Agent: "claude", turns: 50, words: 18, calls: 2, fileSize: 6 << 10, deltas: 1, mix: "rrreegssss", large: 45 << 10, lineSize: 12},
-	{Name: "codex", Agent: "codex", turns: 22, words: 30, calls: 3, fileSize: 5 << 10, mix: "rrregsssss", large: 50 << 10, lineSize: 26},
+	{Name: "short", Agent: "cursor", turns: 3, words: 11, calls: 3, fileSize: 640, deltas: 1, mix: "rregsssl", lineSize: 22},
+	{Name: "long", Agent: "cursor", turns: 19, words: 10, calls: 5, fileSize: 15 << 10, deltas: 1, mix: "rgggllssss", large: 1200 << 10, lineSize: 46},
+	{Name: "claude", Agent: "claude", turns: 50, words: 15, calls: 2, fileSize: 5500, deltas: 1, mix: "rrreegssss", large: 45 << 10, lineSize: 12},
+	{Name: "codex", Agent: "codex", turns: 28, words: 24, calls: 3, fileSize: 3600, mix: "rrregsssss", large: 50 << 10, lineSize: 26},
 }
 
 // Profiles are small runs for tests: for Cursor, a mix of short lines, mostly
