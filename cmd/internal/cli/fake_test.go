@@ -55,6 +55,10 @@ func fakeAgent() {
 			for i := range must(strconv.Atoi(object)) {
 				fmt.Print(deltaLine(fmt.Sprintln(i)))
 			}
+		case "kilobytes":
+			for i := range must(strconv.Atoi(object)) {
+				fmt.Print(deltaLine(fmt.Sprintf("%01000d", i)))
+			}
 		case "call":
 			fmt.Print(callLine)
 		case "result":

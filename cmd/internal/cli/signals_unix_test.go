@@ -77,10 +77,11 @@ func TestASignalEndsWhatIsStuck(t *testing.T) {
 	}
 	t.Run("an output that nobody reads", func(t *testing.T) {
 		t.Parallel()
-		l := start(t, "init count:16000 pid:done linger", "text", "--log", "log", "-p", "x")
+		// That is more than cstream's stdout holds, and less than the agent's.
+		l := start(t, "init kilobytes:200 pid:done linger", "text", "--log", "log", "-p", "x")
 		eventually(t, "the agent has said all", func() bool { return l.file("done") != "" })
 		must(0, l.cmd.Process.Signal(syscall.SIGTERM))
-		if status := statusOf(l.cmd.Wait()); status != 143 || strings.Count(l.agentsLog(), "\n") != 1+16000+1 {
+		if status := statusOf(l.cmd.Wait()); status != 143 || strings.Count(l.agentsLog(), "\n") != 1+200+1 {
 			t.Errorf("status %d, and %d lines in the log", status, strings.Count(l.agentsLog(), "\n"))
 		}
 		l.gone("agent")
