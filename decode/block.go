@@ -2,10 +2,7 @@ package decode
 
 import (
 	"bytes"
-
-	"github.com/cstream/cstream/decode/scan"
-
-	"github.com/segmentio/asm/utf8"
+	"unicode/utf8"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/agents"
@@ -25,11 +22,11 @@ type block struct {
 
 	dialect.Batch // its events count their lines from the block's start
 	faults        []fault
-	scanner       scan.Scanner
+	salvager
 
-	line    int    // lines taken from rest so far
-	rest    []byte // lines still to decode
-	several []byte // values still to decode on the current line, validated
+	text    []byte // data in valid UTF-8, which the batch's Tree has loaded
+	next    int    // where its next line starts
+	line    int    // lines taken from it so far
 	notUTF8 int    // the first line that is not, or 0
 }
 
@@ -41,20 +38,21 @@ type fault struct {
 
 // start decodes the first batch of a newly filled block.
 func (b *block) start() {
-	b.line, b.rest, b.several, b.notUTF8 = 0, b.data, nil, 0
-	if !utf8.Valid(b.data) {
+	b.text, b.next, b.line, b.several, b.notUTF8 = b.data, 0, 0, nil, 0
+	if b.Tree.Load(b.text); !b.Tree.ValidUTF8() {
 		for line := range bytes.Lines(b.data) {
 			b.notUTF8++
 			if !utf8.Valid(line) {
 				break
 			}
 		}
-		b.rest = bytes.Map(func(r rune) rune { return r }, b.data) // writes U+FFFD for bad bytes
+		b.text = bytes.Map(func(r rune) rune { return r }, b.data) // writes U+FFFD for bad bytes
+		b.Tree.Load(b.text)
 	}
 	b.nextBatch()
 }
 
-func (b *block) done() bool { return len(b.rest) == 0 && len(b.several) == 0 }
+func (b *block) done() bool { return b.next >= len(b.text) && b.several == nil }
 
 // newlines returns how many lines a block that is done has ended.
 func (b *block) newlines() int {
@@ -67,9 +65,10 @@ func (b *block) newlines() int {
 // nextBatch replaces the block's events with those that follow them.
 func (b *block) nextBatch() {
 	b.Reset()
+	b.salvaged.Recycle()
 	b.faults = b.faults[:0]
 	for len(b.Events)+len(b.faults) < maxBatch && !b.done() {
-		if len(b.several) > 0 {
+		if b.several != nil {
 			b.nextOfSeveral()
 		} else {
 			b.nextLine()
@@ -82,17 +81,17 @@ func (b *block) nextLine() {
 	if b.line == b.notUTF8 {
 		b.addFault(ErrNotUTF8)
 	}
-	if size := b.AddExpected(b.line, b.rest); size > 0 {
-		b.rest = b.rest[size:]
+	if next := b.AddExpected(b.line, b.text, b.next); next > 0 {
+		b.next = next
 		return
 	}
-	if v, size := b.Tree.ParseLine(b.rest); v.IsObject() {
+	if v, next := b.Tree.ParseLine(b.next); v.IsObject() {
 		b.addValue(v)
-		b.rest = b.rest[size:]
+		b.next = next
 		return
 	}
-	var line []byte
-	line, b.rest, _ = bytes.Cut(b.rest, []byte{'\n'})
+	line, _, _ := bytes.Cut(b.text[b.next:], []byte{'\n'})
+	b.next += len(line) + 1
 	b.salvage(line)
 }
 

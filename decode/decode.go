@@ -91,7 +91,7 @@ func (d *Decoder) Events() iter.Seq2[*Event, error] {
 				return
 			}
 			if b.lines.release(&b.frame) {
-				b.Batch = dialect.Batch{Omit: d.Omit} // it may have grown as large as the line
+				b.Batch, b.salvager = dialect.Batch{Omit: d.Omit}, salvager{} // they may have grown as large as the line
 			}
 		}
 	}

@@ -5,13 +5,20 @@ import (
 	"cmp"
 	"errors"
 
-	"github.com/cstream/cstream/decode/scan"
-
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/agents"
+	"github.com/cstream/cstream/internal/rawjson"
 )
+
+// A salvager is what a block needs for lines that are not just one JSON object.
+type salvager struct {
+	scanner  scan.Scanner
+	salvaged rawjson.Tree
+	several  []byte // unless nil, valid values of the current line, which the scanner is among
+}
 
 // salvage deals with a line that is not just one JSON object. It may be blank,
 // several values, events behind a prefix, damaged, or prose.
@@ -20,7 +27,7 @@ func (b *block) salvage(line []byte) {
 	text := bytes.Trim(line, " \t\r")
 	err := b.validate(text)
 	if err == nil && (b.verbatim || len(text) == 0 || bytes.ContainsAny(text[:1], `{["`)) && !b.isPrefix(text) {
-		b.several = text
+		b.takeSeveral(text)
 		return
 	}
 	start := objectStart(text)
@@ -33,11 +40,13 @@ func (b *block) salvage(line []byte) {
 	if damage := b.damage(text, start, err); damage != nil {
 		b.addFault(damage)
 		// Where logs were joined and one was torn, the next one starts on this line.
+		var next []byte
 		for _, d := range agents.All {
 			if start := bytes.LastIndex(text, []byte(d.Opening)); start > 0 && b.validate(text[start:]) == nil {
-				b.several = text[start:]
+				next = text[start:]
 			}
 		}
+		b.takeSeveral(next)
 		return
 	}
 	b.Begin(b.line, bytes.TrimRight(line, "\r"))
@@ -52,7 +61,7 @@ func (b *block) isPrefix(text []byte) bool {
 // salvagePrefixed takes valid JSON behind a prefix, unless the whole is prose
 // that quotes an error.
 func (b *block) salvagePrefixed(prefix, values []byte) bool {
-	typed := b.Tree.Parse(b.firstValue(values)).Get("type").IsString()
+	typed := b.salvaged.Parse(b.firstValue(values)).Get("type").IsString()
 	switch {
 	case !typed && (isFragment(prefix) || isBinary(prefix) || speaksOfError(prefix)):
 		return false
@@ -61,7 +70,7 @@ func (b *block) salvagePrefixed(prefix, values []byte) bool {
 	case isFragment(prefix):
 		b.addFault(ErrFragment)
 	}
-	b.several = values
+	b.takeSeveral(values)
 	return true
 }
 
@@ -107,11 +116,21 @@ func (b *block) firstValue(text []byte) []byte {
 	return text[:b.scanner.Offset()]
 }
 
-// nextOfSeveral decodes the next value on a line that salvage has validated.
+// takeSeveral starts on a row of valid values, which may be empty.
+func (b *block) takeSeveral(values []byte) {
+	if b.scanner.Reset(values); !b.scanner.AtEnd() {
+		b.several = values
+	}
+}
+
+// nextOfSeveral decodes the next of them.
 func (b *block) nextOfSeveral() {
-	value := b.firstValue(b.several)
-	b.several = b.several[len(value):]
-	v := b.Tree.Parse(value)
+	start := b.scanner.Offset()
+	b.scanner.Skip()
+	v := b.salvaged.Parse(b.several[start:b.scanner.Offset()])
+	if b.scanner.AtEnd() {
+		b.several = nil
+	}
 	isList := false
 	for element := range v.Elements() {
 		isList = isList || !b.verbatim && element.Get("type").IsString()

@@ -7,7 +7,6 @@ import (
 	"github.com/itchyny/gojq"
 
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // A shortcut is what a query's syntax shows about its work on an object. The
@@ -82,8 +81,8 @@ func (s *shortcut) addTests(condition *gojq.Query) bool {
 
 func (s *shortcut) rulesOut(b *builder, v decode.Value) bool {
 	return slices.ContainsFunc(s.tests, func(t test) bool {
-		text, _ := rawjson.CutString(lookUp(b.members(v), t.key))
-		return text == nil || string(b.Unquote(text)) != t.value
+		value := lookUp(b.members(v), t.key)
+		return len(value) == 0 || value[0] != '"' || string(b.Unquote(value[1:len(value)-1])) != t.value
 	})
 }
 

@@ -3,6 +3,7 @@
 package scan
 
 import (
+	"bytes"
 	"cmp"
 	"iter"
 
@@ -26,13 +27,17 @@ var (
 // themselves and Err need be checked only once.
 type Scanner struct {
 	src   []byte
+	text  rawjson.Text // of src
 	pos   int
 	depth int
 	err   error
 }
 
 // Reset starts on a new text.
-func (s *Scanner) Reset(src []byte) { *s = Scanner{src: src} }
+func (s *Scanner) Reset(src []byte) {
+	*s = Scanner{src: src, text: s.text}
+	s.text.Load(src)
+}
 
 // Err returns the first fault since Reset.
 func (s *Scanner) Err() error { return s.err }
@@ -47,7 +52,7 @@ func (s *Scanner) AtEnd() bool { return s.peek() == 0 && s.pos == len(s.src) }
 func (s *Scanner) Skip() {
 	switch s.peek() {
 	case '"':
-		s.advance(rawjson.StringEnd(s.src, s.pos))
+		s.advance(s.text.StringEnd(s.pos))
 	case '{':
 		for range s.Object() {
 			s.Skip()
@@ -67,7 +72,11 @@ func (s *Scanner) Text() []byte {
 	if s.Skip(); !isString || s.err != nil {
 		return nil
 	}
-	return new(rawjson.Tree).Unquote(s.src[start+1 : s.pos-1])
+	q := rawjson.Quoted(s.src[start+1 : s.pos-1])
+	if bytes.IndexByte(q, '\\') < 0 {
+		return q
+	}
+	return q.Append(nil)
 }
 
 // Object yields an object's keys, unescaped. The loop's body must pass one value.

@@ -33,7 +33,7 @@ func (b *Batch) ExpectMore(text, stamp rawjson.Value) {
 	ev.Members = nil // they would be wrong for the deltas that share this Detail
 	b.shape = shape{
 		model:       *ev,
-		head:        ev.Raw[:textAt],
+		head:        ev.Raw[:textAt+1],
 		middle:      ev.Raw[textAt+len(text.JSON()) : stampAt],
 		tail:        ev.Raw[stampAt+len(stamp.JSON()):],
 		stampIsTime: !ev.Time.IsZero(),
@@ -42,25 +42,25 @@ func (b *Batch) ExpectMore(text, stamp rawjson.Value) {
 	}
 }
 
-// AddExpected adds the event of the first of lines if that has the expected
-// shape, and returns the line's size with its newline. Otherwise it returns 0.
+// AddExpected adds the event of the line at a place in the lines that the Tree has loaded, if
+// it has the expected shape, and returns where the next line starts. Otherwise it returns 0.
 // Of a row of omitted deltas only the first and the last are kept, for their times.
-func (b *Batch) AddExpected(number int, lines []byte) int {
+func (b *Batch) AddExpected(number int, lines []byte, start int) (next int) {
 	sh := &b.shape
-	rest, ok := bytes.CutPrefix(lines, sh.head)
-	if !ok || sh.head == nil {
+	if sh.head == nil || !bytes.HasPrefix(lines[start:], sh.head) {
 		return 0
 	}
-	text, rest := rawjson.CutString(rest)
-	rest, ok = bytes.CutPrefix(rest, sh.middle)
-	if !ok || text == nil {
+	textAt := start + len(sh.head) // the head ends with the text's first quote
+	textEnd, err := b.Tree.StringEnd(textAt - 1)
+	if err != nil || !bytes.HasPrefix(lines[textEnd:], sh.middle) {
 		return 0
 	}
-	stamp, rest := sh.cutStamp(rest)
-	rest, ok = bytes.CutPrefix(rest, sh.tail)
-	if !ok || len(rest) == 0 || rest[0] != '\n' {
+	stamp, end := b.stampAt(lines, textEnd+len(sh.middle))
+	if end == 0 || len(lines)-end <= len(sh.tail) || lines[end+len(sh.tail)] != '\n' || !bytes.HasPrefix(lines[end:], sh.tail) {
 		return 0
 	}
+	end += len(sh.tail)
+
 	ev := &b.Events[len(b.Events)-1]
 	if ev.Detail != sh.model.Detail || ev.Line != number-1 {
 		sh.first = len(b.Events) // other lines have come between, so this begins a row
@@ -69,22 +69,21 @@ func (b *Batch) AddExpected(number int, lines []byte) int {
 		ev = extend(&b.Events)
 		ev.Kind, ev.Partial, ev.SessionID, ev.Detail = sh.model.Kind, sh.model.Partial, sh.model.SessionID, sh.model.Detail
 	}
-	ev.Line, ev.Raw, ev.Time = number, lines[:len(lines)-len(rest)], stamp
+	ev.Line, ev.Raw, ev.Time = number, lines[start:end], stamp
 	if sh.model.Text != nil {
-		b.setText(ev, text)
+		b.setText(ev, lines[textAt:textEnd-1])
 	}
-	return len(ev.Raw) + 1
+	return end + 1
 }
 
-// cutStamp returns the stamp that src starts with, and what follows or else nil.
-func (sh *shape) cutStamp(src []byte) (time.Time, []byte) {
-	if !sh.stampIsTime {
-		_, rest := rawjson.CutString(src)
-		return time.Time{}, rest
+// stampAt returns the stamp at a place in lines, and where it ends or else 0.
+func (b *Batch) stampAt(lines []byte, start int) (stamp time.Time, end int) {
+	if b.shape.stampIsTime {
+		if ms, size := rawjson.Digits(lines[start:]); size > 0 && ms <= MaxTime {
+			return time.UnixMilli(ms), start + size
+		}
+	} else if start < len(lines) && lines[start] == '"' {
+		end, _ = b.Tree.StringEnd(start)
 	}
-	ms, size := rawjson.Digits(src)
-	if size == 0 || ms > MaxTime {
-		return time.Time{}, nil
-	}
-	return time.UnixMilli(ms), src[size:]
+	return time.Time{}, end
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -40,7 +39,7 @@ func treeTokens(v rawjson.Value, list []json.Token) []json.Token {
 		}
 		return append(list, json.Delim(']'))
 	case v.IsString():
-		return append(list, v.String())
+		return append(list, string(v.Text()))
 	case v.IsTrue(), v.IsFalse():
 		return append(list, v.IsTrue())
 	case v.IsNull():
@@ -58,14 +57,59 @@ func jsonTokens(data []byte) (list []json.Token) {
 	return list
 }
 
-func TestAHugeArrayIsIndexedOnRequest(t *testing.T) {
-	text := []byte(`{"a":[` + strings.Repeat(`{"n":[1, 2]} , `, 70_000) + `[3]],"b":[ ],"c":[4],"\u0064":5,"d":6}`)
-	root := new(rawjson.Tree).Parse(text)
-	if !reflect.DeepEqual(treeTokens(root, nil), jsonTokens(text)) {
-		t.Error("the tree differs from encoding/json")
+func TestLongArraysAndLargeObjectsAreReadBack(t *testing.T) {
+	var members strings.Builder
+	for n := range 70_000 {
+		fmt.Fprintf(&members, `"k%d":%[1]d,`, n)
 	}
-	if got := string(root.Get("d").JSON()) + string(root.Get("c").JSON()); got != "6[4]" || root.Get("a").Get("n").Present() {
-		t.Errorf("got %s", got)
+	for _, large := range []string{
+		`"a":[` + strings.Repeat(`{"n":[1, 2]} , `, 9000) + `[3]],`,
+		`"a":[[[` + strings.Repeat(`"\n",`, 9000) + `{"d":1}],0]],`,
+		members.String(),
+	} {
+		text := []byte(`{"c":1,` + large + `"b":[ ],"c":[4],"d":{"e":6}}`)
+		root := new(rawjson.Tree).Parse(text)
+		if got := string(root.Get("d").Get("e").JSON()) + string(root.Get("c").JSON()); got != "6[4]" || root.Get("a").Get("n").Present() {
+			t.Errorf("%.20s: got %s", large, got)
+		}
+		if !reflect.DeepEqual(treeTokens(root, nil), jsonTokens(text)) {
+			t.Errorf("%.20s: the tree differs from encoding/json", large)
+		}
+	}
+	if new(rawjson.Tree).Parse([]byte(`{"a":[` + strings.Repeat("1,", 9000) + `fals,1]}`)).Present() {
+		t.Error("a fault among elements that are not indexed was missed")
+	}
+}
+
+func TestNothingOfAnEarlierTextIsFound(t *testing.T) {
+	var tree rawjson.Tree
+	tree.Parse([]byte(`{"xx":0,"a":1}`))
+	// Its element takes the node of that member, and has the same bytes where the key was.
+	if v := tree.Parse([]byte(`{"yy":[ "a"],"b":3}`)).Get("a"); v.Present() {
+		t.Errorf("got %s", v.JSON())
+	}
+}
+
+const everyToken = `{"a":[0,10,-1,2.5e3,true,false,null,"","\n\u00e9",[],{},[[1],{"b":7}]],"cc":{"d":{"e":0}},"f":12,"g":"h"}`
+
+func TestEveryChangeToEveryToken(t *testing.T) {
+	for place := range len(everyToken) {
+		before, after := everyToken[:place], everyToken[place:]
+		agreesWithEncodingJSON(t, []byte(before))
+		agreesWithEncodingJSON(t, []byte(before+after[1:]))
+		for c := range byte(128) {
+			agreesWithEncodingJSON(t, []byte(before+string(c)+after))
+			agreesWithEncodingJSON(t, []byte(before+string(c)+after[1:]))
+		}
+	}
+}
+
+func TestKeysAndStringsOfEverySize(t *testing.T) {
+	for size := range 140 {
+		for _, end := range []string{``, `\"`, `\\`, `\u0041`, `\`, "\t"} {
+			text := `"` + strings.Repeat("x", size) + end + `"`
+			agreesWithEncodingJSON(t, []byte(`{`+text+`:`+text+`,"a":[`+text+`]}`))
+		}
 	}
 }
 
@@ -81,42 +125,54 @@ func FuzzAgreesWithEncodingJSON(f *testing.F) {
 			f.Add(madeup.Mangle([]byte(seed), n))
 		}
 	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		data = slices.Grow(data, 128) // the vector path needs room to read past the end
-		valid := json.Valid(data)
-		var tree rawjson.Tree
-		line, _, _ := bytes.Cut(data, []byte{'\n'})
-		if v, size := tree.ParseLine(data); v.Present() != json.Valid(line) || v.Present() && size != min(len(line)+1, len(data)) {
-			t.Fatalf("ParseLine: valid = %v, size %d", v.Present(), size)
+	f.Fuzz(agreesWithEncodingJSON)
+}
+
+func agreesWithEncodingJSON(t *testing.T, data []byte) {
+	var tree rawjson.Tree
+	tree.Parse([]byte(everyToken)) // which must leave no trace
+	tree.Load(data)
+	line, _, _ := bytes.Cut(data, []byte{'\n'})
+	if v, next := tree.ParseLine(0); v.Present() != json.Valid(line) || v.Present() && next != min(len(line)+1, len(data)) {
+		t.Fatalf("%q: ParseLine: valid = %v, next %d", data, v.Present(), next)
+	}
+	root, valid := tree.Parse(data), json.Valid(data)
+	var s scan.Scanner
+	s.Reset(data)
+	s.Skip()
+	if skipped := s.Err() == nil && s.AtEnd(); root.Present() != valid || skipped != valid {
+		t.Fatalf("%q: Parse gives %v and Skip %v, want %v", data, root.Present(), skipped, valid)
+	}
+	if !valid || !utf8.Valid(data) { // package decode mends bad UTF-8 before it scans
+		return
+	}
+	n, whole := root.Int()
+	if want := new(int64); json.Unmarshal(data, &want) == nil && want != nil && (!whole || n != *want) {
+		t.Fatalf("Int = %d, %v; want %d", n, whole, *want)
+	}
+	if got, want := treeTokens(root, nil), jsonTokens(data); !reflect.DeepEqual(got, want) {
+		t.Fatalf("got  %q\nwant %q", got, want)
+	}
+	checkMembers(t, root)
+}
+
+// checkMembers holds Get to encoding/json, at every depth.
+func checkMembers(t *testing.T, v rawjson.Value) {
+	members := map[string]json.RawMessage{"a": nil, "cc": nil, "e": nil}
+	if v.IsObject() {
+		_ = json.Unmarshal(v.JSON(), &members) // it is valid
+	}
+	for key, want := range members {
+		if got := v.Get(key).JSON(); !bytes.Equal(got, want) {
+			t.Fatalf("%s: Get(%q) = %s, want %s", v.JSON(), key, got, want)
 		}
-		root := tree.Parse(data)
-		if root.Present() != valid {
-			t.Fatalf("Parse: valid = %v, want %v", root.Present(), valid)
+		if want != nil {
+			checkMembers(t, v.Get(key))
 		}
-		var s scan.Scanner
-		s.Reset(data)
-		s.Skip()
-		if got := s.Err() == nil && s.AtEnd(); got != valid {
-			t.Fatalf("Skip: valid = %v, want %v", got, valid)
-		}
-		if !valid || !utf8.Valid(data) { // package decode mends bad UTF-8 before it scans
-			return
-		}
-		n, whole := root.Int()
-		if want := new(int64); json.Unmarshal(data, &want) == nil && want != nil && (!whole || n != *want) {
-			t.Fatalf("Int = %d, %v; want %d", n, whole, *want)
-		}
-		if got, want := treeTokens(root, nil), jsonTokens(data); !reflect.DeepEqual(got, want) {
-			t.Fatalf("got  %q\nwant %q", got, want)
-		}
-		var members map[string]json.RawMessage
-		_ = json.Unmarshal(data, &members) // any other value has none
-		for key, want := range members {
-			if got := root.Get(key).JSON(); !bytes.Equal(got, want) {
-				t.Fatalf("Get(%q) = %s, want %s", key, got, want)
-			}
-		}
-	})
+	}
+	for element := range v.Elements() {
+		checkMembers(t, element)
+	}
 }
 
 func TestFaultsAreNamed(t *testing.T) {

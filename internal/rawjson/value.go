@@ -2,6 +2,7 @@ package rawjson
 
 import (
 	"iter"
+	"math"
 	"slices"
 )
 
@@ -11,13 +12,13 @@ type Value struct {
 	t     *Tree
 	i     uint32
 	first byte   // of its JSON, or 0 if it is absent
-	keys  uint32 // the sizes that its keys may have, as in keySizes
+	keys  uint32 // the sizes that its keys may have, as in a node
 }
 
 // at returns the value of a node.
 func (t *Tree) at(i uint32) Value {
 	n := &t.nodes[i]
-	return Value{t, i, t.src[n.start], n.keys.once}
+	return Value{t, i, n.first, n.keySizes}
 }
 
 // Present reports whether the value is there, even as null.
@@ -71,17 +72,17 @@ func (v Value) Raw() []byte {
 
 // Quoted returns a string with its escapes still in place, or else nil.
 func (v Value) Quoted() Quoted {
-	src := v.JSON()
-	if len(src) == 0 || src[0] != '"' {
+	if !v.IsString() {
 		return nil
 	}
-	return src[1 : len(src)-1]
+	n := &v.t.nodes[v.i]
+	return v.t.src[n.start+1 : n.end-1]
 }
 
 // Text returns a string unescaped, or else nil. It is on loan until Recycle.
 func (v Value) Text() []byte {
 	q := v.Quoted()
-	if q == nil || !v.t.nodes[v.i].escaped {
+	if q == nil || !v.t.nodes[v.i].isRough {
 		return q
 	}
 	return v.t.Unquote(q)
@@ -99,26 +100,26 @@ func (v Value) Get(key string) (member Value) {
 }
 
 func (v Value) find(key string) Value {
-	t, object := v.t, &v.t.nodes[v.i]
-	if object.keys.again&sizeBit(len(key)) != 0 {
-		return v.findLast(key)
+	t := v.t
+	if t.isIrregular {
+		return v.search(key)
 	}
-	for i, nodes := uint(v.i)+1, t.nodes[:object.next]; i < uint(len(nodes)); i = uint(nodes[i].next) {
-		if n := &nodes[i]; int(n.keyEnd-n.key) == len(key) {
-			if string(t.src[n.key:n.keyEnd]) != key {
-				break // no other key has this size
-			}
-			return t.at(uint32(i))
+	// A slot may still lead to the place of an earlier text's node, which fails these tests.
+	for i, last := uint32(t.latest[slotOf(v.i, len(key))]), t.count; v.i < i && i < last; {
+		n := &t.nodes[i]
+		if n.parent == uint16(v.i) && string(t.src[n.key:n.keyEnd]) == key {
+			return Value{t, i, n.first, n.keySizes}
 		}
+		i, last = uint32(n.sameSlot), i
 	}
 	return Value{}
 }
 
-func (v Value) findLast(key string) (member Value) {
-	t := v.t
-	for i, nodes := uint(v.i)+1, t.nodes[:t.nodes[v.i].next]; i < uint(len(nodes)); i = uint(nodes[i].next) {
-		if n := &nodes[i]; (int(n.keyEnd-n.key) == len(key) || t.escapedKeys) && string(t.keyOf(n)) == key {
-			member = t.at(uint32(i))
+// search is find without the table.
+func (v Value) search(key string) (member Value) {
+	for name, value := range v.Members() {
+		if string(name) == key {
+			member = value
 		}
 	}
 	return member
@@ -126,7 +127,7 @@ func (v Value) findLast(key string) (member Value) {
 
 func (t *Tree) keyOf(n *node) []byte {
 	key := t.src[n.key:n.keyEnd]
-	if t.escapedKeys {
+	if t.isIrregular {
 		return t.Unquote(key)
 	}
 	return key
@@ -172,20 +173,18 @@ func (v Value) Elements() iter.Seq[Value] {
 }
 
 // elementNodes returns the range of nodes that an array's elements fill. It
-// makes them first if the array was too large to be indexed.
+// makes them first if the array was too long to be indexed.
 func (v Value) elementNodes() (first, end uint32) {
 	if !v.IsArray() {
 		return 0, 0
 	}
-	t, array := v.t, v.t.nodes[v.i]
-	if array.next > v.i+1 && !array.escaped || array.end-array.start == uint32(len("[]")) {
-		return v.i + 1, array.next
+	t, array := v.t, &v.t.nodes[v.i]
+	if array.isRough {
+		again := t.count
+		t.index(int(array.start), pass{maxElements: math.MaxUint32})
+		return again + 1, t.count
 	}
-	first = uint32(len(t.nodes))
-	for i := t.skipSpace(int(array.start) + 1); i < int(array.end)-1; i = t.skipSpace(i) + 1 {
-		i = t.value(t.skipSpace(i), 0) // it has been validated
-	}
-	return first, uint32(len(t.nodes))
+	return v.i + 1, array.next
 }
 
 // A Member is one key of an object, unescaped, with its value as JSON.

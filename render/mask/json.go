@@ -76,15 +76,16 @@ func (m *Masker) learnJSON(json []byte) { m.learn(asString(json), true) }
 // jsonStrings yields each string of a valid JSON value, after its offset.
 func jsonStrings(value []byte) iter.Seq2[int, rawjson.Quoted] {
 	return func(yield func(int, rawjson.Quoted) bool) {
-		for rest := value; ; {
-			quote := bytes.IndexByte(rest, '"')
+		var text rawjson.Text
+		text.Load(value)
+		for end := 0; ; {
+			quote := bytes.IndexByte(value[end:], '"')
 			if quote < 0 {
 				return
 			}
-			offset := len(value) - len(rest) + quote + 1
-			var q rawjson.Quoted
-			q, rest = rawjson.CutString(rest[quote:])
-			if !yield(offset, q) {
+			start := end + quote
+			end, _ = text.StringEnd(start)
+			if end == 0 || !yield(start+1, value[start+1:end-1]) {
 				return
 			}
 		}
