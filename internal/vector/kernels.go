@@ -20,3 +20,14 @@ func mark(m *Marks, first int, text []byte, isEscaped bool) bool {
 
 //go:noescape
 func markKernel(m *Marks, first int, text []byte, isEscaped bool) bool
+
+func sift(s *Sieve, places []uint64, text []byte) {
+	if !hasKernels {
+		siftInGo(s, places, text)
+		return
+	}
+	siftKernel(s, places, text)
+}
+
+//go:noescape
+func siftKernel(s *Sieve, places []uint64, text []byte)

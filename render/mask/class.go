@@ -20,7 +20,8 @@ const (
 	dotted   // base64URL, and the dots between the parts of a token
 	typeName // of a variable
 	userName
-	bare // may be in a value without quotes
+	bare   // may be in a value without quotes
+	filler // ends no line, and starts neither a quote nor "is"
 
 	letter       = lower | upper
 	alphanumeric = letter | digit
@@ -46,6 +47,12 @@ var classes = func() (table [256]class) {
 	add(typeName, "_.&[]<>?:")
 	add(userName, "_-.~+%@${}")
 	add(bare, "!#$%&()*+,-./:;<=>?@[]^_{|}~")
+	for b := range table {
+		table[b] |= filler
+	}
+	for _, b := range "\x00\n\\\"'`i" {
+		table[b] &^= filler
+	}
 	// Letters of two bytes, such as é, may be in a value. Those of three end it, or a
 	// stream would hold back the Chinese text that follows one.
 	for b := 0x80; b < 0xE0; b++ {

@@ -47,24 +47,32 @@ func New(environ []string, secrets ...string) *Masker {
 func (m *Masker) Learn(text string) { m.learn(text, false) }
 
 func (m *Masker) learn(text string, isEscaped bool) {
-	s, x := scanner{masker: m, text: text, isEscaped: isEscaped}, m.index
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for at := x.teaches.next(text, 0); at < len(text); at = x.teaches.next(text, at+1) {
+	s := scanner{masker: m, text: text, isEscaped: isEscaped}
+	if !s.learn() {
+		s = scanner{masker: m, text: rawjson.Quoted(text).String()}
+		s.learn()
+	}
+}
+
+// learn tries the rules that name values. It gives up on JSON that they cannot read.
+func (s *scanner) learn() (ok bool) {
+	text, x := s.text, s.masker.index
+	for at := range x.teaches.Places(asBytes(text)) {
 		teachers := x.teachers[text[at]|0x20]
 		for i := range teachers {
 			r := &teachers[i]
 			if last := len(r.start) - 1; s.at(at+last)|0x20 != r.start[last]|0x20 || !s.hasFolded(at, r.start) {
 				continue
 			}
-			if isEscaped && hasRareEscape(text[at:min(at+maxGap, len(text))]) {
-				s.text, s.isEscaped = rawjson.Quoted(text).String(), false
-				s.scan()
-				return
+			if s.isEscaped && hasRareEscape(text[at:min(at+maxGap, len(text))]) {
+				return false
 			}
-			r.try(&s, at)
+			r.try(s, at)
 		}
 	}
+	return true
 }
 
 // hasRareEscape reports whether JSON writes a sign in a way that the rules cannot read, as some

@@ -15,6 +15,9 @@ const (
 
 // named tries the name that has a secret's word at a place.
 func (s *scanner) named(at, size int) {
+	if lower.has(s.at(at + size)) { // as in author
+		return
+	}
 	start, end := at, s.skip(at+size, base64URL, maxGap)
 	for start > 0 && at-start < maxLookBack-1 && base64URL.has(s.text[start-1]) {
 		start--
@@ -29,50 +32,64 @@ func (s *scanner) named(at, size int) {
 	// These two rule out most separators at a glance.
 	sign, word := s.at(s.blanksEnd(s.skip(end, closer, 4)))|0x20, s.at(s.match(end, "~"))|0x20
 	s.settle(at)
-	for _, separator := range s.masker.index.separators {
-		if separator.sign != 0 && separator.sign != sign || separator.word != 0 && separator.word != word {
-			continue
-		}
-		if from := s.match(end, separator.text); from > 0 {
-			v := value{name: name, doubt: separator.doubt, isFar: s.text[end] == ','}
-			switch gap := s.text[end:from]; {
-			case name[0] == '-' && blank.span(gap) == len(gap): // a flag
-				v.doubt, v.isLiteral = none, true
-			case blank.span(gap) == len(gap) && strings.EqualFold(name, "password") && quote.has(s.at(from)): // as in SQL
-				v.doubt = none
-			case gap == "=": // name=value may be an argument in code
-				v.isLiteral = name[0] == '-' || !lower.occursIn(name)
-			default:
-				v.isLiteral = strings.HasSuffix(gap, ">") && !strings.HasSuffix(gap, "=>")
+	for _, separators := range [][]separator{s.masker.index.separators[sign], s.masker.index.separators[0]} {
+		for _, separator := range separators {
+			if separator.word == 0 || separator.word == word {
+				s.separated(name, end, separator.pattern)
+				s.settle(at)
 			}
-			s.value(from, v)
 		}
-		s.settle(at)
 	}
 	if !strings.EqualFold(name, "key") { // which is far too common
 		s.nearby(end, name)
 	}
 }
 
+// separated tries the value after a separator, if that stands at the end of a name.
+func (s *scanner) separated(name string, end int, separator pattern) {
+	from := s.match(end, separator.text)
+	if from == 0 {
+		return
+	}
+	v := value{name: name, doubt: separator.doubt, isFar: s.text[end] == ','}
+	switch gap := s.text[end:from]; {
+	case name[0] == '-' && blank.span(gap) == len(gap): // a flag
+		v.doubt, v.isLiteral = none, true
+	case blank.span(gap) == len(gap) && strings.EqualFold(name, "password") && quote.has(s.at(from)): // as in SQL
+		v.doubt = none
+	case gap == "=": // name=value may be an argument in code
+		v.isLiteral = name[0] == '-' || !lower.occursIn(name)
+	default:
+		v.isLiteral = strings.HasSuffix(gap, ">") && !strings.HasSuffix(gap, "=>")
+	}
+	s.value(from, v)
+}
+
 // nearby tries what is in quotes, or follows "is", on the rest of a name's line.
 func (s *scanner) nearby(from int, name string) {
-	for i := from + 1; i < from+maxGap; i++ {
+	v, end := value{name: name, doubt: much, isFar: true}, from+maxGap
+	for i := s.skip(from+1, filler, maxGap-1); i < end; i = s.skip(i+1, filler, end-i-1) {
 		switch b := s.at(i); {
 		case b == 0 || b == '\n' || b == '\\' && s.at(i+1) == 'n':
 			return
-		case (s.text[i-1] == '(' || s.text[i-1] == ' ') && (quote.has(b) || b == '\\'), b != ' ' && strings.HasSuffix(s.text[:i], " is "):
-			s.value(i, value{name: name, doubt: much, isFar: true})
+		case b != 'i' && (s.text[i-1] == '(' || s.text[i-1] == ' '):
+			s.value(i, v)
+		case b == 'i' && s.text[i-1] == ' ' && s.has(i, "is ") && s.at(i+len("is ")) != ' ':
+			s.value(i+len("is "), v)
 		}
 	}
 }
 
 // blanksEnd skips blanks, and tabs that are escaped.
 func (s *scanner) blanksEnd(i int) int {
-	for end := i + maxGap; ; i += len(`\t`) {
-		if i = s.skip(i, blank, end-i); i >= end || s.at(i) != '\\' || s.at(i+1) != 't' {
-			return i
+	for end := i + maxGap; i < end; i++ {
+		if b := s.at(i); b == '\\' && s.at(i+1) == 't' {
+			i++
+		} else if !blank.has(b) {
+			break
 		}
 	}
+	return i
 }
 
 func (s *scanner) inContext(at int, context pattern) {
@@ -102,23 +119,34 @@ func (s *scanner) match(i int, pattern string) int {
 				i++
 			}
 		case '*':
-			for ; i-from < maxLine && !strings.ContainsRune("\x00\n|;", rune(s.at(i))); i++ {
-				if end := s.match(i, pattern[j+1:]); end > 0 {
-					return end
-				}
-			}
-			return 0
+			return s.matchOnLine(i, pattern[j+1:])
 		default:
-			if !s.hasFolded(i, pattern[j:j+1]) {
+			if !isFolded(s.at(i), pattern[j]) {
 				return 0
 			}
 			i++
 		}
-		if i == from && strings.IndexByte("_TU", pattern[j]) >= 0 {
+		if c := pattern[j]; i == from && (c == '_' || c == 'T' || c == 'U') {
 			return 0
 		}
 	}
 	return i
+}
+
+// matchOnLine is match for the first place from i on, in one command, where that succeeds.
+// The pattern starts with a sign or with _.
+func (s *scanner) matchOnLine(i int, pattern string) int {
+	for limit := i + maxLine; i < limit; i++ {
+		switch b := s.at(i); {
+		case b == 0 || b == '\n' || b == '|' || b == ';':
+			return 0
+		case !alphanumeric.has(b):
+			if end := s.match(i, pattern); end > 0 {
+				return end
+			}
+		}
+	}
+	return 0
 }
 
 // value hides and remembers what stands at a place, if it is a secret. At 0 there is none.

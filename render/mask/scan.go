@@ -1,8 +1,6 @@
 package mask
 
 import (
-	"encoding/binary"
-	"slices"
 	"strings"
 )
 
@@ -24,68 +22,6 @@ type scanner struct {
 	// What may change with more text: the scan is to go on from resume, and what
 	// lies before hold is decided.
 	resume, hold int
-}
-
-// A rule is tried wherever its start stands: in any letter case, or for a shape exactly and
-// at the start of a word.
-type rule struct {
-	start   string
-	try     func(s *scanner, at int)
-	isShape bool // what it finds hides itself anywhere, so need not be remembered
-}
-
-// An index finds the places where a rule may apply.
-type index struct {
-	rules      [256][]rule // by their first byte, folded
-	teachers   [256][]rule // those of them that are no shapes
-	separators []separator
-	all        filter // of the rules and the known values
-	teaches    filter // of the rules that are no shapes
-}
-
-// A separator has the first byte of its pattern's own, folded: as its word if that
-// follows a ~, and else as its sign.
-type separator struct {
-	pattern
-	sign, word byte
-}
-
-func newIndex() *index {
-	x := new(index)
-	add := func(r rule) {
-		x.rules[r.start[0]|0x20] = append(x.rules[r.start[0]|0x20], r)
-		if x.all.add(r.start); !r.isShape {
-			x.teaches.add(r.start)
-			x.teachers[r.start[0]|0x20] = append(x.teachers[r.start[0]|0x20], r)
-		}
-	}
-	for _, n := range names {
-		// A word such as apikey is found by its end.
-		if !slices.ContainsFunc(names, func(other name) bool { return other != n && strings.HasSuffix(n.word, other.word) }) {
-			add(rule{start: n.word, try: func(s *scanner, at int) { s.named(at, len(n.word)) }})
-		}
-	}
-	for _, p := range separators {
-		next := separator{pattern: p}
-		if rest := strings.TrimLeft(p.text, "Q _"); strings.HasPrefix(rest, "~") {
-			next.word = rest[1] | 0x20
-		} else if rest != "" && rest[0] != 'T' {
-			next.sign = rest[0] | 0x20
-		}
-		x.separators = append(x.separators, next)
-	}
-	for _, c := range contexts {
-		add(rule{start: c.text[:strings.IndexAny(c.text+"*", "*_")], try: func(s *scanner, at int) { s.inContext(at, c) }})
-	}
-	for _, shape := range shapes {
-		for prefix := range strings.FieldsSeq(shape.prefixes) {
-			add(rule{prefix, func(s *scanner, at int) { s.token(at, prefix, shape.size, shape.class) }, true})
-		}
-	}
-	add(rule{"://", (*scanner).url, false})
-	add(rule{"eyJ", (*scanner).webToken, true})
-	add(rule{keyBegin, (*scanner).privateKey, true})
-	return x
 }
 
 // scan tries the rules, and the known values, at each place from resume on. The
@@ -149,17 +85,26 @@ func (s *scanner) has(i int, want string) bool {
 // hasFolded is has in any letter case, for a want in small letters.
 func (s *scanner) hasFolded(i int, want string) bool {
 	for j := range len(want) {
-		if b := s.at(i + j); b != want[j] && (!upper.has(b) || b|0x20 != want[j]) {
+		if !isFolded(s.at(i+j), want[j]) {
 			return false
 		}
 	}
 	return true
 }
 
+func isFolded(b, want byte) bool { return b == want || upper.has(b) && b|0x20 == want }
+
 // skip returns the end of up to limit bytes of a class.
 func (s *scanner) skip(i int, c class, limit int) int {
-	for end := i + limit; i < end && c.has(s.at(i)); {
-		i++
+	text, end := s.text, i+limit
+	for ; i < end; i++ {
+		if uint(i) >= uint(len(text)) {
+			s.starved = s.isOpen
+			break
+		}
+		if !c.has(text[i]) {
+			break
+		}
 	}
 	return i
 }
@@ -176,29 +121,4 @@ func (s *scanner) startsWord(at int) bool {
 	}
 	return before == "" || !alphanumeric.has(before[len(before)-1]) || fromEnd(2, `\`) || fromEnd(3, "%") || fromEnd(4, `\x`) || fromEnd(6, `\u`) ||
 		before[len(before)-1] == 'm' && strings.HasSuffix(strings.TrimRight(before[:len(before)-1], "0123456789;"), "[")
-}
-
-// A filter is a set of hashes of the first three bytes of what is looked for, folded. It rules
-// out nearly every place in a text.
-type filter [1 << 14]uint8
-
-func hash(four uint32) uint32 { return four * 0x9E377900 >> 18 } // the factor drops the fourth byte
-
-func (f *filter) add(start string) {
-	f[hash(uint32(start[0])|uint32(start[1])<<8|uint32(start[2])<<16|0x202020)] = 1
-}
-
-// next returns the next place that is not ruled out, as the last few never are.
-func (f *filter) next(text string, i int) int {
-	b := asBytes(text)
-	for ; i+8 <= len(b); i += 4 {
-		eight := binary.LittleEndian.Uint64(b[i:]) | 0x2020202020202020
-		if f[hash(uint32(eight))]|f[hash(uint32(eight>>8))]|f[hash(uint32(eight>>16))]|f[hash(uint32(eight>>24))] != 0 {
-			break
-		}
-	}
-	for i+4 <= len(b) && f[hash(binary.LittleEndian.Uint32(b[i:])|0x202020)] == 0 {
-		i++
-	}
-	return i
 }
