@@ -45,6 +45,7 @@ type Call struct {
 	Change                   wire.Change
 	LinesAdded, LinesRemoved wire.Maybe[int64]
 	Duration                 wire.Maybe[time.Duration]
+	NamesNoSecret            bool // as the decoder's function of that name says of its Result
 
 	dir          string             // its run's
 	reason       string             // Error before it was shortened

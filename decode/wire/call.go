@@ -78,7 +78,8 @@ type Outcome struct {
 	Unchanged                bool // it left its file as it was, whatever its start said
 	LinesAdded, LinesRemoved Maybe[int64]
 
-	Result []byte // JSON
+	Result        []byte // JSON
+	NamesNoSecret bool   // as the decoder's function of that name says of the Result
 	// Evidence is the JSON from which the call's Contents are read,
 	// if Result is not enough.
 	Evidence []byte

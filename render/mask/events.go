@@ -39,7 +39,9 @@ func (m *Masker) LearnEvent(ev *dedup.Event) {
 	case ev.Kind == dedup.CallEnded:
 		m = m.in(ev.Run)
 		m.learnJSON(ev.Call.Args())
-		m.learnJSON(ev.Call.Result())
+		if !ev.Call.NamesNoSecret {
+			m.learnJSON(ev.Call.Result())
+		}
 		if ev.Call.Tool == dedup.ChangeTool {
 			contents := ev.Call.Contents()
 			m.Learn(contents.Before.Value)

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cstream/cstream/internal/vector"
 )
@@ -21,7 +22,7 @@ type index struct {
 	rules      [256][]rule      // by their first byte, folded
 	teachers   [256][]rule      // those of them that are no shapes
 	separators [256][]separator // by their first sign, folded, or at 0 if they have none
-	all        filter           // of the rules and the known values
+	starts     filter           // of the rules
 	teaches    *vector.Sieve    // of the rules that are no shapes
 }
 
@@ -31,12 +32,15 @@ type separator struct {
 	word byte
 }
 
+// rules is made when it is first needed, since most commands mask nothing.
+var rules = sync.OnceValue(newIndex)
+
 func newIndex() *index {
 	x := new(index)
 	var teaching []string
 	add := func(r rule) {
 		x.rules[r.start[0]|0x20] = append(x.rules[r.start[0]|0x20], r)
-		if x.all.add(r.start); !r.isShape {
+		if x.starts.add(r.start); !r.isShape {
 			teaching = append(teaching, r.start)
 			x.teachers[r.start[0]|0x20] = append(x.teachers[r.start[0]|0x20], r)
 		}

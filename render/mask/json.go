@@ -64,14 +64,11 @@ func (m *Masker) isNamed(name, text string) bool {
 	if name == "" || !(value{text: text, name: name, isLiteral: true}).isSecret() {
 		return false
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.remember(text)
+	if !isPlainWord(text) {
+		m.rememberAll([]string{text})
+	}
 	return true
 }
-
-// learnJSON is Learn for a valid JSON value.
-func (m *Masker) learnJSON(json []byte) { m.learn(asString(json), true) }
 
 // jsonStrings yields each string of a valid JSON value, after its offset.
 func jsonStrings(value []byte) iter.Seq2[int, rawjson.Quoted] {

@@ -9,11 +9,12 @@ import (
 
 // memory holds the secrets that are known by value.
 type memory struct {
-	mu     sync.Mutex
-	seed   maphash.Seed
-	values trie
-	named  map[naming]bool
-	index  *index
+	mu      sync.Mutex
+	seed    maphash.Seed
+	values  trie
+	named   map[naming]bool
+	filter  *filter // nil until it is needed
+	scanner scanner // is reused
 }
 
 // A naming says that a run has named a value. With no run, the value is a secret in all.
@@ -29,14 +30,28 @@ type entry struct{ size int }
 // entries, whose matches touch and so become one ***.
 const maxEntry = 1024
 
-// remember has a value that was named hidden elsewhere too, unless it could be anything else.
-func (m *Masker) remember(value string) {
-	if !isPlainWord(value) {
-		m.add(value)
+// starts returns the filter of the rules and the known values. The masker must be locked.
+func (m *memory) starts() *filter {
+	if m.filter == nil {
+		own := rules().starts
+		m.filter = &own
+	}
+	return m.filter
+}
+
+// rememberAll has values hidden wherever they stand.
+func (m *Masker) rememberAll(values []string) {
+	if len(values) == 0 {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, value := range values {
+		m.remember(value)
 	}
 }
 
-func (m *Masker) add(value string) {
+func (m *Masker) remember(value string) {
 	if utf8.RuneCountInString(value) < minLength {
 		return
 	}
@@ -45,7 +60,7 @@ func (m *Masker) add(value string) {
 		if size > maxEntry {
 			size = maxEntry / 2
 		}
-		m.index.all.add(value)
+		m.starts().add(value)
 		m.named[naming{m.values.add(value[:size]), m.run}] = true
 		value = value[size:]
 	}

@@ -13,7 +13,6 @@ import (
 	"unsafe"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // stars is what stands in the place of a secret.
@@ -29,7 +28,7 @@ type Masker struct {
 // New returns a Masker for an environment, as os.Environ gives it, and for
 // values that are known to be secret. Those under 8 characters are ignored.
 func New(environ []string, secrets ...string) *Masker {
-	m := &Masker{memory: &memory{seed: maphash.MakeSeed(), index: newIndex(), named: map[naming]bool{}}}
+	m := &Masker{memory: &memory{seed: maphash.MakeSeed(), named: map[naming]bool{}}}
 	for _, variable := range environ {
 		name, text, _ := strings.Cut(variable, "=")
 		text = strings.TrimSpace(text)
@@ -37,53 +36,8 @@ func New(environ []string, secrets ...string) *Masker {
 			m.Learn(text)
 		}
 	}
-	for _, secret := range secrets {
-		m.add(secret)
-	}
+	m.rememberAll(secrets)
 	return m
-}
-
-// Learn remembers the values that text names as secrets.
-func (m *Masker) Learn(text string) { m.learn(text, false) }
-
-func (m *Masker) learn(text string, isEscaped bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	s := scanner{masker: m, text: text, isEscaped: isEscaped}
-	if !s.learn() {
-		s = scanner{masker: m, text: rawjson.Quoted(text).String()}
-		s.learn()
-	}
-}
-
-// learn tries the rules that name values. It gives up on JSON that they cannot read.
-func (s *scanner) learn() (ok bool) {
-	text, x := s.text, s.masker.index
-	for at := range x.teaches.Places(asBytes(text)) {
-		teachers := x.teachers[text[at]|0x20]
-		for i := range teachers {
-			r := &teachers[i]
-			if last := len(r.start) - 1; s.at(at+last)|0x20 != r.start[last]|0x20 || !s.hasFolded(at, r.start) {
-				continue
-			}
-			if s.isEscaped && hasRareEscape(text[at:min(at+maxGap, len(text))]) {
-				return false
-			}
-			r.try(s, at)
-		}
-	}
-	return true
-}
-
-// hasRareEscape reports whether JSON writes a sign in a way that the rules cannot read, as some
-// encoders do. They can read \n, \t and \".
-func hasRareEscape(json string) bool {
-	for {
-		i := strings.IndexByte(json, '\\')
-		if json = json[i+1:]; i < 0 || strings.HasPrefix(json, "/") || strings.HasPrefix(json, "u00") {
-			return i >= 0
-		}
-	}
 }
 
 // String returns text with *** for each secret, and learns from it on the way. Secrets that
@@ -111,12 +65,13 @@ func (m *Masker) Change(f wire.FileChange) wire.FileChange {
 func (m *Masker) find(text string) []span {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	first := m.index.all.next(text, 0)
+	first := m.starts().next(text, 0)
 	if first+len("://:x@") > len(text) { // that is the shortest
 		return nil
 	}
-	s := scanner{masker: m, text: text, resume: first}
-	s.scan()
+	s := &m.scanner
+	*s = scanner{index: rules(), text: text, resume: first}
+	s.scan(m)
 	return merge(s.spans)
 }
 

@@ -32,7 +32,7 @@ func (s *scanner) named(at, size int) {
 	// These two rule out most separators at a glance.
 	sign, word := s.at(s.blanksEnd(s.skip(end, closer, 4)))|0x20, s.at(s.match(end, "~"))|0x20
 	s.settle(at)
-	for _, separators := range [][]separator{s.masker.index.separators[sign], s.masker.index.separators[0]} {
+	for _, separators := range [][]separator{s.index.separators[sign], s.index.separators[0]} {
 		for _, separator := range separators {
 			if separator.word == 0 || separator.word == word {
 				s.separated(name, end, separator.pattern)
@@ -183,7 +183,9 @@ func (s *scanner) found(start, end int) {
 		if s.isEscaped {
 			value = rawjson.Quoted(value).String()
 		}
-		s.masker.remember(value)
+		if !isPlainWord(value) {
+			s.values = append(s.values, value)
+		}
 	}
 }
 

@@ -11,14 +11,15 @@ type span struct{ start, end int }
 // through its methods, which note when an answer depends on text still to come. So one set of
 // rules serves whole texts and streams.
 type scanner struct {
-	masker    *Masker
+	index     *index
 	text      string
 	isOpen    bool // more text may come
 	isEscaped bool // it is JSON, in which \n ends a line
 
-	spans   []span // in no order
-	long    span   // the last long value, inside which no other is looked for
-	starved bool   // the rule in hand has met the open end
+	spans   []span   // in no order
+	values  []string // those that were named, and are to be hidden elsewhere too
+	long    span     // the last long value, inside which no other is looked for
+	starved bool     // the rule in hand has met the open end
 	// What may change with more text: the scan is to go on from resume, and what
 	// lies before hold is decided.
 	resume, hold int
@@ -26,10 +27,10 @@ type scanner struct {
 
 // scan tries the rules, and the known values, at each place from resume on. The
 // masker must be locked.
-func (s *scanner) scan() {
-	from, x := s.resume, s.masker.index
+func (s *scanner) scan(m *Masker) {
+	from, x, starts := s.resume, s.index, m.starts()
 	s.resume, s.hold = len(s.text), len(s.text)
-	for at := x.all.next(s.text, from); at < len(s.text); at = x.all.next(s.text, at+1) {
+	for at := starts.next(s.text, from); at < len(s.text); at = starts.next(s.text, at+1) {
 		for _, r := range x.rules[s.text[at]|0x20] {
 			switch {
 			case !r.isShape && s.hasFolded(at, r.start):
@@ -42,7 +43,10 @@ func (s *scanner) scan() {
 			}
 			s.settle(at)
 		}
-		if end := s.masker.knownAt(s, at); end > 0 || s.starved {
+		for ; len(s.values) > 0; s.values = s.values[1:] {
+			m.remember(s.values[0])
+		}
+		if end := m.knownAt(s, at); end > 0 || s.starved {
 			s.hide(at, end)
 			s.settle(at)
 		}

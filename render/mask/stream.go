@@ -6,6 +6,7 @@ package mask
 //
 // A Stream is for one goroutine at a time.
 type Stream struct {
+	masker  *Masker
 	scanner scanner
 	text    []byte // from a little before where the scanner is to resume
 	shown   int    // how much of that has been returned
@@ -15,7 +16,7 @@ type Stream struct {
 }
 
 // NewStream returns a Stream at the start of a text.
-func (m *Masker) NewStream() *Stream { return &Stream{scanner: scanner{masker: m}} }
+func (m *Masker) NewStream() *Stream { return &Stream{masker: m} }
 
 // Add takes the next piece and returns what can be shown now. The result is on
 // loan until the next call. Add keeps no reference to piece.
@@ -43,17 +44,17 @@ func (s *Stream) Add(piece []byte) []byte {
 // then at the start of a new text.
 func (s *Stream) End() []byte {
 	s.advance(false)
-	*s = Stream{scanner: scanner{masker: s.scanner.masker}, text: s.text[:0], out: s.out}
+	*s = Stream{masker: s.masker, text: s.text[:0], out: s.out}
 	return s.out
 }
 
 // advance sets s.out to the masked form of the text that can be decided now.
 func (s *Stream) advance(isOpen bool) {
 	sc := &s.scanner
-	sc.text, sc.isOpen, s.out = asString(s.text), isOpen, s.out[:0]
-	sc.masker.mu.Lock()
-	sc.scan()
-	sc.masker.mu.Unlock()
+	sc.index, sc.text, sc.isOpen, s.out = rules(), asString(s.text), isOpen, s.out[:0]
+	s.masker.mu.Lock()
+	sc.scan(s.masker)
+	s.masker.mu.Unlock()
 	show := func(end int) {
 		if end > s.shown {
 			s.out, s.shown, s.hiding = append(s.out, s.text[s.shown:end]...), end, false

@@ -34,6 +34,9 @@ type Loop struct {
 func (l *Loop) Run(d *decode.Decoder) verdict.Verdict {
 	l.needs, l.active = NeedsOf(l.Handlers), slices.Clone(l.Handlers)
 	d.Omit = wire.OmitAll &^ l.needs.Parts
+	if l.needs.Secrets {
+		d.NamesNoSecret = mask.NamesNoSecret
+	}
 	for i, h := range l.Handlers {
 		for kind := range l.takers {
 			if h.Event != nil && (h.Needs.Kinds == nil || slices.Contains(h.Needs.Kinds, dedup.Kind(kind))) {
