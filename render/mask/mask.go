@@ -63,10 +63,14 @@ func (m *Masker) Change(f wire.FileChange) wire.FileChange {
 
 // find returns where the secrets are in a whole text, in order and apart.
 func (m *Masker) find(text string) []span {
+	const shortest = len("://:x@")
+	if len(text) < shortest {
+		return nil
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	first := m.starts().next(text, 0)
-	if first+len("://:x@") > len(text) { // that is the shortest
+	if first+shortest > len(text) {
 		return nil
 	}
 	s := &m.scanner

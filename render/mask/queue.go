@@ -1,20 +1,25 @@
 package mask
 
 import (
+	"slices"
+
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 )
 
 // A queue holds a saved log's events, in order, until their run has named all its secrets.
 type queue struct {
-	events   []*queued
+	events   []queued // those before first have been taken
+	first    int
 	lastLine map[*dedup.Run]int // of each open run
 	line     int
 }
 
 type queued struct {
 	dedup.Event
-	run *dedup.Run // as it was then, if that matters
+	run     *dedup.Run // as it was then, if that matters
+	brief   dedup.Call // stands for the Call if isBrief
+	isBrief bool
 }
 
 // maxSilence is how many lines of other runs show that one has died, so that it holds none up.
@@ -25,15 +30,19 @@ func (q *queue) add(ev *dedup.Event, brief bool) {
 		q.lastLine = map[*dedup.Run]int{}
 	}
 	q.line = ev.Line
-	if n := len(q.events); n > 0 && ev.Kind == dedup.Text && !ev.Revised {
-		if last := q.events[n-1]; last.Kind == dedup.Text && last.Run == ev.Run && last.OpenRuns == ev.OpenRuns {
+	if n := len(q.events); n > q.first && ev.Kind == dedup.Text && !ev.Revised {
+		if last := &q.events[n-1]; last.Kind == dedup.Text && last.Run == ev.Run && last.OpenRuns == ev.OpenRuns {
 			last.Text, q.lastLine[ev.Run] = append(last.Text, ev.Text...), ev.Line
 			return
 		}
 	}
-	next := &queued{*ev, ev.Run}
+	if q.first > len(q.events)/2 {
+		q.events, q.first = slices.Delete(q.events, 0, q.first), 0
+	}
+	q.events = append(q.events, queued{Event: *ev, run: ev.Run})
+	next := &q.events[len(q.events)-1]
 	if c := ev.Call; brief && c != nil && c.Status != dedup.CallFailed && c.Tool != wire.TodoTool {
-		next.Call = c.Brief()
+		next.brief, next.isBrief = *c.Brief(), true
 	} else {
 		next.Event = *ev.Clone()
 	}
@@ -46,18 +55,20 @@ func (q *queue) add(ev *dedup.Event, brief bool) {
 			next.run = &then
 		}
 	}
-	q.events = append(q.events, next)
 }
 
-// take returns the first event, or nil if that has to wait.
+// take returns the first event, on loan until the next add, or nil if it has to wait.
 func (q *queue) take() *queued {
-	if len(q.events) == 0 {
+	if q.first == len(q.events) {
 		return nil
 	}
-	first := q.events[0]
+	first := &q.events[q.first]
 	if last, isOpen := q.lastLine[first.Run]; isOpen && q.line-last < maxSilence {
 		return nil
 	}
-	q.events[0], q.events = nil, q.events[1:]
+	if first.isBrief {
+		first.Call = &first.brief
+	}
+	q.first++
 	return first
 }

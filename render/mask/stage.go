@@ -2,6 +2,7 @@ package mask
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
@@ -9,9 +10,11 @@ import (
 
 // A Stage is a faster Events, which is given one event at a time and lends its copies.
 type Stage struct {
-	// Brief says that only failed calls and to-do lists need their arguments and results,
-	// which spares holding the files in the others.
-	Brief bool
+	// Omit names what the copies may lack. Without contents, only failed calls and to-do
+	// lists are sure to keep their arguments and results, which spares holding whole files.
+	Omit wire.Omit
+	// Kinds, unless nil, are the only events that are wanted.
+	Kinds []dedup.Kind
 
 	masker  *Masker
 	waiting queue
@@ -51,7 +54,7 @@ func (s *Stage) Add(ev *dedup.Event) iter.Seq[*dedup.Event] {
 			s.mask(ev, ev.Run, yield)
 			return
 		}
-		s.waiting.add(ev, s.Brief)
+		s.waiting.add(ev, s.Omit.Has(wire.OmitContents))
 		for next := s.waiting.take(); next != nil && s.mask(&next.Event, next.run, yield); {
 			next = s.waiting.take()
 		}
@@ -60,6 +63,12 @@ func (s *Stage) Add(ev *dedup.Event) iter.Seq[*dedup.Event] {
 
 // mask yields the event's copy, after any text that was held back until then. Its run was as given.
 func (s *Stage) mask(ev *dedup.Event, run *dedup.Run, yield func(*dedup.Event) bool) bool {
+	if ev.Kind == dedup.RunEnded {
+		defer delete(s.runs, ev.Run)
+	}
+	if s.Kinds != nil && !slices.Contains(s.Kinds, ev.Kind) {
+		return true
+	}
 	m, masked := s.masker, &s.event
 	if ev.Input != s.input {
 		s.input, s.maskedInput = ev.Input, m.input(ev.Input)
@@ -94,12 +103,13 @@ func (s *Stage) runOf(ev *dedup.Event, run *dedup.Run) *stagedRun {
 		s.runs[ev.Run] = staged
 	}
 	if !known || changesRun(ev.Kind) {
-		staged.masked = staged.masker.copyRun(run, s.maskedInput)
+		staged.masked = *run
+		if s.Omit.Has(wire.OmitPrompts) {
+			staged.masked.Prompt = ""
+		}
+		staged.masked = staged.masker.copyRun(&staged.masked, s.maskedInput)
 	}
 	staged.masked.SessionID, staged.masked.StartedAt, staged.masked.LastAt = run.SessionID, run.StartedAt, run.LastAt
-	if ev.Kind == dedup.RunEnded {
-		delete(s.runs, ev.Run)
-	}
 	return staged
 }
 

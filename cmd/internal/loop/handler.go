@@ -78,16 +78,14 @@ func Masked(m *mask.Masker, h Handler) Handler {
 	masked := h
 	if h.Event != nil {
 		stage := m.NewStage()
-		stage.Brief = !h.Needs.Parts.Has(Contents)
+		stage.Omit, stage.Kinds = wire.OmitAll&^h.Needs.Parts, h.Needs.Kinds
 		if h.Needs.Kinds != nil {
 			masked.Needs.Kinds = append(slices.Clone(h.Needs.Kinds), dedup.RunEnded)
 		}
 		masked.Event = func(ev *dedup.Event) (err error) {
 			for ev := range stage.Add(ev) {
-				if h.Needs.Kinds == nil || slices.Contains(h.Needs.Kinds, ev.Kind) {
-					if err = h.Event(ev); err != nil {
-						break
-					}
+				if err = h.Event(ev); err != nil {
+					break
 				}
 			}
 			return err
