@@ -4,7 +4,6 @@ package scan
 
 import (
 	"bytes"
-	"cmp"
 	"iter"
 
 	"github.com/cstream/cstream/internal/rawjson"
@@ -28,48 +27,32 @@ var (
 type Scanner struct {
 	src   []byte
 	text  rawjson.Text // of src
-	pos   int
+	pos   int          // after a fault it is past the end
 	depth int
-	err   error
 }
 
 // Reset starts on a new text.
 func (s *Scanner) Reset(src []byte) {
-	*s = Scanner{src: src, text: s.text}
+	s.src, s.pos, s.depth = src, 0, 0
 	s.text.Load(src)
 }
 
 // Err returns the first fault since Reset.
-func (s *Scanner) Err() error { return s.err }
+func (s *Scanner) Err() error { return s.text.Err() }
 
 // Offset returns how many bytes have been passed.
-func (s *Scanner) Offset() int { return s.pos }
+func (s *Scanner) Offset() int { return min(s.pos, len(s.src)) }
 
 // AtEnd reports whether only white space is left.
-func (s *Scanner) AtEnd() bool { return s.peek() == 0 && s.pos == len(s.src) }
+func (s *Scanner) AtEnd() bool { return s.peek() == 0 && s.pos >= len(s.src) }
 
 // Skip passes the next value.
-func (s *Scanner) Skip() {
-	switch s.peek() {
-	case '"':
-		s.advance(s.text.StringEnd(s.pos))
-	case '{':
-		for range s.Object() {
-			s.Skip()
-		}
-	case '[':
-		for more := s.open(']'); more; more = s.next(']') {
-			s.Skip()
-		}
-	default:
-		s.advance(rawjson.ScalarEnd(s.src, s.pos))
-	}
-}
+func (s *Scanner) Skip() { s.pos = s.text.Skip(s.pos, s.depth) }
 
 // Text returns the next value unescaped, or nil if it is no string. It may alias the text.
 func (s *Scanner) Text() []byte {
 	isString, start := s.peek() == '"', s.pos
-	if s.Skip(); !isString || s.err != nil {
+	if s.Skip(); !isString || s.Err() != nil {
 		return nil
 	}
 	q := rawjson.Quoted(s.src[start+1 : s.pos-1])
@@ -82,48 +65,28 @@ func (s *Scanner) Text() []byte {
 // Object yields an object's keys, unescaped. The loop's body must pass one value.
 func (s *Scanner) Object() iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		if s.peek() != '{' {
+		if s.peek() != '{' || s.depth == rawjson.MaxDepth {
 			s.Skip()
 			return
 		}
-		for more := s.open('}'); more && yield(s.key()); {
-			more = s.next('}')
+		s.pos++
+		s.depth++
+		for isFirst := true; s.peek() != '}'; isFirst = false {
+			if !isFirst && !s.expect(',') || !yield(s.key()) {
+				return
+			}
 		}
+		s.pos++
+		s.depth--
 	}
 }
 
 // peek passes white space and returns the next byte, or 0 at the end.
 func (s *Scanner) peek() byte {
-	for ; s.pos < len(s.src); s.pos++ {
-		if c := s.src[s.pos]; c != ' ' && c != '\n' && c != '\r' && c != '\t' {
-			return c
-		}
+	if s.pos = s.text.SkipSpace(s.pos); s.pos >= len(s.src) {
+		return 0
 	}
-	return 0
-}
-
-// open enters an array or object, and reports whether it has a first item.
-func (s *Scanner) open(closer byte) bool {
-	if s.depth == rawjson.MaxDepth {
-		s.advance(0, ErrTooDeep)
-		return false
-	}
-	s.pos++
-	if s.peek() == closer {
-		s.pos++
-		return false
-	}
-	s.depth++
-	return true
-}
-
-// next passes what follows an item, and reports whether another comes.
-func (s *Scanner) next(closer byte) bool {
-	if s.peek() == closer {
-		s.pos, s.depth = s.pos+1, s.depth-1
-		return false
-	}
-	return s.expect(',')
+	return s.src[s.pos]
 }
 
 // key passes a key and its colon.
@@ -138,16 +101,9 @@ func (s *Scanner) key() []byte {
 
 func (s *Scanner) expect(c byte) bool {
 	if s.peek() != c {
-		s.advance(0, rawjson.Unexpected(s.src, s.pos))
+		s.pos = s.text.Unexpected(s.pos)
 		return false
 	}
 	s.pos++
 	return true
-}
-
-func (s *Scanner) advance(pos int, err error) {
-	s.pos, s.err = pos, cmp.Or(s.err, err)
-	if s.err != nil {
-		s.pos = len(s.src)
-	}
 }

@@ -51,12 +51,12 @@ func (b *Batch) AddExpected(number int, lines []byte, start int) (next int) {
 		return 0
 	}
 	textAt := start + len(sh.head) // the head ends with the text's first quote
-	textEnd, err := b.Tree.StringEnd(textAt - 1)
-	if err != nil || !bytes.HasPrefix(lines[textEnd:], sh.middle) {
+	textEnd := b.Tree.SkipString(textAt - 1)
+	if textEnd > len(lines) || !bytes.HasPrefix(lines[textEnd:], sh.middle) {
 		return 0
 	}
 	stamp, end := b.stampAt(lines, textEnd+len(sh.middle))
-	if end == 0 || len(lines)-end <= len(sh.tail) || lines[end+len(sh.tail)] != '\n' || !bytes.HasPrefix(lines[end:], sh.tail) {
+	if len(lines)-end <= len(sh.tail) || lines[end+len(sh.tail)] != '\n' || !bytes.HasPrefix(lines[end:], sh.tail) {
 		return 0
 	}
 	end += len(sh.tail)
@@ -76,14 +76,14 @@ func (b *Batch) AddExpected(number int, lines []byte, start int) (next int) {
 	return end + 1
 }
 
-// stampAt returns the stamp at a place in lines, and where it ends or else 0.
+// stampAt returns the stamp at a place in lines, and where it ends. If there is none, no room
+// is left after that.
 func (b *Batch) stampAt(lines []byte, start int) (stamp time.Time, end int) {
 	if b.shape.stampIsTime {
 		if ms, size := rawjson.Digits(lines[start:]); size > 0 && ms <= MaxTime {
 			return time.UnixMilli(ms), start + size
 		}
-	} else if start < len(lines) && lines[start] == '"' {
-		end, _ = b.Tree.StringEnd(start)
+		return time.Time{}, len(lines)
 	}
-	return time.Time{}, end
+	return time.Time{}, b.Tree.SkipString(start)
 }

@@ -60,36 +60,4 @@ func eightDigits(w uint64) (n int64, size int) {
 	return int64(uint32(w*10_000 + w>>32)), 8
 }
 
-func numberEnd(src []byte, i int) (end int, err error) {
-	if byteAt(src, i) == '-' {
-		i++
-	}
-	if byteAt(src, i) == '0' {
-		i++
-	} else {
-		i, err = digitsEnd(src, i)
-	}
-	if err == nil && byteAt(src, i) == '.' {
-		i, err = digitsEnd(src, i+1)
-	}
-	if err != nil || byteAt(src, i)|0x20 != 'e' {
-		return i, err
-	}
-	if sign := byteAt(src, i+1); sign == '+' || sign == '-' {
-		i++
-	}
-	return digitsEnd(src, i+1)
-}
-
-// digitsEnd passes one digit or more.
-func digitsEnd(src []byte, i int) (end int, err error) {
-	for end = i; isDigit(byteAt(src, end)); {
-		end++
-	}
-	if end == i {
-		return 0, Unexpected(src, i)
-	}
-	return end, nil
-}
-
 func isDigit(c byte) bool { return c-'0' < 10 }

@@ -16,29 +16,3 @@ var (
 	ErrSyntax   = errors.New("not valid JSON")
 	ErrTooDeep  = errors.New("nested deeper than the limit of 10,000 levels")
 )
-
-// ScalarEnd passes the number, true, false or null at src[i].
-func ScalarEnd(src []byte, i int) (end int, err error) {
-	word := "null"
-	switch byteAt(src, i) {
-	case 't':
-		word = "true"
-	case 'f':
-		word = "false"
-	case 'n':
-	default:
-		return numberEnd(src, i)
-	}
-	if end = i + len(word); end > len(src) || string(src[i:end]) != word {
-		return 0, ErrSyntax
-	}
-	return end, nil
-}
-
-// Unexpected returns the fault of a text that cannot go on as it does at src[i].
-func Unexpected(src []byte, i int) error {
-	if i >= len(src) {
-		return ErrCutShort
-	}
-	return ErrSyntax
-}

@@ -1,36 +1,195 @@
 package rawjson
 
-import "github.com/cstream/cstream/internal/vector"
+import (
+	"cmp"
+
+	"github.com/cstream/cstream/internal/vector"
+)
 
 // A Text is some JSON, with the marks by which its strings are passed. The zero value is empty.
+//
+// Its methods take the place where a part of the text starts, and return the place after
+// it. After a fault that is past the end of the text, where the next test of a byte fails too.
 type Text struct {
-	src   []byte
-	marks vector.Marks
+	src     []byte
+	marks   vector.Marks
+	oneLine bool  // a newline is no white space
+	err     error // the first fault
 }
 
 // Load starts on a new text.
 func (t *Text) Load(src []byte) {
-	t.src = src
+	t.src, t.oneLine, t.err = src, false, nil
 	t.marks.Set(src)
 }
 
 // ValidUTF8 reports whether the text is that.
 func (t *Text) ValidUTF8() bool { return t.marks.ValidUTF8(t.src) }
 
-// StringEnd passes the string that starts at a place.
-func (t *Text) StringEnd(i int) (end int, err error) {
-	for src := t.src; ; {
-		switch i = t.marks.Stops.Next(i + 1); {
-		case i == len(src):
-			return 0, ErrUnclosed
-		case src[i] == '"':
-			return i + 1, nil
-		case src[i] < ' ':
-			return 0, ErrControl
-		case src[i] == 'u' && len(src)-i < len("u0000"):
-			return 0, ErrUnclosed
-		case unescaped[src[i]] == 0 && codeUnit(src[i-1:]) < 0:
-			return 0, ErrEscape
+// Err returns the first fault.
+func (t *Text) Err() error { return t.err }
+
+// Fail notes a fault.
+func (t *Text) Fail(err error) int {
+	t.err = cmp.Or(t.err, err)
+	return len(t.src) + 1
+}
+
+// Unexpected notes that the text cannot go on as it does at a place.
+func (t *Text) Unexpected(i int) int {
+	if i >= len(t.src) {
+		return t.Fail(ErrCutShort)
+	}
+	return t.Fail(ErrSyntax)
+}
+
+// Skip validates and passes a value, which lies within depth arrays and objects.
+func (t *Text) Skip(i, depth int) int {
+	opener := byteAt(t.src, i)
+	switch {
+	case opener == '"':
+		if end := t.plainEnd(i); byteAt(t.src, end) == '"' {
+			return end + 1
+		}
+		return t.SkipString(i)
+	case opener <= ' ' && t.SkipSpace(i) > i:
+		return t.Skip(t.SkipSpace(i), depth)
+	case opener != '{' && opener != '[':
+		return t.skipScalar(i)
+	case depth == MaxDepth:
+		return t.Fail(ErrTooDeep)
+	}
+	if i = t.SkipSpace(i + 1); byteAt(t.src, i) == closerOf(opener) {
+		return i + 1
+	}
+	return t.skipItems(i, depth+1, opener)
+}
+
+func closerOf(opener byte) byte { return opener + 2 }
+
+// skipItems passes the rest of an array or object, from the start of an item.
+func (t *Text) skipItems(i, depth int, opener byte) int {
+	for src := t.src; ; i++ {
+		if opener == '{' {
+			if end := t.plainEnd(i); byteAt(src, end) == '"' && byteAt(src, end+1) == ':' {
+				i = end + len(`":`)
+			} else {
+				_, _, i = t.skipKey(i)
+			}
+		}
+		if i = t.Skip(i, depth); byteAt(src, i) == ',' {
+			continue
+		}
+		if i = t.SkipSpace(i); byteAt(src, i) == closerOf(opener) {
+			return i + 1
+		} else if byteAt(src, i) != ',' {
+			return t.Unexpected(i)
 		}
 	}
+}
+
+// plainEnd returns the place of the last quote of a short string without escapes. For
+// anything else it returns a place that has no quote.
+func (t *Text) plainEnd(i int) int {
+	if uint(i) < uint(len(t.src)) && t.src[i] == '"' {
+		return t.marks.Special.Near(i + 1)
+	}
+	return i
+}
+
+// skipKey passes any key and its colon, and also returns where the key's text starts and ends.
+func (t *Text) skipKey(i int) (key, keyEnd, end int) {
+	i = t.SkipSpace(i)
+	end = t.SkipString(i)
+	colon := t.SkipSpace(end)
+	if byteAt(t.src, colon) != ':' {
+		return 0, 0, t.Unexpected(colon)
+	}
+	return i + 1, end - 1, colon + 1
+}
+
+// SkipString validates and passes a string.
+func (t *Text) SkipString(i int) int {
+	src := t.src
+	if byteAt(src, i) != '"' {
+		return t.Unexpected(i)
+	}
+	for {
+		switch i = t.marks.Stops.Next(i + 1); {
+		case i >= len(src):
+			return t.Fail(ErrUnclosed)
+		case src[i] == '"':
+			return i + 1
+		case src[i] < ' ':
+			return t.Fail(ErrControl)
+		case src[i] == 'u' && len(src)-i < len("u0000"):
+			return t.Fail(ErrUnclosed)
+		case unescaped[src[i]] == 0 && codeUnit(src[i-1:]) < 0:
+			return t.Fail(ErrEscape)
+		}
+	}
+}
+
+// skipScalar passes a number, true, false or null.
+func (t *Text) skipScalar(i int) int {
+	rest := t.src[min(i, len(t.src)):]
+	switch {
+	case len(rest) >= 5 && string(rest[:5]) == "false":
+		return i + 5
+	case len(rest) >= 4 && (string(rest[:4]) == "true" || string(rest[:4]) == "null"):
+		return i + 4
+	}
+	return t.skipNumber(i)
+}
+
+func (t *Text) skipNumber(i int) int {
+	src := t.src
+	if byteAt(src, i) == '-' {
+		i++
+	}
+	if byteAt(src, i) == '0' {
+		i++
+	} else {
+		i = t.skipDigits(i)
+	}
+	if byteAt(src, i) == '.' {
+		i = t.skipDigits(i + 1)
+	}
+	if byteAt(src, i)|0x20 != 'e' {
+		return i
+	}
+	if sign := byteAt(src, i+1); sign == '+' || sign == '-' {
+		i++
+	}
+	return t.skipDigits(i + 1)
+}
+
+// skipDigits passes one digit or more.
+func (t *Text) skipDigits(i int) int {
+	src, end := t.src, i
+	for uint(end) < uint(len(src)) && isDigit(src[end]) {
+		end++
+	}
+	if end == i {
+		return t.Unexpected(i)
+	}
+	return end
+}
+
+// SkipSpace passes any white space.
+func (t *Text) SkipSpace(i int) int {
+	for {
+		c := byteAt(t.src, i)
+		if c > ' ' || c != ' ' && c != '\t' && c != '\r' && (c != '\n' || t.oneLine) {
+			return i
+		}
+		i++
+	}
+}
+
+func byteAt(src []byte, i int) byte {
+	if uint(i) < uint(len(src)) {
+		return src[i]
+	}
+	return 0
 }

@@ -34,7 +34,7 @@ type node struct {
 	parent      uint16
 	sameSlot    uint16 // of a member
 	first       byte   // of its JSON
-	// isRough is set for a string that may have escapes, and an array whose elements have no nodes.
+	// isRough is set for a string that may have escapes, and an array that lacks the nodes of some elements.
 	isRough bool
 }
 
@@ -47,7 +47,7 @@ func slotOf(object uint32, keySize int) uint32 { return (16*object + uint32(keyS
 func (t *Tree) Parse(src []byte) Value {
 	t.Load(src)
 	t.count, t.isIrregular = 0, false
-	if t.index(0, pass{maxElements: maxElements}) != len(src) {
+	if t.index(0, false) != len(src) {
 		return Value{}
 	}
 	return t.at(0)
@@ -56,8 +56,8 @@ func (t *Tree) Parse(src []byte) Value {
 // ParseLine is Parse for the line that starts at a place in the text that was loaded. It
 // also returns where the next one starts, which saves the caller a search.
 func (t *Tree) ParseLine(start int) (v Value, next int) {
-	t.count, t.isIrregular = 0, false
-	switch end := t.index(start, pass{maxElements: maxElements, oneLine: true}); {
+	t.count, t.isIrregular, t.oneLine = 0, false, true
+	switch end := t.index(start, false); {
 	case end == len(t.src):
 		return t.at(0), end
 	case byteAt(t.src, end) == '\n':

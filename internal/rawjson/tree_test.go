@@ -65,6 +65,7 @@ func TestLongArraysAndLargeObjectsAreReadBack(t *testing.T) {
 	for _, large := range []string{
 		`"a":[` + strings.Repeat(`{"n":[1, 2]} , `, 9000) + `[3]],`,
 		`"a":[[[` + strings.Repeat(`"\n",`, 9000) + `{"d":1}],0]],`,
+		`"a":{"b":{"c":[{"d":[1]},2]}},`,
 		members.String(),
 	} {
 		text := []byte(`{"c":1,` + large + `"b":[ ],"c":[4],"d":{"e":6}}`)
@@ -90,7 +91,7 @@ func TestNothingOfAnEarlierTextIsFound(t *testing.T) {
 	}
 }
 
-const everyToken = `{"a":[0,10,-1,2.5e3,true,false,null,"","\n\u00e9",[],{},[[1],{"b":7}]],"cc":{"d":{"e":0}},"f":12,"g":"h"}`
+const everyToken = `{"a":[0,10,-1,2.5e3,true,false,null,"","\n\u00e9",[],{},[[1],{"b":7}]],"cc":{"d":{"e":0}},"f":12,"g":"h","i":[[[{"j":"k","l":[-1,{}]},2]]]}`
 
 func TestEveryChangeToEveryToken(t *testing.T) {
 	for place := range len(everyToken) {

@@ -2,7 +2,6 @@ package rawjson
 
 import (
 	"iter"
-	"math"
 	"slices"
 )
 
@@ -181,7 +180,7 @@ func (v Value) elementNodes() (first, end uint32) {
 	t, array := v.t, &v.t.nodes[v.i]
 	if array.isRough {
 		again := t.count
-		t.index(int(array.start), pass{maxElements: math.MaxUint32})
+		t.index(int(array.start), true)
 		return again + 1, t.count
 	}
 	return v.i + 1, array.next

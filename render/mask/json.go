@@ -81,8 +81,7 @@ func jsonStrings(value []byte) iter.Seq2[int, rawjson.Quoted] {
 				return
 			}
 			start := end + quote
-			end, _ = text.StringEnd(start)
-			if end == 0 || !yield(start+1, value[start+1:end-1]) {
+			if end = text.SkipString(start); end > len(value) || !yield(start+1, value[start+1:end-1]) {
 				return
 			}
 		}
