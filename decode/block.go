@@ -85,13 +85,14 @@ func (b *block) nextBatch() {
 }
 
 func (b *block) nextLine() {
-	b.line++
-	if b.line == b.notUTF8 {
-		b.addFault(ErrNotUTF8)
+	if b.line >= b.notUTF8 { // or else that line's fault has yet to find its place
+		count, next := b.AddExpected(b.text, b.next, b.line+1, maxBatch-len(b.Events))
+		if b.line, b.next = b.line+count, next; count > 0 {
+			return
+		}
 	}
-	if next := b.AddExpected(b.line, b.text, b.next); next > 0 {
-		b.next = next
-		return
+	if b.line++; b.line == b.notUTF8 {
+		b.addFault(ErrNotUTF8)
 	}
 	if v, next := b.Tree.ParseLine(b.next); v.IsObject() {
 		b.addValue(v)

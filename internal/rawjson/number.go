@@ -34,8 +34,8 @@ func (v Value) Int() (n int64, ok bool) {
 // Digits returns the number that b starts with and its size in bytes, if it is
 // a JSON number of at most 18 digits and nothing else. Otherwise size is 0.
 func Digits(b []byte) (n int64, size int) {
-	if len(b) >= 8 {
-		n, size = eightDigits(binary.LittleEndian.Uint64(b))
+	if first, ok := EightDigits(b); ok { // most numbers in a stream are times, which have 13
+		n, size = first, 8
 	}
 	for ; size < len(b) && isDigit(b[size]); size++ {
 		n = n*10 + int64(b[size]-'0')
@@ -47,17 +47,17 @@ func Digits(b []byte) (n int64, size int) {
 	return n, size
 }
 
-// eightDigits returns the number in eight bytes and 8, if they are all digits.
-// Most numbers in a stream are times, which have 13.
-func eightDigits(w uint64) (n int64, size int) {
+// EightDigits returns the number in the first eight bytes of b, if they are all digits.
+func EightDigits(b []byte) (n int64, ok bool) {
 	const ones = 0x0101010101010101
-	w ^= ones * '0'
-	if (w|(w+ones*6))&(ones*0xf0) != 0 {
-		return 0, 0
+	if len(b) < 8 {
+		return 0, false
 	}
+	w := binary.LittleEndian.Uint64(b) ^ ones*'0'
+	ok = (w|(w+ones*6))&(ones*0xf0) == 0
 	w = (w*10 + w>>8) & 0x00ff00ff00ff00ff   // pairs
 	w = (w*100 + w>>16) & 0x0000ffff0000ffff // fours
-	return int64(uint32(w*10_000 + w>>32)), 8
+	return int64(uint32(w*10_000 + w>>32)), ok
 }
 
 func isDigit(c byte) bool { return c-'0' < 10 }
