@@ -13,13 +13,15 @@ func foreign(line dialect.Line) string {
 		return "Gemini CLI's stream"
 	case kind == "system" && line.Get("qwen_code_version").Present():
 		return "Qwen Code's stream"
-	case bytes.HasPrefix(line.Get("session_id").Quoted(), []byte("T-")):
+	case bytes.HasPrefix(line.SessionID.Quoted(), []byte("T-")):
 		return "Amp's stream"
+	case line.SessionID.Present():
+		return "" // what an agent saves for itself has no such field
 	case kind != "" && line.Get("payload").IsObject() && line.Get("timestamp").IsString():
 		return "a session that Codex saved for itself"
 	case kind == "turn_ended", kind == "" && line.Get("role").IsString() && line.Get("message").IsObject():
 		return "a chat transcript that Cursor saved for itself"
-	case kind != "" && line.Get("sessionId").Present() && !line.Get("session_id").Present() &&
+	case kind != "" && line.Get("sessionId").Present() &&
 		(line.Get("message").IsObject() || line.Get("uuid").Present() || line.Get("operation").Present()):
 		return "a session transcript that Claude Code saved for itself"
 	}

@@ -10,7 +10,7 @@ import (
 // Parse adds the events of one JSON value, at least one, to a batch. After an error
 // it has added none.
 func Parse(b *dialect.Batch, number int, v rawjson.Value) error {
-	line := dialect.Line{Value: v, Type: v.Get("type").Text()}
+	line := dialect.Line{Value: v, Type: v.Get("type").Text(), SessionID: v.Get("session_id")}
 	d, err := dialectOf(line)
 	if err != nil {
 		return err
@@ -32,7 +32,7 @@ func Parse(b *dialect.Batch, number int, v rawjson.Value) error {
 	case string(line.Type) == "error":
 		errorLine(line, b)
 	default:
-		b.Line.SessionID = line.Get("session_id").Text()
+		b.Line.SessionID = line.SessionID.Text()
 	}
 	if err != nil {
 		b.Events = b.Events[:first]
@@ -67,7 +67,7 @@ func dialectOf(line dialect.Line) (*dialect.Dialect, error) {
 // errorLine reads the one type of line that any agent may print, and that cstream
 // itself adds to a log.
 func errorLine(line dialect.Line, b *dialect.Batch) {
-	b.Line.SessionID = line.Get("session_id").Text()
+	b.Line.SessionID = line.SessionID.Text()
 	kind := wire.Error
 	if line.Get("source").Is("cstream") {
 		kind = wire.Aborted

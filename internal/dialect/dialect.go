@@ -43,7 +43,8 @@ type Dialect struct {
 // A Line is one JSON object of a stream.
 type Line struct {
 	rawjson.Value
-	Type []byte
+	Type      []byte
+	SessionID rawjson.Value // as most agents name it
 }
 
 // A Tracker sees its dialect's events in order, across all inputs, and those of

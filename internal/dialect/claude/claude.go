@@ -65,7 +65,7 @@ func ownsSystem(line dialect.Line) bool {
 // isLookalike reports whether a line in Claude Code's shapes is from Amp, from Qwen Code, or
 // from a session that Claude Code saved for itself.
 func isLookalike(line dialect.Line) bool {
-	session := line.Get("session_id")
+	session := line.SessionID
 	return bytes.HasPrefix(session.Quoted(), []byte("T-")) || line.Get("qwen_code_version").Present() || !session.Present() && line.Get("sessionId").Present()
 }
 
@@ -79,7 +79,7 @@ func hasToolBlock(content rawjson.Value) bool {
 }
 
 func parse(line dialect.Line, b *dialect.Batch) error {
-	b.Line.SessionID, b.Line.Time = line.Get("session_id").Text(), timeOf(line.Get("timestamp"))
+	b.Line.SessionID, b.Line.Time = line.SessionID.Text(), timeOf(line.Get("timestamp"))
 	parent := line.Get("parent_tool_use_id").Text()
 	switch string(line.Type) {
 	case "stream_event":

@@ -19,11 +19,12 @@ type toolCall struct {
 }
 
 func toolEvent(line dialect.Line, subtype rawjson.Value, b *dialect.Batch) error {
-	if !line.Get("tool_call").Present() && !line.Get("call_id").Present() {
+	body, id := line.Get("tool_call"), line.Get("call_id")
+	if !body.Present() && !id.Present() {
 		return wire.ErrShape
 	}
-	t := readToolCall(line.Get("tool_call"))
-	if id := line.Get("call_id"); id.IsString() {
+	t := readToolCall(body)
+	if id.IsString() {
 		t.id = id
 	}
 	switch string(subtype.Text()) {

@@ -52,7 +52,7 @@ func renames(tool string) string {
 
 func parse(line dialect.Line, b *dialect.Batch) error {
 	stamp, subtype := line.Get("timestamp_ms"), line.Get("subtype")
-	b.Line.SessionID, b.Line.Time = line.Get("session_id").Text(), dialect.UnixTime(stamp)
+	b.Line.SessionID, b.Line.Time = line.SessionID.Text(), dialect.UnixTime(stamp)
 	switch string(line.Type) {
 	case "assistant":
 		return assistant(line, stamp, b)

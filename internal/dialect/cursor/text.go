@@ -7,8 +7,9 @@ import (
 )
 
 func assistant(line dialect.Line, stamp rawjson.Value, b *dialect.Batch) error {
-	m := readMessage(line.Get("message"), b)
-	if m.malformed || !line.Get("message").Present() {
+	body := line.Get("message")
+	m := readMessage(body, b)
+	if m.malformed || !body.Present() {
 		return wire.ErrShape
 	}
 	b.Line.Partial = true
