@@ -107,7 +107,7 @@ type Detail struct {
 	Record      *Record
 	File        *FileChange // its Path is relative to the run's folder
 
-	// Members lists the line's members if it has only a few, which saves a query
+	// Members, unless nil, lists the line's members, which saves a query
 	// from scanning it again.
 	Members []Member
 }

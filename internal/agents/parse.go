@@ -17,9 +17,6 @@ func Parse(b *dialect.Batch, number int, v rawjson.Value) error {
 	}
 	first := len(b.Events)
 	b.Begin(number, v.JSON())
-	if v.IsObject() && !b.Omit.Has(wire.OmitLines) {
-		b.ListMembers(v)
-	}
 	switch {
 	case d != nil:
 		b.Line.Agent = &d.Agent
@@ -41,6 +38,7 @@ func Parse(b *dialect.Batch, number int, v rawjson.Value) error {
 	if len(b.Events) == first {
 		b.Add(wire.Other)
 	}
+	b.ListMembers(v)
 	return nil
 }
 

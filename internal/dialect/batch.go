@@ -61,8 +61,12 @@ func (b *Batch) Begin(number int, raw []byte) {
 // maxMembers keeps a line's list of members small.
 const maxMembers = 32
 
-// ListMembers gives the current line's events their Members.
+// ListMembers gives the current line's last event its Members, if a query is likely to see
+// it. They would be wrong for the deltas that come to share its Detail.
 func (b *Batch) ListMembers(line rawjson.Value) {
+	if b.Omit.Has(wire.OmitLines) || b.Line.Partial || b.shape.model.Detail == b.Line.Detail {
+		return
+	}
 	first := len(b.members)
 	b.members = line.AppendMembers(b.members, maxMembers)
 	if len(b.members) > first {
@@ -79,7 +83,7 @@ func (b *Batch) Add(kind wire.Kind) *wire.Event {
 	if n > 0 && b.Events[n-1].Detail == b.Line.Detail {
 		b.Events[n-1].More = true
 		ev.Detail = extend(&b.details)
-		ev.Agent, ev.Members, ev.HasThinking = b.Line.Agent, b.Line.Members, b.Line.HasThinking
+		ev.Agent, ev.HasThinking = b.Line.Agent, b.Line.HasThinking
 		b.Line.Detail = ev.Detail
 	}
 	return ev

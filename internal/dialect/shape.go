@@ -38,7 +38,6 @@ func (b *Batch) ExpectMore(text, stamp rawjson.Value) {
 	if !text.IsString() || stampAt < textAt {
 		return
 	}
-	ev.Members = nil // they would be wrong for the deltas that share this Detail
 	b.shape = shape{
 		model:    *ev,
 		head:     ev.Raw[:textAt+1],

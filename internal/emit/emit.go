@@ -4,7 +4,6 @@ package emit
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -16,11 +15,11 @@ import (
 type Object struct{ buf []byte }
 
 func (o *Object) key(name string) {
-	separator := `,"`
+	separator := byte(',')
 	if len(o.buf) == 0 {
-		separator = `{"`
+		separator = '{'
 	}
-	o.buf = append(append(append(o.buf, separator...), name...), `":`...)
+	o.buf = append(append(append(o.buf, separator, '"'), name...), '"', ':')
 }
 
 // Literal adds compact JSON as it is.
@@ -80,7 +79,9 @@ func (o *Object) Time(name string, t time.Time) {
 		return
 	}
 	o.key(name)
-	o.buf = t.UTC().AppendFormat(o.buf, `"2006-01-02T15:04:05.000Z"`)
+	o.buf = t.UTC().AppendFormat(append(o.buf, '"'), time.RFC3339) // which is much faster than any other layout
+	ms := t.Nanosecond() / 1e6
+	o.buf = append(o.buf[:len(o.buf)-len("Z")], '.', byte('0'+ms/100), byte('0'+ms/10%10), byte('0'+ms%10), 'Z', '"')
 }
 
 // JSON adds valid JSON, less any white space that a formatter put in.
@@ -100,23 +101,4 @@ func (o *Object) End() []byte {
 	object := append(o.buf, '}') //nolint:gocritic // the next object starts in the same memory
 	o.buf = object[:0]
 	return object
-}
-
-// AppendQuoted appends valid UTF-8 as a JSON string.
-func AppendQuoted[T string | []byte](dst []byte, text T) []byte {
-	dst = append(dst, '"')
-	start := 0
-	for i := range len(text) {
-		c := text[i]
-		if c >= ' ' && c != '"' && c != '\\' {
-			continue
-		}
-		dst, start = append(dst, text[start:i]...), i+1
-		if n := strings.IndexByte("\n\"\\\t\r", c); n >= 0 {
-			dst = append(dst, '\\', `n"\tr`[n])
-		} else {
-			dst = fmt.Appendf(dst, `\u%04x`, c)
-		}
-	}
-	return append(append(dst, text[start:]...), '"')
 }

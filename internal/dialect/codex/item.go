@@ -121,9 +121,10 @@ func command(item rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
 
 // unwrap returns the script of a command such as `/bin/bash -lc 'ls -l'`.
 func unwrap(command []byte) []byte {
-	shell, script, found := bytes.Cut(command, []byte(" -lc '"))
-	if found && bytes.IndexByte(script, '\'') == len(script)-1 && len(script) > 0 && !bytes.ContainsAny(shell, " \t\n'\"\\") && isShell(shell) {
-		return script[:len(script)-1] // the usual form, for which Split is slow
+	for _, start := range []string{"/bin/bash -lc '", "/bin/zsh -lc '"} { // the usual forms, for which Split is slow
+		if script, ok := bytes.CutPrefix(command, []byte(start)); ok && len(script) > 0 && bytes.IndexByte(script, '\'') == len(script)-1 {
+			return script[:len(script)-1]
+		}
 	}
 	words, err := shellquote.Split(string(command))
 	words = slices.DeleteFunc(words, func(word string) bool { return word == "-NoProfile" })
