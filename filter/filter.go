@@ -40,12 +40,16 @@ type Query struct {
 	shortcut  shortcut
 	builder   builder
 
+	mayLoop   bool               // the query may not end by itself
 	usesInput bool               // the query may call input or inputs
 	pull      func() (any, bool) // what they call
 	current   decode.Value       // the last value read
 	built     map[string]any     // what gojq was given for it, while its slices hold
 	parser    agents.Parser
 }
+
+// loopWords are those of which a query needs one to go on for ever, or nearly so.
+var loopWords = []string{"def", "repeat", "recurse", "while", "until", "range", "combinations"}
 
 // Compile compiles a query. If its syntax is at fault, the error is a *SyntaxError.
 func Compile(expr string, options Options) (*Query, error) {
@@ -62,6 +66,7 @@ func Compile(expr string, options Options) (*Query, error) {
 	}
 	r := reachOf(tree, options.Args)
 	q := &Query{options: options, variables: values, fields: r.fields, shortcut: analyse(tree, r)}
+	q.mayLoop = slices.ContainsFunc(loopWords, func(word string) bool { return strings.Contains(expr, word) })
 	if strings.Contains(expr, "fromdate") {
 		dates, _ := gojq.Parse(dateFunctions) // it is valid
 		tree.FuncDefs = append(dates.FuncDefs, tree.FuncDefs...)
@@ -176,7 +181,11 @@ func (q *Query) inputs(values iter.Seq[decode.Value]) iter.Seq[any] {
 
 // evaluate has gojq run the query, and reports whether to go on.
 func (q *Query) evaluate(ctx context.Context, input any, yield func(Output, error) bool) bool {
-	outputs := q.code.RunWithContext(&polled{Context: ctx}, input, q.variables...)
+	watched := ctx
+	if !q.mayLoop { // gojq spends a fifth of its time on any other context
+		watched = context.Background()
+	}
+	outputs := q.code.RunWithContext(watched, input, q.variables...)
 	for {
 		output, ok := next(outputs)
 		if !ok {
@@ -199,20 +208,6 @@ func (q *Query) evaluate(ctx context.Context, input any, yield func(Output, erro
 		}
 		return yield(Output{}, &RunError{Source: q.current.Source, Line: q.current.Line, Err: err})
 	}
-}
-
-// A polled is a context for gojq, which asks at every step whether it is done. Only
-// now and then does it look.
-type polled struct {
-	context.Context
-	steps uint8
-}
-
-func (p *polled) Done() <-chan struct{} {
-	if p.steps++; p.steps != 0 {
-		return nil
-	}
-	return p.Context.Done()
 }
 
 // next makes an error of a panic in gojq, which must not take a paid run down

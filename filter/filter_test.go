@@ -245,6 +245,29 @@ func TestCancellingEndsALoop(t *testing.T) {
 	}
 }
 
+// A canceller ends a context when it is written to.
+type canceller context.CancelFunc
+
+func (cancel canceller) Write(p []byte) (int, error) {
+	cancel()
+	return len(p), nil
+}
+
+func TestCancellingEndsEachKindOfLoop(t *testing.T) {
+	for _, loop := range []string{
+		`def f: f; f`, `repeat(.)`, `recurse(.)`, `while(true; .)`, `until(false; .)`, `range(infinite)`, `[1, 2] | combinations(99)`,
+	} {
+		ctx, cancel := context.WithCancel(t.Context())
+		query, err := filter.Compile(`debug | (`+loop+`) | empty`, filter.Options{Stderr: canceller(cancel)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := query.Test(ctx, decode.Value{JSON: []byte("1")}); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: got %v", loop, err)
+		}
+	}
+}
+
 func TestAPanicInGojqIsAnError(t *testing.T) {
 	got := ours(t, `path(label $out | .)`, "1 2", filter.Options{})
 	if len(got) != 2 || !strings.Contains(got[1], "gojq broke down") {
