@@ -14,14 +14,6 @@ func (q *Query) isCurrent(v any) bool {
 	return ok && q.built != nil && reflect.ValueOf(object).UnsafePointer() == reflect.ValueOf(q.built).UnsafePointer()
 }
 
-// jsonOf is tojson.
-func (q *Query) jsonOf(v any) any {
-	if q.isCurrent(v) {
-		return string(q.builder.output(q.builder.Parse(q.current.JSON), nil).JSON())
-	}
-	return string(Output{v}.JSON())
-}
-
 // eventsOf has package decode read a value as a line of an agent's stream, so that
 // text and tool agree with the views.
 func (q *Query) eventsOf(v any) []decode.Event {

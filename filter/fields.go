@@ -14,7 +14,7 @@ func (q *Query) Fields() (fields map[string][]string, areAll bool) {
 }
 
 // reachOf follows an object through a query, whose variables may be those of --arg.
-// It puts cstream's own in the place of each tojson and .. that the object may reach.
+// It puts cstream's own in the place of each .. that the object may reach.
 func reachOf(query *gojq.Query, args map[string]string) reach {
 	r := reach{fields: map[string][]string{}, args: args}
 	r.consume(query)
@@ -189,8 +189,6 @@ func (r *reach) function(f *gojq.Func) bool {
 	case len(f.Args) > 0:
 		r.whole = true
 	case f.Name == "text", f.Name == "tool": // they read the input's own JSON
-	case f.Name == "tojson":
-		f.Name = "_tojson" // which does too
 	case f.Name != "empty" && f.Name != "input_filename" && !strings.HasPrefix(f.Name, "$"):
 		r.whole = true
 	}

@@ -20,7 +20,6 @@ func (q *Query) functions() []gojq.CompilerOption {
 	return []gojq.CompilerOption{
 		function("text", q.textOf),
 		function("tool", q.toolOf),
-		function("_tojson", q.jsonOf),
 		function("_rfc3339", secondsOf),
 		function("debug", func(v any) any { return q.log(v, Output{[]any{"DEBUG:", v}}.String()+"\n") }),
 		function("stderr", func(v any) any { return q.log(v, Output{v}.String()) }),
