@@ -4,6 +4,7 @@ package emit
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -12,92 +13,106 @@ import (
 
 // An Object builds one JSON object after another in the same memory. What is
 // empty or unknown is written as null. The zero value is ready to use.
-type Object struct{ buf []byte }
+type Object struct {
+	Only []string // unless nil, fields with other names are left out
+	buf  []byte
+}
 
-func (o *Object) key(name string) {
+// key begins a field, and reports whether it is wanted.
+func (o *Object) key(name string) bool {
+	if o.Only != nil && !slices.Contains(o.Only, name) {
+		return false
+	}
 	separator := byte(',')
 	if len(o.buf) == 0 {
 		separator = '{'
 	}
 	o.buf = append(append(append(o.buf, separator, '"'), name...), '"', ':')
+	return true
+}
+
+// keyOrNull is key, but writes a value that is not known itself.
+func (o *Object) keyOrNull(name string, known bool) bool {
+	wanted := o.key(name)
+	if wanted && !known {
+		o.buf = append(o.buf, "null"...)
+	}
+	return wanted && known
 }
 
 // Literal adds compact JSON as it is.
 func (o *Object) Literal(name, value string) {
-	if value == "" {
-		value = "null"
+	if o.keyOrNull(name, value != "") {
+		o.buf = append(o.buf, value...)
 	}
-	o.key(name)
-	o.buf = append(o.buf, value...)
 }
 
 // Text adds a string.
 func (o *Object) Text(name, value string) {
-	if value == "" {
-		o.Literal(name, "")
-		return
+	if o.keyOrNull(name, value != "") {
+		o.quote(value)
 	}
-	o.String(name, value)
 }
 
 // String adds a string even if it is empty.
 func (o *Object) String(name, value string) {
+	if o.key(name) {
+		o.quote(value)
+	}
+}
+
+func (o *Object) quote(value string) {
 	if !utf8.ValidString(value) { // a file's name may not be
 		value = strings.ToValidUTF8(value, "\ufffd")
 	}
-	o.key(name)
 	o.buf = AppendQuoted(o.buf, value)
 }
 
 // List adds a list of strings, even if it is empty.
 func (o *Object) List(name string, values []string) {
-	o.key(name)
+	if !o.key(name) {
+		return
+	}
 	o.buf = append(o.buf, '[')
 	for i, value := range values {
 		if i > 0 {
 			o.buf = append(o.buf, ',')
 		}
-		o.buf = AppendQuoted(o.buf, strings.ToValidUTF8(value, "\ufffd"))
+		o.quote(value)
 	}
 	o.buf = append(o.buf, ']')
 }
 
 // Int adds a whole number.
 func (o *Object) Int(name string, n int64, known bool) {
-	if !known {
-		o.Literal(name, "")
-		return
+	if o.keyOrNull(name, known) {
+		o.buf = strconv.AppendInt(o.buf, n, 10)
 	}
-	o.key(name)
-	o.buf = strconv.AppendInt(o.buf, n, 10)
 }
 
 // Time adds a time in RFC 3339, in UTC and with milliseconds.
 func (o *Object) Time(name string, t time.Time) {
-	if t.IsZero() {
-		o.Literal(name, "")
-		return
+	if o.keyOrNull(name, !t.IsZero()) {
+		o.buf = t.UTC().AppendFormat(append(o.buf, '"'), time.RFC3339) // which is much faster than any other layout
+		ms := t.Nanosecond() / 1e6
+		o.buf = append(o.buf[:len(o.buf)-len("Z")], '.', byte('0'+ms/100), byte('0'+ms/10%10), byte('0'+ms%10), 'Z', '"')
 	}
-	o.key(name)
-	o.buf = t.UTC().AppendFormat(append(o.buf, '"'), time.RFC3339) // which is much faster than any other layout
-	ms := t.Nanosecond() / 1e6
-	o.buf = append(o.buf[:len(o.buf)-len("Z")], '.', byte('0'+ms/100), byte('0'+ms/10%10), byte('0'+ms%10), 'Z', '"')
 }
 
 // JSON adds valid JSON, less any white space that a formatter put in.
 func (o *Object) JSON(name string, value []byte) {
-	if len(value) == 0 {
-		o.Literal(name, "")
-		return
+	if o.keyOrNull(name, len(value) > 0) {
+		buf := bytes.NewBuffer(o.buf)
+		_ = json.Compact(buf, value) // it is valid
+		o.buf = buf.Bytes()
 	}
-	o.key(name)
-	buf := bytes.NewBuffer(o.buf)
-	_ = json.Compact(buf, value) // it is valid
-	o.buf = buf.Bytes()
 }
 
 // End returns the object, on loan until the next one is begun.
 func (o *Object) End() []byte {
+	if len(o.buf) == 0 {
+		return []byte("{}")
+	}
 	object := append(o.buf, '}') //nolint:gocritic // the next object starts in the same memory
 	o.buf = object[:0]
 	return object

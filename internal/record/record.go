@@ -21,6 +21,9 @@ import (
 // A Maker makes records. The zero value is ready to use.
 type Maker struct{ o emit.Object }
 
+// Only has the records lack all but some fields, unless that is nil.
+func (m *Maker) Only(fields []string) { m.o.Only = fields }
+
 // Each yields the record of each item, as one of Maker's methods makes it.
 func Each[T any](items iter.Seq[T], record func(*Maker, T) decode.Value) iter.Seq[decode.Value] {
 	return func(yield func(decode.Value) bool) {

@@ -35,9 +35,9 @@ func (c Condition) Check(fields []string) error {
 	return nil
 }
 
-// heavyFields returns those of a call's that any of the conditions may read.
-func heavyFields(conditions []Condition) []string {
-	return slices.DeleteFunc(slices.Clone(record.HeavyFields), func(field string) bool {
+// fieldsOf returns those of a call's fields that any of the conditions may read.
+func fieldsOf(conditions []Condition) []string {
+	return slices.DeleteFunc(record.CallFields(record.HeavyFields), func(field string) bool {
 		return !slices.ContainsFunc(conditions, func(c Condition) bool {
 			read, areAll := c.Query.Fields()
 			_, reads := read[field]

@@ -86,7 +86,10 @@ func (g *Gates) Handlers(ctx context.Context) []loop.Handler {
 		calls.Needs.Parts, calls.Needs.Disk = loop.Details, g.FailIf != nil
 		calls.Needs.Secrets = g.Judge.Stderr.Masker != nil && g.Learn == nil // a message quotes the call
 		calls.Needs.Kinds = []dedup.Kind{dedup.CallStarted, dedup.CallUpdated, dedup.CallEnded}
-		if g.heavy = heavyFields(slices.Concat(g.FailIf, g.StopIf)); slices.Contains(g.heavy, "diff") {
+		fields := fieldsOf(slices.Concat(g.FailIf, g.StopIf))
+		g.maker.Only(fields)
+		g.heavy = slices.DeleteFunc(slices.Clone(fields), func(field string) bool { return !slices.Contains(record.HeavyFields, field) })
+		if slices.Contains(fields, "diff") {
 			calls.Needs.Parts |= loop.Contents
 		}
 		calls.Event = func(ev *dedup.Event) error {
