@@ -61,7 +61,7 @@ const (
 
 // isNamed reports whether text is the secret that name says it is, and then remembers it.
 func (m *Masker) isNamed(name, text string) bool {
-	if name == "" || !(value{text: text, name: name, isLiteral: true}).isSecret() {
+	if !isSecretOf(name, text) {
 		return false
 	}
 	if !isPlainWord(text) {

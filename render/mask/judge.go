@@ -33,6 +33,11 @@ func namesSecret(s string) bool {
 	return isSecret
 }
 
+// isSecretOf reports whether the whole value of a variable or a key is a secret.
+func isSecretOf(name, text string) bool {
+	return name != "" && value{text: text, name: name, isLiteral: true}.isSecret()
+}
+
 // A value is what stands after a name or in a context.
 type value struct {
 	text, name string

@@ -11,6 +11,7 @@ import (
 type memory struct {
 	mu      sync.Mutex
 	seed    maphash.Seed
+	environ []string
 	values  trie
 	named   map[naming]bool
 	filter  *filter // nil until it is needed
@@ -30,11 +31,25 @@ type entry struct{ size int }
 // entries, whose matches touch and so become one ***.
 const maxEntry = 1024
 
-// starts returns the filter of the rules and the known values. The masker must be locked.
+// starts returns the filter of the rules and the known values. The first call reads the
+// environment, which a command that masks nothing is spared. The masker must be locked.
 func (m *memory) starts() *filter {
-	if m.filter == nil {
-		own := rules().starts
-		m.filter = &own
+	if m.filter != nil {
+		return m.filter
+	}
+	m.filter = new(filter)
+	*m.filter = rules().starts
+	everywhere := Masker{memory: m}
+	for _, variable := range m.environ {
+		name, text, _ := strings.Cut(variable, "=")
+		switch text = strings.TrimSpace(text); {
+		case isSecretOf(name, text) && !isPlainWord(text):
+			everywhere.remember(text)
+		case strings.Contains(text, "://"):
+			for _, value := range namedIn(text, false) {
+				everywhere.remember(value)
+			}
+		}
 	}
 	return m.filter
 }

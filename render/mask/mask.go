@@ -28,14 +28,7 @@ type Masker struct {
 // New returns a Masker for an environment, as os.Environ gives it, and for
 // values that are known to be secret. Those under 8 characters are ignored.
 func New(environ []string, secrets ...string) *Masker {
-	m := &Masker{memory: &memory{seed: maphash.MakeSeed(), named: map[naming]bool{}}}
-	for _, variable := range environ {
-		name, text, _ := strings.Cut(variable, "=")
-		text = strings.TrimSpace(text)
-		if !m.isNamed(name, text) && strings.Contains(text, "://") {
-			m.Learn(text)
-		}
-	}
+	m := &Masker{memory: &memory{seed: maphash.MakeSeed(), environ: slices.Clone(environ), named: map[naming]bool{}}}
 	m.rememberAll(secrets)
 	return m
 }
