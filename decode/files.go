@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
@@ -91,27 +92,47 @@ func (f Files) folder(ctx context.Context, name string, entered map[string]bool)
 	if err != nil {
 		inputs = append(inputs, failing(name, err))
 	}
+	var paths []string
 	for _, entry := range entries {
-		isStream := hasExtension(entry.Name(), ".ndjson", ".jsonl")
-		path := filepath.Join(name, entry.Name())
-		if entry.Type().IsRegular() && !isStream {
-			if f.Passed != nil && hasExtension(path, ".json", ".log") && beginsLikeStream(path) {
-				f.Passed(path)
-			}
-			continue
+		switch path := filepath.Join(name, entry.Name()); {
+		case !entry.Type().IsRegular() || isStream(path):
+			paths = append(paths, path)
+		case f.Passed != nil && hasExtension(path, ".json", ".log") && beginsLikeStream(path):
+			f.Passed(path)
 		}
-		info, err := os.Stat(path)
-		switch {
-		case err != nil && (isStream || !errors.Is(err, fs.ErrNotExist)):
+	}
+	infos, errs := statAll(paths)
+	inputs = slices.Grow(inputs, len(paths))
+	for i, path := range paths {
+		switch info, err := infos[i], errs[i]; {
+		case err != nil && (isStream(path) || !errors.Is(err, fs.ErrNotExist)):
 			inputs = append(inputs, failing(path, err))
 		case err == nil && info.IsDir():
 			inputs = append(inputs, f.folder(ctx, path, entered)...)
-		case err == nil && isStream && info.Mode().IsRegular():
+		case err == nil && isStream(path) && info.Mode().IsRegular():
 			inputs = append(inputs, f.file(ctx, path, info))
 		}
 	}
 	return inputs
 }
+
+// statAll is os.Stat for each path, on several goroutines if they are many.
+func statAll(paths []string) ([]fs.FileInfo, []error) {
+	infos, errs := make([]fs.FileInfo, len(paths)), make([]error, len(paths))
+	share := max(256, len(paths)/8)
+	var all sync.WaitGroup
+	for start := 0; start < len(paths); start += share {
+		all.Go(func() {
+			for i := start; i < min(start+share, len(paths)); i++ {
+				infos[i], errs[i] = os.Stat(paths[i])
+			}
+		})
+	}
+	all.Wait()
+	return infos, errs
+}
+
+func isStream(name string) bool { return hasExtension(name, ".ndjson", ".jsonl") }
 
 // hasExtension looks past a .gz.
 func hasExtension(name string, extensions ...string) bool {
