@@ -3,7 +3,6 @@ package mask
 import (
 	"slices"
 
-	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 )
 
@@ -25,6 +24,7 @@ type queued struct {
 // maxSilence is how many lines of other runs show that one has died, so that it holds none up.
 const maxSilence = 10_000
 
+// add keeps a copy of an event, which if brief is that of a call without its arguments and result.
 func (q *queue) add(ev *dedup.Event, brief bool) {
 	if q.lastLine == nil {
 		q.lastLine = map[*dedup.Run]int{}
@@ -41,8 +41,8 @@ func (q *queue) add(ev *dedup.Event, brief bool) {
 	}
 	q.events = append(q.events, queued{Event: *ev, run: ev.Run})
 	next := &q.events[len(q.events)-1]
-	if c := ev.Call; brief && c != nil && c.Status != dedup.CallFailed && c.Tool != wire.TodoTool {
-		next.brief, next.isBrief = *c.Brief(), true
+	if brief {
+		next.brief, next.isBrief = *ev.Call.Brief(), true
 	} else {
 		next.Event = *ev.Clone()
 	}

@@ -10,9 +10,10 @@ import (
 
 // A Stage is a faster Events, which is given one event at a time and lends its copies.
 type Stage struct {
-	// Omit names what the copies may lack. Without contents, only failed calls and to-do
-	// lists are sure to keep their arguments and results, which spares holding whole files.
-	Omit wire.Omit
+	// Omit names what the copies may lack. Without contents, a call is sure to keep its
+	// arguments and its result only if NeedsWhole says so, which spares holding whole files.
+	Omit       wire.Omit
+	NeedsWhole func(*dedup.Call) bool
 	// Kinds, unless nil, are the only events that are wanted.
 	Kinds []dedup.Kind
 
@@ -54,7 +55,7 @@ func (s *Stage) Add(ev *dedup.Event) iter.Seq[*dedup.Event] {
 			s.mask(ev, ev.Run, yield)
 			return
 		}
-		s.waiting.add(ev, s.Omit.Has(wire.OmitContents))
+		s.waiting.add(ev, ev.Call != nil && s.Omit.Has(wire.OmitContents) && (s.NeedsWhole == nil || !s.NeedsWhole(ev.Call)))
 		for next := s.waiting.take(); next != nil && s.mask(&next.Event, next.run, yield); {
 			next = s.waiting.take()
 		}

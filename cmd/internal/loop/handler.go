@@ -47,11 +47,12 @@ const (
 // Needs say what must be done for a handler. The zero value asks for the least.
 type Needs struct {
 	Parts    Parts
-	Kinds    []dedup.Kind // the only events that it has a use for; nil is all
-	Keep     dedup.Keep   // of each run, in its record's Transcript
-	Secrets  bool         // the masker is to learn from all that a run reads and prints
-	Disk     bool         // what changes on disk is to be recorded, if cstream starts the agent
-	ToTheEnd bool         // the input is to be read whole, even if a view is done
+	Kinds    []dedup.Kind           // the only events that it has a use for; nil is all
+	Whole    func(*dedup.Call) bool // the calls whose contents it reads, if Parts lacks those
+	Keep     dedup.Keep             // of each run, in its record's Transcript
+	Secrets  bool                   // the masker is to learn from all that a run reads and prints
+	Disk     bool                   // what changes on disk is to be recorded, if cstream starts the agent
+	ToTheEnd bool                   // the input is to be read whole, even if a view is done
 }
 
 // NeedsOf merges the needs of all the handlers.
@@ -78,7 +79,7 @@ func Masked(m *mask.Masker, h Handler) Handler {
 	masked := h
 	if h.Event != nil {
 		stage := m.NewStage()
-		stage.Omit, stage.Kinds = wire.OmitAll&^h.Needs.Parts, h.Needs.Kinds
+		stage.Omit, stage.Kinds, stage.NeedsWhole = wire.OmitAll&^h.Needs.Parts, h.Needs.Kinds, h.Needs.Whole
 		if h.Needs.Kinds != nil {
 			masked.Needs.Kinds = append(slices.Clone(h.Needs.Kinds), dedup.RunEnded)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/render"
@@ -30,6 +31,7 @@ func (o *Output) watch(isStarting func() bool) loop.Handler {
 	}
 	watch := render.NewWatch(o.defused(), look)
 	h := handlerOf(watch, loop.Text|loop.Details|loop.Prompts|o.thinking())
+	h.Needs.Whole = func(c *dedup.Call) bool { return c.Status == dedup.CallFailed || c.Tool == wire.TodoTool }
 	if look.Verbose {
 		h.Needs.Parts |= loop.Contents
 	}
