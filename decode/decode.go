@@ -63,6 +63,9 @@ type Decoder struct {
 	// inputs are read ahead, files side by side, and a read may outlast a loop that ends early.
 	Workers int
 
+	// InTurn keeps workers from opening an input before the last has been read to its end.
+	InTurn bool
+
 	// NamesNoSecret, if set, is asked about each call's result as that is decoded, so by several
 	// workers at once. Package mask has such a function, and skips the results that it has passed.
 	NamesNoSecret func(result []byte) bool
@@ -84,7 +87,7 @@ func NewDecoder(r io.Reader) *Decoder {
 func (d *Decoder) Events() iter.Seq2[*Event, error] {
 	return func(yield func(*Event, error) bool) {
 		blocks := d.serial
-		if d.Workers > 1 && d.readsByFile() {
+		if d.Workers > 1 && !d.InTurn && d.readsByFile() {
 			blocks = d.byFile
 		} else if d.Workers > 1 {
 			blocks = d.parallel

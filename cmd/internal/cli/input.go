@@ -55,12 +55,9 @@ func (in *input) open(ctx context.Context) error {
 	if err := open(ctx); err != nil {
 		return err
 	}
-	in.decoder.Verbatim = in.flags.verbatim
+	in.decoder.Verbatim, in.decoder.InTurn = in.flags.verbatim, in.log != nil
 	for i := range in.decoder.Inputs {
 		in.wrap(&in.decoder.Inputs[i])
-		if in.log != nil { // which takes one input after another
-			in.decoder.Inputs[i].File = nil
-		}
 		in.decoder.Inputs[i].Dir = in.env.Dir
 	}
 	// An agent is slow, a small file is done before workers wake, and past a few the
