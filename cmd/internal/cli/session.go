@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"math"
 	"runtime"
 	"slices"
 	"time"
@@ -154,9 +155,12 @@ func (s *session) run(views, jobs []loop.Handler) error {
 	}
 	if in.process != nil {
 		s.gates.Stop = stop
-		if s.gates.MayStop() {
-			s.screen.Queue() // a reader that pauses must not hold up a gate
-		}
+	}
+	switch {
+	case in.process != nil && s.gates.MayStop(): // a reader that pauses must not hold up a gate
+		s.screen.Queue(math.MaxInt)
+	case jobs != nil: // nor, after a signal, the job's files
+		s.screen.Queue(16)
 	}
 	in.decoder.BeforeWait = func() {
 		if s.out.Flush() != nil && !in.hasOtherOutput() {

@@ -95,6 +95,7 @@ func (s *session) giveUp(stuck chan<- struct{}) {
 	}
 	time.Sleep(time.Second)
 	s.endQueries()
+	s.screen.Abandon()
 	time.Sleep(2 * time.Second)
 
 	logged := make(chan struct{})

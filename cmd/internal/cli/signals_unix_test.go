@@ -88,6 +88,16 @@ func TestASignalEndsWhatIsStuck(t *testing.T) {
 	})
 }
 
+func TestAJobsFilesAreWrittenThoughNobodyReadsTheOutput(t *testing.T) {
+	t.Parallel()
+	l := start(t, "init kilobytes:200 pid:done linger", "text", "--report", "report.md", "-p", "x")
+	eventually(t, "the agent has said all", func() bool { return l.file("done") != "" })
+	must(0, l.cmd.Process.Signal(syscall.SIGTERM))
+	if status := statusOf(l.cmd.Wait()); status != 143 || !strings.Contains(l.file("report.md"), "stopped: signal 15") {
+		t.Errorf("status %d, and the report is %.200q", status, l.file("report.md"))
+	}
+}
+
 func TestTheAgentDiesWithAKilledCstream(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux can promise it")

@@ -7,10 +7,11 @@ import (
 
 // A queue holds what is written to either output, in order, while one of them is blocked.
 type queue struct {
-	mu      sync.Mutex
-	changed sync.Cond
-	isOn    bool
-	writes  []queued // the first is under way
+	mu          sync.Mutex
+	changed     sync.Cond
+	room        int // how many writes may wait; at 0 there is no queue
+	isAbandoned bool
+	writes      []queued // the first is under way
 }
 
 type queued struct {
@@ -18,12 +19,22 @@ type queued struct {
 	text []byte
 }
 
-// Queue has writes return at once, however slowly the outputs are read, until Drain.
-func (c *Console) Queue() {
+// Queue has writes return at once, however slowly the outputs are read, while fewer than room
+// of them are waiting. That lasts until Drain.
+func (c *Console) Queue(room int) {
 	q := &c.Stdout.screen.queue
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.isOn, q.changed.L = true, &q.mu
+	q.room, q.changed.L = room, &q.mu
+}
+
+// Abandon has nothing wait for the queue any more. What finds no room in it is dropped.
+func (c *Console) Abandon() {
+	q := &c.Stdout.screen.queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.isAbandoned = true
+	q.changed.Broadcast()
 }
 
 // Drain waits for what was queued, and has later writes block as usual. It returns the
@@ -32,10 +43,12 @@ func (s *Stream) Drain() error {
 	q := &s.screen.queue
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for len(q.writes) > 0 {
+	for len(q.writes) > 0 && !q.isAbandoned {
 		q.changed.Wait()
 	}
-	q.isOn = false
+	if len(q.writes) == 0 {
+		q.room = 0
+	}
 	return s.queuedErr
 }
 
@@ -43,7 +56,13 @@ func (s *Stream) Drain() error {
 func (q *queue) add(to *Stream, text []byte) (taken bool, err error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if !q.isOn || to.queuedErr != nil {
+	for q.room > 0 && len(q.writes) >= q.room {
+		if q.isAbandoned {
+			return true, nil
+		}
+		q.changed.Wait()
+	}
+	if q.room == 0 || to.queuedErr != nil {
 		return to.queuedErr != nil, to.queuedErr
 	}
 	q.writes = append(q.writes, queued{to, bytes.Clone(text)})
@@ -64,6 +83,6 @@ func (q *queue) run() {
 			next.to.queuedErr = err
 		}
 		q.writes[0].text = nil
+		q.changed.Broadcast()
 	}
-	q.changed.Broadcast()
 }
