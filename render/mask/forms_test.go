@@ -13,13 +13,21 @@ func forms(t testing.TB, name string) (texts []string) {
 		t.Fatal(err)
 	}
 	for _, line := range strings.Split(strings.TrimSpace(string(file)), "\n")[1:] {
-		texts = append(texts, strings.ReplaceAll(line, "¶", "\n"))
+		texts = append(texts, strings.NewReplacer("¶", "\n", "␛", "\x1b").Replace(line))
 	}
 	return texts
 }
 
 func TestANamedSecretIsHiddenAndRemembered(t *testing.T) {
-	for _, form := range forms(t, "hide.txt") {
+	all := forms(t, "hide.txt")
+	for _, form := range all { // as files are also laid out
+		for _, other := range []string{strings.ReplaceAll(form, "\n", "\r\n"), strings.ReplaceAll(form, " = ", "\t=\t")} {
+			if other != form {
+				all = append(all, other)
+			}
+		}
+	}
+	for _, form := range all {
 		before, rest, _ := strings.Cut(form, "«")
 		secret, after, _ := strings.Cut(rest, "»")
 		text, want := before+secret+after, before+stars+after
@@ -28,10 +36,11 @@ func TestANamedSecretIsHiddenAndRemembered(t *testing.T) {
 			continue
 		}
 		checkJSON(t, New(nil), text)
-		plain, fromJSON := New(nil), New(nil)
+		plain, fromJSON, fromASCII := New(nil), New(nil), New(nil)
 		plain.Learn(text)
 		fromJSON.learnJSON(quoted(t, "a\n"+text+"\nb"))
-		for _, m := range []*Masker{plain, fromJSON} {
+		fromASCII.learnJSON([]byte(strings.NewReplacer(" =", ` \u003d`, " ", `\u0020`, "'", `\u0027`).Replace(string(quoted(t, text)))))
+		for _, m := range []*Masker{plain, fromJSON, fromASCII} {
 			if got := m.String(secret); (got == stars) == isPlainWord(secret) {
 				t.Errorf("after %q, the value alone becomes %q", text, got)
 			}

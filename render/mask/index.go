@@ -14,6 +14,7 @@ import (
 type rule struct {
 	start   string
 	try     func(s *scanner, at int)
+	isName  bool // its start must end a word
 	isShape bool // what it finds hides itself anywhere, so need not be remembered
 }
 
@@ -48,7 +49,7 @@ func newIndex() *index {
 	for _, n := range names {
 		// A word such as apikey is found by its end.
 		if !slices.ContainsFunc(names, func(other name) bool { return other != n && strings.HasSuffix(n.word, other.word) }) {
-			add(rule{start: n.word, try: func(s *scanner, at int) { s.named(at, len(n.word)) }})
+			add(rule{start: n.word, isName: true, try: func(s *scanner, at int) { s.named(at, len(n.word)) }})
 		}
 	}
 	for _, p := range separators {
@@ -65,12 +66,12 @@ func newIndex() *index {
 	}
 	for _, shape := range shapes {
 		for prefix := range strings.FieldsSeq(shape.prefixes) {
-			add(rule{prefix, func(s *scanner, at int) { s.token(at, prefix, shape.size, shape.class) }, true})
+			add(rule{start: prefix, isShape: true, try: func(s *scanner, at int) { s.token(at, prefix, shape.size, shape.class) }})
 		}
 	}
-	add(rule{"://", (*scanner).url, false})
-	add(rule{"eyJ", (*scanner).webToken, true})
-	add(rule{keyBegin, (*scanner).privateKey, true})
+	add(rule{start: "://", try: (*scanner).url})
+	add(rule{start: "eyJ", isShape: true, try: (*scanner).webToken})
+	add(rule{start: keyBegin, isShape: true, try: (*scanner).privateKey})
 	x.teaches = vector.NewSieve(teaching)
 	return x
 }

@@ -3,13 +3,18 @@ package mask
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
+	"strings"
 	"testing"
+
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // checkJSON tests that text is masked in a JSON string as it is outside one.
 func checkJSON(t *testing.T, m *Masker, text string) {
 	t.Helper()
 	text = string([]rune(text)) // JSON holds only valid UTF-8
+	m.Learn(text)               // or the second look would know more than the first
 	var got string
 	err := json.Unmarshal(m.JSON(quoted(t, text)), &got)
 	if err != nil || got != m.String(text) {
@@ -60,4 +65,21 @@ func TestJSONHidesWhatItsKeysNameAndKeepsItsStructure(t *testing.T) {
 			t.Errorf("JSON(%s) = %s", c.text, got)
 		}
 	}
+}
+
+func FuzzJSONTeachesWhatItsTextDoes(f *testing.F) {
+	for _, text := range append(forms(f, "hide.txt"), forms(f, "keep.txt")...) {
+		f.Add(strings.NewReplacer("«", "", "»", "").Replace(text))
+	}
+	f.Add(`\\token="` + strings.Repeat("Ab3\u2028", 99) + `"`)
+	f.Fuzz(func(t *testing.T, text string) {
+		json := quoted(t, text)
+		want := namedIn(rawjson.Quoted(json).String(), false)
+		got := namedIn(string(json), true)
+		for _, value := range want {
+			if !slices.Contains(got, value) {
+				t.Errorf("%s names %q, and its text %q", json, got, want)
+			}
+		}
+	})
 }

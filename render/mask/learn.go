@@ -16,51 +16,82 @@ func (m *Masker) learnJSON(json []byte) { m.rememberAll(namedIn(asString(json), 
 // field of that name in a decode.Decoder, it spreads the search over the decoder's workers.
 func NamesNoSecret(json []byte) bool { return len(namedIn(asString(json), true)) == 0 }
 
-// namedIn returns the values to remember of a text, or of JSON as it is escaped.
-func namedIn(text string, isEscaped bool) []string {
-	var s *scanner // most texts need none
+// namedIn returns the values to remember of a text, or of valid JSON.
+func namedIn(text string, isJSON bool) []string {
+	var w *window // most texts need none
 	x := rules()
 	for at := range x.teaches.Places(asBytes(text)) {
 		teachers := x.teachers[text[at]|0x20]
 		for i := range teachers {
-			r := &teachers[i]
-			if !hasFoldedPrefix(text[at:], r.start) {
+			if !teachers[i].mayApply(text[at:]) {
 				continue
 			}
-			if isEscaped && hasRareEscape(text[at:min(at+maxGap, len(text))]) {
-				return namedIn(rawjson.Quoted(text).String(), false)
+			if w == nil {
+				w = &window{scanner: scanner{index: x, text: text}}
 			}
-			if s == nil {
-				s = &scanner{index: x, text: text, isEscaped: isEscaped}
+			if isJSON {
+				w.try(&teachers[i], text, at)
+			} else {
+				teachers[i].try(&w.scanner, at)
 			}
-			r.try(s, at)
 		}
 	}
-	if s == nil {
+	if w == nil {
 		return nil
 	}
-	return s.values
+	return w.values
 }
 
-func hasFoldedPrefix(text, prefix string) bool {
-	if len(text) < len(prefix) {
+// A window scans the part of some JSON around a place, unescaped. That spares unescaping
+// whole files, of which the rules read little.
+type window struct {
+	scanner
+	room    [256]byte
+	longEnd int // the JSON is inside a long value up to here at least
+}
+
+func (w *window) try(r *rule, json string, at int) {
+	if at < w.longEnd || escapeStart(json, at) < at {
+		return
+	}
+	from := escapeStart(json, max(0, at-maxLookBack))
+	before := rawjson.Quoted(asBytes(json[from:at])).Append(w.room[:0])
+	for size := 96; ; size *= 8 {
+		to := escapeStart(json, min(at+size, len(json)))
+		text := asString(rawjson.Quoted(asBytes(json[at:to])).Append(before))
+		w.text, w.isOpen, w.resume, w.long, w.spans = text, to < len(json), len(text), span{}, w.spans[:0]
+		r.try(&w.scanner, len(before))
+		if w.settle(0); w.resume == len(text) { // it has not wanted more
+			w.longEnd = from + w.long.end
+			return
+		}
+	}
+}
+
+// escapeStart returns the start of the escape that a place in JSON is inside, or else that place.
+func escapeStart(json string, at int) int {
+	for i := at - 1; i >= max(0, at-len(`\u000`)); i-- {
+		if json[i] != '\\' {
+			continue
+		}
+		if inARow := i + 1 - len(strings.TrimRight(json[:i], `\`)); inARow%2 == 1 && (i == at-1 || json[i+1] == 'u') {
+			return i
+		}
+		break
+	}
+	return at
+}
+
+// mayApply reports whether a text has the rule's start, and if that is a name, not as author has auth.
+func (r *rule) mayApply(text string) bool {
+	size := len(r.start)
+	if len(text) <= size || r.isName && lower.has(text[size]) {
 		return false
 	}
-	for i := len(prefix) - 1; i >= 0; i-- { // words that start alike end differently
-		if !isFolded(text[i], prefix[i]) {
+	for i := range size {
+		if !isFolded(text[i], r.start[i]) {
 			return false
 		}
 	}
 	return true
-}
-
-// hasRareEscape reports whether JSON writes a sign in a way that the rules cannot read, as some
-// encoders do. They can read \n, \t and \".
-func hasRareEscape(json string) bool {
-	for {
-		i := strings.IndexByte(json, '\\')
-		if json = json[i+1:]; i < 0 || strings.HasPrefix(json, "/") || strings.HasPrefix(json, "u00") {
-			return i >= 0
-		}
-	}
 }

@@ -2,8 +2,6 @@ package mask
 
 import (
 	"strings"
-
-	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // How far the rules read ahead, so that the time stays linear.
@@ -15,9 +13,6 @@ const (
 
 // named tries the name that has a secret's word at a place.
 func (s *scanner) named(at, size int) {
-	if lower.has(s.at(at + size)) { // as in author
-		return
-	}
 	start, end := at, s.skip(at+size, base64URL, maxGap)
 	for start > 0 && at-start < maxLookBack-1 && base64URL.has(s.text[start-1]) {
 		start--
@@ -30,7 +25,7 @@ func (s *scanner) named(at, size int) {
 		return
 	}
 	// These two rule out most separators at a glance.
-	sign, word := s.at(s.blanksEnd(s.skip(end, closer, 4)))|0x20, s.at(s.match(end, "~"))|0x20
+	sign, word := s.at(s.blanksEnd(s.closersEnd(end)))|0x20, s.at(s.match(end, "~"))|0x20
 	s.settle(at)
 	for _, separators := range [][]separator{s.index.separators[sign], s.index.separators[0]} {
 		for _, separator := range separators {
@@ -72,7 +67,7 @@ func (s *scanner) nearby(from int, name string) {
 		switch b := s.at(i); {
 		case b == 0 || b == '\n' || b == '\\' && s.at(i+1) == 'n':
 			return
-		case b != 'i' && (s.text[i-1] == '(' || s.text[i-1] == ' '):
+		case b != 'i' && (s.text[i-1] == '(' || blank.has(s.text[i-1])):
 			s.value(i, v)
 		case b == 'i' && s.text[i-1] == ' ' && s.has(i, "is ") && s.at(i+len("is ")) != ' ':
 			s.value(i+len("is "), v)
@@ -80,16 +75,35 @@ func (s *scanner) nearby(from int, name string) {
 	}
 }
 
-// blanksEnd skips blanks, and tabs that are escaped.
+// blanksEnd skips blanks, tabs that are escaped, and a terminal's colour codes.
 func (s *scanner) blanksEnd(i int) int {
 	for end := i + maxGap; i < end; i++ {
-		if b := s.at(i); b == '\\' && s.at(i+1) == 't' {
+		switch b := s.at(i); {
+		case b == '\\' && s.at(i+1) == 't':
 			i++
-		} else if !blank.has(b) {
-			break
+		case b == '\x1b' && s.at(i+1) == '[':
+			last := i + 2
+			for last < end && (digit.has(s.at(last)) || s.at(last) == ';') {
+				last++
+			}
+			if !letter.has(s.at(last)) {
+				return i
+			}
+			i = last
+		case !blank.has(b):
+			return i
 		}
 	}
 	return i
+}
+
+// closersEnd skips what may end a name, such as its quotes.
+func (s *scanner) closersEnd(i int) int {
+	end := s.skip(i, closer, 4)
+	if end > i && s.text[end-1] == '\\' && s.at(end) == 't' {
+		return end - 1
+	}
+	return end
 }
 
 func (s *scanner) inContext(at int, context pattern) {
@@ -107,7 +121,7 @@ func (s *scanner) match(i int, pattern string) int {
 			i = s.blanksEnd(i)
 		case 'Q':
 			// A quote that a value follows is that value's.
-			if i = s.skip(i, closer, 4); j == len(pattern)-2 && j > 0 && !blank.has(s.at(i)) {
+			if i = s.closersEnd(i); j == len(pattern)-2 && j > 0 && !blank.has(s.at(i)) {
 				i = from
 			}
 		case 'T':
@@ -178,14 +192,8 @@ func (s *scanner) value(start int, v value) {
 
 // found takes a value that was named.
 func (s *scanner) found(start, end int) {
-	if s.hide(start, end); !s.starved {
-		value := s.text[start:end]
-		if s.isEscaped {
-			value = rawjson.Quoted(value).String()
-		}
-		if !isPlainWord(value) {
-			s.values = append(s.values, value)
-		}
+	if s.hide(start, end); !s.starved && !isPlainWord(s.text[start:end]) {
+		s.values = append(s.values, strings.Clone(s.text[start:end]))
 	}
 }
 
@@ -197,9 +205,9 @@ func (s *scanner) quotedEnd(start int, closing string) int {
 			return i
 		case i-start >= maxJudged && bare.span(s.text[start:i]) == i-start:
 			return s.bareEnd(start)
-		case b == 0 || b == '\n' || s.isEscaped && s.has(i, `\n`) || i-start >= maxJudged:
+		case b == 0 || b == '\n' || i-start >= maxJudged:
 			return start
-		case b == '\\' && (len(closing) == 1 || s.isEscaped):
+		case b == '\\' && len(closing) == 1:
 			i++
 		}
 	}

@@ -11,10 +11,9 @@ type span struct{ start, end int }
 // through its methods, which note when an answer depends on text still to come. So one set of
 // rules serves whole texts and streams.
 type scanner struct {
-	index     *index
-	text      string
-	isOpen    bool // more text may come
-	isEscaped bool // it is JSON, in which \n ends a line
+	index  *index
+	text   string
+	isOpen bool // more text may come
 
 	spans   []span   // in no order
 	values  []string // those that were named, and are to be hidden elsewhere too

@@ -53,6 +53,6 @@ func FuzzStreamAgreesWithString(f *testing.F) {
 		if got != want {
 			t.Errorf("Stream gives %q, String %q", got, want)
 		}
-		checkJSON(t, m, text)
+		checkJSON(t, testMasker(), text)
 	})
 }

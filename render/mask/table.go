@@ -60,6 +60,7 @@ var separators = []pattern{
 	{"Q : bearer_", none}, {"Q : basic_", none}, {"Q : token_", none},
 	{"Q>", none}, {"</key>~string>", none}, // tags
 	{"~valueQ : ", none}, {"~value = ", none}, {"~value>", none}, {"~default = ", none}, {" : |~", some}, {" : >~", some},
+	{" : \n ", much}, {" : \r\n ", much}, // YAML
 	{"Q == ", much}, {"Q === ", much}, {"Q || ", much}, {"Q ?? ", much}, {"Q , ", much}, {"Q( ", much}, {"Q | ", much},
 	{"Q_is_", much}, {"Q_is: ", much}, {"Q_to_", much}, {"Q_", much},
 }
@@ -70,7 +71,7 @@ var contexts = []pattern{
 	{"mysql*_-p", none}, {"mariadb*_-p", none}, {"mongo*_-p_", none}, {"sqlcmd*_-p ", none}, {"redis-cli*_-a_", none},
 	{"sshpass_-p ", none}, {"login*_-p_", none}, {"ldap*_-w_", none},
 	{"curl*_-u QU:", none}, {"curl*_--user QU:", none},
-	{"bearer_", some}, {"&sig=", some}, {"-amz-signature=", some},
+	{"bearer_", some}, {"sig=", some}, {"-amz-signature=", some},
 }
 
 // shapes are tokens that are known by their start: a prefix, and then at least size bytes of a class.
