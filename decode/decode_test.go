@@ -261,6 +261,7 @@ func TestAWarmDecoderDoesNotAllocate(t *testing.T) {
 func TestALineOfAKnownTypeInAnUnknownShapeIsDamage(t *testing.T) {
 	for _, line := range []string{
 		`{"type":"result","is_error":"true"}`, `{"type":"result","subtype":7}`, `{"type":"assistant","message":{"content":7}}`,
+		`{"type":"tool_call","subtype":"completed","call_id":"1","tool_call":"git push"}`, `{"type":"user","message":7}`, `{"type":"thinking","text":5}`,
 		`{"type":"result","modelUsage":{}}`, `{"type":"result","subtype":"success","is_error":null,"modelUsage":{}}`,
 		`{"type":"assistant","parent_tool_use_id":null,"message":{}}`, `{"type":"assistant","message":{"content":[{"type":"tool_use"}]}}`,
 		`{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"a","is_error":1}]}}`,

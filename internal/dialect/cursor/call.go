@@ -20,7 +20,7 @@ type toolCall struct {
 
 func toolEvent(line dialect.Line, subtype rawjson.Value, b *dialect.Batch) error {
 	body, id := line.Get("tool_call"), line.Get("call_id")
-	if !body.Present() && !id.Present() {
+	if !body.Present() && !id.Present() || !body.IsNull() && !body.IsObject() {
 		return wire.ErrShape
 	}
 	t := readToolCall(body)

@@ -57,11 +57,15 @@ func parse(line dialect.Line, b *dialect.Batch) error {
 	case "assistant":
 		return assistant(line, stamp, b)
 	case "thinking":
-		thinking(line, subtype.Is("completed"), stamp, b)
+		return thinking(line, subtype.Is("completed"), stamp, b)
 	case "tool_call":
 		return toolEvent(line, subtype, b)
 	case "user":
-		b.AddText(wire.User, readMessage(line.Get("message"), b).text)
+		m := readMessage(line.Get("message"), b)
+		if m.malformed {
+			return wire.ErrShape
+		}
+		b.AddText(wire.User, m.text)
 	case "system":
 		if subtype.Is("init") {
 			ev := b.Add(wire.Init)

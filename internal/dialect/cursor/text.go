@@ -27,16 +27,16 @@ func assistant(line dialect.Line, stamp rawjson.Value, b *dialect.Batch) error {
 	return nil
 }
 
-func thinking(line dialect.Line, completed bool, stamp rawjson.Value, b *dialect.Batch) {
-	text := line.Get("text")
-	if completed {
+func thinking(line dialect.Line, completed bool, stamp rawjson.Value, b *dialect.Batch) error {
+	switch text := line.Get("text"); {
+	case !text.IsNull() && !text.IsString():
+		return wire.ErrShape
+	case completed:
 		b.AddText(wire.ThinkingEnded, text.Quoted())
-		return
-	}
-	ev := b.AddText(wire.Thinking, text.Quoted())
-	if !ev.Time.IsZero() {
+	case !b.AddText(wire.Thinking, text.Quoted()).Time.IsZero():
 		b.ExpectMore(text, stamp)
 	}
+	return nil
 }
 
 // A message is what the content blocks of an event hold.
