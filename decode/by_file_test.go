@@ -46,3 +46,21 @@ func TestFilesSideBySideGiveWhatTheyGiveInTurn(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryFileOfALargeFolderIsFound(t *testing.T) {
+	dir := t.TempDir()
+	for i := range 700 {
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("%03d.ndjson", i)), make([]byte, i), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	inputs := decode.Files{}.Inputs(t.Context(), dir)
+	for i, in := range inputs {
+		if in.File == nil || in.File.Size() != int64(i) {
+			t.Fatalf("input %d is %+v", i, in)
+		}
+	}
+	if len(inputs) != 700 {
+		t.Errorf("got %d inputs", len(inputs))
+	}
+}

@@ -9,8 +9,8 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// A Dialect is all that cstream knows of one agent. No code outside a dialect's
-// package names that agent's fields or tools.
+// A Dialect is all that cstream knows of how to read and start one agent. The views see
+// only the events that it makes.
 type Dialect struct {
 	wire.Agent
 	// Opening is how the first line of a run begins, by which it is found behind

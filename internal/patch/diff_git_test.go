@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/cstream/cstream/internal/testtool"
 )
 
 // TestMain fixes rapid's seed. The command line can still give another.
@@ -118,6 +120,7 @@ func gitApply(t *rapid.T, dir, text string, flags ...string) {
 }
 
 func TestGitAppliesAPatchAndUndoesIt(t *testing.T) {
+	testtool.Need(t, "git")
 	dir := filepath.Join(t.TempDir(), "tree")
 	rapid.Check(t, func(t *rapid.T) {
 		before, after := drawTrees(t)

@@ -46,5 +46,6 @@ func TestASieveFindsEachWordAtEveryPlace(t *testing.T) {
 
 func FuzzSieveAgreesWithGo(f *testing.F) {
 	f.Add([]byte(strings.Repeat("the KEY é to https://a, \xeb\xe5\xf9 passes a token; ", 99)))
+	f.Add([]byte("xxxy" + strings.Repeat("x", step-3) + "ke")) // the y must not stay behind in the last step
 	f.Fuzz(checkSieve)
 }
