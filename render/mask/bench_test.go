@@ -62,6 +62,7 @@ func BenchmarkLongWord(b *testing.B) {
 				for b.Loop() {
 					m := testMasker()
 					m.Learn(text)
+					m.learnJSON([]byte(`"` + text + `"`))
 					streamed(m.NewStream(), text, 16)
 				}
 			})

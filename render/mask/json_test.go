@@ -67,6 +67,22 @@ func TestJSONHidesWhatItsKeysNameAndKeepsItsStructure(t *testing.T) {
 	}
 }
 
+func TestANameInJSONIsReadAsItsTextHasIt(t *testing.T) {
+	const value = "plum7Jam42x"
+	long := quoted(t, "password="+strings.Repeat("+PASS="+value, 200))
+	if got := namedIn(string(long), true); len(got) > 2 { // or the time would be quadratic
+		t.Errorf("%d values were looked for inside a long one", len(got))
+	}
+	for _, text := range []string{"\token=" + value, `\token=` + value, `\secret=` + value, `\\ token=` + value} {
+		for padding := range 2 * maxLookBack {
+			text := strings.Repeat(`\`, padding) + "\x01 " + text
+			if got, plain := namedIn(string(quoted(t, text)), true), namedIn(text, false); !slices.Equal(got, plain) {
+				t.Fatalf("%.200q names %.40q in JSON, and %.40q outside it", text, got, plain)
+			}
+		}
+	}
+}
+
 func FuzzJSONTeachesWhatItsTextDoes(f *testing.F) {
 	for _, text := range append(forms(f, "hide.txt"), forms(f, "keep.txt")...) {
 		f.Add(strings.NewReplacer("«", "", "»", "").Replace(text))
