@@ -107,7 +107,7 @@ func TestEveryChangeToEveryToken(t *testing.T) {
 
 func TestKeysAndStringsOfEverySize(t *testing.T) {
 	for size := range 140 {
-		for _, end := range []string{``, `\"`, `\\`, `\u0041`, `\`, "\t"} {
+		for _, end := range []string{`\b\f\r\t\/`, `\a`, ``, `\"`, `\\`, `\u0041`, `\`, "\t"} {
 			text := `"` + strings.Repeat("x", size) + end + `"`
 			agreesWithEncodingJSON(t, []byte(`{`+text+`:`+text+`,"a":[`+text+`]}`))
 		}

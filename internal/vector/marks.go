@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/segmentio/asm/utf8"
 )
@@ -20,7 +19,7 @@ type Marks struct {
 	// Special has the quotes, the backslashes and the control characters.
 	Special Bitmap
 	// Stops has the bytes at which a string ends or needs a closer look: the quotes and
-	// control characters that are not escaped, and what is escaped but for plainEscapes.
+	// control characters that are not escaped, and what is escaped but is not in escapeTable.
 	Stops Bitmap
 
 	notASCII []byte // 1 for each step that has such a byte, and then a 0
@@ -55,11 +54,9 @@ func (m *Marks) ValidUTF8(text []byte) bool {
 	}
 }
 
-// plainEscapes leaves out u, which has digits to check, and b, which has no place in escapeTable.
-const plainEscapes = `"\/fnrt`
 
-// escapeTable has each of those letters at the place (letter+1)/2%16. The 1 keeps a
-// zero byte from finding itself.
+// escapeTable has the letter of each plain escape at the place (letter+1)/2%16. It lacks u,
+// which has digits to check, and b, whose place is taken. The 1 keeps a zero from finding itself.
 var escapeTable = [16]byte{0: 1, 1: '"', 3: 'f', 7: 'n', 8: '/', 9: 'r', 10: 't', 14: '\\'}
 
 // markInGo fills in the marks of whole steps, from the given one on. It is told whether
@@ -73,7 +70,7 @@ func markInGo(m *Marks, first int, text []byte, isEscaped bool) bool {
 			if isEnd || c == '\\' {
 				special |= 1 << i
 			}
-			if isEscaped && strings.IndexByte(plainEscapes, c) < 0 || !isEscaped && isEnd {
+			if isEscaped && escapeTable[(c+1)/2%16] != c || !isEscaped && isEnd {
 				stops |= 1 << i
 			}
 			isEscaped, high = !isEscaped && c == '\\', high|c>>7
