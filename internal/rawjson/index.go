@@ -59,7 +59,7 @@ func (t *Tree) value(n *node, i int) int {
 	switch {
 	case c == '"':
 		end := t.plainEnd(i)
-		if n.isRough = byteAt(t.src, end) != '"'; n.isRough {
+		if n.isRough = !t.has(end, '"'); n.isRough {
 			i = t.SkipString(i)
 		} else {
 			i = end + 1
@@ -70,7 +70,7 @@ func (t *Tree) value(n *node, i int) int {
 		return t.Fail(ErrTooDeep)
 	default:
 		t.depth++
-		if i = t.SkipSpace(i + 1); byteAt(t.src, i) == closerOf(c) {
+		if i = t.SkipSpace(i + 1); t.has(i, closerOf(c)) {
 			i++
 		} else if c == '{' {
 			i = t.members(n, i)
@@ -88,7 +88,7 @@ func (t *Tree) value(n *node, i int) int {
 func (t *Tree) members(object *node, i int) int {
 	for parent := t.count - 1; ; i++ {
 		key, keyEnd := i+1, t.plainEnd(i)
-		if byteAt(t.src, keyEnd) == '"' && byteAt(t.src, keyEnd+1) == ':' {
+		if t.has(keyEnd, '"') && t.has(keyEnd+1, ':') {
 			i = keyEnd + len(`":`)
 		} else if key, keyEnd, i = t.skipKey(i); t.marks.Special.Next(key) < keyEnd {
 			t.isIrregular, object.keySizes = true, math.MaxUint32 // with escapes, its size is not known
@@ -101,19 +101,19 @@ func (t *Tree) members(object *node, i int) int {
 		n.sameSlot, *slot = *slot, uint16(t.count-1)
 		object.keySizes |= 1 << ((keyEnd - key) & 31)
 
-		if end := t.plainEnd(i); byteAt(t.src, end) == '"' {
+		if end := t.plainEnd(i); t.has(end, '"') {
 			n.start, n.end, n.next, n.keySizes, n.first, n.isRough = uint32(i), uint32(end+1), t.count, 0, '"', false
 			i = end + 1
 		} else {
 			i = t.value(n, i)
 		}
 
-		if byteAt(t.src, i) == ',' {
+		if t.has(i, ',') {
 			continue
 		}
-		if i = t.SkipSpace(i); byteAt(t.src, i) == '}' {
+		if i = t.SkipSpace(i); t.has(i, '}') {
 			return i + 1
-		} else if byteAt(t.src, i) != ',' {
+		} else if !t.has(i, ',') {
 			return t.Unexpected(i)
 		}
 	}
@@ -130,9 +130,9 @@ func (t *Tree) elements(array *node, i int) int {
 			return t.Unexpected(i)
 		}
 		n.parent = uint16(parent)
-		if i = t.SkipSpace(t.value(n, i)); byteAt(t.src, i) == ']' {
+		if i = t.SkipSpace(t.value(n, i)); t.has(i, ']') {
 			return i + 1
-		} else if byteAt(t.src, i) != ',' {
+		} else if !t.has(i, ',') {
 			return t.Unexpected(i)
 		}
 	}

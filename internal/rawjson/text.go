@@ -48,7 +48,7 @@ func (t *Text) Skip(i, depth int) int {
 	opener := byteAt(t.src, i)
 	switch {
 	case opener == '"':
-		if end := t.plainEnd(i); byteAt(t.src, end) == '"' {
+		if end := t.plainEnd(i); t.has(end, '"') {
 			return end + 1
 		}
 		return t.SkipString(i)
@@ -59,7 +59,7 @@ func (t *Text) Skip(i, depth int) int {
 	case depth == MaxDepth:
 		return t.Fail(ErrTooDeep)
 	}
-	if i = t.SkipSpace(i + 1); byteAt(t.src, i) == closerOf(opener) {
+	if i = t.SkipSpace(i + 1); t.has(i, closerOf(opener)) {
 		return i + 1
 	}
 	return t.skipItems(i, depth+1, opener)
@@ -69,20 +69,20 @@ func closerOf(opener byte) byte { return opener + 2 }
 
 // skipItems passes the rest of an array or object, from the start of an item.
 func (t *Text) skipItems(i, depth int, opener byte) int {
-	for src := t.src; ; i++ {
+	for ; ; i++ {
 		if opener == '{' {
-			if end := t.plainEnd(i); byteAt(src, end) == '"' && byteAt(src, end+1) == ':' {
+			if end := t.plainEnd(i); t.has(end, '"') && t.has(end+1, ':') {
 				i = end + len(`":`)
 			} else {
 				_, _, i = t.skipKey(i)
 			}
 		}
-		if i = t.Skip(i, depth); byteAt(src, i) == ',' {
+		if i = t.Skip(i, depth); t.has(i, ',') {
 			continue
 		}
-		if i = t.SkipSpace(i); byteAt(src, i) == closerOf(opener) {
+		if i = t.SkipSpace(i); t.has(i, closerOf(opener)) {
 			return i + 1
-		} else if byteAt(src, i) != ',' {
+		} else if !t.has(i, ',') {
 			return t.Unexpected(i)
 		}
 	}
@@ -91,7 +91,7 @@ func (t *Text) skipItems(i, depth int, opener byte) int {
 // plainEnd returns the place of the last quote of a short string without escapes. For
 // anything else it returns a place that has no quote.
 func (t *Text) plainEnd(i int) int {
-	if uint(i) < uint(len(t.src)) && t.src[i] == '"' {
+	if t.has(i, '"') {
 		return t.marks.Special.Near(i + 1)
 	}
 	return i
@@ -102,7 +102,7 @@ func (t *Text) skipKey(i int) (key, keyEnd, end int) {
 	i = t.SkipSpace(i)
 	end = t.SkipString(i)
 	colon := t.SkipSpace(end)
-	if byteAt(t.src, colon) != ':' {
+	if !t.has(colon, ':') {
 		return 0, 0, t.Unexpected(colon)
 	}
 	return i + 1, end - 1, colon + 1
@@ -111,7 +111,7 @@ func (t *Text) skipKey(i int) (key, keyEnd, end int) {
 // SkipString validates and passes a string.
 func (t *Text) SkipString(i int) int {
 	src := t.src
-	if byteAt(src, i) != '"' {
+	if !t.has(i, '"') {
 		return t.Unexpected(i)
 	}
 	for {
@@ -133,7 +133,13 @@ func (t *Text) SkipString(i int) int {
 // skipScalar passes a number, true, false or null.
 func (t *Text) skipScalar(i int) int {
 	rest := t.src[min(i, len(t.src)):]
+	digits := 0
+	for digits < len(rest) && isDigit(rest[digits]) && rest[0] != '0' {
+		digits++
+	}
 	switch {
+	case digits > 0 && digits < len(rest) && rest[digits] != '.' && rest[digits]|0x20 != 'e':
+		return i + digits // a whole number, as most are
 	case len(rest) >= 5 && string(rest[:5]) == "false":
 		return i + 5
 	case len(rest) >= 4 && (string(rest[:4]) == "true" || string(rest[:4]) == "null"):
@@ -144,15 +150,15 @@ func (t *Text) skipScalar(i int) int {
 
 func (t *Text) skipNumber(i int) int {
 	src := t.src
-	if byteAt(src, i) == '-' {
+	if t.has(i, '-') {
 		i++
 	}
-	if byteAt(src, i) == '0' {
+	if t.has(i, '0') {
 		i++
 	} else {
 		i = t.skipDigits(i)
 	}
-	if byteAt(src, i) == '.' {
+	if t.has(i, '.') {
 		i = t.skipDigits(i + 1)
 	}
 	if byteAt(src, i)|0x20 != 'e' {
@@ -186,6 +192,9 @@ func (t *Text) SkipSpace(i int) int {
 		i++
 	}
 }
+
+// has reports whether a byte stands at a place.
+func (t *Text) has(i int, c byte) bool { return uint(i) < uint(len(t.src)) && t.src[i] == c }
 
 func byteAt(src []byte, i int) byte {
 	if uint(i) < uint(len(src)) {
