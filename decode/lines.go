@@ -74,7 +74,7 @@ func (l *lineBuffer) grow(need int) {
 		if need > size {
 			size = largeLine
 		}
-		for step := 2; size < need; step = 4 {
+		for step := 2; size < need; step *= 2 {
 			size *= step
 		}
 		if size >= MaxLine {
