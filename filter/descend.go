@@ -8,7 +8,10 @@ import (
 )
 
 // descend is jq's .., for which gojq raises and catches an error at every scalar.
-func descend(value any, _ []any) gojq.Iter { return &descent{value} }
+func descend(value any, _ []any) gojq.Iter {
+	stack := append(make(descent, 0, 16), value)
+	return &stack
+}
 
 // A descent is a stack of the values that are still to come.
 type descent []any
@@ -24,7 +27,10 @@ func (d *descent) Next() (any, bool) {
 	case []any:
 		*d = append(*d, value...)
 	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
+		var room [16]string
+		keys := slices.AppendSeq(room[:0], maps.Keys(value))
+		slices.Sort(keys)
+		for _, key := range keys {
 			*d = append(*d, value[key])
 		}
 	}

@@ -181,9 +181,9 @@ func (q *Query) inputs(values iter.Seq[decode.Value]) iter.Seq[any] {
 
 // evaluate has gojq run the query, and reports whether to go on.
 func (q *Query) evaluate(ctx context.Context, input any, yield func(Output, error) bool) bool {
-	watched := ctx
-	if !q.mayLoop { // gojq spends a fifth of its time on any other context
-		watched = context.Background()
+	watched := context.Background() // which gojq does not look at
+	if q.mayLoop {
+		watched = &polled{Context: ctx}
 	}
 	outputs := q.code.RunWithContext(watched, input, q.variables...)
 	for {
@@ -208,6 +208,20 @@ func (q *Query) evaluate(ctx context.Context, input any, yield func(Output, erro
 		}
 		return yield(Output{}, &RunError{Source: q.current.Source, Line: q.current.Line, Err: err})
 	}
+}
+
+// A polled is a context for gojq, which asks at every step whether it is done. Only
+// now and then does it look, but even so the asking takes a fifth of the time.
+type polled struct {
+	context.Context
+	steps uint8
+}
+
+func (p *polled) Done() <-chan struct{} {
+	if p.steps++; p.steps != 0 {
+		return nil
+	}
+	return p.Context.Done()
 }
 
 // next makes an error of a panic in gojq, which must not take a paid run down
