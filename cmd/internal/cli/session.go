@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -146,7 +147,8 @@ func (s *session) run(views, jobs []loop.Handler) error {
 	signals := catchSignals(s.env, in.isAgent())
 	reading, stop := context.WithCancelCause(context.Background())
 	defer stop(nil)
-	in.needsDisk = loop.NeedsOf(l.Handlers).Disk
+	needs := loop.NeedsOf(l.Handlers)
+	in.needsDisk = needs.Disk
 	if err := s.open(reading, signals, stop); err != nil {
 		return s.notBegun(jobs, err)
 	}
@@ -171,6 +173,9 @@ func (s *session) run(views, jobs []loop.Handler) error {
 		// gojq makes a kilobyte of garbage for each value. These untouched bytes make
 		// the heap look larger, so that it is collected half as often.
 		defer runtime.KeepAlive(make([]byte, 4<<20))
+	}
+	if needs.Keep == dedup.KeepSteps { // a report holds much, which garbage would otherwise double
+		defer debug.SetGCPercent(debug.SetGCPercent(50))
 	}
 
 	done := make(chan int, 1)
