@@ -54,7 +54,6 @@ func (m *Marks) ValidUTF8(text []byte) bool {
 	}
 }
 
-
 // escapeTable has the letter of each plain escape at the place (letter+1)/2%16. It lacks u,
 // which has digits to check, and b, whose place is taken. The 1 keeps a zero from finding itself.
 var escapeTable = [16]byte{0: 1, 1: '"', 3: 'f', 7: 'n', 8: '/', 9: 'r', 10: 't', 14: '\\'}
