@@ -3,7 +3,6 @@
 package scan
 
 import (
-	"bytes"
 	"iter"
 
 	"github.com/cstream/cstream/internal/rawjson"
@@ -55,11 +54,7 @@ func (s *Scanner) Text() []byte {
 	if s.Skip(); !isString || s.Err() != nil {
 		return nil
 	}
-	q := rawjson.Quoted(s.src[start+1 : s.pos-1])
-	if bytes.IndexByte(q, '\\') < 0 {
-		return q
-	}
-	return q.Append(nil)
+	return new(rawjson.Tree).Unquote(s.src[start+1 : s.pos-1])
 }
 
 // Object yields an object's keys, unescaped. The loop's body must pass one value.

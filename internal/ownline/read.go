@@ -16,7 +16,7 @@ func Owns(line dialect.Line) bool {
 
 // Parse adds the event of such a line. One of an unknown subtype has none.
 func Parse(line dialect.Line, b *dialect.Batch) error {
-	b.Line.SessionID = line.Get("session_id").Text()
+	b.Line.SessionID = line.SessionID.Text()
 	switch string(line.Get("subtype").Text()) {
 	case "start":
 		b.Add(wire.RecordStarted).Record = readStart(line)

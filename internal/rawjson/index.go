@@ -8,8 +8,8 @@ import "math"
 // elements are only validated in a large index, or deep in a value. Elements indexes them
 // if it is called.
 const (
-	maxNodes = 1 << 12
-	maxDepth = 3
+	maxNodes      = 1 << 12
+	maxArrayDepth = 3
 )
 
 // pass is the state of the indexing of one value.
@@ -67,7 +67,7 @@ func (t *Tree) value(n *node, i int) int {
 	case c != '{' && c != '[':
 		i = t.skipScalar(i)
 	case t.depth == MaxDepth:
-		return t.Fail(ErrTooDeep)
+		return t.fail(ErrTooDeep)
 	default:
 		t.depth++
 		if i = t.SkipSpace(i + 1); t.has(i, closerOf(c)) {
@@ -121,7 +121,7 @@ func (t *Tree) members(object *node, i int) int {
 
 func (t *Tree) elements(array *node, i int) int {
 	for parent := t.count - 1; ; i++ {
-		if !t.isWhole && (t.count > maxNodes || t.depth > maxDepth) {
+		if !t.isWhole && (t.count > maxNodes || t.depth > maxArrayDepth) {
 			array.isRough = true
 			return t.skipItems(i, t.depth, '[')
 		}

@@ -29,8 +29,8 @@ func (t *Text) ValidUTF8() bool { return t.marks.ValidUTF8(t.src) }
 // Err returns the first fault.
 func (t *Text) Err() error { return t.err }
 
-// Fail notes a fault.
-func (t *Text) Fail(err error) int {
+// fail notes a fault.
+func (t *Text) fail(err error) int {
 	t.err = cmp.Or(t.err, err)
 	return len(t.src) + 1
 }
@@ -38,9 +38,9 @@ func (t *Text) Fail(err error) int {
 // Unexpected notes that the text cannot go on as it does at a place.
 func (t *Text) Unexpected(i int) int {
 	if i >= len(t.src) {
-		return t.Fail(ErrCutShort)
+		return t.fail(ErrCutShort)
 	}
-	return t.Fail(ErrSyntax)
+	return t.fail(ErrSyntax)
 }
 
 // Skip validates and passes a value, which lies within depth arrays and objects.
@@ -57,7 +57,7 @@ func (t *Text) Skip(i, depth int) int {
 	case opener != '{' && opener != '[':
 		return t.skipScalar(i)
 	case depth == MaxDepth:
-		return t.Fail(ErrTooDeep)
+		return t.fail(ErrTooDeep)
 	}
 	if i = t.SkipSpace(i + 1); t.has(i, closerOf(opener)) {
 		return i + 1
@@ -117,15 +117,15 @@ func (t *Text) SkipString(i int) int {
 	for {
 		switch i = t.marks.Stops.Next(i + 1); {
 		case i >= len(src):
-			return t.Fail(ErrUnclosed)
+			return t.fail(ErrUnclosed)
 		case src[i] == '"':
 			return i + 1
 		case src[i] < ' ':
-			return t.Fail(ErrControl)
+			return t.fail(ErrControl)
 		case src[i] == 'u' && len(src)-i < len("u0000"):
-			return t.Fail(ErrUnclosed)
+			return t.fail(ErrUnclosed)
 		case unescaped[src[i]] == 0 && codeUnit(src[i-1:]) < 0:
-			return t.Fail(ErrEscape)
+			return t.fail(ErrEscape)
 		}
 	}
 }

@@ -44,7 +44,7 @@ func GitHub(outputs *File, commands io.Writer, j *verdict.Judge, schema *answer.
 				switch value := last.Get(name); {
 				case value.IsNull():
 					text += output(name, "")
-				case value.JSON()[0] == '"':
+				case value.IsString():
 					text += output(name, string(value.Text()))
 				default:
 					text += output(name, string(value.JSON()))
