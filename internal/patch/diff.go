@@ -36,9 +36,8 @@ func (d Diff) String() string { return d.Header + d.Hunks }
 // Of returns a change as a Diff, which is zero if its content is not known or is the same.
 // Its path is relative and has forward slashes.
 //
-// The diff is the shortest there is, unless finding that would take more than
-// two seconds, as when tens of thousands of lines change places. Then it is
-// longer, and may differ from call to call, but it still applies exactly.
+// The diff is the shortest there is, unless hundreds of lines have changed places. It may
+// then be a little longer, and it still applies exactly.
 func Of(f wire.FileChange) Diff {
 	if !f.HasContent() {
 		return Diff{}

@@ -86,12 +86,30 @@ func TestScatteredChangesStaySmall(t *testing.T) {
 }
 
 func TestAMovedBlockLeavesTheLinesItPassesAlone(t *testing.T) {
-	// There are more distinct lines than runes below the surrogates.
 	before := randomLines(1, 70_000, 1<<30)
 	after := slices.Concat(before[500:], before[:500])
 	d := between("f", joined(before), joined(after))
 	if d.Added != 500 || d.Removed != 500 {
 		t.Errorf("got +%d -%d, want 500 each", d.Added, d.Removed)
+	}
+}
+
+func TestASortedFileKeepsAllTheLinesThatItCan(t *testing.T) {
+	before := randomLines(1, 3000, 1<<30)
+	after := slices.Sorted(slices.Values(before))
+	want := len(before) - commonLength(before, after)
+	if d := between("f", joined(before), joined(after)); d.Added != want || d.Removed != want {
+		t.Errorf("got +%d -%d, want %d each", d.Added, d.Removed, want)
+	}
+}
+
+func TestLinesThatRepeatStayBetweenLinesThatDoNot(t *testing.T) {
+	var before, after []string
+	for _, line := range randomLines(1, 3000, 1<<30) {
+		before, after = append(before, line, "a\n", "b\n"), append(after, line, "b\n", "b\n")
+	}
+	if d := between("f", joined(before), joined(append(after, "a\n"))); d.Added != 3001 || d.Removed != 3000 {
+		t.Errorf("got +%d -%d, want +3001 -3000", d.Added, d.Removed)
 	}
 }
 
