@@ -126,7 +126,7 @@ func (s *Snapshot) contents(ctx context.Context, p pair) (before, after []byte, 
 	if p.before.mode != "" {
 		before, err = s.firstContent(ctx, p.before)
 	} else if from := s.movedFrom(p.after); from != "" {
-		err = fmt.Errorf("it may be %s, which git ignored and has gone, and an undo would lose that", from)
+		err = fmt.Errorf("it was moved from %s, which git ignores", from)
 	}
 	if err != nil || p.after.mode == "" {
 		return before, nil, err

@@ -13,6 +13,7 @@ type commit struct {
 	indexedAt int64
 	exists    bool
 	staged    map[string]bool
+	absent    map[string]bool // the blobs that a partial clone has not fetched
 	converted map[string]bool // a filter or a rule for line ends stands between the file and its blob
 }
 
@@ -24,7 +25,11 @@ func (r *repository) readCommit(ctx context.Context) *commit {
 	c := &commit{index: r.index, staged: map[string]bool{}}
 	var convertErr error
 	var asking sync.WaitGroup
-	asking.Go(func() { c.converted, convertErr = r.converted(ctx) })
+	asking.Go(func() {
+		if c.absent, convertErr = r.absentBlobs(ctx); convertErr == nil {
+			c.converted, convertErr = r.converted(ctx, c.absent)
+		}
+	})
 	staged, err := r.output(ctx, nil, "diff-index", "--cached", "--name-only", "--no-renames", "--ignore-submodules", "-z", "HEAD", "--")
 	for name := range strings.SplitSeq(staged, "\x00") {
 		c.staged[name] = true
@@ -41,7 +46,7 @@ func (r *repository) readCommit(ctx context.Context) *commit {
 // stamp in the index, and heeds no flag there such as assume-unchanged.
 func (c *commit) find(name string, now stamp) (blob string, sure bool) {
 	entry := c.index[name]
-	if !c.exists || c.staged[name] || entry.blob == "" {
+	if !c.exists || c.staged[name] || entry.blob == "" || c.absent[entry.blob] {
 		return "", false
 	}
 	then := entry.stamp
@@ -50,13 +55,30 @@ func (c *commit) find(name string, now stamp) (blob string, sure bool) {
 	return entry.blob, same && now.changedAt() < c.indexedAt && !c.converted[name]
 }
 
+// absentBlobs lists what a partial clone lacks of HEAD. Asked about such a blob, a git that
+// does not know GIT_NO_LAZY_FETCH would start a process to fetch it.
+func (r *repository) absentBlobs(ctx context.Context) (map[string]bool, error) {
+	if r.answer(ctx, "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`) == "" {
+		return nil, nil
+	}
+	lines, err := r.output(ctx, nil, "rev-list", "--objects", "--no-walk", "--quiet", "--missing=print", "HEAD", "--")
+	absent := map[string]bool{}
+	for line := range strings.FieldsSeq(lines) {
+		absent[strings.TrimPrefix(line, "?")] = true
+	}
+	return absent, err
+}
+
 // converted returns the tracked files that may differ from their blobs though git calls
 // them clean. Any conversion but a filter changes the size.
-func (r *repository) converted(ctx context.Context) (map[string]bool, error) {
+func (r *repository) converted(ctx context.Context, absent map[string]bool) (map[string]bool, error) {
 	var names []byte
 	suspects, converted := map[string]bool{}, map[string]bool{}
 	autoCRLF := r.answer(ctx, "config", "--get", "--type=bool-or-str", "core.autocrlf")
 	for _, name := range r.names { // out of order, git would look for each folder's attributes again and again
+		if absent[r.index[name].blob] {
+			continue
+		}
 		names = append(append(names, name...), 0)
 		if autoCRLF != "" && autoCRLF != "false" {
 			suspects[name] = true

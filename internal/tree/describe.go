@@ -16,12 +16,12 @@ type Checkout struct {
 
 // Describe returns the Checkout around dir. Env is as in Options.
 func Describe(ctx context.Context, dir string, env []string) (c Checkout) {
-	dir, err := resolve(dir)
-	if err != nil {
+	at, _ := Locate(dir) // after an error it has no Top
+	if at.Top == "" {
 		return c
 	}
-	r := findGit(env).around(ctx, dir)
-	if r == nil {
+	r, err := findGit(env).open(ctx, at.Top)
+	if err != nil {
 		return c
 	}
 	c.Branch = strings.TrimPrefix(r.answer(ctx, "symbolic-ref", "--quiet", "HEAD"), "refs/heads/")

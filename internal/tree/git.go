@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -20,15 +19,13 @@ import (
 
 type git struct {
 	program string // found once, so that one which appears later is not run
+	missing error
 	env     []string
 }
 
-// findGit returns nil if there is none.
+// findGit never fails. If git is missing, each command does.
 func findGit(env []string) *git {
 	program, err := exec.LookPath("git")
-	if err != nil {
-		return nil
-	}
 	if env == nil {
 		env = os.Environ()
 	}
@@ -36,14 +33,17 @@ func findGit(env []string) *git {
 	env = slices.DeleteFunc(slices.Clone(env), func(variable string) bool {
 		return strings.HasPrefix(variable, "GIT_") && !strings.HasPrefix(variable, "GIT_CONFIG_")
 	})
-	return &git{program, append(env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_FLUSH=1", "LC_ALL=C")}
+	return &git{program, err, append(env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_FLUSH=1", "LC_ALL=C")}
 }
 
-// command returns git for the repository at the top of dir, and for none above it.
+// command returns git for the repository at the top of dir.
+//
+// Given --git-dir, git also opens a repository that belongs to another user. It refuses those
+// by default because their configuration can name programs, and none of those is run here.
 func (g *git) command(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	safely := []string{"--no-pager", "--no-replace-objects", "--work-tree=.", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull}
+	safely := []string{"--no-pager", "--no-replace-objects", "--git-dir=.git", "--work-tree=.", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull}
 	cmd := exec.CommandContext(ctx, g.program, append(safely, args...)...)
-	cmd.Dir, cmd.Env = dir, append(slices.Clip(g.env), "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir))
+	cmd.Dir, cmd.Env, cmd.Err = dir, slices.Clip(g.env), g.missing
 	shield(cmd)
 	return cmd
 }

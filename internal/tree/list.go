@@ -56,6 +56,9 @@ func (s *Snapshot) list(ctx context.Context) (*listing, error) {
 	l.slots = make(chan struct{}, 4*runtime.GOMAXPROCS(0))
 	err := s.enter(ctx, l, ".", nil)
 	l.background.Wait()
+	for _, r := range l.repositories {
+		err = cmp.Or(err, r.indexErr)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -84,11 +87,14 @@ func (s *Snapshot) enter(ctx context.Context, l *listing, dir string, r *reposit
 		l.unreadable[dir], _ = stampOf(s.pathOf(dir)) // after an error it is zero
 		return nil
 	}
-	if slices.ContainsFunc(entries, isGit) {
-		if own := s.git.open(ctx, s.pathOf(dir)); own != nil {
+	if slices.ContainsFunc(entries, isGit) && hasGit(s.pathOf(dir)) {
+		switch own, err := s.git.open(ctx, s.pathOf(dir)); {
+		case err == nil:
 			defer own.close()
 			r = own
 			s.addRepository(ctx, l, dir, r)
+		case dir == "." || !isNoRepository(err): // further down, git takes such a folder for an ordinary one
+			return errors.Join(err, folder.Close())
 		}
 	}
 	l.folders[dir] = r

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -36,32 +35,20 @@ type indexed struct {
 	stamp stamp // cut to 32 bits, and with no mode
 }
 
-// open returns nil if git does not take dir for the top of a work tree.
-func (g *git) open(ctx context.Context, dir string) *repository {
-	if g == nil {
-		return nil
-	}
+// open fails unless git takes dir for the top of a work tree.
+func (g *git) open(ctx context.Context, dir string) (*repository, error) {
 	r := &repository{git: g, dir: filepath.Clean(dir), top: "."}
-	r.indexFile = r.answer(ctx, "rev-parse", "--git-path", "index")
-	if r.indexFile == "" {
-		return nil
+	indexFile, err := r.output(ctx, nil, "rev-parse", "--git-path", "index")
+	if err != nil {
+		return nil, err
 	}
-	r.indexFile = r.absolute(r.indexFile)
-	return r
+	r.indexFile = r.absolute(strings.TrimSuffix(indexFile, "\n"))
+	return r, nil
 }
 
-// around opens the work tree that holds dir, if there is one.
-func (g *git) around(ctx context.Context, dir string) *repository {
-	for ; ; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			if r := g.open(ctx, dir); r != nil {
-				return r
-			}
-		}
-		if dir == filepath.Dir(dir) {
-			return nil
-		}
-	}
+// isNoRepository reports whether open failed because .git is not what its name says.
+func isNoRepository(err error) bool {
+	return strings.Contains(err.Error(), "not a git repository") || strings.Contains(err.Error(), "gitfile")
 }
 
 func (r *repository) close() {

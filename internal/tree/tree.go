@@ -41,7 +41,7 @@ type Options struct {
 type Snapshot struct {
 	options Options
 	root    string // absolute, with no links in it
-	git     *git   // nil if there is none to ask
+	git     *git
 
 	first  *listing
 	second *listing // nil until Changes has looked
@@ -54,12 +54,11 @@ func Look(ctx context.Context, dir string, o Options) (*Snapshot, error) {
 	if o.Limits == (Limits{}) {
 		o.Limits = DefaultLimits
 	}
-	dir, err := resolve(dir)
-	if err != nil {
+	s := &Snapshot{options: o, git: findGit(o.Env), copies: copies{dir: o.TempDir}}
+	var err error
+	if s.root, err = s.rootAround(ctx, dir); err != nil {
 		return nil, err
 	}
-	s := &Snapshot{options: o, git: findGit(o.Env), copies: copies{dir: o.TempDir}}
-	s.root = s.rootAround(ctx, dir)
 	if s.root == filepath.Dir(s.root) {
 		return nil, errors.New("the root of the file system is not watched")
 	}
@@ -77,18 +76,20 @@ func Look(ctx context.Context, dir string, o Options) (*Snapshot, error) {
 
 // rootAround takes a folder that git ignores for a tree of its own, since nothing in it
 // would be watched.
-func (s *Snapshot) rootAround(ctx context.Context, dir string) string {
-	r := s.git.around(ctx, dir)
-	if r == nil {
-		return dir
+func (s *Snapshot) rootAround(ctx context.Context, dir string) (string, error) {
+	at, err := Locate(dir)
+	if err != nil || at.Subfolder == "" {
+		return at.Dir, err
+	}
+	r, err := s.git.open(ctx, at.Top)
+	if err != nil {
+		return "", err
 	}
 	defer r.close()
-	if inside, _ := filepath.Rel(r.dir, dir); inside != "." {
-		if ignored, _ := r.isIgnored(ctx, filepath.ToSlash(inside)); ignored { // the listing meets any error again
-			return dir
-		}
+	if ignored, err := r.isIgnored(ctx, at.Subfolder); ignored || err != nil {
+		return at.Dir, err
 	}
-	return r.dir
+	return at.Top, nil
 }
 
 // Close frees the copies.
@@ -147,20 +148,6 @@ func (s *Snapshot) nameOf(file string) (name string, inside bool) {
 
 func (s *Snapshot) pathOf(name string) string {
 	return s.root + string(filepath.Separator) + filepath.FromSlash(name)
-}
-
-// resolve follows the links in as much of a path as exists.
-func resolve(file string) (string, error) {
-	file, err := filepath.Abs(file)
-	if err != nil {
-		return "", err
-	}
-	resolved, err := filepath.EvalSymlinks(file)
-	if !isGone(err) || file == filepath.Dir(file) {
-		return resolved, err
-	}
-	dir, err := resolve(filepath.Dir(file))
-	return filepath.Join(dir, filepath.Base(file)), err
 }
 
 func (s *Snapshot) isSkipped(name string) bool {

@@ -123,13 +123,11 @@ func TestScenes(t *testing.T) {
 		"a folder becomes a link":   {before: `mkdir -p c/d; echo x >c/d/e`, during: `rm -r c; ln -s a c`, want: "c/d/e:x> c:>a"},
 		"moved out of hiding": {
 			before: `echo .env >.git/info/exclude; echo key >.env; mkdir build; echo x >build/o`, during: `mv .env c; mv build d`,
-			want: "c:(it may be .env, which git ignored and has gone, and an undo would lose that) d/o:(it may be",
+			want: "c:(it was moved from .env, which git ignores) d/o:(it was moved from build, which git ignores)",
 		},
-		"moved out of hiding and edited": {
-			before: `echo .env >.git/info/exclude; echo key=1 >.env`, during: `sed s/1/2/ .env >c; rm .env; : >b2; seq 9 >b3`,
-			want: "b2:> b3:>123456789 c:(it may be .env",
-		},
-		"a clean-up is no move": {before: `echo '*.o' >.git/info/exclude; echo x | tee 1.o 2.o 3.o 4.o 5.o >6.o`, during: `echo y >c; rm *.o`, want: "c:>y"},
+		"a clean-up is no move":           {before: `echo '*.o' >.git/info/exclude; echo x >1.o`, during: `echo y >c; rm *.o`, want: "c:>y"},
+		"a .git inside that is not git's": {before: `mkdir c d; echo x >c/.git; touch d/.git; mkdir -p e/.git/hooks`, during: `mkdir c/build; echo x | tee c/f >c/build/o`, want: "c/f:>x"},
+		"an empty .git":                   {before: `rm -rf .git; mkdir .git; exit`, during: `echo x >a`, want: "a:pear>x"},
 		"a submodule, with rules of its own": {
 			before: `git init -q lib; cd lib; echo fig >f; echo out >.gitignore; git add .; git commit -qm f; cd ..; git add lib 2>/dev/null; git commit -qm lib`,
 			during: `echo x | tee lib/f lib/out >out`, want: "lib/f:fig>x out:>x",
@@ -267,17 +265,61 @@ func TestWhichTreeAndWhichFiles(t *testing.T) {
 	}
 }
 
-func TestWithoutGitTheFolderIsWalked(t *testing.T) {
-	dir := t.TempDir()
-	shell(t, dir, setUp)
+func TestWithoutGitOnlyAPlainFolderIsWatched(t *testing.T) {
+	repository, plain := t.TempDir(), t.TempDir()
+	shell(t, repository, setUp)
 	t.Setenv("PATH", "")
-	s := look(t, dir, Options{})
-	if err := os.WriteFile(dir+"/a", []byte("x"), 0o644); err != nil {
+	if _, err := Look(t.Context(), repository, Options{}); err == nil || !strings.Contains(err.Error(), "not found") {
+		t.Errorf("in a repository: got %v", err)
+	}
+	s := look(t, plain, Options{})
+	if err := os.WriteFile(plain+"/a", []byte("x"), 0o644); err != nil {
 		t.Fatal(err)
 	}
+	if got := story(t, s); got != "a:>x" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAFailureOfGitFailsTheLook(t *testing.T) {
+	for _, damage := range []string{
+		"echo junk >.git/index", "echo junk >.git/HEAD", "echo '[' >.git/config", "rm -rf .git; echo gitdir: /nowhere >.git",
+		"git init -q sub/lib; echo '[' >sub/lib/.git/config",
+	} {
+		dir := t.TempDir()
+		shell(t, dir, setUp+"mkdir sub; "+damage)
+		for _, folder := range []string{dir, dir + "/sub"} {
+			if _, err := Look(t.Context(), folder, Options{Env: testtool.GitEnv()}); err == nil || !strings.HasPrefix(err.Error(), "git ") {
+				t.Errorf("%s: got %v", damage, err)
+			}
+		}
+	}
+}
+
+func TestARepositoryOfAnotherUser(t *testing.T) {
+	dir := t.TempDir()
+	shell(t, dir, setUp+`[ "$(id -u)" != 0 ] || chown -R 1001 .`)
+	s := look(t, dir, Options{})
+	s.git.env = append(s.git.env, "GIT_TEST_ASSUME_DIFFERENT_OWNER=1") // for a user who cannot give files away
+	shell(t, dir, "mkdir build; echo x | tee a >build/o")
 	if got := story(t, s); got != "a:pear>x" {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestAPartialCloneIsNotAskedForBlobsThatItLacks(t *testing.T) {
+	dir := t.TempDir()
+	shell(t, dir, `mkdir origin bin; cd origin; mkdir far; seq 5 | split -l 1 - far/; echo '* text' | tee far/.gitattributes >.gitattributes; echo '#' >>far/.gitattributes; `+setUp+`
+		git config uploadpack.allowFilter true; cd ..; unset GIT_NO_LAZY_FETCH; git clone -q --filter=blob:none --sparse "file://$PWD/origin" clone
+		printf '#!/bin/sh\nunset GIT_NO_LAZY_FETCH; GIT_TRACE=%s/trace exec %s "$@"' "$PWD" "$(command -v git)" >bin/git; chmod +x bin/git
+		cd clone; mkdir far; echo 1 >far/aa`)
+	t.Setenv("PATH", dir+"/bin:"+os.Getenv("PATH")) // as git was before 2.45
+	s := look(t, dir+"/clone", Options{})
+	shell(t, dir, "rm clone/a clone/far/aa")
+	if got := story(t, s); got != "a:pear> far/aa:1>" {
+		t.Errorf("got %q", got)
+	}
+	shell(t, dir, "grep -q cat-file trace; ! grep fetch trace")
 }
 
 func TestDescribe(t *testing.T) {
