@@ -62,7 +62,7 @@ func (s *stream) takeRecord(ev *wire.Event) *Run {
 	case r.Record == nil:
 	case ev.Kind == wire.FileRecorded:
 		file := *ev.File
-		file.Path, file.RunID = paths.Relative("./"+file.Path, r.Dir), r.ID
+		file.Path, file.RunID = paths.Relative("./"+file.DiskPath, r.Dir), r.ID
 		r.onDisk = append(r.onDisk, file)
 	case ev.Kind == wire.RecordEnded:
 		s.endRecord(r, ev.Record)
@@ -89,6 +89,7 @@ func (s *stream) endRecord(r *openRun, end *wire.Record) {
 	record := r.Record
 	record.EndedAt, record.ExitStatus, record.Stopped, record.Lingered = end.EndedAt, end.ExitStatus, end.Stopped, end.Lingered
 	record.Files, record.Unwatched, record.Unrecorded, record.LookFailed = end.Files, end.Unwatched, end.Unrecorded, end.LookFailed
+	record.EndBranch, record.EndCommit, record.Metadata, record.Ignored = end.EndBranch, end.EndCommit, end.Metadata, end.Ignored
 	slices.Sort(record.Unwatched)
 	if record.Files.Known && record.Files.Value != int64(len(r.onDisk)) {
 		record.Files, record.Unrecorded, record.LookFailed = wire.Maybe[int64]{}, "the log has lost some of their lines", true
@@ -166,7 +167,7 @@ func accountsFor(told, seen wire.FileChange) bool {
 	same := func(a, b wire.Maybe[string]) bool {
 		return !a.Known || !b.Known || a == b || a.Value == strings.ReplaceAll(b.Value, "\r\n", "\n")
 	}
-	return sameKind && same(told.Before, seen.Before) && same(told.After, seen.After) && seen.AfterMode == cmp.Or(seen.BeforeMode, "100644")
+	return sameKind && same(told.Before, seen.Before) && same(told.After, seen.After) && seen.AfterMode == cmp.Or(seen.BeforeMode, wire.RegularMode)
 }
 
 func byPath(files []wire.FileChange) map[string]wire.FileChange {

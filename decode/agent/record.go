@@ -6,16 +6,14 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"io/fs"
 	"os"
-	"path/filepath"
+	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/cut"
 	"github.com/cstream/cstream/internal/ownline"
 	"github.com/cstream/cstream/internal/paths"
 	"github.com/cstream/cstream/internal/tree"
@@ -58,9 +56,15 @@ func newRecorder(ctx context.Context, c *Config) *recorder {
 	if r.snapshot != nil {
 		r.folder, _ = r.snapshot.Folder(dir)
 	}
-	code := <-checkout
-	r.start.Repo, r.start.Branch, r.start.Commit, r.start.StartedAt = code.Repository, code.Branch, code.Commit, time.Now()
+	at, _ := tree.Locate(dir) // the look has reported any error
+	r.setCheckout(<-checkout, at)
+	r.start.StartedAt = time.Now()
 	return r
+}
+
+func (r *recorder) setCheckout(c tree.Checkout, at tree.Location) {
+	s := &r.start
+	s.Repo, s.Branch, s.Commit, s.ObjectFormat, s.Top, s.Subfolder = c.Repository, c.Branch, c.Commit, c.ObjectFormat, at.Top, at.Subfolder
 }
 
 // close takes a nil recorder too.
@@ -83,7 +87,7 @@ func (r *recorder) runStarted(run *dedup.Run) {
 	}
 	r.runs = slices.DeleteFunc(r.runs, func(earlier *dedup.Run) bool {
 		if earlier.Status != "" && (earlier.Status == dedup.RunUnfinished || r.lastEnd < run.Line) { // otherwise its result is on that line
-			r.relay.insert(insert{after: run.Line - 1, text: ownline.End(earlier.SessionID, &wire.Record{EndedAt: time.Now()})})
+			r.relay.insert(insert{after: run.Line - 1, text: ownline.End(earlier.SessionID, &wire.Record{EndedAt: time.Now(), Unwatched: r.ignoredEdits()})})
 		}
 		return earlier.Status != ""
 	})
@@ -102,12 +106,16 @@ func (r *recorder) findFolder(cwd string) {
 	}
 	if r.snapshot != nil {
 		if folder, watched := r.snapshot.Folder(cwd); watched {
+			if r.start.Top != "" {
+				r.start.Subfolder = strings.TrimPrefix(path.Join("/", r.start.Subfolder, r.fromFolder(folder)), "/")
+			}
 			r.folder, r.start.Cwd = folder, cwd
 			return
 		}
 	}
 	r.close()
-	r.start.Repo, r.start.Branch, r.start.Commit, r.start.WatchesTree, r.lookErr = "", "", "", false, errElsewhere
+	r.setCheckout(tree.Checkout{}, tree.Location{})
+	r.start.WatchesTree, r.lookErr = false, errElsewhere
 }
 
 var errElsewhere = errors.New("the run was not in the folder that cstream watched, which --tree can name")
@@ -138,28 +146,6 @@ func (r *recorder) runEnded(run *dedup.Run, line int) {
 	}
 }
 
-// A toldFile is a file that the stream has told of.
-type toldFile struct {
-	path  string // on this machine
-	isNew bool   // in the run's folder
-}
-
-func (r *recorder) note(name, dir string, isNew bool) {
-	file := toldFile{path: filepath.FromSlash(name)}
-	if !paths.IsAbsolute(name) {
-		file = toldFile{filepath.Join(r.start.Cwd, file.path), isNew}
-	}
-	if there := paths.Absolute(name, dir); r.told[there] == (toldFile{}) {
-		r.told[there] = file
-	}
-}
-
-// cameAndWent reports whether the run made the file, and a command then took it away.
-func (f toldFile) cameAndWent() bool {
-	_, err := os.Lstat(f.path)
-	return f.isNew && errors.Is(err, fs.ErrNotExist)
-}
-
 // startAlone gives a process that began no run a run of its own.
 func (r *recorder) startAlone() {
 	agent := cmp.Or(r.config.Agent(), new(wire.Agent))
@@ -171,51 +157,13 @@ func (r *recorder) startAlone() {
 func (r *recorder) end(end wire.Record) {
 	end.EndedAt = time.Now()
 	for i, run := range r.runs {
+		end := end
 		if i == len(r.runs)-1 {
 			r.addChanges(run.SessionID, &end)
 		}
+		if !end.Files.Known {
+			end.Unwatched = r.ignoredEdits()
+		}
 		r.relay.add(ownline.End(run.SessionID, &end))
 	}
-}
-
-func (r *recorder) addChanges(session string, end *wire.Record) {
-	// It is not the run's context, since a run that was stopped is looked at too.
-	ctx, cancel := context.WithTimeout(context.Background(), lookTimeout)
-	defer cancel()
-	var files int64
-	var unreadable []string
-	if r.snapshot != nil {
-		unreadable, r.lookErr = r.snapshot.Changes(ctx, func(c tree.Change) {
-			files++
-			r.relay.add(ownline.File(session, r.fileChange(c)))
-		})
-	}
-	if r.lookErr != nil {
-		end.Unrecorded, end.LookFailed = r.lookErr.Error(), r.start.WatchesTree
-	}
-	if r.lookErr != nil || r.snapshot == nil {
-		return
-	}
-	end.Files = wire.Known(files)
-	for there, file := range r.told {
-		if !r.snapshot.Watches(ctx, file.path) && !file.cameAndWent() {
-			end.Unwatched = append(end.Unwatched, there)
-		}
-	}
-	slices.Sort(end.Unwatched)
-	if len(unreadable) > 0 {
-		end.Unrecorded, end.LookFailed = "cannot read "+cut.Short(strings.Join(unreadable, ", "), 500), true
-	}
-}
-
-func (r *recorder) fileChange(c tree.Change) *wire.FileChange {
-	name, _ := filepath.Rel(r.folder, c.Name) // both are below one folder
-	f := &wire.FileChange{Path: filepath.ToSlash(name), BeforeMode: string(c.Before.Mode), AfterMode: string(c.After.Mode)}
-	if c.Lacks != nil {
-		f.Lacks = c.Lacks.Error()
-		return f
-	}
-	f.Before = wire.Maybe[string]{Value: string(c.Before.Content), Known: c.Before.Mode != ""}
-	f.After = wire.Maybe[string]{Value: string(c.After.Content), Known: c.After.Mode != ""}
-	return f
 }

@@ -105,7 +105,7 @@ type Detail struct {
 	Call        *Call  // of the four kinds that tell of one
 	Ending      *Ending
 	Record      *Record
-	File        *FileChange // its Path is relative to the run's folder
+	File        *FileChange // it has a DiskPath, and no Path yet
 
 	// Members, unless nil, lists the line's members, which saves a query
 	// from scanning it again.

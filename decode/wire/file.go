@@ -14,7 +14,20 @@ type FileChange struct {
 	// Where secrets in Before or After are masked, its key has the same lines with a hash of each
 	// secret in its place. A diff of the keys shows a secret that has changed.
 	BeforeKey, AfterKey string
+
+	// The rest is known only of a change that was seen on disk.
+	DiskPath                            string // relative to the run's folder, so it may begin with ..
+	BeforePermissions, AfterPermissions string // in octal, such as 644; empty if unknown
+	Altered                             bool   // it is not as cstream recorded it, as in a masked copy of a log
 }
+
+// The modes of a FileChange.
+const (
+	RegularMode    = "100644"
+	ExecutableMode = "100755"
+	LinkMode       = "120000"
+	FolderMode     = "040000" // only in a Record's Metadata
+)
 
 // HasContent reports whether the change is known well enough to be made or undone.
 func (f FileChange) HasContent() bool {

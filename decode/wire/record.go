@@ -10,8 +10,13 @@ type Record struct {
 	StartedAt            time.Time
 	Prompt, Cwd, Model   string
 	Repo, Branch, Commit string
-	ForkOf               string // the session that this one was forked from
-	WatchesTree          bool   // changes on disk are to follow
+	// Top is the git work tree's folder, with no links in its path, and Subfolder leads from
+	// there to the run's folder. Outside git, and in a log of format 3, both are empty.
+	Top, Subfolder string
+	ObjectFormat   string // the repository's: sha1 or sha256
+	Format         int64  // of the log
+	ForkOf         string // the session that this one was forked from
+	WatchesTree    bool   // changes on disk are to follow
 
 	// These come last.
 	EndedAt    time.Time
@@ -19,10 +24,17 @@ type Record struct {
 	Stopped    string       // why cstream stopped the process, if it did
 	Lingered   bool         // that was only because it outlived its result
 
-	// Files counts the changes on disk, if they were recorded. They are those of the whole
-	// process. The stream's own changes then stand only for the Unwatched paths.
-	Files     Maybe[int64]
+	EndBranch, EndCommit string // where HEAD was once the process had gone
+
+	// Files counts the changes on disk, if they were recorded. They are those of the whole process.
+	Files Maybe[int64]
+	// Unwatched are the absolute paths of the agent's own edits that Files cannot include, as git
+	// ignores them or they are outside the tree. Without Files, it has only those that git ignores.
 	Unwatched []string
+	// Metadata are the folders that were created or deleted, and the files and folders of which
+	// only the permissions changed. Ignored are the changes to what git ignores. These have
+	// only a DiskPath, a Change and, in Metadata, modes and permissions.
+	Metadata, Ignored []FileChange
 	// Unrecorded says why they were not recorded, in whole or in part. LookFailed is set
 	// if they were meant to be.
 	Unrecorded string

@@ -16,12 +16,21 @@ const (
 	Regular    Mode = "100644"
 	Executable Mode = "100755"
 	Link       Mode = "120000"
+	Folder     Mode = "040000"
 )
 
 // A State is a file at one time. The content of a link is its target.
 type State struct {
-	Mode    Mode
-	Content []byte
+	Mode        Mode
+	Permissions string // in octal, such as 644; empty for a link, and on Windows
+	Content     []byte
+}
+
+func stateOf(mode Mode, permissions uint16) State {
+	if !hasPermissions || mode == "" || mode == Link {
+		return State{Mode: mode}
+	}
+	return State{Mode: mode, Permissions: fmt.Sprintf("%03o", permissions)}
 }
 
 // A Change is a file that differs between the two looks.
@@ -31,38 +40,70 @@ type Change struct {
 	Lacks         error // why it has no content, if it has none
 }
 
-// Changes looks again, and gives each change to take, the smallest first. It returns
-// the files and folders of which it cannot tell, since they could not be read.
-func (s *Snapshot) Changes(ctx context.Context, take func(Change)) (unreadable []string, err error) {
+// Rest is what a second look finds beside the changes that git would see.
+type Rest struct {
+	// Metadata are the folders that were created or deleted, and the files and folders of
+	// which only the permissions changed. They have no content.
+	Metadata []Change
+	// Ignored are the ignored files and folders that were created, changed or deleted. A
+	// folder counts as changed only if it gained or lost an entry, since it is not entered.
+	Ignored []IgnoredChange
+	// Unreadable are the files and folders that may have changed, but could not be read.
+	Unreadable []string
+}
+
+// Changes looks again, and gives each change to take, the smallest first.
+func (s *Snapshot) Changes(ctx context.Context, take func(Change)) (rest Rest, err error) {
 	s.second, err = s.list(ctx)
 	if err != nil {
-		return nil, err
+		return rest, err
 	}
 	defer s.first.close()
 	defer s.second.close()
-	s.gone = s.goneFromHiding()
+	rest.Metadata, rest.Ignored, rest.Unreadable = s.folderChanges(), s.ignoredChanges(), s.unreadable()
 	room := s.options.Limits.Changes
 	for _, p := range s.suspects() {
-		if s.isOutOfSight(p.name) {
+		if s.isOutOfSight(p.name) || s.isSkipped(p.name) {
 			continue
 		}
 		ignored, err := s.isIgnoredNow(ctx, p.name)
 		if err != nil {
-			return nil, err
+			return Rest{}, err
 		}
-		if ignored || s.isSkipped(p.name) {
+		if ignored {
+			rest.Ignored = append(rest.Ignored, IgnoredChange{Name: p.name, Exists: true})
 			continue
 		}
-		change, differs := s.compare(ctx, p, room)
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-		if differs {
+		switch change, differs := s.compare(ctx, p, room); {
+		case ctx.Err() != nil:
+			return Rest{}, context.Cause(ctx)
+		case differs:
 			room -= int64(len(change.Before.Content) + len(change.After.Content))
 			take(change)
+		case change.Before.Mode != "" && change.Before.Permissions != change.After.Permissions:
+			rest.Metadata = append(rest.Metadata, change)
 		}
 	}
-	return s.unreadable(), nil
+	slices.SortFunc(rest.Metadata, func(a, b Change) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(rest.Ignored, func(a, b IgnoredChange) int { return cmp.Compare(a.Name, b.Name) })
+	return rest, nil
+}
+
+// folderChanges returns the folders that were created or deleted, or got other permissions.
+func (s *Snapshot) folderChanges() (changes []Change) {
+	for name, before := range s.first.folders {
+		if after, exists := s.second.folders[name]; !exists {
+			changes = append(changes, Change{Name: name, Before: stateOf(Folder, before.permissions)})
+		} else if after.permissions != before.permissions {
+			changes = append(changes, Change{Name: name, Before: stateOf(Folder, before.permissions), After: stateOf(Folder, after.permissions)})
+		}
+	}
+	for name, after := range s.second.folders {
+		if _, existed := s.first.folders[name]; !existed {
+			changes = append(changes, Change{Name: name, After: stateOf(Folder, after.permissions)})
+		}
+	}
+	return slices.DeleteFunc(changes, func(c Change) bool { return s.isOutOfSight(c.Name) })
 }
 
 // A pair is a file in both looks. Where it was not there, its stamp is zero.
@@ -92,7 +133,7 @@ func (s *Snapshot) suspects() (pairs []pair) {
 
 // compare gives a change its content if that fits in room.
 func (s *Snapshot) compare(ctx context.Context, p pair, room int64) (c Change, differs bool) {
-	c = Change{Name: p.name, Before: State{Mode: p.before.mode}, After: State{Mode: p.after.mode}}
+	c = Change{Name: p.name, Before: stateOf(p.before.mode, p.before.permissions), After: stateOf(p.after.mode, p.after.permissions)}
 	maybeSame := p.before.mode == p.after.mode && p.before.size == p.after.size
 	if maybeSame && p.before.id != "" && s.hash(p.after, p.before.id) == p.before.id {
 		return c, false

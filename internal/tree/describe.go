@@ -12,6 +12,7 @@ type Checkout struct {
 	// work tree's folder. It never holds a URL's credentials.
 	Repository     string
 	Branch, Commit string
+	ObjectFormat   string // sha1 or sha256
 }
 
 // Describe returns the Checkout around dir. Env is as in Options.
@@ -26,6 +27,7 @@ func Describe(ctx context.Context, dir string, env []string) (c Checkout) {
 	}
 	c.Branch = strings.TrimPrefix(r.answer(ctx, "symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
 	c.Commit = r.answer(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
+	c.ObjectFormat = r.answer(ctx, "rev-parse", "--show-object-format")
 	c.Repository = ownerAndName(r.answer(ctx, "config", "--get", "remote.origin.url"))
 	if c.Repository == "" {
 		main := r.absolute(r.answer(ctx, "rev-parse", "--git-common-dir"))

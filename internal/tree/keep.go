@@ -43,7 +43,10 @@ func (s *Snapshot) keepContents(ctx context.Context, began time.Time) error {
 		switch ignored, err := f.repository.isIgnored(ctx, f.name); {
 		case err != nil || ctx.Err() != nil:
 			return cmp.Or(context.Cause(ctx), err)
-		case ignored || s.isSkipped(f.name):
+		case s.isSkipped(f.name):
+			s.first.own[f.name] = true
+			delete(s.first.files, f.name)
+		case ignored:
 			s.first.ignored[f.name] = f.stamp
 			delete(s.first.files, f.name)
 		default:

@@ -18,8 +18,9 @@ import (
 // with forward slashes.
 type listing struct {
 	files      map[string]*file
-	folders    map[string]*repository // the one that each is in, or nil
-	ignored    map[string]stamp       // not what is inside them
+	folders    map[string]folder
+	ignored    map[string]stamp // not what is inside them
+	own        map[string]bool  // the files of Options.Skip
 	unreadable map[string]stamp
 
 	order        []*file
@@ -27,6 +28,12 @@ type listing struct {
 
 	background sync.WaitGroup // stamps are taken, and commits read, while the walk goes on
 	slots      chan struct{}  // one for each folder that is held open for that
+}
+
+// A folder is one that was entered.
+type folder struct {
+	repository  *repository // the one that it is in, or nil
+	permissions uint16
 }
 
 // A file is a regular file or a link.
@@ -44,6 +51,7 @@ type file struct {
 // A stamp is what changes when a file does. No program can set its ctime.
 type stamp struct {
 	mode         Mode
+	permissions  uint16 // as chmod takes them; 0 on Windows
 	size         int64
 	mtime, ctime int64 // in Unix nanoseconds; ctime is 0 where there is none
 	inode        uint64
@@ -51,7 +59,7 @@ type stamp struct {
 
 // list finds every file outside the folders that are ignored, and its stamp.
 func (s *Snapshot) list(ctx context.Context) (*listing, error) {
-	l := &listing{folders: map[string]*repository{}, ignored: map[string]stamp{}, unreadable: map[string]stamp{}}
+	l := &listing{folders: map[string]folder{}, ignored: map[string]stamp{}, own: map[string]bool{}, unreadable: map[string]stamp{}}
 	defer l.close()
 	l.slots = make(chan struct{}, 4*runtime.GOMAXPROCS(0))
 	err := s.enter(ctx, l, ".", nil)
@@ -77,7 +85,7 @@ func (s *Snapshot) list(ctx context.Context) (*listing, error) {
 
 // enter lists a folder, which is in r unless it is a repository itself.
 func (s *Snapshot) enter(ctx context.Context, l *listing, dir string, r *repository) error {
-	folder, entries, err := readDir(s.pathOf(dir))
+	opened, entries, err := readDir(s.pathOf(dir))
 	switch {
 	case err != nil && dir == ".":
 		return err
@@ -94,13 +102,14 @@ func (s *Snapshot) enter(ctx context.Context, l *listing, dir string, r *reposit
 			r = own
 			s.addRepository(ctx, l, dir, r)
 		case dir == "." || !isNoRepository(err): // further down, git takes such a folder for an ordinary one
-			return errors.Join(err, folder.Close())
+			return errors.Join(err, opened.Close())
 		}
 	}
-	l.folders[dir] = r
+	itself, _ := stampIn(opened, ".") // it is open, so it is there
+	l.folders[dir] = folder{r, itself.permissions}
 	first := len(l.order)
 	subfolders, err := s.add(ctx, l, dir, slices.DeleteFunc(entries, isGit))
-	l.stampAll(folder, l.order[first:])
+	l.stampAll(opened, l.order[first:])
 	for _, name := range subfolders {
 		if err = cmp.Or(err, context.Cause(ctx)); err == nil {
 			err = s.enter(ctx, l, name, r)
@@ -119,7 +128,7 @@ func (s *Snapshot) addRepository(ctx context.Context, l *listing, dir string, r 
 
 // add lists a folder's files, and returns the folders in it that are to be entered.
 func (s *Snapshot) add(ctx context.Context, l *listing, dir string, entries []fs.DirEntry) (subfolders []string, err error) {
-	r, files := l.folders[dir], make([]file, len(entries))
+	r, files := l.folders[dir].repository, make([]file, len(entries))
 	for i, entry := range entries {
 		name := join(dir, entry.Name())
 		switch ignored, err := s.passesOver(ctx, r, name, entry); {
@@ -183,8 +192,8 @@ func (s *Snapshot) passesOver(ctx context.Context, r *repository, name string, e
 func (l *listing) repositoryOf(name string) *repository {
 	for {
 		name = path.Dir(name)
-		if r, found := l.folders[name]; found || name == "." {
-			return r
+		if f, found := l.folders[name]; found || name == "." {
+			return f.repository
 		}
 	}
 }

@@ -15,6 +15,8 @@ import (
 // waited for.
 const openFlags = unix.O_NOFOLLOW | unix.O_NONBLOCK
 
+const hasPermissions = true
+
 // stampOf gives no mode to what is neither a regular file nor a link.
 func stampOf(name string) (stamp, error) { return stampAt(unix.AT_FDCWD, name) }
 
@@ -26,10 +28,10 @@ func stampAt(folder int, name string) (stamp, error) {
 	if err := unix.Fstatat(folder, name, &stat, unix.AT_SYMLINK_NOFOLLOW); err != nil {
 		return stamp{}, &fs.PathError{Op: "lstat", Path: name, Err: err}
 	}
-	s := stamp{size: stat.Size, mtime: stat.Mtim.Nano(), ctime: stat.Ctim.Nano(), inode: stat.Ino}
+	s := stamp{permissions: uint16(stat.Mode & 0o7777), size: stat.Size, mtime: stat.Mtim.Nano(), ctime: stat.Ctim.Nano(), inode: stat.Ino}
 	switch kind := stat.Mode & unix.S_IFMT; {
 	case kind == unix.S_IFLNK:
-		s.mode = Link
+		s.mode, s.permissions = Link, 0 // those of a link mean nothing
 	case kind == unix.S_IFREG && stat.Mode&unix.S_IXUSR != 0:
 		s.mode = Executable
 	case kind == unix.S_IFREG:

@@ -10,6 +10,8 @@ import (
 
 const openFlags = 0
 
+const hasPermissions = false
+
 // stampOf gives no mode to what is neither a regular file nor a link.
 func stampOf(name string) (stamp, error) {
 	info, err := os.Lstat(name)

@@ -46,7 +46,7 @@ type Snapshot struct {
 	first  *listing
 	second *listing // nil until Changes has looked
 	copies copies
-	gone   []*file // what was ignored at first, and is no longer there
+	gone   map[identity]string // the names of what was ignored at first, and is no longer there
 }
 
 // Look takes a Snapshot of the git work tree around dir, or else of dir itself.
@@ -115,14 +115,14 @@ func (s *Snapshot) Watches(ctx context.Context, file string) bool {
 	return err == nil && !ignored
 }
 
-// isOutOfSight reports whether a file, or a folder above it, was ignored at first or
-// could not be read.
+// isOutOfSight reports whether a file, or a folder above it, was ignored at first, is
+// the caller's own, or could not be read.
 func (s *Snapshot) isOutOfSight(name string) bool {
 	for ; name != "."; name = path.Dir(name) {
 		_, ignored := s.first.ignored[name]
 		_, unreadBefore := s.first.unreadable[name]
 		_, unreadAfter := s.second.unreadable[name]
-		if ignored || unreadBefore || unreadAfter {
+		if ignored || s.first.own[name] || unreadBefore || unreadAfter {
 			return true
 		}
 	}

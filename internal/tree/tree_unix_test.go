@@ -44,7 +44,7 @@ func look(t testing.TB, dir string, o Options) *Snapshot {
 func story(t testing.TB, s *Snapshot) string {
 	t.Helper()
 	var parts []string
-	unreadable, err := s.Changes(t.Context(), func(c Change) {
+	rest, err := s.Changes(t.Context(), func(c Change) {
 		text := fmt.Sprintf("%s:%s>%s", c.Name, c.Before.Content, c.After.Content)
 		if c.Lacks != nil {
 			text = fmt.Sprintf("%s:(%v)", c.Name, c.Lacks)
@@ -54,7 +54,7 @@ func story(t testing.TB, s *Snapshot) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range unreadable {
+	for _, name := range rest.Unreadable {
 		parts = append(parts, name+"?")
 	}
 	slices.Sort(parts)
@@ -151,6 +151,34 @@ func TestScenes(t *testing.T) {
 				t.Error("a program of the repository's was run")
 			}
 		})
+	}
+}
+
+func TestWhatGitWouldNotSee(t *testing.T) {
+	dir := t.TempDir()
+	shell(t, dir, setUp+`umask 022; echo '*.o' >.git/info/exclude; mkdir -p build same/build old/empty open; chmod 2750 old; chmod 755 open; chmod 644 a
+		touch changed.o gone.o same.o log; git init -q --template= lib; sleep 0.02`)
+	shell(t, dir, "ln log .git/log") // as if it were held open, so that its inode is not used again
+	log, err := os.Stat(dir + "/log")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := look(t, dir, Options{Skip: []os.FileInfo{log}})
+	shell(t, dir, `umask 077; chmod 600 a; chmod 700 open; rm -r old gone.o log lib/.git; mkdir -p new/build; echo x | tee changed.o new.o >build/o; git init -q open`)
+	rest, err := s.Changes(t.Context(), func(c Change) { t.Errorf("%s has changed", c.Name) })
+	var got []string
+	for _, c := range rest.Metadata {
+		got = append(got, c.Name+":"+c.Before.Permissions+">"+c.After.Permissions)
+	}
+	if want := "a:644>600 new:>700 old:2750> old/empty:755> open:755>700"; err != nil || strings.Join(got, " ") != want {
+		t.Errorf("got %q and %v", got, err)
+	}
+	want := []IgnoredChange{
+		{"build", true, true}, {"changed.o", true, true}, {"gone.o", true, false}, {"lib/.git", true, false},
+		{"new.o", false, true}, {"new/build", false, true}, {"open/.git", false, true},
+	}
+	if !slices.Equal(rest.Ignored, want) {
+		t.Errorf("got %v", rest.Ignored)
 	}
 }
 

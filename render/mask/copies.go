@@ -30,13 +30,12 @@ func (m *Masker) copyRun(r *dedup.Run, input *wire.Input) dedup.Run {
 	for i := range run.Usage.Models {
 		m.strings(&run.Usage.Models[i].Model)
 	}
-	run.Unsure, run.Changes = m.list(r.Unsure), slices.Clone(r.Changes)
-	for i, f := range run.Changes {
-		run.Changes[i] = m.Change(f)
-	}
+	run.Unsure, run.Changes = m.list(r.Unsure), m.changes(r.Changes)
 	if r.Record != nil {
 		record := *r.Record
-		m.strings(&record.Prompt, &record.Cwd, &record.Model, &record.Repo, &record.Branch, &record.Stopped, &record.Unrecorded)
+		m.strings(&record.Prompt, &record.Cwd, &record.Model, &record.Repo, &record.Branch, &record.Stopped, &record.Unrecorded,
+			&record.Top, &record.Subfolder, &record.EndBranch)
+		record.Metadata, record.Ignored = m.changes(record.Metadata), m.changes(record.Ignored)
 		record.Unwatched, run.Record = m.list(record.Unwatched), &record
 	}
 	return run
@@ -78,4 +77,12 @@ func (m *Masker) list(texts []string) []string {
 		m.strings(&texts[i])
 	}
 	return texts
+}
+
+func (m *Masker) changes(files []wire.FileChange) []wire.FileChange {
+	files = slices.Clone(files)
+	for i, f := range files {
+		files[i] = m.Change(f)
+	}
+	return files
 }

@@ -20,7 +20,8 @@ const planted = "Xk9mP2vL7qRt4w"
 // structure lists the text fields that name or join things, and are never masked.
 var structure = strings.Fields(`
 	Agent.Name Agent.Title Input.Name Value.Source Member.Key Member.Value Message.ID FileChange.Change FileChange.RunID
-	FileChange.BeforeKey FileChange.AfterKey FileChange.BeforeMode FileChange.AfterMode Record.Process Record.Commit Record.ForkOf
+	FileChange.BeforeKey FileChange.AfterKey FileChange.BeforeMode FileChange.AfterMode FileChange.BeforePermissions FileChange.AfterPermissions
+	Record.Process Record.Commit Record.EndCommit Record.ObjectFormat Record.ForkOf
 	Run.ID Run.SessionID Run.RequestID Run.Status
 	Call.Source Call.RunID Call.SessionID Call.ID Call.ParentID Call.Tool Call.Outcome Call.Status Call.Change`)
 

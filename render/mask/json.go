@@ -13,7 +13,7 @@ import (
 // a secret, and so is what gives an event its structure. If there are no secrets it returns
 // value itself.
 func (m *Masker) JSON(json []byte) []byte {
-	var spans []span
+	var spans, checksums []span
 	var unescaped []byte
 	var key, lastName string // lastName is as in {"name": "DB_PASSWORD", "value": "…"}
 	for offset, q := range jsonStrings(json) {
@@ -28,6 +28,8 @@ func (m *Masker) JSON(json []byte) []byte {
 		}
 		var found []span
 		switch {
+		case !isKey && key == checksumKey:
+			checksums = append(checksums, span{offset, offset + len(q)})
 		case (isKey || kindKeys.has(key)) && isWords(text), !isKey && idKeys.has(key):
 		case !isKey && (m.isNamed(key, text) || key == "value" && m.isNamed(lastName, text)):
 			found = []span{{0, len(text)}}
@@ -50,8 +52,12 @@ func (m *Masker) JSON(json []byte) []byte {
 	if len(spans) == 0 {
 		return json
 	}
-	return []byte(replace(asString(json), spans, func(string) string { return stars }))
+	return []byte(replace(asString(json), merge(append(spans, checksums...)), func(string) string { return stars }))
 }
+
+// checksumKey is in cstream's line about a changed file. If anything in that line is masked, so
+// is the checksum, against which guesses at the secret could be tested.
+const checksumKey = "content_checksum"
 
 // These keys say what an event is, and join it to others.
 const (

@@ -48,7 +48,7 @@ func (m *Masker) Change(f wire.FileChange) wire.FileChange {
 		}
 		return replace(text, spans, func(string) string { return stars }), key
 	}
-	f.Path, f.Lacks = m.String(f.Path), m.String(f.Lacks)
+	m.strings(&f.Path, &f.DiskPath, &f.Lacks)
 	f.Before.Value, f.BeforeKey = both(f.Before.Value)
 	f.After.Value, f.AfterKey = both(f.After.Value)
 	return f

@@ -225,7 +225,7 @@ func TestAnAnswerDoesNotWaitForTheRecord(t *testing.T) {
 func TestCtrlCDuringTheFirstLookStartsNothing(t *testing.T) {
 	t.Parallel()
 	cmd := command(t, "--log", "log/", "-p", "x")
-	must(0, os.Mkdir(cmd.Dir+"/.git", 0o755))
+	must(0, os.MkdirAll(cmd.Dir+"/.git/objects", 0o755))
 	must(0, os.WriteFile(cmd.Dir+"/git", []byte("#!/bin/sh\necho up >looking; exec sleep 99"), 0o755))
 	var stderr strings.Builder
 	cmd.Env, cmd.Stderr = append(os.Environ(), "FAKE=touch:started", "PATH="+cmd.Dir+":"+os.Getenv("PATH")), &stderr

@@ -1,0 +1,126 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/cut"
+	"github.com/cstream/cstream/internal/ownline"
+	"github.com/cstream/cstream/internal/paths"
+	"github.com/cstream/cstream/internal/tree"
+)
+
+// This file records what changed on disk, once the process has gone.
+
+func (r *recorder) addChanges(session string, end *wire.Record) {
+	// It is not the run's context, since a run that was stopped is looked at too.
+	ctx, cancel := context.WithTimeout(context.Background(), lookTimeout)
+	defer cancel()
+	var files int64
+	var rest tree.Rest
+	if r.snapshot != nil {
+		rest, r.lookErr = r.snapshot.Changes(ctx, func(c tree.Change) {
+			files++
+			r.relay.add(ownline.File(session, r.withContent(c)))
+		})
+	}
+	if r.lookErr != nil {
+		end.Unrecorded, end.LookFailed = r.lookErr.Error(), r.start.WatchesTree
+	}
+	if r.lookErr != nil || r.snapshot == nil {
+		return
+	}
+	checkout := tree.Describe(ctx, cmp.Or(r.start.Top, r.start.Cwd), r.config.Env)
+	end.Files, end.EndBranch, end.EndCommit = wire.Known(files), checkout.Branch, checkout.Commit
+	end.Unwatched = r.editsWhere(func(file toldFile) bool { return !r.snapshot.Watches(ctx, file.path) && !file.cameAndWent() })
+	for _, c := range rest.Metadata {
+		end.Metadata = append(end.Metadata, r.fileChange(c))
+	}
+	for _, c := range rest.Ignored {
+		end.Ignored = append(end.Ignored, wire.FileChange{DiskPath: r.fromFolder(c.Name), Change: ownline.ChangeBetween(c.Existed, c.Exists)})
+	}
+	if len(rest.Unreadable) > 0 {
+		end.Unrecorded, end.LookFailed = "cannot read "+cut.Short(strings.Join(rest.Unreadable, ", "), 500), true
+	}
+}
+
+// fromFolder turns a path from the top of the snapshot into a path from the run's folder.
+func (r *recorder) fromFolder(name string) string {
+	name, _ = filepath.Rel(r.folder, name) // both are below one folder
+	return filepath.ToSlash(name)
+}
+
+func (r *recorder) fileChange(c tree.Change) wire.FileChange {
+	return wire.FileChange{
+		DiskPath: r.fromFolder(c.Name), Change: ownline.ChangeBetween(c.Before.Mode != "", c.After.Mode != ""),
+		BeforeMode: string(c.Before.Mode), AfterMode: string(c.After.Mode),
+		BeforePermissions: c.Before.Permissions, AfterPermissions: c.After.Permissions,
+	}
+}
+
+func (r *recorder) withContent(c tree.Change) *wire.FileChange {
+	f := r.fileChange(c)
+	if c.Lacks != nil {
+		f.Lacks = c.Lacks.Error()
+		return &f
+	}
+	f.Before = wire.Maybe[string]{Value: string(c.Before.Content), Known: c.Before.Mode != ""}
+	f.After = wire.Maybe[string]{Value: string(c.After.Content), Known: c.After.Mode != ""}
+	return &f
+}
+
+// A toldFile is a file that the stream has told of.
+type toldFile struct {
+	path     string // on this machine
+	isInside bool   // the run's folder
+	isNew    bool   // the run created it there
+}
+
+func (r *recorder) note(name, dir string, isNew bool) {
+	file := toldFile{path: filepath.FromSlash(name)}
+	if !paths.IsAbsolute(name) {
+		file = toldFile{filepath.Join(r.start.Cwd, file.path), true, isNew}
+	}
+	if there := paths.Absolute(name, dir); r.told[there] == (toldFile{}) {
+		r.told[there] = file
+	}
+}
+
+// cameAndWent reports whether the run made the file, and a command then took it away.
+func (f toldFile) cameAndWent() bool {
+	_, err := os.Lstat(f.path)
+	return f.isNew && errors.Is(err, fs.ErrNotExist)
+}
+
+// ignoredEdits is for a run with no record of the disk, whose patch is made of the agent's own
+// edits. It returns the edits that the patch must leave out because git ignores their files.
+func (r *recorder) ignoredEdits() []string {
+	ctx, cancel := context.WithTimeout(context.Background(), lookTimeout)
+	defer cancel()
+	var files []string
+	for _, file := range r.told {
+		if file.isInside || r.start.Top != "" && strings.HasPrefix(file.path, r.start.Top) {
+			files = append(files, file.path)
+		}
+	}
+	ignored := tree.MayIgnore(ctx, files, r.config.Env)
+	return r.editsWhere(func(file toldFile) bool { return ignored[file.path] })
+}
+
+// editsWhere returns the paths that the stream gave to some of the files that it told of, sorted.
+func (r *recorder) editsWhere(wanted func(toldFile) bool) (names []string) {
+	for there, file := range r.told {
+		if wanted(file) {
+			names = append(names, there)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
