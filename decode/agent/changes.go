@@ -39,7 +39,12 @@ func (r *recorder) addChanges(session string, end *wire.Record) {
 	}
 	checkout := tree.Describe(ctx, cmp.Or(r.start.Top, r.start.Cwd), r.config.Env)
 	end.Files, end.EndBranch, end.EndCommit = wire.Known(files), checkout.Branch, checkout.Commit
-	end.Unwatched = r.editsWhere(func(file toldFile) bool { return !r.snapshot.Watches(ctx, file.path) && !file.cameAndWent() })
+	for there, file := range r.told {
+		if !r.snapshot.Watches(ctx, file.path) && !file.cameAndWent() {
+			end.Unwatched = append(end.Unwatched, there)
+		}
+	}
+	slices.Sort(end.Unwatched)
 	for _, c := range rest.Metadata {
 		end.Metadata = append(end.Metadata, r.fileChange(c))
 	}
@@ -104,23 +109,11 @@ func (f toldFile) cameAndWent() bool {
 func (r *recorder) ignoredEdits() []string {
 	ctx, cancel := context.WithTimeout(context.Background(), lookTimeout)
 	defer cancel()
-	var files []string
-	for _, file := range r.told {
-		if file.isInside || r.start.Top != "" && strings.HasPrefix(file.path, r.start.Top) {
-			files = append(files, file.path)
-		}
-	}
-	ignored := tree.MayIgnore(ctx, files, r.config.Env)
-	return r.editsWhere(func(file toldFile) bool { return ignored[file.path] })
-}
-
-// editsWhere returns the paths that the stream gave to some of the files that it told of, sorted.
-func (r *recorder) editsWhere(wanted func(toldFile) bool) (names []string) {
+	files := map[string]string{}
 	for there, file := range r.told {
-		if wanted(file) {
-			names = append(names, there)
+		if file.isInside || r.start.Top != "" && strings.HasPrefix(file.path, r.start.Top) {
+			files[there] = file.path
 		}
 	}
-	slices.Sort(names)
-	return names
+	return tree.MayIgnore(ctx, files, r.config.Env)
 }

@@ -73,7 +73,7 @@ func (s *supervisor) followsRuns() bool {
 func (s *supervisor) followRuns() {
 	d := decode.NewDecoder(s)
 	d.Omit = wire.OmitAll
-	if s.recorder != nil && s.recorder.snapshot != nil {
+	if s.recorder != nil {
 		d.Omit &^= wire.OmitDetails
 	}
 	for ev, err := range dedup.Borrow(d) {

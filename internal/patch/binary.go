@@ -3,20 +3,35 @@ package patch
 import (
 	"bytes"
 	"crypto/sha1"
+	"crypto/sha256"
 	"encoding/binary"
+	"encoding/hex"
 	"fmt"
+	"hash"
 	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/zlib"
+
+	"github.com/cstream/cstream/decode/wire"
 )
 
-// blobID names a content as git does, which checks it before it applies a binary patch.
-func blobID(s side) string {
-	if s.mode == "" {
-		return strings.Repeat("0", 2*sha1.Size)
+// hashOf returns the hash by which a run's repository names its objects. A log of format 3 shows
+// that only in the length of its commit.
+func hashOf(r *wire.Record) func() hash.Hash {
+	if r != nil && (r.ObjectFormat == "sha256" || len(r.Commit) == 2*sha256.Size) {
+		return sha256.New
 	}
-	return fmt.Sprintf("%x", sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(s.content), s.content)))
+	return sha1.New
+}
+
+// blobID names a content as git does, which checks it before it applies a binary patch.
+func blobID(s side, h hash.Hash) string {
+	if s.mode == "" {
+		return strings.Repeat("0", 2*h.Size())
+	}
+	h.Write(fmt.Appendf(nil, "blob %d\x00%s", len(s.content), s.content))
+	return hex.EncodeToString(h.Sum(nil))
 }
 
 // literal returns a whole content as one part of a binary patch: deflated, in lines that

@@ -3,7 +3,9 @@ package patch
 
 import (
 	"cmp"
+	"crypto/sha1"
 	"fmt"
+	"hash"
 	"slices"
 	"strings"
 
@@ -38,22 +40,24 @@ func (d Diff) String() string { return d.Header + d.Hunks }
 //
 // The diff is the shortest there is, unless hundreds of lines have changed places. It may
 // then be a little longer, and it still applies exactly.
-func Of(f wire.FileChange) Diff {
+func Of(f wire.FileChange) Diff { return diffOf(f, sha1.New) }
+
+func diffOf(f wire.FileChange, newHash func() hash.Hash) Diff {
 	if !f.HasContent() {
 		return Diff{}
 	}
-	before := side{cmp.Or(f.BeforeMode, f.AfterMode, regular), f.Before.Value, cmp.Or(f.BeforeKey, f.Before.Value)}
+	before := side{cmp.Or(f.BeforeMode, f.AfterMode, wire.RegularMode), f.Before.Value, cmp.Or(f.BeforeKey, f.Before.Value)}
 	after := side{cmp.Or(f.AfterMode, before.mode), f.After.Value, cmp.Or(f.AfterKey, f.After.Value)}
 	switch {
 	case f.Change == wire.Created:
 		before = side{}
 	case f.Change == wire.Deleted:
 		after = side{}
-	case (before.mode == link) != (after.mode == link): // git has no one step for that
-		gone, come := between(f.Path, before, side{}), between(f.Path, side{}, after)
+	case (before.mode == wire.LinkMode) != (after.mode == wire.LinkMode): // git has no one step for that
+		gone, come := between(f.Path, before, side{}, newHash), between(f.Path, side{}, after, newHash)
 		return Diff{Header: gone.Header, Hunks: gone.Hunks + come.String(), Added: come.Added, Removed: gone.Removed, IsBinary: gone.IsBinary || come.IsBinary}
 	}
-	return between(f.Path, before, after)
+	return between(f.Path, before, after, newHash)
 }
 
 // A side is a file before or after. It has no mode where it does not exist.
@@ -62,9 +66,7 @@ type side struct {
 	key           string // is compared in the place of the content, line for line
 }
 
-const regular, link = "100644", "120000"
-
-func between(path string, before, after side) Diff {
+func between(path string, before, after side, newHash func() hash.Hash) Diff {
 	if before == after {
 		return Diff{}
 	}
@@ -85,7 +87,7 @@ func between(path string, before, after side) Diff {
 	switch {
 	case before.key == after.key:
 	case strings.Contains(before.content, "\x00") || strings.Contains(after.content, "\x00"):
-		d.Header += "index " + blobID(before) + ".." + blobID(after) + "\nGIT binary patch\n"
+		d.Header += "index " + blobID(before, newHash()) + ".." + blobID(after, newHash()) + "\nGIT binary patch\n"
 		d.Hunks, d.IsBinary = literal(after.content)+literal(before.content), true
 	default:
 		lines := compare(slices.Collect(strings.Lines(before.key)), slices.Collect(strings.Lines(after.key)))

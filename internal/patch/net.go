@@ -1,11 +1,13 @@
 package patch
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
+	"maps"
+	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
@@ -18,29 +20,31 @@ type File struct {
 	Diff // zero if Unknown is set
 
 	Unknown bool // the stream lacks its content, or does not say where the run's folder is
-	Outside bool // it is not in the run's folder, so no patch can hold it
+	Outside bool // no path from the patch's folder leads to it
 	Refused bool // git would refuse a patch that named it
+	Ignored bool // git ignores it, so only its Path is given
 }
 
-// Net returns what runs, taken in order, did to each file, from its first known
-// content to its last. A file that ends as it began is left out.
-func Net(runs ...*dedup.Run) (files []File) {
+// Net returns what a run did to each file, with paths from the run's folder. A file that ends
+// as it began is left out.
+func Net(run *dedup.Run) []File { return net([]*dedup.Run{run}) }
+
+// net takes runs whose paths all start from one folder.
+func net(runs []*dedup.Run) (files []File) {
 	var inOneFolder []*dedup.Run
-	hasFolder := map[string]bool{} // by run
+	byID := map[string]*dedup.Run{}
 	for _, run := range runs {
-		hasFolder[run.ID] = run.Cwd != ""
 		moved := *run
 		moved.Dir = ""
-		inOneFolder = append(inOneFolder, &moved)
+		inOneFolder, byID[run.ID] = append(inOneFolder, &moved), run
 	}
 	for _, change := range dedup.Net(inOneFolder...) {
-		outside := paths.IsAbsolute(change.Path)
+		run, outside := byID[change.RunID], paths.IsAbsolute(change.Path)
 		change.Path = strings.TrimPrefix(change.Path, "./") // as in ./~/a
-		f := File{FileChange: change, Refused: !outside && isRefused(change)}
-		f.Outside = outside && hasFolder[f.RunID]
+		f := File{FileChange: change, Refused: !outside && isRefused(change), Outside: outside && run.Cwd != ""}
 		f.Unknown = !f.HasContent() || outside && !f.Outside
 		if !f.Unknown {
-			f.Diff = Of(change)
+			f.Diff = diffOf(change, hashOf(run.Record))
 		}
 		if f.Unknown || f.Diff != (Diff{}) {
 			files = append(files, f)
@@ -49,42 +53,64 @@ func Net(runs ...*dedup.Run) (files []File) {
 	return files
 }
 
-// OfRuns is Net for runs in any order, which it takes by their start or else as they were read. It
-// refuses runs in different folders, whose paths one patch could not tell apart.
-func OfRuns(runs iter.Seq[*dedup.Run]) ([]File, error) {
+// OfRuns returns the net changes of several runs, which it takes by their start or else as they
+// were read. Paths start from the top of the git work tree, as in git diff; subfolderOf gives the
+// path from there to a run's folder. It refuses runs in different work trees, whose paths one
+// patch could not tell apart.
+func OfRuns(runs iter.Seq[*dedup.Run], subfolderOf func(*dedup.Run) string) ([]File, error) {
 	var editing []*dedup.Run
 	var first, other string
+	ignored := map[string]bool{}
 	for run := range runs {
+		subfolder := subfolderOf(run)
+		top := strings.TrimSuffix(paths.Absolute(run.Dir, ""), "/"+subfolder)
 		if run.Cwd != "" && first == "" {
-			first = paths.Absolute(run.Dir, "")
-		} else if run.Cwd != "" && paths.Absolute(run.Dir, "") != first {
-			other = run.Dir
+			first = top
+		} else if run.Cwd != "" && top != first {
+			other = top
 		}
 		if len(run.Changes) > 0 || run.SawDisk() {
-			editing = append(editing, run)
+			editing = append(editing, fromTop(run, top, subfolder, ignored))
 		}
 	}
 	if other != "" {
 		return nil, fmt.Errorf("the runs are in different folders, such as %s and %s", first, other)
 	}
 	slices.SortFunc(editing, func(a, b *dedup.Run) int { return a.Number - b.Number })
-	return Net(editing...), nil
+	files := net(editing)
+	for _, name := range slices.Sorted(maps.Keys(ignored)) {
+		files = append(files, File{FileChange: wire.FileChange{Path: name}, Ignored: true})
+	}
+	return files, nil
 }
 
-// isRefused knows the names that git keeps for itself, also as NTFS and HFS+ would read them.
-func isRefused(f wire.FileChange) bool {
-	name := strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Cf, r) {
-			return -1
+// fromTop returns a copy of a run whose paths start from the top of its work tree. The edits of
+// files that git ignores go into ignored instead.
+func fromTop(run *dedup.Run, top, subfolder string, ignored map[string]bool) *dedup.Run {
+	moved := *run
+	moved.Changes = nil
+	for _, f := range run.Changes {
+		absolute := paths.Absolute(f.Path, run.Dir)
+		switch name := path.Join(subfolder, cmp.Or(f.DiskPath, f.Path)); {
+		case strings.HasPrefix(name, "../"): // it stays absolute
+		case f.DiskPath != "" || !paths.IsAbsolute(f.Path):
+			f.Path = paths.Relative("./"+name, "/top") // which keeps a folder named ~ from meaning home
+		case subfolder != "":
+			f.Path = paths.Relative(absolute, top)
 		}
-		return unicode.ToLower(r)
-	}, f.Path)
-	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '/' || r == '\\' }) {
-		bare, _, _ := strings.Cut(part, ":")
-		bare = strings.TrimRight(bare, ". ")
-		if bare == ".git" || bare == "git~1" || bare == ".gitmodules" && (f.AfterMode == link || f.BeforeMode == link) {
-			return true
+		isUnwatched := f.DiskPath == "" && run.Record != nil && slices.Contains(run.Record.Unwatched, absolute)
+		if isUnwatched && !paths.IsAbsolute(f.Path) && !isRefused(f) {
+			ignored[f.Path] = true
+		} else {
+			moved.Changes = append(moved.Changes, f)
 		}
 	}
-	return strings.Contains(name, "\x00") || slices.ContainsFunc(strings.Split(f.Path, "/"), func(part string) bool { return part == ".." || part == "." })
+	return &moved
+}
+
+// isRefused reports whether git apply would refuse the whole patch for this file's sake.
+func isRefused(f wire.FileChange) bool {
+	isLink := f.AfterMode == wire.LinkMode || f.BeforeMode == wire.LinkMode
+	return paths.IsInGit(f.Path) || isLink && paths.HasPart(f.Path, ".gitmodules") || strings.Contains(f.Path, "\x00") ||
+		slices.ContainsFunc(strings.Split(f.Path, "/"), func(part string) bool { return part == ".." || part == "." })
 }

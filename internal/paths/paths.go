@@ -5,6 +5,7 @@ package paths
 import (
 	"path"
 	"strings"
+	"unicode"
 )
 
 // Absolute returns the one spelling of a file that name means in cwd.
@@ -100,4 +101,24 @@ func forwardSlashes(name string) string {
 		name = long
 	}
 	return strings.ReplaceAll(name, `\`, "/")
+}
+
+// IsInGit reports whether a path is a .git or is inside one, on any file system.
+func IsInGit(name string) bool { return HasPart(name, ".git") || HasPart(name, "git~1") }
+
+// HasPart reports whether a file system could take some part of a path for the given lower-case
+// name. NTFS and HFS+ ignore letter case, some invisible characters, and dots or a stream's name at the end.
+func HasPart(name, wanted string) bool {
+	name = strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '/' || r == '\\' }) {
+		if bare, _, _ := strings.Cut(part, ":"); strings.TrimRight(bare, ". ") == wanted {
+			return true
+		}
+	}
+	return false
 }

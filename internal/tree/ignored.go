@@ -4,6 +4,7 @@ import (
 	"context"
 	"path"
 	"path/filepath"
+	"slices"
 )
 
 // This file tells what little is known of the files that git ignores. Their content is never read.
@@ -67,21 +68,25 @@ func (s *Snapshot) movedFrom(f *file) string {
 	return ""
 }
 
-// MayIgnore returns the files that git ignores, or of which it cannot say. It takes absolute
-// paths, and needs no Snapshot. Env is as in Options.
-func MayIgnore(ctx context.Context, files, env []string) map[string]bool {
-	git, byTop, ignored := findGit(env), map[string]*repository{}, map[string]bool{}
-	for _, file := range files {
+// MayIgnore takes absolute paths under names of the caller's choice. It returns, sorted, the names
+// of the files that git ignores or of which it cannot say. It needs no Snapshot. Env is as in Options.
+func MayIgnore(ctx context.Context, files map[string]string, env []string) (names []string) {
+	git, byTop := findGit(env), map[string]*repository{}
+	for name, file := range files {
 		at, err := Locate(filepath.Dir(file))
 		if at.Top != "" && byTop[at.Top] == nil {
 			if byTop[at.Top], err = git.open(ctx, at.Top); err == nil {
 				defer byTop[at.Top].close()
 			}
 		}
+		ignored := false
 		if err == nil {
-			ignored[file], err = byTop[at.Top].isIgnored(ctx, path.Join(at.Subfolder, filepath.Base(file)))
+			ignored, err = byTop[at.Top].isIgnored(ctx, path.Join(at.Subfolder, filepath.Base(file)))
 		}
-		ignored[file] = ignored[file] || err != nil
+		if ignored || err != nil {
+			names = append(names, name)
+		}
 	}
-	return ignored
+	slices.Sort(names)
+	return names
 }

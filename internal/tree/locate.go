@@ -3,6 +3,7 @@ package tree
 import (
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // A Location says where a folder is in its git work tree.
@@ -30,6 +31,12 @@ func Locate(dir string) (Location, error) {
 	}
 	subfolder, err := filepath.Rel(top, dir)
 	return Location{dir, top, filepath.ToSlash(subfolder)}, err
+}
+
+// IsNearby reports whether a path from a log is absolute, and on the same volume as a folder of
+// this machine. To look at any other could make Windows contact a host that the log names.
+func IsNearby(path, dir string) bool {
+	return filepath.IsAbs(path) && strings.EqualFold(filepath.VolumeName(filepath.Clean(path)), filepath.VolumeName(dir))
 }
 
 // hasGit reports whether a folder has a .git, other than the empty folder that some sandboxes

@@ -63,8 +63,12 @@ func (s site) sh(dir, script string) {
 
 // work has cstream start the worker in the tree, and list what changed.
 func (s site) work(script, log string, flags ...string) outcome {
+	return s.workIn("tree", script, log, flags...)
+}
+
+func (s site) workIn(dir, script, log string, flags ...string) outcome {
 	s.env = append(slices.Clip(s.env), "WORK="+script)
-	return s.run("tree", "", "cstream", append(flags, "tools", "--changed", "-z", "--agent", s.top+"/worker", "-p", "Work", "--log", filepath.Join(s.top, log))...)
+	return s.run(dir, "", "cstream", append(flags, "tools", "--changed", "-z", "--agent", s.top+"/worker", "-p", "Work", "--log", filepath.Join(s.top, log))...)
 }
 
 // files describes each file under a folder that keep wants.
@@ -93,6 +97,8 @@ func (s site) checkPatch(log string, keep func(name string) bool) {
 		}
 	}
 }
+
+func outsideGit(name string) bool { return !strings.HasPrefix(name, ".git/") }
 
 const copyTree = "cp -Rp tree copy; rm -rf copy/.git copy/*/.git copy/.gitattributes"
 
@@ -160,8 +166,20 @@ func TestAPatchOfRandomWorkAppliesBothWays(t *testing.T) {
 			if got := s.work(script[1], "log"); got.status != 0 {
 				t.Fatalf("got %+v", got)
 			}
-			s.checkPatch("log", func(name string) bool { return !strings.HasPrefix(name, ".git/") })
+			s.checkPatch("log", outsideGit)
 		})
+	}
+}
+
+func TestAPatchFitsTheTopOfItsRepository(t *testing.T) {
+	t.Parallel()
+	testtool.Need(t, "git")
+	for _, format := range []string{"sha1", "sha256"} {
+		s := newSite(t, t.TempDir(), "rm -rf .git; git init -q --object-format="+format+`; mkdir -p src/deep other; printf '\0a' >blob`)
+		s.sh(".", "cp -Rp tree copy")
+		s.workIn("tree/src/deep", `echo new >b; echo plum >../trees.txt; printf '\0b' >../../blob`, "log")
+		s.workIn("tree/other", "mkdir '~'; echo x >'~/c'; rm ../old.txt", "log")
+		s.checkPatch("log", outsideGit)
 	}
 }
 

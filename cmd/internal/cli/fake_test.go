@@ -67,6 +67,8 @@ func fakeAgent() {
 			fmt.Print(strings.TrimSpace(resultLine))
 		case "line":
 			fmt.Println(object)
+		case "print":
+			fmt.Print(string(must(os.ReadFile(object))))
 		case "repeat":
 			for {
 				fmt.Println(object)

@@ -1,10 +1,10 @@
 package view
 
 import (
+	"context"
 	"fmt"
 	"iter"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,13 +15,14 @@ import (
 	"github.com/cstream/cstream/internal/patch"
 	"github.com/cstream/cstream/internal/paths"
 	"github.com/cstream/cstream/internal/record"
+	"github.com/cstream/cstream/internal/tree"
 	"github.com/cstream/cstream/usage"
 )
 
 // Diff prints the runs' edits as one patch. The working folder is dir.
 func (o *Output) Diff(format Format, dir string) loop.Handler {
 	return overRuns(needing(loop.Details|loop.Contents), func(runs iter.Seq[usage.Record]) error {
-		files, err := patch.OfRuns(withNotes(runs, dir, o.Judge))
+		files, err := patch.OfRuns(o.withNotes(runs, dir), func(r *dedup.Run) string { return subfolderOf(r, dir) })
 		if err != nil {
 			return fmt.Errorf(`%w; choose one folder with --where '.cwd == "FOLDER"'`, err)
 		}
@@ -36,18 +37,15 @@ func (o *Output) Diff(format Format, dir string) loop.Handler {
 	})
 }
 
-// withNotes yields each run, and says what its patch will lack or need. The
-// working folder is dir.
-func withNotes(runs iter.Seq[usage.Record], dir string, j *verdict.Judge) iter.Seq[*dedup.Run] {
+// withNotes yields each run, and says what its patch will lack.
+func (o *Output) withNotes(runs iter.Seq[usage.Record], dir string) iter.Seq[*dedup.Run] {
 	return func(yield func(*dedup.Run) bool) {
-		subfolder := pathInRepository(dir)
 		for r := range runs {
 			for _, file := range r.Unsure {
-				j.Stderr.Say("an edit of " + file + " never ended, so the patch lacks it even if it was made")
+				o.Judge.Stderr.Say("an edit of " + file + " never ended, so the patch lacks it even if it was made")
 			}
-			if subfolder != "" && len(r.Changes) > 0 && strings.HasSuffix(paths.Absolute(r.Cwd, ""), "/"+subfolder) {
-				j.Stderr.Say("the run was in a subfolder of the repository, so git apply skips its files unless given --directory=" + subfolder)
-				subfolder = "" // it is said once
+			if r.Record != nil && r.Record.EndedAt.IsZero() && tree.IsNearby(r.Record.Cwd, dir) {
+				r.Record.Unwatched = ignoredEdits(o.Context, r.Run)
 			}
 			if !yield(r.Run) {
 				return
@@ -56,14 +54,31 @@ func withNotes(runs iter.Seq[usage.Record], dir string, j *verdict.Judge) iter.S
 	}
 }
 
-// pathInRepository returns where dir is in its git repository, or "" at the top or outside one.
-func pathInRepository(dir string) string {
-	below := ""
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			return below
+// ignoredEdits asks git now, for a run whose log ends before it says which edits git ignores.
+func ignoredEdits(ctx context.Context, r *dedup.Run) []string {
+	files := map[string]string{}
+	for _, f := range r.Changes {
+		if !paths.IsAbsolute(f.Path) {
+			files[paths.Absolute(f.Path, r.Dir)] = filepath.Join(r.Record.Cwd, f.Path)
 		}
-		below = path.Join(filepath.Base(dir), below)
+	}
+	return tree.MayIgnore(ctx, files, nil)
+}
+
+// subfolderOf returns the path from the top of a run's work tree to its folder. Unless the log has
+// that, it goes by that folder on this machine, or else by dir if the run's folder ends in the same way.
+func subfolderOf(r *dedup.Run, dir string) string {
+	if r.Record != nil && r.Record.Format > 3 {
+		return r.Record.Subfolder
+	}
+	for _, folder := range []string{r.Dir, dir} {
+		if !tree.IsNearby(folder, dir) {
+			continue
+		}
+		at, _ := tree.Locate(folder) // after an error it has no Top
+		if _, err := os.Stat(folder); err == nil && at.Top != "" && (folder == r.Dir || strings.HasSuffix(paths.Absolute(r.Dir, ""), "/"+at.Subfolder)) {
+			return at.Subfolder
+		}
 	}
 	return ""
 }
@@ -72,9 +87,11 @@ func pathInRepository(dir string) string {
 func leaveOut(file patch.File, j *verdict.Judge) bool {
 	switch {
 	case file.Outside:
-		j.Stderr.Say("left out " + file.Path + ", which is outside the run's folder")
+		j.Stderr.Say("left out " + file.Path + ", which is outside the run's work tree")
 	case file.Refused:
 		j.Stderr.Say("left out " + file.Path + ", a path that git would refuse")
+	case file.Ignored:
+		j.Stderr.Say("left out " + file.Path + ", which git ignores")
 	case file.Lacks != "":
 		j.Incomplete("left out " + file.Path + ", since " + file.Lacks)
 	case file.Unknown:
