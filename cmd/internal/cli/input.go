@@ -224,6 +224,15 @@ func (in *input) warnOfUnreadStdin() {
 // hasOtherOutput reports whether the run is worth reading on without stdout.
 func (in *input) hasOtherOutput() bool { return in.outputs != nil || in.log != nil && in.log.Works() }
 
+// writesToPipe reports whether the log or a job's file is one that a reader could hold up.
+func (in *input) writesToPipe() bool {
+	infos := in.outputInfos()
+	if in.log != nil {
+		infos = append(infos, in.log.Stat())
+	}
+	return slices.ContainsFunc(infos, func(info fs.FileInfo) bool { return !info.Mode().IsRegular() })
+}
+
 // handler has a paid run read to its end, and its log, and then judges how the child ended.
 func (in *input) handler() loop.Handler {
 	return loop.Handler{

@@ -87,16 +87,25 @@ func (s *session) wait(done <-chan int, signals <-chan os.Signal, stop func(caus
 	}
 }
 
-// giveUp ends a loop that is stuck in a query that loops, or on an output that
-// nobody reads.
+// maxWindDown bounds the work that follows a signal, such as the look at the disk.
+const maxWindDown = time.Minute
+
+// giveUp ends a loop that is stuck in a query that loops, or on an output that nobody
+// reads. A loop that is still at work on the log or on a job's files may finish.
 func (s *session) giveUp(stuck chan<- struct{}) {
 	if s.in.process != nil {
 		<-s.in.process.Exited()
 	}
+	deadline := time.Now().Add(maxWindDown)
 	time.Sleep(time.Second)
 	s.endQueries()
 	s.screen.Abandon()
-	time.Sleep(2 * time.Second)
+	if s.in.writesToPipe() {
+		deadline = time.Now()
+	}
+	for !s.screen.StaysBlocked(2*time.Second) && time.Now().Before(deadline) {
+		continue
+	}
 
 	logged := make(chan struct{})
 	go func() {
@@ -105,7 +114,7 @@ func (s *session) giveUp(stuck chan<- struct{}) {
 	}()
 	select {
 	case <-logged:
-	case <-time.After(2 * time.Second): // the log may be stuck too
+	case <-time.After(max(2*time.Second, time.Until(deadline))):
 	}
 	close(stuck)
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -28,6 +29,8 @@ type screen struct {
 	lastWrite time.Time
 	status    *status
 	queue     queue
+	waiting   atomic.Int32 // how many callers are in the middle of a write
+	written   atomic.Int64 // how many such writes have ended
 }
 
 // A Stream is one output. On a terminal it is safe for concurrent use.
@@ -80,7 +83,18 @@ func (s *Stream) Write(p []byte) (int, error) {
 	case taken:
 		return len(p), nil
 	}
+	s.screen.waiting.Add(1)
+	defer s.screen.waiting.Add(-1)
+	defer s.screen.written.Add(1)
 	return s.write(p)
+}
+
+// StaysBlocked waits for a while, and reports whether one write was blocked for all of it.
+func (c *Console) StaysBlocked(while time.Duration) bool {
+	s := c.Stdout.screen
+	written, wasWaiting := s.written.Load(), s.waiting.Load() > 0
+	time.Sleep(while)
+	return wasWaiting && s.written.Load() == written
 }
 
 func (s *Stream) write(p []byte) (int, error) {
