@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/cstream/cstream/cmd/internal/outfile"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 )
 
@@ -16,6 +17,7 @@ type File struct {
 	Info    fs.FileInfo
 	label   string // the flag or variable, and the name
 	file    *os.File
+	place   outfile.Place
 	appends bool
 	written bool
 }
@@ -32,6 +34,7 @@ func (f *File) open(name string, mode int) (err error) {
 	}
 	if f.file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|mode, 0o666); err == nil {
 		f.Info, err = f.file.Stat()
+		f.place = outfile.PlaceOf(f.file)
 	}
 	return f.worded(err)
 }
@@ -59,9 +62,9 @@ func (f *File) Empty() error {
 
 // restore makes the file anew if the run has removed or replaced it, as git clean does.
 func (f *File) restore() error {
-	name := f.file.Name()
-	if now, err := os.Stat(name); err == nil && os.SameFile(now, f.Info) {
-		return nil
+	name, err := f.place.Reclaim(f.Info)
+	if name == "" || err != nil {
+		return f.worded(err)
 	}
 	_, _ = f.file.Close(), os.Remove(name) // open says if that was not enough
 	return f.open(name, os.O_EXCL)

@@ -88,11 +88,18 @@ func (l *Log) write(text []byte) {
 	}
 	// Lines that name no session can share a log only if all its writers take turns.
 	defer lock(l.file)()
-	if l.heading != nil && l.size() != l.end {
+	start := l.size()
+	if l.heading != nil && start != l.end {
 		text = slices.Concat(l.heading, text)
 	}
+	l.wasCut = l.wasCut || start < l.end
 	_, l.err = l.file.Write(text)
 	l.end = l.size()
+	if last := len(l.written) - 1; last >= 0 && l.written[last].end == start {
+		l.written[last].end = l.end
+	} else {
+		l.written = append(l.written, span{start, l.end})
+	}
 }
 
 // size is 0 for what has none, such as a pipe.

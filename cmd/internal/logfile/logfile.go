@@ -12,20 +12,26 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cstream/cstream/cmd/internal/outfile"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 )
 
 // A Log keeps its first error for Close, so that trouble with it never cuts a run short.
 type Log struct {
-	mu    sync.Mutex
-	file  *os.File
-	isNew bool // it was made in a folder
-	err   error
-	form  form // of what it holds
-	torn  bool // its last line lacks a newline
+	mu     sync.Mutex
+	file   *os.File
+	info   fs.FileInfo
+	place  outfile.Place
+	reader *os.File // of the same file; nil if it is a pipe, or may only be written
+	isNew  bool     // it was made in a folder
+	err    error
+	form   form // of what it holds
+	torn   bool // its last line lacks a newline
 
 	heading []byte // says whose the next lines are
 	end     int64  // of the file, after its last write
+	written []span // by this process
+	wasCut  bool   // another program has truncated the file, with lines of this process in it
 
 	partial   []byte // the current input's last line so far
 	inputForm form   // empty until the input's first line is whole
@@ -39,6 +45,7 @@ func Open(name string, now time.Time, inputs []fs.FileInfo, output fs.FileInfo) 
 		return nil, logError(name, err)
 	}
 	if err := l.inspect(inputs, output); err != nil {
+		_ = l.reader.Close() // it was only read
 		return nil, logError(name, cmp.Or(err, l.file.Close()))
 	}
 	return l, nil
@@ -61,46 +68,38 @@ func open(name string, now time.Time) (*Log, error) {
 	return &Log{file: file}, err
 }
 
-func (l *Log) inspect(inputs []fs.FileInfo, output fs.FileInfo) error {
-	info, err := l.file.Stat()
-	if err != nil || !info.Mode().IsRegular() {
+func (l *Log) inspect(inputs []fs.FileInfo, output fs.FileInfo) (err error) {
+	if l.info, err = l.file.Stat(); err != nil || !l.info.Mode().IsRegular() {
 		return err
 	}
 	for _, input := range inputs {
-		if os.SameFile(info, input) {
+		if os.SameFile(l.info, input) {
 			return errors.New("it is also an input")
 		}
 	}
-	if os.SameFile(info, output) {
+	if os.SameFile(l.info, output) {
 		return errors.New("it is also the output")
 	}
-	if info.Size() == 0 {
-		return nil
-	}
-	head, last := ends(l.file.Name(), info.Size())
-	l.form, l.torn = cmp.Or(formOf(head), lines), last != '\n'
+	l.reader, _ = os.Open(l.file.Name()) // without it, the log can still be written
+	l.place = outfile.PlaceOf(l.file)
+	l.form, l.torn = endsOf(l.reader, l.info.Size())
 	return checkJoin(l.form, lines)
 }
 
-// ends returns a file's first bytes and its last. What cannot be read is taken for
-// text, which at worst puts a blank line into the log.
-func ends(name string, size int64) (head []byte, last byte) {
-	f, err := os.Open(name)
-	if err != nil {
-		return nil, 0
+// endsOf returns the form of a file's first line, and whether its last line lacks a newline. What
+// cannot be read is taken for text, which at worst puts a blank line into the log.
+func endsOf(file *os.File, size int64) (_ form, torn bool) {
+	if size == 0 {
+		return "", false
 	}
-	defer func() { _ = f.Close() }() // it was only read
 	head, tail := make([]byte, 256), []byte{0}
-	n, _ := f.ReadAt(head, 0)
-	_, _ = f.ReadAt(tail, size-1)
-	return head[:n], tail[0]
+	n, _ := file.ReadAt(head, 0)
+	_, _ = file.ReadAt(tail, size-1)
+	return cmp.Or(formOf(head[:n]), lines), tail[0] != '\n'
 }
 
-// Stat describes the file, or returns nil.
-func (l *Log) Stat() fs.FileInfo {
-	info, _ := l.file.Stat()
-	return info
-}
+// Stat describes the file as it was opened.
+func (l *Log) Stat() fs.FileInfo { return l.info }
 
 // Works reports whether the log has taken everything so far.
 func (l *Log) Works() bool {
@@ -109,15 +108,19 @@ func (l *Log) Works() bool {
 	return l.err == nil
 }
 
-// Close ends the log, and returns its first error. A new file in a folder is removed
-// if it is empty, since it would read back as an input with no run.
+// Close ends the log, puts it back if the run has removed it, and returns its first error. A new
+// file in a folder is removed if it is empty, since it would read back as an input with no run.
 func (l *Log) Close() error {
 	l.EndInput()
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	err := cmp.Or(l.err, l.file.Close())
-	if l.isNew && l.form == "" {
-		err = cmp.Or(err, os.Remove(l.file.Name()))
+	isEmpty, err := l.isNew && l.form == "", l.err
+	if !isEmpty {
+		err = cmp.Or(err, l.restore())
+	}
+	_ = l.reader.Close() // it was only read
+	if err = cmp.Or(err, l.file.Close()); isEmpty {
+		_ = os.Remove(l.file.Name()) // the run may have done so already
 	}
 	if err != nil {
 		return logError(l.file.Name(), err)

@@ -4,7 +4,9 @@ package logfile
 
 import (
 	"errors"
+	"io/fs"
 	"os"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -16,4 +18,12 @@ func lock(f *os.File) (unlock func()) {
 		continue
 	}
 	return func() { _ = unix.Flock(int(f.Fd()), unix.LOCK_UN) }
+}
+
+const noFollow = unix.O_NOFOLLOW
+
+// hasOtherNames reports whether a file is a hard link.
+func hasOtherNames(info fs.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && stat.Nlink > 1
 }

@@ -1,6 +1,7 @@
 package logfile
 
 import (
+	"io/fs"
 	"math"
 	"os"
 
@@ -14,3 +15,8 @@ func lock(f *os.File) (unlock func()) {
 	_ = windows.LockFileEx(windows.Handle(f.Fd()), windows.LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, far) // without it, the write goes ahead
 	return func() { _ = windows.UnlockFileEx(windows.Handle(f.Fd()), 0, 1, 0, far) }
 }
+
+const noFollow = 0
+
+// hasOtherNames is false, since a FileInfo does not show a hard link here.
+func hasOtherNames(fs.FileInfo) bool { return false }

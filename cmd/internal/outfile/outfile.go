@@ -1,0 +1,85 @@
+// Package outfile puts cstream's own files back where the run has removed or replaced
+// them, as git clean and git stash do.
+package outfile
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A Place is where a file was opened.
+type Place struct {
+	name     string // absolute, with no links in its folders
+	target   string // empty unless name is itself a link
+	resolved string // where that link leads
+	folders  map[string]fs.FileMode
+}
+
+// PlaceOf notes where a file is that has just been opened. It returns the zero Place, which is
+// never reclaimed, for a pipe, a device, or a name such as /dev/fd/3.
+func PlaceOf(file *os.File) Place {
+	info, statErr := file.Stat()
+	name, absErr := filepath.Abs(file.Name())
+	dir, err := filepath.EvalSymlinks(filepath.Dir(name))
+	if cmp.Or(statErr, absErr, err) != nil || !info.Mode().IsRegular() || isDescriptor(dir) {
+		return Place{}
+	}
+	p := Place{name: filepath.Join(dir, filepath.Base(name)), folders: map[string]fs.FileMode{}}
+	p.target, _ = os.Readlink(p.name) // it fails for what is no link
+	if p.resolved, err = filepath.EvalSymlinks(p.name); err != nil {
+		return Place{}
+	}
+	for _, dir := range []string{dir, filepath.Dir(p.resolved)} {
+		for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			if info, err := os.Stat(dir); err == nil {
+				p.folders[dir] = info.Mode()
+			}
+		}
+	}
+	return p
+}
+
+func isDescriptor(dir string) bool {
+	return dir == "/dev" || dir == "/dev/fd" || strings.HasPrefix(dir, "/proc/")
+}
+
+// Reclaim returns "" if the place still leads to the file. Otherwise it returns the path at which
+// to put the file back. It makes that path's folders again, and removes any link that has appeared
+// on the way, since the run could have pointed it anywhere.
+func (p Place) Reclaim(file fs.FileInfo) (string, error) {
+	if now, err := os.Stat(p.name); p.name == "" || err == nil && os.SameFile(now, file) {
+		return "", nil
+	}
+	path := p.name
+	if target, err := os.Readlink(p.name); err == nil && target == p.target {
+		path = p.resolved // the user's own link is still there
+	}
+	if err := p.makeFolder(filepath.Dir(path)); err != nil {
+		return "", err
+	}
+	return path, removeLink(path)
+}
+
+func (p Place) makeFolder(dir string) error {
+	mode, known := p.folders[dir]
+	if !known {
+		return nil
+	}
+	if err := p.makeFolder(filepath.Dir(dir)); err != nil {
+		return err
+	}
+	if err := removeLink(dir); err != nil {
+		return err
+	}
+	return os.MkdirAll(dir, mode.Perm())
+}
+
+func removeLink(name string) error {
+	if _, err := os.Readlink(name); err == nil {
+		return os.Remove(name)
+	}
+	return nil
+}
