@@ -25,12 +25,9 @@ type File struct {
 	Ignored bool // git ignores it, so only its Path is given
 }
 
-// Net returns what a run did to each file, with paths from the run's folder. A file that ends
-// as it began is left out.
-func Net(run *dedup.Run) []File { return net([]*dedup.Run{run}) }
-
-// net takes runs whose paths all start from one folder.
-func net(runs []*dedup.Run) (files []File) {
+// Net returns what runs did to each file, from its first known content to its last. Their paths
+// must all start from one folder. A file that ends as it began is left out.
+func Net(runs ...*dedup.Run) (files []File) {
 	var inOneFolder []*dedup.Run
 	byID := map[string]*dedup.Run{}
 	for _, run := range runs {
@@ -77,7 +74,7 @@ func OfRuns(runs iter.Seq[*dedup.Run], subfolderOf func(*dedup.Run) string) ([]F
 		return nil, fmt.Errorf("the runs are in different folders, such as %s and %s", first, other)
 	}
 	slices.SortFunc(editing, func(a, b *dedup.Run) int { return a.Number - b.Number })
-	files := net(editing)
+	files := Net(editing...)
 	for _, name := range slices.Sorted(maps.Keys(ignored)) {
 		files = append(files, File{FileChange: wire.FileChange{Path: name}, Ignored: true})
 	}

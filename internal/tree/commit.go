@@ -2,6 +2,7 @@ package tree
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -36,7 +37,7 @@ func (r *repository) readCommit(ctx context.Context) *commit {
 	}
 	asking.Wait()
 	c.exists = err == nil
-	if index, err := stampOf(r.indexFile); err == nil && convertErr == nil {
+	if index, err := stampOf(filepath.Join(r.gitDir, "index")); err == nil && convertErr == nil {
 		c.indexedAt = index.mtime
 	}
 	return c

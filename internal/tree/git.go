@@ -36,14 +36,17 @@ func findGit(env []string) *git {
 	return &git{program, err, append(env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_FLUSH=1", "LC_ALL=C")}
 }
 
-// command returns git for the repository at the top of dir.
+// command returns git for the repository.
 //
 // Given --git-dir, git also opens a repository that belongs to another user. It refuses those
 // by default because their configuration can name programs, and none of those is run here.
-func (g *git) command(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	safely := []string{"--no-pager", "--no-replace-objects", "--git-dir=.git", "--work-tree=.", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull}
-	cmd := exec.CommandContext(ctx, g.program, append(safely, args...)...)
-	cmd.Dir, cmd.Env, cmd.Err = dir, slices.Clip(g.env), g.missing
+func (r *repository) command(ctx context.Context, args ...string) *exec.Cmd {
+	safely := []string{"--no-pager", "--no-replace-objects", "--git-dir=" + r.gitDir, "--work-tree=.", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull}
+	cmd := exec.CommandContext(ctx, r.git.program, append(safely, args...)...)
+	cmd.Dir, cmd.Env, cmd.Err = r.dir, slices.Clip(r.git.env), r.git.missing
+	if args[0] == "cat-file" { // it needs no work tree, which the run may have removed
+		cmd.Dir = r.gitDir
+	}
 	shield(cmd)
 	return cmd
 }
@@ -51,7 +54,7 @@ func (g *git) command(ctx context.Context, dir string, args ...string) *exec.Cmd
 // output runs a command to its end.
 func (r *repository) output(ctx context.Context, stdin []byte, args ...string) (string, error) {
 	var stdout, stderr strings.Builder
-	cmd := r.git.command(ctx, r.dir, args...)
+	cmd := r.command(ctx, args...)
 	cmd.Env = append(cmd.Env, "GIT_FLUSH=0")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(stdin), &stdout, &stderr
 	if err := cmd.Run(); err != nil {
@@ -87,7 +90,7 @@ type dialogue struct {
 func (d *dialogue) ask(ctx context.Context, r *repository, args []string, question string, read func(*bufio.Reader) error) error {
 	var err error
 	if d.cmd == nil {
-		err = d.start(r.git.command(ctx, r.dir, args...))
+		err = d.start(r.command(ctx, args...))
 	}
 	if err == nil {
 		_, err = io.WriteString(d.stdin, question)

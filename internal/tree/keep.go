@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 )
@@ -103,10 +102,13 @@ func (s *Snapshot) firstContent(ctx context.Context, f *file) ([]byte, error) {
 	case f.copied != nil:
 		return s.copies.get(f.copied)
 	}
-	if _, err := os.Lstat(filepath.Join(f.repository.dir, ".git")); err != nil {
-		return nil, errors.New("the repository that held its earlier content was removed")
+	repository := f.repository
+	if _, err := os.Lstat(repository.gitDir); err != nil {
+		if repository = s.renamed(repository); repository == nil {
+			return nil, errors.New("the repository that held its earlier content was removed")
+		}
 	}
-	content, err := f.repository.blob(ctx, f.id, s.options.Limits.File)
+	content, err := repository.blob(ctx, f.id, s.options.Limits.File)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("its earlier content is lost: %w", err)
@@ -123,6 +125,16 @@ func (s *Snapshot) firstContent(ctx context.Context, f *file) ([]byte, error) {
 		return nil, errors.New("git holds its earlier content only in a converted form")
 	}
 	return content, nil
+}
+
+// renamed returns the repository that the second look found in the place to which old was moved, or nil.
+func (s *Snapshot) renamed(old *repository) *repository {
+	for _, r := range s.second.repositories {
+		if os.SameFile(old.gitInfo, r.gitInfo) {
+			return r
+		}
+	}
+	return nil
 }
 
 func (s stamp) changedAt() int64 { return cmp.Or(s.ctime, s.mtime) }

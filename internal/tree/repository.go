@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -14,10 +16,11 @@ import (
 
 // A repository is a git work tree: the one around the tree, or one inside it.
 type repository struct {
-	git       *git
-	dir       string
-	top       string // dir, as a path from the top of the tree
-	indexFile string
+	git     *git
+	dir     string
+	top     string // dir, as a path from the top of the tree
+	gitDir  string
+	gitInfo fs.FileInfo // of gitDir
 
 	reading  sync.Once
 	isRead   atomic.Bool
@@ -37,12 +40,15 @@ type indexed struct {
 
 // open fails unless git takes dir for the top of a work tree.
 func (g *git) open(ctx context.Context, dir string) (*repository, error) {
-	r := &repository{git: g, dir: filepath.Clean(dir), top: "."}
-	indexFile, err := r.output(ctx, nil, "rev-parse", "--git-path", "index")
+	r := &repository{git: g, dir: filepath.Clean(dir), top: ".", gitDir: ".git"}
+	gitDir, err := r.output(ctx, nil, "rev-parse", "--absolute-git-dir")
 	if err != nil {
 		return nil, err
 	}
-	r.indexFile = r.absolute(strings.TrimSuffix(indexFile, "\n"))
+	r.gitDir = filepath.FromSlash(strings.TrimSuffix(gitDir, "\n"))
+	if r.gitInfo, err = os.Stat(r.gitDir); err != nil {
+		return nil, err
+	}
 	return r, nil
 }
 

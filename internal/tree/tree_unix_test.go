@@ -132,6 +132,14 @@ func TestScenes(t *testing.T) {
 			before: `git init -q lib; cd lib; echo fig >f; echo out >.gitignore; git add .; git commit -qm f; cd ..; git add lib 2>/dev/null; git commit -qm lib`,
 			during: `echo x | tee lib/f lib/out >out`, want: "lib/f:fig>x out:>x",
 		},
+		"a submodule is removed": {
+			before: `git init -q --separate-git-dir=.git/lib lib; cd lib; echo fig >f; git add .; git commit -qm f; sleep 0.06; git update-index -q --really-refresh; cd ..; touch .git/lib/index`,
+			during: `rm -r lib`, want: "lib/f:fig>",
+		},
+		"a repository inside is renamed": {
+			before: `git init -q lib; cd lib; echo fig >f; git add .; git commit -qm f` + settle + `; cd ..`,
+			during: `mv lib new`, want: "lib/f:fig> new/f:>fig",
+		},
 		"SHA-256":       {before: `rm -rf .git; git init -q --object-format=sha256; git add .; git commit -qm a`, during: `echo x >a; touch b`, want: "a:pear>x"},
 		"a large file":  {limits: small, before: `seq 99 >c; git add c; git commit -qm c`, during: `touch c; seq 20 >d`, want: "d:(it is larger than"},
 		"large changes": {limits: small, during: `seq 9 >c; seq 8 >d; echo x >e`, want: "c:(the changes come to over"},

@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cstream/cstream/cmd/internal/console"
+	"github.com/cstream/cstream/cmd/internal/undo"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/internal/dialect"
 	"github.com/cstream/cstream/internal/escape"
@@ -105,7 +106,8 @@ func NewCommand(env *Env) *cobra.Command {
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return f.settle(cmd) }
 	root.SetHelpCommand(helpCommand(root))
 	f.register(root)
-	root.AddCommand(textCommand(env, f), toolsCommand(env, f), usageCommand(env, f), runsCommand(env, f), diffCommand(env, f), reportCommand(env, f))
+	root.AddCommand(textCommand(env, f), toolsCommand(env, f), usageCommand(env, f), runsCommand(env, f), diffCommand(env, f), reportCommand(env, f),
+		undoCommand(env, f, undo.Undo, "Put the files back as they were before a run"), undoCommand(env, f, undo.Redo, "Put the files back as a run left them"))
 	return root
 }
 

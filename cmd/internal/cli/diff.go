@@ -18,11 +18,11 @@ func diffCommand(env *Env, f *flags) *cobra.Command {
 		Short: "Print the run's changes as one patch",
 		Long: `Print the net change of each file, as a patch for git apply. If cstream started
 the agent, that is all that changed on disk and git does not ignore. Otherwise it is
-the agent's own edits.` +
+the agent's own edits. To take a run back, use cstream undo.` +
 			fieldsHelp("With --json or -q, a file's record has", record.Fields(new(record.Maker).Diff(patch.File{}))),
 		Example: `  cstream diff run.ndjson
   cstream diff --stat run.ndjson
-  cstream diff run.ndjson | git apply -R`,
+  cstream diff run.ndjson > fix.patch`,
 	}
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if stat && f.wantsValues() {

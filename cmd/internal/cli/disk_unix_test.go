@@ -57,7 +57,8 @@ func (s site) run(dir, stdin, program string, args ...string) outcome {
 
 func (s site) sh(dir, script string) {
 	if got := s.run(dir, "", "sh", "-ec", script); got.status != 0 {
-		s.Fatalf("%s: %+v", script, got)
+		s.Helper()
+		s.Fatalf("status %d:\n%s%s", got.status, got.stdout, got.stderr)
 	}
 }
 
@@ -137,14 +138,14 @@ func TestScenesOnDisk(t *testing.T) {
 }
 
 // steps draws shell commands that change a tree. Any of them may fail.
-func steps(t *rapid.T, label string) string {
+func steps(t *rapid.T, label string, more ...string) string {
 	name := rapid.SampledFrom([]string{"a", "b", "old.txt", "src", "src/trees.txt", "src/c", "a/d", "'é \"f\"'", `"$(printf 'g\n\377')"`, "'~'/h"})
 	content := rapid.SampledFrom([]string{``, `x`, `x\ny\n`, `x\r\ny\r\n`, `x\r\ny\n`, `\000\377x`, `caf\351\n`, `-- a\n++ b\n`})
-	forms := rapid.SampledFrom([]string{
+	forms := rapid.SampledFrom(append([]string{
 		"printf -- '%[3]s' >%[1]s", "printf -- '%[3]s' >>%[1]s", "sed -i.bak s/x/z/ %[1]s", "mv %[1]s %[2]s", "rm -rf %[1]s", "chmod +x %[1]s", "chmod -x %[1]s",
 		"rm -rf %[1]s; ln -s nowhere %[1]s", "rm -rf %[1]s; mkdir -p %[1]s; echo x >%[1]s/d", "rm -rf %[1]s; printf -- '%[3]s' >%[1]s", "touch %[1]s",
 		"mkdir -p '~'", "git add -A", "git add -A; git commit -qm more", "git stash -u", "git checkout -- .", "git reset -q --hard",
-	})
+	}, more...))
 	step := rapid.Custom(func(t *rapid.T) string {
 		text := forms.Draw(t, "form")
 		return strings.NewReplacer("%[1]s", name.Draw(t, "name"), "%[2]s", name.Draw(t, "other"), "%[3]s", content.Draw(t, "content")).Replace(text)

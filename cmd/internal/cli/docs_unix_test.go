@@ -102,7 +102,7 @@ func TestTheActionsRecipe(t *testing.T) {
 }
 
 func TestHelpFitsAScreen(t *testing.T) {
-	for _, page := range strings.Fields("'' text tools usage runs diff report input output queries gates job status") {
+	for _, page := range strings.Fields("'' text tools usage runs diff report undo redo input output queries gates job status") {
 		if lines := strings.Count(shell(t, "cstream help "+strings.Trim(page, "'")), "\n"); lines < 5 || lines > 50 {
 			t.Errorf("the help on %s has %d lines", page, lines)
 		}

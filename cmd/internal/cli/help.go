@@ -22,6 +22,9 @@ func fieldsHelp(lead string, fields []string) string {
 // topicKey is that of the annotation which says on what page of the help a flag is.
 const topicKey = "topic"
 
+// notAView is the annotation of a command that takes none of the topics' flags.
+const notAView = "not a view"
+
 // group puts each flag of set that has no topic yet on the named one's page.
 func group(set *pflag.FlagSet, topic string) {
 	set.SortFlags = false
@@ -61,9 +64,11 @@ func writeUsage(cmd *cobra.Command) error {
 	if own := flagsOf(cmd.Flags(), ""); own.HasFlags() {
 		text += "\nFlags:\n" + own.FlagUsagesWrapped(100)
 	}
-	text += "\nEvery command also takes these; see cstream help TOPIC:\n"
-	for _, t := range topics {
-		text += "  " + style.Pad(t.name, len("queries")) + "  " + t.short + "\n"
+	if cmd.Annotations[notAView] == "" {
+		text += "\nEvery view also takes these; see cstream help TOPIC:\n"
+		for _, t := range topics {
+			text += "  " + style.Pad(t.name, len("queries")) + "  " + t.short + "\n"
+		}
 	}
 	_, err := io.WriteString(cmd.OutOrStderr(), text)
 	return err

@@ -40,7 +40,7 @@ bound a run, use --max-calls and --timeout.`},
     cstream -p 'Fix the test' --timeout 30m --patch fix.patch --github -- --force
 
 The files are written however the run ends, and are no part of its changes. Apply a
-patch in the run's folder with git apply --allow-empty, since it is empty if nothing changed.
+patch at the top of the repository with git apply --allow-empty, since it may be empty.
 
 --github appends the report to $GITHUB_STEP_SUMMARY, and prints an ::error for each reason
 to fail. It sets the outputs exit_status and, of the last run, status, answer,

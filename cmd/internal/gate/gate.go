@@ -20,7 +20,7 @@ import (
 // Rules are the gates that the user has set.
 type Rules struct {
 	FailIf, StopIf             []Condition
-	Only                       []string // globs, each of which may start with !
+	Only                       Globs
 	MaxCalls, MaxTokens        wire.Maybe[int64]
 	MaxCost                    *big.Rat // nil is no limit
 	FailOnDenied, FailOnFailed bool

@@ -27,16 +27,19 @@ func CheckGlob(glob string) error {
 	return nil
 }
 
-// allows goes by the last glob that matches. If the first is an exclusion, all else in
-// the run's folder is allowed.
-func (r *Rules) allows(path string) bool {
-	for _, glob := range slices.Backward(r.Only) {
+// Globs are the patterns of --only. Each may start with !, which makes it an exclusion.
+type Globs []string
+
+// Allow goes by the last glob that matches any of the names of a file. If none does and the first
+// glob is an exclusion, the file is allowed unless its first name is absolute.
+func (globs Globs) Allow(names ...string) bool {
+	for _, glob := range slices.Backward(globs) {
 		glob, excludes := strings.CutPrefix(glob, "!")
-		if matches(strings.TrimPrefix(glob, "./"), path) {
+		if slices.ContainsFunc(names, func(name string) bool { return matches(strings.TrimPrefix(glob, "./"), name) }) {
 			return !excludes
 		}
 	}
-	return strings.HasPrefix(r.Only[0], "!") && !paths.IsAbsolute(path)
+	return strings.HasPrefix(globs[0], "!") && !paths.IsAbsolute(names[0])
 }
 
 // matches takes a folder's name for all that is in it. Only an absolute glob matches a
@@ -97,7 +100,7 @@ func (g *Gates) cannotSee(r *dedup.Run) string {
 
 func (g *Gates) judgeFiles(runs []*dedup.Run, named *verdict.Quota) {
 	judge := func(path, change string) {
-		if !g.allows(path) && named.Allows(maxFiles) {
+		if !g.Only.Allow(path) && named.Allows(maxFiles) {
 			g.fail("--only does not allow " + patch.Quote(path) + ", which " + change)
 		}
 	}

@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/cstream/cstream/cmd/internal/console"
+	"github.com/cstream/cstream/cmd/internal/gate"
+	"github.com/cstream/cstream/cmd/internal/undo"
+	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/patch"
+	"github.com/cstream/cstream/internal/style"
+)
+
+const undoHelp = `
+
+The run is the latest in LOG that was made in the current work tree, or outside git in or
+under the current folder. FILE:LINE names another. cstream must have started the agent.
+
+Every file is checked first. If one has changed since the run, or the log lacks its
+content, nothing is changed and the exit status is 4. A file that is already as it
+should be is skipped. Files that git ignores and .git itself are never touched.`
+
+// undoFlags are the flags of undo and redo, which are no views and take none of theirs.
+type undoFlags struct {
+	direction undo.Direction
+	tree      string
+	only      gate.Globs
+	dryRun    bool
+}
+
+func undoCommand(env *Env, f *flags, direction undo.Direction, short string) *cobra.Command {
+	u := &undoFlags{direction: direction}
+	cmd := &cobra.Command{
+		Use: string(direction) + " [LOG]", Short: short, Long: short + "." + undoHelp,
+		Example: `  cstream undo run.ndjson
+  cstream undo --only '!notes.md' --dry-run logs/
+  cstream redo --tree . logs/made-in-another-work-tree.ndjson`,
+		Annotations: map[string]string{notAView: "true"},
+	}
+	set := cmd.Flags()
+	set.BoolVar(&u.dryRun, "dry-run", false, "check the files and list what would be done, but change nothing")
+	set.Func("only", "touch only the files that this `GLOB` allows, by their paths from the run's folder; it repeats, and ! excludes", func(glob string) error {
+		u.only = append(u.only, glob)
+		return gate.CheckGlob(glob)
+	})
+	set.StringVar(&u.tree, "tree", "", "take the latest run wherever it was made, and let `DIR` stand for its folder")
+	cmd.PersistentPreRunE = func(cmd *cobra.Command, args []string) (err error) {
+		cmd.Flags().Visit(func(flag *pflag.Flag) {
+			if flag.Annotations[topicKey] != nil && flag.Name != "redact" && flag.Name != "color" {
+				err = fmt.Errorf("%s does not take --%s", direction, flag.Name)
+			}
+		})
+		switch {
+		case cmd.Flags().Changed("tree") && u.tree == "":
+			return errors.New("--tree needs the name of a folder")
+		case slices.Contains(args, ""):
+			return errors.New("the name of the log is empty, as when the command that was to give it found no run; nothing was changed")
+		}
+		return err
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 && console.IsTerminal(env.stdinFile()) {
+			return errors.New("name the log of the run to " + string(direction) + "; see " + cmd.CommandPath() + " --help")
+		}
+		s := newSession(env, f, args)
+		defer s.endQueries()
+		return u.run(s, args)
+	}
+	return cmd
+}
+
+// maxRefused is how many files a refusal names. The rest are counted.
+const maxRefused = 100
+
+func (u *undoFlags) run(s *session, logs []string) error {
+	ctx, stderr := context.Background(), s.judge.Stderr
+	if len(logs) == 0 {
+		logs = []string{"-"}
+	}
+	request := undo.Request{Direction: u.direction, Dir: s.env.Dir, Tree: u.tree}
+	if u.only != nil {
+		request.Only = func(relative, absolute string) bool { return u.only.Allow(relative, absolute) }
+	}
+	d := &decode.Decoder{Inputs: decode.Files{Stdin: s.env.Stdin}.Inputs(ctx, logs...), Omit: wire.OmitAll &^ (wire.OmitDetails | wire.OmitContents)}
+	plan, err := undo.Prepare(dedup.Borrow(d), request)
+	if refusal := new(undo.Refusal); errors.As(err, &refusal) {
+		for _, file := range refusal.Files[:min(len(refusal.Files), maxRefused)] {
+			stderr.Say("cannot " + string(u.direction) + " " + file)
+		}
+		stderr.SayCount("nor ", len(refusal.Files)-maxRefused, "more file", "")
+	}
+	if err != nil {
+		status := verdict.Usage
+		if errors.As(err, new(*undo.Refusal)) {
+			status = verdict.Damaged
+		}
+		stderr.Say(err.Error())
+		return &exitError{status: status}
+	}
+	defer plan.Close()
+
+	signals := catchSignals(s.env, false) // so that the files are not left half done
+	if !u.dryRun {
+		if err := plan.Apply(); err != nil {
+			stderr.Say(err.Error())
+			return &exitError{status: verdict.Usage}
+		}
+	}
+	u.list(s, plan)
+	for _, note := range plan.Notes(ctx, s.env.Environ) {
+		stderr.Say(note)
+	}
+	select {
+	case received := <-signals:
+		sig, _ := received.(syscall.Signal)
+		return &exitError{status: verdict.Signal + int(sig)}
+	default:
+		return nil
+	}
+}
+
+// list prints the actions. The status tells of the files alone, so a failure to print is ignored.
+func (u *undoFlags) list(s *session, plan *undo.Plan) {
+	var text strings.Builder
+	for _, a := range plan.Actions {
+		text.WriteString(style.Pad(string(a.Verb), len(undo.Replace)) + "  " + escape.OneLine(patch.Quote(a.Path)) + "\n")
+	}
+	run, changes := "the run at "+escape.OneLine(plan.Run.ID), style.Count(len(plan.Actions), "change")
+	switch {
+	case len(plan.Actions) == 0 && u.only != nil:
+		text.WriteString("Nothing that --only allows is left to " + string(u.direction) + " of " + run + ".\n")
+	case len(plan.Actions) == 0:
+		text.WriteString("Nothing to " + string(u.direction) + " of " + run + ".\n")
+	case u.dryRun:
+		text.WriteString("It would take " + changes + " to " + string(u.direction) + " " + run + ".\n")
+	default:
+		text.WriteString("Made " + changes + " to " + string(u.direction) + " " + run + ".\n")
+	}
+	_, _ = io.WriteString(s.out.Runners.Defuse(s.screen.Stdout), s.judge.Stderr.Mask(text.String()))
+}

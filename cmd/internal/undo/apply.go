@@ -1,0 +1,185 @@
+package undo
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/internal/patch"
+)
+
+// temporaryPrefix begins the name of a file that has been written, and is yet to be renamed.
+const temporaryPrefix = ".cstream-undo-"
+
+func isTemporary(base string) bool { return strings.HasPrefix(base, temporaryPrefix) }
+
+// A writer carries out the actions of a Plan.
+type writer struct {
+	*disk
+	staged map[string]string      // the temporary name of each new file, by its name
+	final  map[string]fs.FileMode // the permissions that folders are to be left with
+}
+
+// Apply changes the disk. It first writes every new file under a temporary name, so that a full disk
+// or a folder that cannot be written stops it before any file has changed.
+func (p *Plan) Apply() (err error) {
+	w := &writer{disk: p.disk, staged: map[string]string{}, final: map[string]fs.FileMode{}}
+	defer func() { err = cmp.Or(err, w.cleanUp()) }()
+	w.removeLeftovers()
+	prepared := map[string]bool{}
+	for _, a := range p.Actions {
+		if err := w.stage(a, prepared); err != nil {
+			return fmt.Errorf("cannot %s %s: %w; nothing was changed", a.Verb, patch.Quote(a.Path), cause(err))
+		}
+	}
+	// Each phase comes before the next can make a link, so nothing is done through one.
+	for _, phase := range []struct {
+		actions iter.Seq2[int, Action]
+		do      func(Action) error
+	}{
+		{slices.Backward(p.Actions), w.delete},
+		{slices.All(p.Actions), w.makeFolders},
+		{slices.All(p.Actions), w.chmod},
+		{slices.All(p.Actions), w.rename},
+	} {
+		for _, a := range phase.actions {
+			if err := phase.do(a); err != nil {
+				return fmt.Errorf("cannot %s %s: %w; mend that and %s again, to finish", a.Verb, patch.Quote(a.Path), cause(err), p.request.Direction)
+			}
+		}
+	}
+	return nil
+}
+
+func cause(err error) error {
+	if failed := new(os.LinkError); errors.As(err, &failed) {
+		return failed.Err
+	}
+	return verdict.WithoutPath(err)
+}
+
+// removeLeftovers removes the temporary files of an undo that was killed.
+func (w *writer) removeLeftovers() {
+	for dir, names := range w.listings {
+		for _, base := range names {
+			if isTemporary(base) {
+				_ = w.root.Remove(path.Join(dir, base)) // it is in nobody's way
+			}
+		}
+	}
+}
+
+// stage makes sure that an action's folder can be written, and writes its new file there.
+func (w *writer) stage(a Action, prepared map[string]bool) error {
+	if a.Verb == Chmod {
+		return nil
+	}
+	dir := w.nearestFolder(a.name)
+	parent := w.find(dir).info
+	temporary := path.Join(dir, temporaryPrefix+rand.Text())
+	if !prepared[dir] {
+		prepared[dir] = true
+		if mode := permissionsOf(parent); hasPermissions && mode&0o200 == 0 && w.root.Chmod(dir, mode|0o200) == nil {
+			w.final[dir] = mode
+		}
+		if err := cmp.Or(w.root.WriteFile(temporary, nil, 0o600), w.root.Remove(temporary)); err != nil {
+			return err
+		}
+	}
+	if a.to.kind != regular && a.to.kind != link {
+		return nil
+	}
+	w.staged[a.name] = temporary
+	owner := cmp.Or(a.now, parent)
+	if a.to.kind == link {
+		defer giveAway(w.root, temporary, owner)
+		return w.root.Symlink(filepath.FromSlash(a.to.content), temporary)
+	}
+	file, err := w.root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, a.to.permissions.Perm())
+	if err != nil {
+		return err
+	}
+	giveAway(w.root, temporary, owner)
+	_, err = file.WriteString(a.to.content)
+	if err == nil && a.to.hasPermissions {
+		err = file.Chmod(a.to.permissions)
+	}
+	return cmp.Or(err, file.Close())
+}
+
+func (w *writer) delete(a Action) error {
+	if a.Verb != Delete {
+		return nil
+	}
+	err := w.root.Remove(a.name)
+	if err == nil {
+		delete(w.final, a.name)
+	}
+	if errors.Is(err, fs.ErrExist) { // something has been put into the folder meanwhile
+		return nil
+	}
+	return err
+}
+
+func (w *writer) makeFolders(a Action) error {
+	if a.Verb != Create {
+		return nil
+	}
+	if err := w.root.MkdirAll(path.Dir(a.name), 0o777); err != nil || a.to.kind != folder {
+		return err
+	}
+	if err := w.root.Mkdir(a.name, a.to.permissions.Perm()|0o700); err != nil {
+		return err
+	}
+	giveAway(w.root, a.name, w.find(w.nearestFolder(a.name)).info)
+	if !a.to.hasPermissions {
+		return nil
+	}
+	w.final[a.name] = a.to.permissions
+	return w.root.Chmod(a.name, a.to.permissions|0o700) // now, in case this undo is killed
+}
+
+func (w *writer) chmod(a Action) error {
+	switch {
+	case a.Verb != Chmod:
+	case a.to.kind == folder:
+		w.final[a.name] = a.to.permissions
+	default:
+		return w.root.Chmod(a.name, a.to.permissions)
+	}
+	return nil
+}
+
+func (w *writer) rename(a Action) error {
+	if a.Verb != Create && a.Verb != Replace || a.to.kind == folder {
+		return nil
+	}
+	err := w.root.Rename(w.staged[a.name], a.name)
+	if err == nil {
+		delete(w.staged, a.name)
+	}
+	return err
+}
+
+// cleanUp removes what was staged in vain, and gives the folders their permissions, the deepest first.
+func (w *writer) cleanUp() (err error) {
+	for _, temporary := range w.staged {
+		_ = w.root.Remove(temporary) // it may never have been made
+	}
+	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(w.final))) {
+		if failed := w.root.Chmod(dir, w.final[dir]); failed != nil {
+			err = fmt.Errorf("cannot set the permissions of %s: %w", patch.Quote(dir), cause(failed))
+		}
+	}
+	return err
+}

@@ -1,0 +1,162 @@
+package undo
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/tree"
+)
+
+// This file chooses the run, and the folder to play it in.
+
+// A place is where a run is played.
+type place struct {
+	top       string // of the work tree; outside git, the run's folder. Nothing above it is touched
+	subfolder string // from there to the run's folder, with forward slashes
+}
+
+func placeAt(dir string) (place, error) {
+	at, err := tree.Locate(dir)
+	return place{cmp.Or(at.Top, at.Dir), at.Subfolder}, err
+}
+
+// placeOf returns where a run was made. It is the zero place if that is not on this volume.
+func placeOf(run *dedup.Run, here tree.Location) place {
+	dir := run.Dir
+	if record := run.Record; record != nil {
+		if tree.IsNearby(record.Top, here.Dir) {
+			return place{record.Top, record.Subfolder}
+		}
+		dir = record.Cwd
+	}
+	if !tree.IsNearby(dir, here.Dir) {
+		return place{}
+	}
+	p, _ := placeAt(dir) // after an error it is zero
+	return p
+}
+
+// isAt reports whether a place is the current work tree or, outside git, in or under the current folder.
+func (p place) isAt(here tree.Location) bool {
+	if here.Top != "" {
+		return isSameFolder(p.top, here.Top)
+	}
+	at, err := tree.Locate(p.top) // a link may lead out of the current folder
+	for dir := at.Dir; err == nil && p.top != ""; dir = filepath.Dir(dir) {
+		if isSameFolder(dir, here.Dir) {
+			return true
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	return false
+}
+
+func isSameFolder(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// chooseRun returns the latest run that was made here, or with a Tree the latest of all.
+func chooseRun(events iter.Seq2[*dedup.Event, error], r Request) (*dedup.Run, place, error) {
+	here, err := tree.Locate(r.Dir)
+	if err != nil {
+		return nil, place{}, err
+	}
+	var latest, elsewhere *dedup.Run
+	var stray *decode.LineError // a damaged line outside any run, after the latest
+	openRuns := 0
+	for ev, err := range events {
+		var damaged *decode.LineError
+		var unread *decode.InputError
+		switch {
+		case errors.Is(err, decode.ErrNotUTF8), errors.Is(err, decode.ErrNoEvents):
+		case errors.As(err, &damaged) && !errors.As(err, new(*wire.ForeignError)):
+			if openRuns == 0 {
+				stray = damaged
+			}
+		case errors.As(err, &unread):
+			return nil, place{}, fmt.Errorf("cannot read %s: %w", unread.Source, verdict.WithoutPath(unread.Err))
+		case err != nil:
+			return nil, place{}, err
+		case ev.Kind == dedup.RunStarted:
+			openRuns++
+		case ev.Kind != dedup.RunEnded:
+		case r.Tree == "" && ev.Run.Cwd != "" && !placeOf(ev.Run, here).isAt(here): // a run that names no folder may have been here
+			openRuns--
+			if elsewhere == nil || !elsewhere.SawDisk() {
+				elsewhere = ev.Run
+			}
+		default:
+			openRuns--
+			if latest == nil || isLater(ev.Run, latest) {
+				latest, stray = ev.Run, nil
+			}
+		}
+	}
+	switch {
+	case latest == nil:
+		return nil, place{}, noRunHere(elsewhere, r)
+	case stray != nil:
+		return nil, place{}, &Refusal{Reason: fmt.Sprintf("%s:%d is damaged, and may be all that is left of a later run; to %s the run before it, name that as %s",
+			stray.Source, stray.Line, r.Direction, latest.ID)}
+	case r.Tree == "":
+		return latest, placeOf(latest, here), nil
+	}
+	p, err := placeInTree(latest, r.Tree)
+	return latest, p, err
+}
+
+// isLater goes by the order of a log, and between logs by the clock.
+func isLater(run, than *dedup.Run) bool {
+	began := func(r *dedup.Run) time.Time {
+		if r.Record != nil {
+			return r.Record.StartedAt
+		}
+		return r.StartedAt
+	}
+	if run.Input.Number == than.Input.Number || began(run).IsZero() || began(than).IsZero() || began(run).Equal(began(than)) {
+		return run.Number > than.Number
+	}
+	return began(run).After(began(than))
+}
+
+func noRunHere(elsewhere *dedup.Run, r Request) error {
+	switch {
+	case elsewhere == nil:
+		return errors.New("no run begins in the input")
+	case !elsewhere.SawDisk():
+		if err := checkRecord(elsewhere, r); !errors.As(err, new(*Refusal)) {
+			return err
+		}
+	}
+	return fmt.Errorf("no run in the input was made here: the run at %s was in %s; to %s its changes in another folder, name that folder with --tree DIR",
+		elsewhere.ID, elsewhere.Record.Cwd, r.Direction)
+}
+
+// placeInTree catches the top of a work tree that is given for a run in one of its subfolders, where
+// the run's new files would land in the wrong folder.
+func placeInTree(run *dedup.Run, dir string) (place, error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return place{}, errors.New("--tree " + dir + " is no folder")
+	}
+	p, err := placeAt(dir)
+	if record := run.Record; err == nil && record != nil && p.subfolder == "" && filepath.IsLocal(record.Subfolder) {
+		meant := filepath.Join(dir, record.Subfolder)
+		if info, err := os.Stat(meant); err == nil && info.IsDir() {
+			return p, fmt.Errorf("--tree stands for the run's folder, and the run at %s was in a subfolder of its work tree; give --tree %s", run.ID, meant)
+		}
+	}
+	return p, err
+}

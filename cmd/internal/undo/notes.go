@@ -1,0 +1,106 @@
+package undo
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/patch"
+	"github.com/cstream/cstream/internal/paths"
+	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/tree"
+)
+
+// Notes say what the plan leaves undone. Env is the environment for git.
+func (p *Plan) Notes(ctx context.Context, env []string) (notes []string) {
+	record := p.Run.Record
+	if record.LookFailed {
+		notes = append(notes, "some changes were not recorded, and stay as they are: "+record.Unrecorded)
+	}
+	notes = append(notes, p.ignoredNotes()...)
+	if record.Format < 4 && slices.ContainsFunc(p.Actions, func(a Action) bool { return a.Verb == Create || a.Verb == Delete }) {
+		notes = append(notes, "this log is of format 3, which has no permissions or folders: a file that comes back gets the usual permissions, and an emptied folder stays")
+	}
+	if note := p.headNote(tree.Describe(ctx, p.place.top, env)); note != "" {
+		notes = append(notes, note)
+	}
+	return notes
+}
+
+// maxNamed is how many files a note names. The rest are counted.
+const maxNamed = 20
+
+func (p *Plan) ignoredNotes() (notes []string) {
+	record, names := p.Run.Record, map[wire.Change][]string{}
+	isNamed := map[string]bool{}
+	for _, f := range record.Ignored {
+		names[f.Change], isNamed[f.DiskPath] = append(names[f.Change], patch.Quote(f.DiskPath)), true
+	}
+	var outside []string
+	for _, absolute := range record.Unwatched {
+		switch name := paths.Relative(absolute, p.Run.Dir); {
+		case paths.IsAbsolute(name):
+			outside = append(outside, patch.Quote(name))
+		case !isNamed[name]:
+			names[wire.Modified] = append(names[wire.Modified], patch.Quote(name))
+		}
+	}
+	note := func(what string, names []string) {
+		if len(names) > maxNamed {
+			names = append(names[:maxNamed], "and "+style.Thousands(len(names)-maxNamed)+" more")
+		}
+		if len(names) > 0 {
+			notes = append(notes, what+", which "+string(p.request.Direction)+" does not touch: "+strings.Join(names, ", "))
+		}
+	}
+	for _, change := range []wire.Change{wire.Deleted, wire.Modified, wire.Created} {
+		note("the run "+string(change)+" these ignored paths", names[change])
+	}
+	note("the agent edited these unwatched files", outside)
+	deletesFile := slices.ContainsFunc(p.Actions, func(a Action) bool { return a.Verb == Delete && !a.now.IsDir() })
+	if p.request.Direction == Undo && deletesFile && len(names[wire.Deleted])+len(names[wire.Modified]) > 0 {
+		notes = append(notes, "the agent may have moved or packed an ignored file into one that undo deletes; cstream redo brings those back")
+	}
+	return notes
+}
+
+// headNote tells of a HEAD that moved during the run. Format 3 does not say where it went, so that is
+// taken to be where it is now.
+func (p *Plan) headNote(now tree.Checkout) string {
+	record := p.Run.Record
+	type head struct{ branch, commit string }
+	start, end, current := head{record.Branch, record.Commit}, head{record.EndBranch, record.EndCommit}, head{now.Branch, now.Commit}
+	if record.Format < 4 && p.request.Tree == "" {
+		end = current
+	}
+	describe := func(h head) string {
+		return cmp.Or(h.commit, "no commit") + " (" + cmp.Or(h.branch, "detached") + ")"
+	}
+	switch {
+	case start == end, start == head{}, end == head{}, p.request.Direction == Undo && current == start, p.request.Direction == Redo && current == end:
+		return ""
+	case p.request.Direction == Redo || p.request.Tree != "" && current != end:
+		return "the run moved HEAD from " + describe(start) + " to " + describe(end) + ", and " + string(p.request.Direction) + " changes only the files"
+	}
+	// None of these touches a file.
+	var commands []string
+	switch {
+	case start.branch == "":
+		commands = append(commands, shellquote.Join("git", "update-ref", "--no-deref", "HEAD", start.commit))
+	case start.branch != current.branch:
+		commands = append(commands, shellquote.Join("git", "symbolic-ref", "HEAD", "refs/heads/"+start.branch))
+	}
+	switch {
+	case start.commit == "":
+		commands = append(commands, "git update-ref -d HEAD", "git read-tree --empty")
+	case strings.Trim(start.commit, "0123456789abcdef") == "":
+		commands = append(commands, "git reset "+start.commit)
+	default:
+		return "HEAD moved during the run, and the log does not say from which commit"
+	}
+	return "HEAD moved during the run, and undo changes only the files. It was on " + describe(start) + "; to go back: " + strings.Join(commands, " && ")
+}

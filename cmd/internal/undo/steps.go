@@ -1,0 +1,151 @@
+package undo
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/paths"
+)
+
+// This file turns a run's record into steps, without looking at the disk.
+
+type kind int
+
+const (
+	absent kind = iota
+	regular
+	link
+	folder
+	special // a FIFO, a socket or a device, which no record holds
+)
+
+// A state is what is at a path.
+type state struct {
+	kind           kind
+	content        string // of a link, its target
+	permissions    fs.FileMode
+	hasPermissions bool // otherwise they are git's: 666 or 777, less the umask
+}
+
+// A step takes one path from one state to another. A path whose file became a folder has two steps.
+type step struct {
+	path     string // from the run's folder
+	name     string // from the top of the work tree
+	from, to state
+
+	isChosen        bool
+	onlyPermissions bool   // the content is not known, and stays as it is
+	isPortable      bool   // the permissions on disk need not be those of the record
+	lacks           string // why the log has no content for it
+	flaw            string // why it cannot be played, whatever is on disk
+}
+
+func (s *step) isFolder() bool { return s.from.kind == folder || s.to.kind == folder }
+
+// steps returns all the steps of the run, sorted by name.
+func (p *Plan) steps() (steps []*step) {
+	for _, f := range p.Run.Changes {
+		if f.DiskPath != "" {
+			steps = append(steps, p.stepOf(f))
+		}
+	}
+	for _, f := range p.Run.Record.Metadata {
+		s := p.stepOf(f)
+		s.onlyPermissions, s.lacks = s.from.kind != absent && s.to.kind != absent, ""
+		if s.onlyPermissions && s.from.kind != s.to.kind || !s.onlyPermissions && !s.isFolder() || s.from.kind == link {
+			s.flaw = "its record makes no sense"
+		}
+		steps = append(steps, s)
+	}
+	slices.SortStableFunc(steps, func(a, b *step) int { return cmp.Compare(a.name, b.name) })
+	chooseFolders(steps)
+	return steps
+}
+
+func (p *Plan) stepOf(f wire.FileChange) *step {
+	r := p.request
+	s := &step{
+		path: path.Clean(f.DiskPath), name: path.Join(p.place.subfolder, f.DiskPath), lacks: f.Lacks,
+		from: stateOf(f.AfterMode, f.AfterPermissions, f.After.Value), to: stateOf(f.BeforeMode, f.BeforePermissions, f.Before.Value),
+	}
+	if r.Direction == Redo {
+		s.from, s.to = s.to, s.from
+	}
+	s.isChosen = r.Only == nil || r.Only(s.path, paths.Absolute(s.name, p.place.top))
+	// Another work tree has its own umask, and its log may come from anyone.
+	if s.isPortable = r.Tree != "" || !s.from.hasPermissions && !s.to.hasPermissions; s.isPortable && !s.isFolder() {
+		s.to.permissions &^= fs.ModeSetuid | fs.ModeSetgid
+	}
+	if s.lacks == "" && !f.HasContent() {
+		s.lacks = "its line is incomplete"
+	}
+	_, err := filepath.Localize(strings.ToValidUTF8(s.name, "_"))
+	switch {
+	case path.IsAbs(f.DiskPath) || s.name == ".." || strings.HasPrefix(s.name, "../"):
+		s.flaw = "it is outside the work tree"
+	case paths.IsInGit(s.name):
+		s.flaw = "it is inside .git"
+	case err != nil, s.name == "." && (s.from.kind != folder || s.to.kind != folder):
+		s.flaw = "no file can have that name here"
+	case f.Altered:
+		s.flaw = "its content is masked or edited in this copy of the log"
+	}
+	return s
+}
+
+// chooseFolders adds the folders that hold a chosen file.
+func chooseFolders(steps []*step) {
+	holdsChosen := map[string]bool{}
+	for _, s := range steps {
+		for dir := path.Dir(s.name); s.isChosen && !holdsChosen[dir]; dir = path.Dir(dir) {
+			holdsChosen[dir] = true
+		}
+	}
+	for _, s := range steps {
+		s.isChosen = s.isChosen || s.isFolder() && !s.onlyPermissions && holdsChosen[s.name]
+	}
+}
+
+func stateOf(mode, permissions, content string) state {
+	s := state{content: content}
+	switch mode {
+	case wire.RegularMode:
+		s.kind, s.permissions = regular, 0o666
+	case wire.ExecutableMode:
+		s.kind, s.permissions = regular, 0o777
+	case wire.LinkMode:
+		s.kind = link
+	case wire.FolderMode:
+		s.kind, s.permissions = folder, 0o777
+	}
+	if bits, err := strconv.ParseUint(permissions, 8, 12); err == nil && hasPermissions {
+		s.permissions, s.hasPermissions = fs.FileMode(bits)&fs.ModePerm, true
+		for bit, mode := range map[uint64]fs.FileMode{0o4000: fs.ModeSetuid, 0o2000: fs.ModeSetgid, 0o1000: fs.ModeSticky} {
+			if bits&bit != 0 {
+				s.permissions |= mode
+			}
+		}
+	}
+	return s
+}
+
+// permissionsFor returns those that a file or folder is to get, given those that it has. Only the
+// bits that the run changed are changed.
+func (s *step) permissionsFor(now fs.FileMode) fs.FileMode {
+	changed := s.from.permissions ^ s.to.permissions
+	switch {
+	case !hasPermissions:
+		return now
+	case !s.isPortable:
+		return s.to.permissions
+	case !s.to.hasPermissions: // like git, let those execute it who may read it
+		return now&^changed | s.to.permissions&changed&(now>>2)
+	}
+	return now&^changed | s.to.permissions&changed
+}

@@ -1,0 +1,110 @@
+// Package undo puts files back as they were before a run, or as the run left them. It takes
+// the bytes from the run's record, and asks nothing of git.
+//
+// A log is untrusted. Every path is checked before anything is written, and all writes go
+// through an os.Root at the top of the work tree.
+package undo
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"iter"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
+)
+
+// A Direction is the way in which a run is played.
+type Direction string
+
+// The directions, by the names of their commands.
+const (
+	Undo Direction = "undo"
+	Redo Direction = "redo"
+)
+
+// A Request says what to do.
+type Request struct {
+	Direction Direction
+	Dir       string // the current folder
+	Tree      string // if set, it stands for the run's folder
+	// Only, if set, chooses files by their path from the run's folder, and by their absolute path.
+	Only func(relative, absolute string) bool
+}
+
+// A Plan is an undo or a redo of one run, checked against the disk. It must be closed.
+type Plan struct {
+	Run     *dedup.Run
+	Actions []Action // by path; empty if there is nothing to do
+
+	request Request
+	place   place
+	disk    *disk
+}
+
+// An Action is one thing that a Plan does to the disk.
+type Action struct {
+	Verb Verb
+	Path string // from the run's folder; that of a folder ends in /
+
+	name string      // from the top of the work tree
+	to   state       // with the permissions that it is to get
+	now  fs.FileInfo // nil if nothing is there, or will be by then
+}
+
+// A Verb says what an Action does.
+type Verb string
+
+// The verbs.
+const (
+	Create  Verb = "create"
+	Replace Verb = "replace"
+	Delete  Verb = "delete"
+	Chmod   Verb = "chmod"
+)
+
+// A Refusal means that the run cannot be played exactly, so nothing has been changed.
+type Refusal struct {
+	Reason string
+	Files  []string // each is a path and what is wrong with it
+}
+
+func (r *Refusal) Error() string { return r.Reason }
+
+// Prepare reads the input to its end, chooses the run, and checks each of its files.
+func Prepare(events iter.Seq2[*dedup.Event, error], r Request) (*Plan, error) {
+	run, place, err := chooseRun(events, r)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkRecord(run, r); err != nil {
+		return nil, err
+	}
+	p := &Plan{Run: run, request: r, place: place}
+	if p.disk, err = openDisk(place.top); err != nil {
+		return nil, err
+	}
+	if p.Actions, err = check(p.steps(), p.disk); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+// Close frees the work tree.
+func (p *Plan) Close() { _ = p.disk.root.Close() } // nothing is written through the handle itself
+
+// checkRecord refuses a run whose changes on disk are not all in the log.
+func checkRecord(run *dedup.Run, r Request) error {
+	switch record := cmp.Or(run.Record, new(wire.Record)); {
+	case record.LookFailed && (r.Only == nil || !run.SawDisk()):
+		return &Refusal{Reason: "the changes of the run at " + run.ID + " were not all recorded: " + record.Unrecorded}
+	case run.SawDisk():
+		return nil
+	case record.WatchesTree && record.Unrecorded == "":
+		return errors.New("the run at " + run.ID + " shared its process with a later run, whose record has the changes of both; " + string(r.Direction) + " that run")
+	}
+	return errors.New("the run at " + run.ID + " has no record of the disk, which cstream makes only when it starts the agent and watches its folder; " +
+		"cstream diff prints the agent's own edits as a patch")
+}
