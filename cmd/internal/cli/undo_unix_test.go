@@ -105,6 +105,18 @@ var undoScenes = map[string]string{
 			exits 0 cstream undo $LOG; eval "$(sed -n 's/.*to go back: //p' $TOP/said)" >/dev/null; same "$(state)" "$before"
 			exits 0 cstream undo $LOG; silent 'HEAD moved'; git checkout -qf main; git branch -qD other
 		done`,
+	"no command for another HEAD": `git clone -q . ../other; work 'echo plum >old.txt; git commit -qam work'; cd ../other
+		exits 0 cstream redo --tree . $LOG; says 'moved HEAD'; silent 'git reset'; git commit -qam mine
+		exits 0 cstream undo --tree . $LOG; says 'moved HEAD'; silent 'git reset'`,
+	"an agent that works in a subfolder": `before=$(snap); printf '#!/bin/sh\ncd src; exec $TOP/worker' >../inner; chmod +x ../inner
+		work 'rm trees.txt ../old.txt' --agent ../inner; same "$(cstream diff -q .path $LOG | xargs)" 'old.txt src/trees.txt'
+		exits 0 cstream undo $LOG; same "$(snap)" "$before"`,
+	"the patch of format 3": `rm -rf .git; git init -q --object-format=sha256; git add .; git commit -qm start; before=$(snap)
+		(cd src; work 'printf "\\0" >blob; rm ../old.txt'); format3; cstream diff $LOG | git apply -R; same "$(snap)" "$before"`,
+	"the patch of a pipe": `cd src; printf '{"type":"system","subtype":"init","cwd":"%s"}\n' "$PWD" >$LOG
+		for path in a ../b ../../c; do
+			echo '{"type":"tool_call","subtype":"completed","tool_call":{"editToolCall":{"args":{"path":"'$path'"},"result":{"success":{"afterFullFileContent":"x"}}}}}' >>$LOG
+		done; cd /; same "$(cstream diff -q .path $LOG 2>/dev/null | xargs)" 'src/a b'`,
 	"ignored files are named": `echo '*.log' >.git/info/exclude; echo x | tee a.log b.log >same.log; mkdir build; sleep 0.02
 		work 'mv a.log build; echo y >>b.log; touch c.log new'; exits 0 cstream undo $LOG
 		for line in 'deleted.*: a.log' 'modified.*: b.log, build' 'created.*: c.log'; do grep -q "$line" ../said; done; silent same.log; says 'redo brings'
@@ -144,6 +156,7 @@ func TestUndoInFoldersThatCannotBeWritten(t *testing.T) {
 	defer s.sh(".", "chmod -R u+rwx .")
 	s.sh("tree", undoPrelude+`mkdir -p closed/in; echo x >closed/in/f; chmod -R a-w closed
 		both 'chmod -R u+w closed; rm -r closed; echo plum >src/trees.txt; mkdir new; touch new/f; chmod a-w src new'
+		both 'chmod u+w src; rm src/trees.txt; chmod u-w src'
 		mkdir shut; work 'echo x >old.txt; touch shut/f; chmod 0 shut'; chmod 700 shut
 		refuses 4 undo $LOG; says 'cannot read shut'; exits 0 cstream undo --only old.txt $LOG; says 'not recorded'`)
 }
