@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 	"time"
@@ -30,7 +31,8 @@ func (s *Snapshot) keepContents(ctx context.Context, began time.Time) error {
 		if r := f.repository; r != nil {
 			var sure bool
 			f.id, sure = r.commit.find(r.nameOf(f.name), f.stamp)
-			if sure {
+			mayBeOwn := slices.ContainsFunc(s.options.Skip, func(own fs.FileInfo) bool { return own != nil && own.Size() == f.size })
+			if sure && !mayBeOwn {
 				continue
 			}
 		}

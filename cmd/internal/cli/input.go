@@ -244,6 +244,9 @@ func (in *input) handler() loop.Handler {
 				in.judge.ChildEnded(in.childErr)
 				in.warnOfUnreadStdin()
 			}
+			if in.log != nil && in.log.SavedAs != "" {
+				in.judge.Stderr.Say("the run put another file in the log's place, and this run was appended to it; the log with its earlier runs is saved as " + in.log.SavedAs)
+			}
 			if in.logErr != nil {
 				in.judge.Unusable(in.logErr)
 			}

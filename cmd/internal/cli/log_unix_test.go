@@ -18,10 +18,11 @@ func TestTheLogOutlivesWhatTheRunDoesToIt(t *testing.T) {
 		"git clean":               {work: "git clean -fdq", want: "Earlier Work"},
 		"git clean of a folder":   {log: "logs/", work: "git clean -fdq", want: "Work"},
 		"git stash":               {work: "git stash -uq; git stash pop -q", want: "Earlier Work"},
-		"a reset to a commit":     {before: "git add -A; git commit -qm log", work: "git reset -q --hard", want: "Earlier Work"},
+		"a reset to a commit":     {before: "git add -A; git commit -qm log; sleep 0.06; git status >/dev/null", work: "git reset -q --hard HEAD~", want: "Earlier Work"},
 		"a start cut in mid-line": {work: "head -c 50 logs/run >x; mv x logs/run", want: "Earlier Work"},
 		"another log begun there": {work: "rm logs/run; " + another, want: "Another Work"},
 		"a torn log begun there":  {work: another + "; rm logs/run; " + another + "; truncate -s -1 logs/run", want: "Another Work"},
+		"an edit of every file":   {work: "sed -i s/Earlier/Later/ logs/run", want: "Earlier Work"},
 		"a link":                  {work: "ln -sf $TOP/outside/run logs/run", want: "Earlier Work"},
 		"a link to nothing":       {work: "ln -sf $TOP/outside/new logs/run", want: "Earlier Work"},
 		"a link for its folder":   {work: "rm -r logs; ln -s $TOP/outside logs", want: "Earlier Work"},
@@ -38,6 +39,12 @@ func TestTheLogOutlivesWhatTheRunDoesToIt(t *testing.T) {
 				t.Errorf("live: %+v\nsaved: %+v", live, saved)
 			}
 			s.sh(".", `test "$(ls outside)" = run; test ! -s outside/run; test -f tree/logs/patch; test -z "$(find -L tree/logs -type f ! -name patch ! -perm 600)"`)
+			if changed := s.run("tree", "", "cstream", "tools", "--changed", log).stdout; strings.Contains(changed, "logs/run") {
+				t.Errorf("the log is among the changes: %s", changed)
+			}
+			if c.work == "rm logs/run; "+another {
+				s.sh(".", `test "$(cstream runs -q .prompt tmp | xargs)" = "Earlier Work"`)
+			}
 			if c.before != "" && strings.Contains(c.before, "ln -s") {
 				s.sh("tree", "test -L logs/run")
 			}

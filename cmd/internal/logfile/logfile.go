@@ -18,6 +18,10 @@ import (
 
 // A Log keeps its first error for Close, so that trouble with it never cuts a run short.
 type Log struct {
+	// SavedAs is set by Close if another file has taken the log's place, and lacks its earlier runs.
+	// It names a copy of the whole log.
+	SavedAs string
+
 	mu     sync.Mutex
 	file   *os.File
 	info   fs.FileInfo
@@ -81,7 +85,7 @@ func (l *Log) inspect(inputs []fs.FileInfo, output fs.FileInfo) (err error) {
 		return errors.New("it is also the output")
 	}
 	l.reader, _ = os.Open(l.file.Name()) // without it, the log can still be written
-	l.place = outfile.PlaceOf(l.file)
+	l.place, l.end = outfile.PlaceOf(l.file), l.info.Size()
 	l.form, l.torn = endsOf(l.reader, l.info.Size())
 	return checkJoin(l.form, lines)
 }

@@ -7,8 +7,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
 )
 
 // This file puts the log back at its path. A run that works in the log's folder may remove
@@ -29,15 +32,23 @@ func (l *Log) restore() error {
 	if err == nil {
 		return nil
 	}
-	kept, keepErr := os.CreateTemp("", "cstream-*.ndjson")
-	if keepErr != nil || cmp.Or(l.copy(kept, span{0, l.size()}), kept.Close()) != nil {
-		return err
+	if name := l.saveElsewhere(); name != "" {
+		return fmt.Errorf("the run removed it, and it cannot be put back (%s); it is saved as %s", verdict.WithoutPath(err).Error(), name)
 	}
-	return fmt.Errorf("the run removed it, and it cannot be put back (%s); it is saved as %s", verdict.WithoutPath(err).Error(), kept.Name())
+	return err
 }
 
-// restoreAt completes the file at path if that is the start of the log, or is not there. To
-// any other log there it appends the lines of this process.
+// saveElsewhere returns the name of a copy in the temporary folder, or "" if none can be made.
+func (l *Log) saveElsewhere() string {
+	saved, err := os.CreateTemp("", "cstream-*.ndjson")
+	if err != nil || cmp.Or(l.copy(saved, span{0, l.size()}), saved.Close()) != nil {
+		return ""
+	}
+	return saved.Name()
+}
+
+// restoreAt writes the whole log at path if the file there is missing, is the start of the log, or
+// is an edited copy of it. To any other file there it appends the lines of this process.
 func (l *Log) restoreAt(path string) (err error) {
 	if info, err := os.Lstat(path); err == nil && (!info.Mode().IsRegular() || hasOtherNames(info)) {
 		return errors.New("something other than a log is in its place")
@@ -52,7 +63,14 @@ func (l *Log) restoreAt(path string) (err error) {
 	if err != nil {
 		return err
 	}
-	if l.beginsWith(to, size) {
+	isStart := l.beginsWith(to, size)
+	if !isStart && l.hasAllRunsOf(to, size) { // as after sed -i on every file in the repository
+		if err := os.Truncate(path, 0); err != nil {
+			return err
+		}
+		isStart, size = true, 0
+	}
+	if isStart {
 		_ = to.Chmod(l.info.Mode().Perm()) // git makes it readable by all; it may be another user's
 		return l.copy(to, span{size, l.size()})
 	}
@@ -62,6 +80,9 @@ func (l *Log) restoreAt(path string) (err error) {
 	}
 	if err != nil {
 		return err
+	}
+	if l.info.Size() > 0 {
+		l.SavedAs = l.saveElsewhere()
 	}
 	return l.copy(to, l.written...)
 }
@@ -78,6 +99,23 @@ func (l *Log) beginsWith(other *os.File, size int64) bool {
 		}
 	}
 	return true
+}
+
+// hasAllRunsOf reports whether another file has runs that cstream started, and the log has all of those.
+func (l *Log) hasAllRunsOf(other *os.File, size int64) bool {
+	ours, theirs := processesIn(l.reader, l.size()), processesIn(other, size)
+	return theirs != nil && !slices.ContainsFunc(theirs, func(id string) bool { return !slices.Contains(ours, id) })
+}
+
+func processesIn(file *os.File, size int64) (ids []string) {
+	d := decode.NewDecoder(io.NewSectionReader(file, 0, size))
+	d.Omit = wire.OmitAll
+	for ev, err := range d.Events() {
+		if err == nil && ev.Kind == wire.RecordStarted {
+			ids = append(ids, ev.Record.Process)
+		}
+	}
+	return ids
 }
 
 func (l *Log) copy(to io.Writer, spans ...span) error {
