@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"unicode/utf8"
 
+	"github.com/cstream/cstream/decode/internal/agents"
+	"github.com/cstream/cstream/decode/internal/dialect"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/agents"
-	"github.com/cstream/cstream/internal/dialect"
 	"github.com/cstream/cstream/internal/rawjson"
 )
 

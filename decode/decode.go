@@ -14,8 +14,8 @@ import (
 	"iter"
 	"os"
 
+	"github.com/cstream/cstream/decode/internal/dialect"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/dialect"
 )
 
 // An Event is one thing that a line says. Package wire describes it.

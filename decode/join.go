@@ -3,9 +3,9 @@ package decode
 import (
 	"errors"
 
+	"github.com/cstream/cstream/decode/internal/agents"
+	"github.com/cstream/cstream/decode/internal/dialect"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/agents"
-	"github.com/cstream/cstream/internal/dialect"
 )
 
 // A joiner takes blocks once they are back in order, and applies all that must be
@@ -23,9 +23,9 @@ type tracker struct {
 }
 
 func newTrackers() (trackers []tracker) {
-	for _, d := range agents.All {
-		if d.NewTracker != nil {
-			trackers = append(trackers, tracker{&d.Agent, d.NewTracker()})
+	for _, entry := range agents.All {
+		if d, isTracked := entry.Dialect.(dialect.Tracked); isTracked {
+			trackers = append(trackers, tracker{entry.Agent, d.NewTracker()})
 		}
 	}
 	return trackers

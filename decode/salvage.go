@@ -7,9 +7,9 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/cstream/cstream/decode/internal/agents"
 	"github.com/cstream/cstream/decode/scan"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/agents"
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
@@ -41,8 +41,8 @@ func (b *block) salvage(line []byte) {
 		b.addFault(damage)
 		// Where logs were joined and one was torn, the next one starts on this line.
 		var next []byte
-		for _, d := range agents.All {
-			if start := bytes.LastIndex(text, []byte(d.Opening)); start > 0 && b.validate(text[start:]) == nil {
+		for _, entry := range agents.All {
+			if start := bytes.LastIndex(text, []byte(entry.Dialect.Opening())); start > 0 && b.validate(text[start:]) == nil {
 				next = text[start:]
 			}
 		}

@@ -6,10 +6,7 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/agents"
-	"github.com/cstream/cstream/internal/dialect"
 	"github.com/cstream/cstream/internal/emit"
-	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // The ways in which a call ends. Package wire explains them.
@@ -105,19 +102,17 @@ func (c *Call) Contents() wire.Contents {
 }
 
 func (c *Call) inspect() wire.Contents {
-	d := agents.Of(c.agent)
 	switch {
 	case c.file != nil:
 		return wire.Contents{Before: c.file.Before, After: c.file.After}
-	case d == nil:
+	case c.agent == nil:
 		return wire.Contents{}
 	}
-	evidence := c.evidence
-	if evidence == nil {
-		evidence = c.result
+	e := wire.Evidence{ID: c.ID, Tool: c.Tool, Prior: c.prior, Args: c.args, Result: c.evidence}
+	if e.Result == nil {
+		e.Result = c.result
 	}
-	var args, result rawjson.Tree
-	return d.Inspect(dialect.Evidence{ID: c.ID, Tool: c.Tool, Prior: c.prior, Args: args.Parse(c.args), Result: result.Parse(evidence)})
+	return c.agent.Format.Inspect(e)
 }
 
 // A Masker hides secrets in text, in the strings of some JSON, and in a file's change.

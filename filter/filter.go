@@ -16,7 +16,6 @@ import (
 	"github.com/itchyny/gojq"
 
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/internal/agents"
 )
 
 // Options are jq's flags, and its view of the process.
@@ -45,7 +44,7 @@ type Query struct {
 	pull      func() (any, bool) // what they call
 	current   decode.Value       // the last value read
 	built     map[string]any     // what gojq was given for it, while its slices hold
-	parser    agents.Parser
+	parser    decode.LineParser
 }
 
 // loopWords are those of which a query needs one to go on for ever, or nearly so.

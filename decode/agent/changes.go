@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cstream/cstream/decode/internal/journal"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/cut"
-	"github.com/cstream/cstream/internal/ownline"
 	"github.com/cstream/cstream/internal/paths"
 	"github.com/cstream/cstream/internal/tree"
 )
@@ -28,7 +28,7 @@ func (r *recorder) addChanges(session string, end *wire.Record) {
 	if r.snapshot != nil {
 		rest, r.lookErr = r.snapshot.Changes(ctx, func(c tree.Change) {
 			files++
-			r.relay.add(ownline.File(session, r.withContent(c)))
+			r.relay.add(journal.File(session, r.withContent(c)))
 		})
 	}
 	if r.lookErr != nil {
@@ -49,7 +49,7 @@ func (r *recorder) addChanges(session string, end *wire.Record) {
 		end.Metadata = append(end.Metadata, r.fileChange(c))
 	}
 	for _, c := range rest.Ignored {
-		end.Ignored = append(end.Ignored, wire.FileChange{DiskPath: r.fromFolder(c.Name), Change: ownline.ChangeBetween(c.Existed, c.Exists)})
+		end.Ignored = append(end.Ignored, wire.FileChange{DiskPath: r.fromFolder(c.Name), Change: journal.ChangeBetween(c.Existed, c.Exists)})
 	}
 	if len(rest.Unreadable) > 0 {
 		end.Unrecorded, end.LookFailed = "cannot read "+cut.Short(strings.Join(rest.Unreadable, ", "), 500), true
@@ -64,7 +64,7 @@ func (r *recorder) fromFolder(name string) string {
 
 func (r *recorder) fileChange(c tree.Change) wire.FileChange {
 	return wire.FileChange{
-		DiskPath: r.fromFolder(c.Name), Change: ownline.ChangeBetween(c.Before.Mode != "", c.After.Mode != ""),
+		DiskPath: r.fromFolder(c.Name), Change: journal.ChangeBetween(c.Before.Mode != "", c.After.Mode != ""),
 		BeforeMode: string(c.Before.Mode), AfterMode: string(c.After.Mode),
 		BeforePermissions: c.Before.Permissions, AfterPermissions: c.After.Permissions,
 	}

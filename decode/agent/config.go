@@ -16,9 +16,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cstream/cstream/decode/internal/agents"
+	"github.com/cstream/cstream/decode/internal/dialect"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/agents"
-	"github.com/cstream/cstream/internal/dialect"
 )
 
 // DefaultGrace is how long an agent may stay alive after its result.
@@ -66,33 +66,29 @@ type Record struct {
 }
 
 // Agent returns the agent that c starts, or nil if it is another command.
-func (c *Config) Agent() *wire.Agent {
-	if d := c.dialect(); d != nil {
-		return &d.Agent
-	}
-	return nil
-}
+func (c *Config) Agent() *wire.Agent { return c.entry().Agent }
 
-func (c *Config) dialect() *dialect.Dialect {
+// entry returns the zero Entry for a command that is no agent.
+func (c *Config) entry() agents.Entry {
 	name := filepath.Base(c.Program)
 	if extension := strings.ToLower(filepath.Ext(name)); slices.Contains([]string{".exe", ".cmd", ".bat"}, extension) {
 		name = strings.ToLower(name[:len(name)-len(extension)])
 	}
-	for _, d := range agents.All {
-		if slices.Contains(d.Launch.Programs, name) || c.Prompt != "" && c.Program == d.Name {
-			return d
+	for _, entry := range agents.All {
+		if slices.Contains(entry.Programs, name) || c.Prompt != "" && c.Program == entry.Name {
+			return entry
 		}
 	}
 	if c.Prompt != "" || c.Program == "" {
 		return agents.All[0]
 	}
-	return nil
+	return agents.Entry{}
 }
 
 // settings returns what an agent's arguments say of its run.
 func (c *Config) settings() dialect.Settings {
-	if d := c.dialect(); d != nil && d.Launch.Settings != nil {
-		return d.Launch.Settings(c.Args)
+	if d := c.entry().Dialect; d != nil {
+		return d.Settings(c.Args)
 	}
 	return dialect.Settings{}
 }
@@ -100,8 +96,8 @@ func (c *Config) settings() dialect.Settings {
 // FullArgs returns Args with the flags that the agent lacks, or the reason why
 // Start would refuse them.
 func (c *Config) FullArgs() ([]string, error) {
-	if d := c.dialect(); d != nil {
-		return d.Launch.Args(c.Args, c.Prompt != "")
+	if d := c.entry().Dialect; d != nil {
+		return d.Args(c.Args, c.Prompt != "")
 	}
 	return c.Args, nil
 }
@@ -128,13 +124,13 @@ func (c *Config) find() (string, error) {
 	if strings.ContainsAny(c.Program, `/`+string(filepath.Separator)) {
 		return exec.LookPath(c.inDir(c.Program))
 	}
-	names, d := []string{c.Program}, c.dialect()
-	if d != nil && (c.Program == "" || c.Program == d.Name) {
-		names = d.Launch.Programs
+	names, agent := []string{c.Program}, c.Agent()
+	if agent != nil && (c.Program == "" || c.Program == agent.Name) {
+		names = agent.Programs
 	}
 	candidates := slices.Clone(names)
-	if d != nil {
-		for _, folder := range installFolders(d) {
+	if agent != nil {
+		for _, folder := range installFolders(agent) {
 			for _, name := range names {
 				candidates = append(candidates, filepath.Join(folder, name))
 			}
@@ -163,8 +159,8 @@ func (c *Config) inDir(path string) string {
 	return absolute
 }
 
-func installFolders(d *dialect.Dialect) (folders []string) {
-	for _, folder := range d.Launch.Folders {
+func installFolders(agent *wire.Agent) (folders []string) {
+	for _, folder := range agent.InstallFolders {
 		known := true
 		folder = os.Expand(folder, func(name string) string {
 			value := os.Getenv(name)

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cstream/cstream/decode/internal/journal"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/ownline"
 	"github.com/cstream/cstream/internal/paths"
 	"github.com/cstream/cstream/internal/tree"
 )
@@ -87,14 +87,14 @@ func (r *recorder) runStarted(run *dedup.Run) {
 	}
 	r.runs = slices.DeleteFunc(r.runs, func(earlier *dedup.Run) bool {
 		if earlier.Status != "" && (earlier.Status == dedup.RunUnfinished || r.lastEnd < run.Line) { // otherwise its result is on that line
-			r.relay.insert(insert{after: run.Line - 1, text: ownline.End(earlier.SessionID, &wire.Record{EndedAt: time.Now(), Unwatched: r.ignoredEdits()})})
+			r.relay.insert(insert{after: run.Line - 1, text: journal.End(earlier.SessionID, &wire.Record{EndedAt: time.Now(), Unwatched: r.ignoredEdits()})})
 		}
 		return earlier.Status != ""
 	})
 	r.runs = append(r.runs, run)
-	start := insert{after: run.Line, text: ownline.Start(run.SessionID, run.Agent.Name, &r.start)}
+	start := insert{after: run.Line, text: journal.Start(run.SessionID, run.Agent.Name, &r.start)}
 	if run.Agent.OneAtATime { // its later lines name no session
-		start.heading = ownline.Resume(run.SessionID)
+		start.heading = journal.Resume(run.SessionID)
 	}
 	r.relay.insert(start)
 }
@@ -149,7 +149,7 @@ func (r *recorder) runEnded(run *dedup.Run, line int) {
 // startAlone gives a process that began no run a run of its own.
 func (r *recorder) startAlone() {
 	agent := cmp.Or(r.config.Agent(), new(wire.Agent))
-	r.relay.add(ownline.Start("", agent.Name, &r.start))
+	r.relay.add(journal.Start("", agent.Name, &r.start))
 	r.runs = append(r.runs, new(dedup.Run))
 }
 
@@ -164,6 +164,6 @@ func (r *recorder) end(end wire.Record) {
 		if !end.Files.Known {
 			end.Unwatched = r.ignoredEdits()
 		}
-		r.relay.add(ownline.End(run.SessionID, &end))
+		r.relay.add(journal.End(run.SessionID, &end))
 	}
 }

@@ -141,7 +141,7 @@ func startError(c *Config, err error) error {
 	if c.Program != "" {
 		return &StartError{c.Program, err}
 	}
-	return &StartError{strings.Join(c.dialect().Launch.Programs, "/"), err}
+	return &StartError{strings.Join(c.Agent().Programs, "/"), err}
 }
 
 func closeAll(files ...*os.File) {

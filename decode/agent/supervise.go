@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/internal/journal"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/feed"
-	"github.com/cstream/cstream/internal/ownline"
 )
 
 // A supervisor passes the stream on to the log and the caller, and follows its runs
@@ -197,7 +197,7 @@ func (s *supervisor) addLastLines(end *decode.Abort) {
 		s.relay.caller = io.Discard
 	}
 	for _, run := range s.cutShort {
-		s.relay.add(ownline.Error(run.SessionID, status, reason))
+		s.relay.add(journal.Error(run.SessionID, status, reason))
 	}
 	if s.recorder == nil {
 		return

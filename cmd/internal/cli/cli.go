@@ -20,7 +20,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/console"
 	"github.com/cstream/cstream/cmd/internal/undo"
 	"github.com/cstream/cstream/cmd/internal/verdict"
-	"github.com/cstream/cstream/internal/dialect"
+	"github.com/cstream/cstream/internal/argv"
 	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/render/mask"
 )
@@ -91,7 +91,7 @@ func (e *exitError) Error() string { return cmp.Or(e.err, errors.New("the comman
 
 // newMasker knows the secrets of the environment and of the arguments.
 func newMasker(env *Env, args []string) *mask.Masker {
-	return mask.New(env.Environ, dialect.FlagValues(args, "--api-key")...)
+	return mask.New(env.Environ, argv.FlagValues(args, "--api-key")...)
 }
 
 // NewCommand returns the root of the command tree.

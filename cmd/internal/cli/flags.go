@@ -13,7 +13,6 @@ import (
 	"github.com/cstream/cstream/cmd/internal/gate"
 	"github.com/cstream/cstream/cmd/internal/view"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/agents"
 )
 
 // flags are those that every view takes, or several.
@@ -100,11 +99,7 @@ func (f *flags) registerChoosing(cmd *cobra.Command, fields func() []string) {
 }
 
 func agentHelp() string {
-	var names []string
-	for _, d := range agents.All {
-		names = append(names, d.Name)
-	}
-	return "the agent for -p: " + strings.Join(names, ", ") + " or a `PATH` (default $CSTREAM_AGENT, or " + names[0] + ")"
+	return "the agent for -p: " + strings.Join(agentNames(), ", ") + " or a `PATH` (default $CSTREAM_AGENT, or " + agentNames()[0] + ")"
 }
 
 func completeNothing(cmd *cobra.Command, names ...string) {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/internal/style"
 )
 
@@ -111,4 +112,26 @@ func Topics(root *cobra.Command) (pages []*cobra.Command) {
 		pages = append(pages, page)
 	}
 	return pages
+}
+
+// agentNames returns the names that --agent takes, the default first.
+func agentNames() (names []string) {
+	for _, agent := range decode.Agents() {
+		names = append(names, agent.Name)
+	}
+	return names
+}
+
+// agentTitles returns what people call the agents, as in "A, B or C".
+func agentTitles() string {
+	var titles []string
+	for _, agent := range decode.Agents() {
+		titles = append(titles, agent.Title)
+	}
+	return oneOf(titles)
+}
+
+func oneOf(words []string) string {
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " or " + words[last]
 }

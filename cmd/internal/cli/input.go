@@ -23,7 +23,6 @@ import (
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/agent"
-	"github.com/cstream/cstream/internal/agents"
 )
 
 // An input is a source, with its log.
@@ -131,7 +130,7 @@ func (in *input) startChild(ctx context.Context) error {
 		c.Log = in.log
 	}
 	j := in.judge
-	j.Child, j.Agent, j.ChildStderr = "command", agents.Of(c.Agent()), j.Stderr.ForChild()
+	j.Child, j.Agent, j.ChildStderr = "command", c.Agent(), j.Stderr.ForChild()
 	if j.Agent != nil {
 		j.Child = "agent"
 	}
@@ -179,8 +178,8 @@ func startError(err error, c *agent.Config) error {
 	case !errors.Is(err, exec.ErrNotFound) && !errors.Is(err, fs.ErrNotExist):
 		return &exitError{verdict.CannotRun, err}
 	case c.Program == "":
-		d := agents.All[0]
-		err = fmt.Errorf("found no %s on PATH or where it installs itself; install %s, or name an agent with --agent", strings.Join(d.Launch.Programs, " or "), d.Title)
+		first := decode.Agents()[0]
+		err = fmt.Errorf("found no %s on PATH or where it installs itself; install %s, or name an agent with --agent", strings.Join(first.Programs, " or "), first.Title)
 	}
 	return &exitError{verdict.NotFound, err}
 }

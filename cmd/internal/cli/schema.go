@@ -7,8 +7,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/answer"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode/agent"
-	"github.com/cstream/cstream/internal/agents"
-	"github.com/cstream/cstream/internal/dialect"
+	"github.com/cstream/cstream/internal/argv"
 )
 
 func loadSchema(name string) (schema *answer.Schema, err error) {
@@ -24,10 +23,10 @@ func loadSchema(name string) (schema *answer.Schema, err error) {
 
 // askFor tells an agent that has a prompt what its answer is to fit.
 func askFor(schema *answer.Schema, c *agent.Config) {
-	switch flag := agents.Of(c.Agent()).Launch.SchemaFlag; {
+	switch flag := c.Agent().SchemaFlag; {
 	case flag == "" || schema.ForFlag() == "":
 		c.Prompt += "\n\nEnd your answer with one JSON value that fits this JSON Schema:\n\n" + schema.Text
-	case dialect.FlagValues(c.Args, flag) == nil:
+	case argv.FlagValues(c.Args, flag) == nil:
 		c.Args = slices.Concat([]string{flag, schema.ForFlag()}, c.Args)
 	}
 }

@@ -8,15 +8,14 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/view"
-	"github.com/cstream/cstream/internal/agents"
 )
 
 func watchCommand(env *Env, f *flags) *cobra.Command {
 	var verbose bool
 	cmd := &cobra.Command{
 		Use:   "cstream [INPUT]",
-		Short: "Read the stream of " + agents.Titles(),
-		Long: "cstream reads the stream of " + agents.Titles() + `,
+		Short: "Read the stream of " + agentTitles(),
+		Long: "cstream reads the stream of " + agentTitles() + `,
 such as what "agent -p --output-format stream-json" prints. By itself it shows a
 run as it goes: the text, a line for each tool call, and a summary. With --json or
 -q it gives the agent's own events, with each message once and no thinking.`,

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/filter"
-	"github.com/cstream/cstream/internal/agents"
 	"github.com/cstream/cstream/internal/record"
 )
 
@@ -26,9 +26,9 @@ func (c Condition) Check(fields []string) error {
 		}
 	}
 	for _, tool := range read["tool"] {
-		for _, d := range agents.All {
-			if name := d.Renames(tool); name != "" && name != tool {
-				return fmt.Errorf(".tool is never %q: that is %s's own name for the tool that cstream calls %q", tool, d.Title, name)
+		for _, agent := range decode.Agents() {
+			if name := agent.Format.RenameTool(tool); name != "" && name != tool {
+				return fmt.Errorf(".tool is never %q: that is %s's own name for the tool that cstream calls %q", tool, agent.Title, name)
 			}
 		}
 	}

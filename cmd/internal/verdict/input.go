@@ -144,7 +144,7 @@ func (j *Judge) hint() string {
 	case j.ChildStderr != nil && j.ChildStderr.spoke:
 		return "" // it has said why
 	case j.Agent != nil:
-		return "; " + j.Agent.Launch.Hint
+		return "; " + j.Agent.SetupHint
 	}
 	return format + ", and is it signed in and trusted in its folder?"
 }

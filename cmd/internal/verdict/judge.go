@@ -8,8 +8,8 @@ import (
 	"syscall"
 
 	"github.com/cstream/cstream/cmd/internal/console"
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/dialect"
 )
 
 // How much of each kind of message is written. The rest is counted.
@@ -28,9 +28,9 @@ type Judge struct {
 	Verbatim bool // there are no runs to judge
 
 	// Child is "agent" or "command" if the input is a child's output. Agent is then
-	// its dialect, if it has one, and ChildStderr what it writes to.
+	// set if the child is an agent, and ChildStderr is where the child's stderr goes.
 	Child       string
-	Agent       *dialect.Dialect
+	Agent       *wire.Agent
 	ChildStderr *ChildStderr
 
 	verdict      Verdict

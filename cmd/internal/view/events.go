@@ -15,13 +15,13 @@ import (
 
 // Events prints the agent's own events, cleaned.
 func (o *Output) Events() loop.Handler {
-	cleaner := &record.Cleaner{Thinking: o.Look.Thinking}
+	cleaner := &render.Cleaner{Thinking: o.Look.Thinking}
 	return only(o.printEach(loop.Lines|loop.Text|o.thinking(), cleaner.Line), dedup.Original, dedup.MessageEnded, dedup.Thinking, dedup.ThinkingEnded)
 }
 
 // Verbatim prints any JSON values, as they came.
 func (o *Output) Verbatim() loop.Handler {
-	cleaner := &record.Cleaner{Thinking: true}
+	cleaner := &render.Cleaner{Thinking: true}
 	return o.printEach(loop.Lines|loop.Text|loop.Thinking, cleaner.Line)
 }
 

@@ -1,0 +1,29 @@
+package agents
+
+import (
+	"bytes"
+
+	"github.com/cstream/cstream/decode/internal/dialect"
+)
+
+// foreign names the stream that a line is from, if it is one that cstream refuses.
+func foreign(line dialect.Line) string {
+	switch kind := string(line.Type); {
+	case kind == "init", kind == "result" && line.Get("status").IsString() && !line.Get("subtype").Present():
+		return "Gemini CLI's stream"
+	case kind == "system" && line.Get("qwen_code_version").Present():
+		return "Qwen Code's stream"
+	case bytes.HasPrefix(line.SessionID.Quoted(), []byte("T-")):
+		return "Amp's stream"
+	case line.SessionID.Present():
+		return "" // what an agent saves for itself has no such field
+	case kind != "" && line.Get("payload").IsObject() && line.Get("timestamp").IsString():
+		return "a session that Codex saved for itself"
+	case kind == "turn_ended", kind == "" && line.Get("role").IsString() && line.Get("message").IsObject():
+		return "a chat transcript that Cursor saved for itself"
+	case kind != "" && line.Get("sessionId").Present() &&
+		(line.Get("message").IsObject() || line.Get("uuid").Present() || line.Get("operation").Present()):
+		return "a session transcript that Claude Code saved for itself"
+	}
+	return ""
+}

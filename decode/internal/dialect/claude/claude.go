@@ -1,0 +1,144 @@
+// Package claude reads the stream of Claude Code.
+package claude
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/cstream/cstream/decode/internal/dialect"
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/argv"
+	"github.com/cstream/cstream/internal/rawjson"
+)
+
+// Dialect shares its types of line with Cursor's, and is known by their fields.
+type Dialect struct{}
+
+// Agent describes Claude Code.
+func (Dialect) Agent() wire.Agent {
+	return wire.Agent{
+		Name: "claude", Title: "Claude Code", Programs: []string{"claude"}, InstallFolders: []string{"$HOME/.local/bin"},
+		SchemaFlag: "--json-schema", SetupHint: "is it Claude Code, and signed in?",
+	}
+}
+
+// Opening is that of an init.
+func (Dialect) Opening() string { return `{"type":"system"` }
+
+// Args asks for deltas too.
+func (Dialect) Args(args []string, prompted bool) ([]string, error) {
+	return dialect.PrintArgs(args, prompted, "--verbose", "--include-partial-messages")
+}
+
+// Settings reads the model, and whether more prompts may come on stdin.
+func (Dialect) Settings(args []string) dialect.Settings {
+	return dialect.Settings{Model: argv.LastValue(args, "--model"), ReadsStdin: argv.LastValue(args, "--input-format") == "stream-json"}
+}
+
+// Owns looks for the fields that Cursor's lines lack.
+func (Dialect) Owns(line dialect.Line) bool {
+	switch string(line.Type) {
+	case "stream_event":
+		return true
+	case "assistant", "user":
+		return (line.Get("parent_tool_use_id").Present() || hasToolBlock(line.Get("message").Get("content"))) && !isLookalike(line)
+	case "result":
+		return (line.Get("modelUsage").Present() || line.Get("total_cost_usd").Present() || line.Get("num_turns").Present()) && !isLookalike(line)
+	case "system":
+		return ownsSystem(line) && !isLookalike(line)
+	}
+	return false
+}
+
+func ownsSystem(line dialect.Line) bool {
+	switch string(line.Get("subtype").Text()) {
+	case "init": // version 1 names no version
+		return line.Get("claude_code_version").Present() || line.Get("tools").Present() && line.Get("mcp_servers").Present()
+	case "api_retry", "informational", "status":
+		return true
+	}
+	return line.Get("tool_use_id").Present()
+}
+
+// isLookalike reports whether a line in Claude Code's shapes is from Amp, from Qwen Code, or
+// from a session that Claude Code saved for itself.
+func isLookalike(line dialect.Line) bool {
+	session := line.SessionID
+	return bytes.HasPrefix(session.Quoted(), []byte("T-")) || line.Get("qwen_code_version").Present() || !session.Present() && line.Get("sessionId").Present()
+}
+
+func hasToolBlock(content rawjson.Value) bool {
+	for block := range content.Elements() {
+		if kind := block.Get("type"); kind.Is("tool_use") || kind.Is("tool_result") {
+			return true
+		}
+	}
+	return false
+}
+
+// Parse reads one line.
+func (Dialect) Parse(line dialect.Line, b *dialect.Batch) error {
+	b.Line.SessionID, b.Line.Time = line.SessionID.Text(), timeOf(line.Get("timestamp"))
+	parent := line.Get("parent_tool_use_id").Text()
+	switch string(line.Type) {
+	case "stream_event":
+		streamEvent(line, parent != nil, b)
+	case "assistant":
+		return assistant(line.Get("message"), parent, b)
+	case "user":
+		return user(line, parent, b)
+	case "result":
+		return result(line, b)
+	case "system":
+		system(line, b)
+	}
+	return nil
+}
+
+func timeOf(v rawjson.Value) (t time.Time) {
+	if v.IsString() && t.UnmarshalText(v.Quoted()) != nil {
+		return time.Time{}
+	}
+	return t
+}
+
+func system(line dialect.Line, b *dialect.Batch) {
+	switch string(line.Get("subtype").Text()) {
+	case "init":
+		ev := b.Add(wire.Init)
+		ev.Cwd, ev.Model = line.Get("cwd").Text(), line.Get("model").Text()
+	case "api_retry":
+		note := b.Join([]byte("retrying, attempt "), line.Get("attempt").JSON())
+		if reason := dialect.Reason(line.Get("error")).Text(); len(reason) > 0 {
+			note = b.Join(note, []byte(": "), reason)
+		}
+		b.Add(wire.Notice).Text = note
+	case "task_started":
+		if line.Get("is_backgrounded").IsTrue() {
+			c := b.AddCall(wire.CallSettled)
+			c.ID, c.Status, c.Pending = line.Get("tool_use_id").Text(), wire.Background, true
+		}
+	case "status":
+		if line.Get("status").Is("requesting") {
+			b.Add(wire.Other).Cue = cueRequest
+		}
+	case "informational":
+		if line.Get("prevent_continuation").IsTrue() {
+			b.Add(wire.Other).Cue = cueRefusedPrompt
+		}
+	case "task_progress":
+		countCalls(line, b)
+	case "task_notification":
+		countCalls(line, b)
+		notification(line, b)
+	}
+}
+
+// countCalls reads how many calls a task has made. Those of a subagent's subagent, and of a
+// workflow's agents, have no lines of their own.
+func countCalls(line dialect.Line, b *dialect.Batch) {
+	if n := dialect.Counter(line.Get("usage").Get("tool_uses")).Value; n > 0 {
+		c := b.AddCall(wire.CallsCounted)
+		c.ID, c.Subcalls = line.Get("tool_use_id").Text(), n
+	}
+}

@@ -1,0 +1,115 @@
+package claude
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"strconv"
+
+	"github.com/cstream/cstream/decode/internal/dialect"
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/rawjson"
+)
+
+// endedByHook words the ways in which a run ends early, though its result says success.
+var endedByHook = map[string]string{
+	"hook_stopped":  "a hook stopped the run",
+	"tool_deferred": "a hook deferred a call, so the run is only paused",
+}
+
+func result(line dialect.Line, b *dialect.Batch) error {
+	subtype, isError, denials := line.Get("subtype"), line.Get("is_error"), line.Get("permission_denials")
+	if !subtype.IsString() || isError.Present() && !isError.IsTrue() && !isError.IsFalse() || !denials.IsNull() && !denials.IsArray() {
+		return wire.ErrShape
+	}
+	for denial := range denials.Elements() {
+		c := b.AddCall(wire.CallSettled)
+		c.ID, c.Status, c.Word = denial.Get("tool_use_id").Text(), wire.Denied, b.Word("reject")
+		describe(c, denial.Get("tool_name").Text(), denial.Get("tool_input"), b) // the call may have no line of its own
+	}
+	ev := b.AddResult()
+	e := ev.Ending
+	e.Failed, e.Duration = isError.IsTrue() || !subtype.Is("success"), dialect.Duration(line.Get("duration_ms"))
+	ev.Text = line.Get("result").Text()
+	structured := line.Get("structured_output")
+	if turns := dialect.Counter(line.Get("num_turns")); turns.Known && turns.Value == 0 {
+		ev.Cue = cueNoTurn
+		if line.Get("origin").Get("kind").Is("task-notification") {
+			ev.Cue = cueStray
+		}
+	}
+	switch why := endedByHook[string(line.Get("terminal_reason").Text())]; {
+	case why != "" && !e.Failed:
+		e.Failed, ev.Text = true, b.Word(why)
+	case e.Failed && len(ev.Text) == 0:
+		ev.Text = errorList(line.Get("errors"), subtype, b)
+	case !e.Failed && !structured.IsNull():
+		var compact bytes.Buffer
+		_ = json.Compact(&compact, structured.JSON()) // it is valid
+		ev.Text = compact.Bytes()
+	}
+	readUsage(line, e, b)
+	return nil
+}
+
+func errorList(list, subtype rawjson.Value, b *dialect.Batch) []byte {
+	text := subtype.Text()
+	separator := ": "
+	for problem := range list.Elements() {
+		text, separator = b.Join(text, []byte(separator), dialect.Reason(problem).Text()), "; "
+	}
+	return text
+}
+
+func readUsage(line dialect.Line, e *wire.Ending, b *dialect.Batch) {
+	usage := line.Get("usage")
+	e.Usage = usage.Raw()
+	var sound bool
+	e.Reported, sound = dialect.Counters(usage.Get("input_tokens"), usage.Get("output_tokens"),
+		usage.Get("cache_read_input_tokens"), usage.Get("cache_creation_input_tokens"))
+	spawned := dialect.Counter(line.Get("subagent_stats").Get("spawned"))
+	e.NoSubagents = spawned.Known && spawned.Value == 0
+	if !line.Get("modelUsage").Present() { // as in version 1
+		e.Malformed = !sound && !usage.IsNull()
+		if sound {
+			e.Shares = b.AppendShare(nil, wire.Share{Tokens: e.Reported, Cost: cost(line.Get("total_cost_usd"))})
+		}
+		return
+	}
+	e.Totals = readShares(line.Get("modelUsage"), b)
+	e.Malformed = e.Totals == nil
+	if own := line.Get("model_usage_since_last_result"); !own.IsNull() {
+		e.Shares = readShares(own, b)
+		e.Malformed = e.Shares == nil
+	}
+}
+
+// readShares returns nil if any model's counters cannot be read.
+func readShares(models rawjson.Value, b *dialect.Batch) []wire.Share {
+	if !models.IsObject() {
+		return nil
+	}
+	shares := []wire.Share{}
+	for model, u := range models.Members() {
+		tokens, sound := dialect.Counters(u.Get("inputTokens"), u.Get("outputTokens"), u.Get("cacheReadInputTokens"), u.Get("cacheCreationInputTokens"))
+		if !sound {
+			return nil
+		}
+		tokens.Reasoning = dialect.Counter(u.Get("thinkingTokens"))
+		share := wire.Share{Model: model, Tokens: tokens}
+		if !u.Get("costBasis").Is("unknown") { // otherwise it is a guess at another model's rate
+			share.Cost = cost(u.Get("costUSD"))
+		}
+		shares = b.AppendShare(shares, share)
+	}
+	return shares
+}
+
+// cost rounds away the noise of the floats in which it was added up.
+func cost(v rawjson.Value) wire.Maybe[int64] {
+	dollars, err := strconv.ParseFloat(string(v.JSON()), 64)
+	if err != nil || dollars < 0 || dollars > 1e6 {
+		return wire.Maybe[int64]{}
+	}
+	return wire.Known(int64(math.Round(dollars * 1e9)))
+}

@@ -1,0 +1,149 @@
+// Package codex reads the stream of `codex exec --json`.
+package codex
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cstream/cstream/decode/internal/dialect"
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/argv"
+	"github.com/cstream/cstream/internal/emit"
+	"github.com/cstream/cstream/internal/rawjson"
+)
+
+// Dialect is known by its types of line, which no other agent has.
+type Dialect struct{}
+
+// Agent describes Codex.
+func (Dialect) Agent() wire.Agent {
+	return wire.Agent{
+		Name: "codex", Title: "Codex", Programs: []string{"codex"}, OneAtATime: true, NamesNoFolder: true, NamesNoModel: true, HidesRefusals: true,
+		SetupHint: "is it Codex, signed in (codex login), and in a git repository (or -- --skip-git-repo-check)?",
+	}
+}
+
+// Opening is that of a thread's start.
+func (Dialect) Opening() string { return `{"type":"thread.started"` }
+
+// RenameTool gives Cursor's name.
+func (Dialect) RenameTool(name string) string { return toolNames[name] }
+
+// WithoutThinking leaves nothing, since thinking has lines of its own.
+func (Dialect) WithoutThinking([]byte) []byte { return nil }
+
+// Owns goes by the type of the line.
+func (Dialect) Owns(line dialect.Line) bool {
+	switch string(line.Type) {
+	case "thread.started", "turn.started", "turn.completed", "turn.failed", "item.started", "item.updated", "item.completed":
+		return true
+	}
+	return false
+}
+
+// Parse reads one line.
+func (Dialect) Parse(line dialect.Line, b *dialect.Batch) error {
+	switch string(line.Type) {
+	case "thread.started":
+		b.Line.SessionID = line.Get("thread_id").Text()
+		b.Line.Time = timeOf(b.Line.SessionID)
+		b.Add(wire.Init)
+	case "turn.started":
+		b.Add(wire.User)
+	case "turn.completed":
+		readUsage(line.Get("usage"), b.AddResult().Ending, b)
+	case "turn.failed":
+		ev := b.AddResult()
+		ev.Ending.Failed, ev.Text = true, dialect.Reason(line.Get("error")).Text()
+	case "item.started":
+		return item(line.Get("item"), wire.CallStarted, b)
+	case "item.updated":
+		return item(line.Get("item"), wire.CallUpdated, b)
+	case "item.completed":
+		return item(line.Get("item"), wire.CallEnded, b)
+	}
+	return nil
+}
+
+// timeOf returns the time in the first 48 bits of a UUID of version 7.
+func timeOf(id []byte) time.Time {
+	if len(id) != len("01234567-0123-7123-0123-0123456789ab") || id[14] != '7' {
+		return time.Time{}
+	}
+	high, highErr := strconv.ParseUint(string(id[:8]), 16, 32)
+	low, lowErr := strconv.ParseUint(string(id[9:13]), 16, 16)
+	ms := int64(high<<16 | low)
+	if highErr != nil || lowErr != nil || ms == 0 || ms > dialect.MaxTime {
+		return time.Time{}
+	}
+	return time.UnixMilli(ms)
+}
+
+// readUsage reads the thread's running total, whose input includes the cache.
+func readUsage(usage rawjson.Value, e *wire.Ending, b *dialect.Batch) {
+	optional := func(name string) wire.Maybe[int64] {
+		if v := usage.Get(name); !v.IsNull() {
+			return dialect.Counter(v)
+		}
+		return wire.Known[int64](0)
+	}
+	input, output := dialect.Counter(usage.Get("input_tokens")), dialect.Counter(usage.Get("output_tokens"))
+	read, write := optional("cached_input_tokens"), optional("cache_write_input_tokens")
+	e.Usage = usage.Raw()
+	e.Reported = wire.Tokens{
+		Input: input.Value - read.Value - write.Value, Output: output.Value, CacheRead: read.Value, CacheWrite: write.Value,
+		Reasoning: dialect.Counter(usage.Get("reasoning_output_tokens")),
+	}
+	e.Malformed = !input.Known || !output.Known || !read.Known || !write.Known || e.Reported.Input < 0
+	if !e.Malformed && e.Reported.Total() > 0 {
+		e.Totals = b.AppendShare(nil, wire.Share{Tokens: e.Reported})
+	}
+}
+
+// AppendSpeech writes no thought, since each comes whole in a line of its own.
+func (Dialect) AppendSpeech(dst []byte, s wire.Speech) []byte {
+	if s.IsThought {
+		return dst
+	}
+	dst = append(dst, `{"type":"item.completed","item":{"type":"agent_message","text":`...)
+	return append(emit.AppendQuoted(dst, s.Text), "}}"...)
+}
+
+// Args puts exec --json before the words, and after them the - that stands for stdin.
+func (Dialect) Args(given []string, prompted bool) ([]string, error) {
+	flags := argv.BeforeDashes(given)
+	exec := slices.IndexFunc(flags, func(arg string) bool { return arg == "exec" || arg == "e" })
+	if prompted && exec != 0 {
+		exec = -1 // later it can only be a flag's value
+	}
+	before, words := []string{"exec"}, given
+	if exec >= 0 {
+		before, words = given[:exec+1], given[exec+1:]
+	}
+	if prompted && len(words) > 0 && !slices.Contains([]string{"resume", "fork", "review"}, words[0]) && !strings.HasPrefix(words[0], "-") {
+		return nil, errors.New("with a prompt, the words after -- are Codex's flags, resume ID, fork ID or review, and the first is none of those; Codex would take it for the prompt")
+	}
+	var json, stdin []string
+	if !slices.Contains(flags, "--json") && !slices.Contains(flags, "--experimental-json") {
+		json = []string{"--json"}
+	}
+	if prompted && (len(words) == 0 || words[len(words)-1] != "-") {
+		stdin = []string{"-"}
+	}
+	return slices.Concat(before, json, words, stdin), nil
+}
+
+// Settings reads the folder, the model and the thread that is forked.
+func (Dialect) Settings(args []string) dialect.Settings {
+	s := dialect.Settings{Dir: argv.LastValue(args, "--cd", "-C"), Model: argv.LastValue(args, "--model", "-m")}
+	if fork := slices.Index(args, "fork"); fork >= 0 {
+		s.ForkOf = "unknown"
+		if id := slices.IndexFunc(args[fork:], func(arg string) bool { return !timeOf([]byte(arg)).IsZero() }); id >= 0 {
+			s.ForkOf = args[fork+id]
+		}
+	}
+	return s
+}

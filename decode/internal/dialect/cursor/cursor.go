@@ -1,0 +1,131 @@
+// Package cursor reads the stream of Cursor's headless CLI.
+package cursor
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/cstream/cstream/decode/internal/dialect"
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/argv"
+	"github.com/cstream/cstream/internal/emit"
+)
+
+// Dialect is the default. Claude Code has lines in the same shapes, and is asked first.
+type Dialect struct{}
+
+// Agent describes Cursor's CLI.
+func (Dialect) Agent() wire.Agent {
+	return wire.Agent{
+		Name: "cursor", Title: "Cursor's CLI", ResultHasAllText: true, HasRunIdentity: true, StatesPrompt: true,
+		Programs:       []string{"cursor-agent", "agent"}, // another vendor installs an agent too
+		InstallFolders: []string{"$HOME/.local/bin", "$LOCALAPPDATA/cursor-agent"},
+		SetupHint:      "is it Cursor's CLI, signed in (agent login), trusted in this folder (-- --trust), and given a model that it knows?",
+	}
+}
+
+// Opening is that of an init.
+func (Dialect) Opening() string { return `{"type":"system"` }
+
+// Args asks for deltas too.
+func (Dialect) Args(args []string, prompted bool) ([]string, error) {
+	return dialect.PrintArgs(args, prompted, "--stream-partial-output")
+}
+
+// Settings reads the folder and the model.
+func (Dialect) Settings(args []string) dialect.Settings {
+	return dialect.Settings{Dir: argv.LastValue(args, "--workspace"), Model: argv.LastValue(args, "--model", "-m")}
+}
+
+// Owns goes by the type of the line, or else by its timestamp.
+func (Dialect) Owns(line dialect.Line) bool {
+	switch string(line.Type) {
+	case "assistant", "thinking", "tool_call", "user", "interaction_query", "retry", "connection", "result":
+		return true
+	case "system":
+		return !line.Get("tools").Present()
+	}
+	return line.Type != nil && string(line.Type) != "error" && line.Get("timestamp_ms").Present()
+}
+
+// RenameTool drops the suffix of a name such as shellToolCall.
+func (Dialect) RenameTool(tool string) string {
+	if name, found := strings.CutSuffix(tool, "ToolCall"); found {
+		return name
+	}
+	return ""
+}
+
+// Parse reads one line.
+func (Dialect) Parse(line dialect.Line, b *dialect.Batch) error {
+	stamp, subtype := line.Get("timestamp_ms"), line.Get("subtype")
+	b.Line.SessionID, b.Line.Time = line.SessionID.Text(), dialect.UnixTime(stamp)
+	switch string(line.Type) {
+	case "assistant":
+		return assistant(line, stamp, b)
+	case "thinking":
+		return thinking(line, subtype.Is("completed"), stamp, b)
+	case "tool_call":
+		return toolEvent(line, subtype, b)
+	case "user":
+		m := readMessage(line.Get("message"), b)
+		if m.malformed {
+			return wire.ErrShape
+		}
+		b.AddText(wire.User, m.text)
+	case "system":
+		if subtype.Is("init") {
+			ev := b.Add(wire.Init)
+			ev.Cwd, ev.Model = line.Get("cwd").Text(), line.Get("model").Text()
+		}
+	case "interaction_query":
+		query(line.Get("query"), b)
+	case "retry":
+		b.Add(wire.Retry)
+	case "connection":
+		connection(line, subtype.Text(), b)
+	case "result":
+		return result(line, subtype, b)
+	}
+	return nil
+}
+
+func connection(line dialect.Line, subtype []byte, b *dialect.Batch) {
+	if string(subtype) != "reconnecting" && string(subtype) != "reconnected" {
+		return
+	}
+	note := subtype
+	attempt := line.Get("attempt")
+	if string(subtype) == "reconnecting" && dialect.Number(attempt).Known {
+		note = b.Join(subtype, []byte(", attempt "), attempt.JSON())
+	}
+	b.Add(wire.Notice).Text = note
+}
+
+// AppendSpeech always gives a message a model_call_id, which marks it as whole.
+func (Dialect) AppendSpeech(dst []byte, s wire.Speech) []byte {
+	if s.IsThought {
+		dst = append(dst, `{"type":"thinking","subtype":"delta","text":`...)
+		return append(appendEnvelope(emit.AppendQuoted(dst, s.Text), s), '}')
+	}
+	dst = append(dst, `{"type":"assistant","message":{"role":"assistant","content":[{"type":"text","text":`...)
+	dst = append(emit.AppendQuoted(dst, s.Text), "}]}"...)
+	dst = append(appendEnvelope(dst, s), `,"model_call_id":`...)
+	return append(emit.AppendQuoted(dst, s.MessageID), '}')
+}
+
+// WithoutThinking leaves nothing, since thinking has lines of its own.
+func (Dialect) WithoutThinking([]byte) []byte { return nil }
+
+func appendEnvelope(dst []byte, s wire.Speech) []byte {
+	dst = append(dst, `,"session_id":`...)
+	if s.SessionID == "" {
+		dst = append(dst, "null"...)
+	} else {
+		dst = emit.AppendQuoted(dst, s.SessionID)
+	}
+	if s.Time.IsZero() {
+		return dst
+	}
+	return strconv.AppendInt(append(dst, `,"timestamp_ms":`...), s.Time.UnixMilli(), 10)
+}

@@ -1,0 +1,141 @@
+package cursor
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/cstream/cstream/decode/internal/dialect"
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/rawjson"
+)
+
+// precedence lists statuses from the weakest to the one that wins if a result has
+// several keys.
+var precedence = []wire.Status{wire.Unknown, wire.OK, wire.Background, wire.Failed, wire.Denied}
+
+// pickOutcome returns the key of a result that says how the call ended, and its
+// value. Whatever the order of the keys, the same one wins.
+func pickOutcome(result rawjson.Value) (word []byte, body rawjson.Value) {
+	best := -1
+	for key, v := range result.Members() {
+		if v.IsNull() || v.IsFalse() || string(key) == "isBackground" {
+			continue
+		}
+		rank := 2 * slices.Index(precedence, statusOf(key))
+		if v.IsObject() {
+			rank++
+		}
+		if rank > best || rank == best && bytes.Compare(key, word) < 0 {
+			word, body, best = key, v, rank
+		}
+	}
+	return word, body
+}
+
+func statusOf(word []byte) wire.Status {
+	const denied = "permissionDenied"
+	switch string(word) {
+	case "success", "uploaded", "registered", "read":
+		return wire.OK
+	case "stillRunning":
+		return wire.Background
+	case "rejected":
+		return wire.Denied
+	case "error", "failure", "timeout", "notFile", "fileBusy", "notFound":
+		return wire.Failed
+	}
+	switch {
+	case bytes.EqualFold(word[max(0, len(word)-len(denied)):], []byte(denied)):
+		return wire.Denied
+	case bytes.HasSuffix(word, []byte("Error")), bytes.HasSuffix(word, []byte("NotFound")):
+		return wire.Failed
+	case bytes.HasSuffix(word, []byte("Success")):
+		return wire.OK
+	}
+	return wire.Unknown
+}
+
+func readOutcome(c *wire.Call, word []byte, body rawjson.Value, t *toolCall, b *dialect.Batch) {
+	c.Word, c.Status = word, statusOf(word)
+	if word == nil && c.Whole {
+		c.Status = wire.Unfinished
+	}
+	// An await has the outcome of what it waited for, either bare or inside its own.
+	awaited := body.Get("complete")
+	if string(word) == "complete" {
+		awaited = body
+	}
+	if !awaited.IsNull() {
+		body = awaited
+	}
+	c.ExitCode, c.Signal = dialect.Number(body.Get("exitCode")), body.Get("signal").Text()
+	failed := body.Get("isError").IsTrue() || body.Get("outcome").Is("EXECUTE_OUTCOME_FAILED")
+	switch {
+	case c.Status != wire.OK && awaited.IsNull():
+	case c.ExitCode.Value != 0 || len(c.Signal) > 0 || failed:
+		c.Status = wire.Failed
+	case !awaited.IsNull() && !c.ExitCode.Known:
+		c.Status = wire.Unknown
+	case !awaited.IsNull():
+		c.Status = wire.OK
+	case isRunning(c, body) || t.result.Get("isBackground").IsTrue():
+		task := body.Get("shellId").Or(body.Get("agentId"))
+		c.Status, c.ExitCode, c.Task = wire.Background, wire.Maybe[int64]{}, bytes.Trim(task.Raw(), `"`)
+	}
+
+	if c.Status == wire.Failed || c.Status == wire.Denied {
+		c.Reason = reason(body)
+		if string(word) == "error" && isRefusal(c.Reason) {
+			c.Status = wire.Denied
+		}
+	}
+	if b.Omit.Has(wire.OmitDetails) {
+		return
+	}
+	if len(c.Reason) == 0 && failed {
+		c.Reason = b.ContentText(body.Get("content"))
+	}
+	if len(c.Path) == 0 {
+		c.Path = body.Get("path").Or(body.Get("deletedFile")).Text()
+	}
+	if len(c.Command) == 0 {
+		c.Command = body.Get("command").Text()
+	}
+	if todos := body.Get("todos"); todos.IsArray() { // the arguments may be only a part of the list
+		c.Target = b.Word(dialect.CurrentTodo(readTodos(todos)))
+	}
+	c.LinesAdded = dialect.Number(body.Get("linesAdded").Or(body.Get("linesCreated")))
+	c.LinesRemoved = dialect.Number(body.Get("linesRemoved"))
+	if c.Status == wire.OK {
+		readChange(c, body)
+	}
+}
+
+// isRunning reports whether a call that succeeded has left its work in the background.
+func isRunning(c *wire.Call, body rawjson.Value) bool {
+	hasProcess := dialect.Number(body.Get("shellId")).Value != 0 || dialect.Number(body.Get("pid")).Value != 0
+	return body.Get("isBackground").IsTrue() || body.Get("stillRunning").IsObject() || hasProcess && string(c.Tool) == wire.ShellTool
+}
+
+// reason returns why a call failed or was denied. The outcome may be just that.
+func reason(body rawjson.Value) []byte {
+	if text := dialect.Reason(body.Get("error")).Text(); len(text) > 0 {
+		return text
+	}
+	return firstString(body, "errorMessage", "clientVisibleError", "reason", "message", "abortReason").Or(body).Text()
+}
+
+// isRefusal knows the errors of tools that have no outcome for a refusal.
+func isRefusal(reason []byte) bool {
+	return string(bytes.TrimSpace(reason)) == "Permission denied" || bytes.Contains(bytes.ToLower(reason), []byte("blocked by a hook"))
+}
+
+// firstString returns the value of the first of keys that is a string with some text.
+func firstString(object rawjson.Value, keys ...string) rawjson.Value {
+	for _, key := range keys {
+		if v := object.Get(key); v.IsString() && len(v.Quoted()) > 0 {
+			return v
+		}
+	}
+	return rawjson.Value{}
+}

@@ -1,0 +1,45 @@
+package cursor
+
+import (
+	"time"
+
+	"github.com/cstream/cstream/decode/internal/dialect"
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/rawjson"
+)
+
+func result(line dialect.Line, subtype rawjson.Value, b *dialect.Batch) error {
+	isError := line.Get("is_error")
+	if subtype.IsNull() && isError.IsNull() || !subtype.IsNull() && !subtype.IsString() || !isError.IsNull() && !isError.IsTrue() && !isError.IsFalse() {
+		return wire.ErrShape
+	}
+	ev := b.AddResult()
+	e, text, problem := ev.Ending, line.Get("result"), line.Get("error")
+	e.Failed = isError.IsTrue() || !subtype.IsNull() && !subtype.Is("success")
+	e.RequestID, e.Duration = line.Get("request_id").Text(), dialect.Duration(line.Get("duration_ms"))
+	if e.Failed {
+		text = text.Or(dialect.Reason(problem)).Or(line.Get("message"))
+	}
+	ev.Text = text.Text()
+	readUsage(line.Get("usage"), e, b)
+	return nil
+}
+
+// netSince is inferred: input includes the cache in every recording of March 2026, and in
+// none from 28 May on.
+var netSince = time.Date(2026, time.April, 1, 0, 0, 0, 0, time.UTC)
+
+// readUsage counts only a successful run's tokens, since nothing is known of what
+// the block of a failed one means.
+func readUsage(usage rawjson.Value, e *wire.Ending, b *dialect.Batch) {
+	if usage.IsNull() {
+		return
+	}
+	tokens, sound := dialect.Counters(usage.Get("inputTokens"), usage.Get("outputTokens"), usage.Get("cacheReadTokens"), usage.Get("cacheWriteTokens"))
+	tokens.Reasoning = dialect.Counter(usage.Get("reasoningTokens"))
+	e.Usage, e.Reported, e.Malformed = usage.JSON(), tokens, !sound && !e.Failed
+	if sound && !e.Failed && tokens.Total() > 0 { // no run is free, so 0 means that nothing was counted
+		e.GrossUntil = netSince
+		e.Shares = b.AppendShare(nil, wire.Share{Tokens: tokens})
+	}
+}

@@ -1,0 +1,77 @@
+package cursor
+
+import (
+	"github.com/cstream/cstream/decode/internal/dialect"
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/rawjson"
+)
+
+func assistant(line dialect.Line, stamp rawjson.Value, b *dialect.Batch) error {
+	body := line.Get("message")
+	m := readMessage(body, b)
+	if m.malformed || !body.Present() {
+		return wire.ErrShape
+	}
+	b.Line.Partial = true
+	if len(m.thought) > 0 {
+		b.AddText(wire.Thinking, m.thought)
+	}
+	if id := line.Get("model_call_id").Text(); id != nil {
+		b.AddText(wire.Flush, m.text).MessageID = id
+		return nil
+	}
+	ev := b.AddText(wire.Piece, m.text)
+	if !ev.Time.IsZero() {
+		b.ExpectMore(m.only, stamp)
+	}
+	return nil
+}
+
+func thinking(line dialect.Line, completed bool, stamp rawjson.Value, b *dialect.Batch) error {
+	switch text := line.Get("text"); {
+	case !text.IsNull() && !text.IsString():
+		return wire.ErrShape
+	case completed:
+		b.AddText(wire.ThinkingEnded, text.Quoted())
+	case !b.AddText(wire.Thinking, text.Quoted()).Time.IsZero():
+		b.ExpectMore(text, stamp)
+	}
+	return nil
+}
+
+// A message is what the content blocks of an event hold.
+type message struct {
+	text, thought rawjson.Quoted
+	only          rawjson.Value // its text, if it has just that one block
+	malformed     bool
+}
+
+func readMessage(v rawjson.Value, b *dialect.Batch) (m message) {
+	content := v
+	if v.IsObject() {
+		content = v.Get("content")
+	}
+	if !content.IsArray() {
+		return message{text: content.Quoted(), malformed: !content.IsString() && !content.IsNull()}
+	}
+	// Nearly always there is one block, and these stay on the stack.
+	var textRoom, thoughtRoom [4][]byte
+	texts, thoughts := textRoom[:0], thoughtRoom[:0]
+	blocks := 0
+	for block := range content.Elements() {
+		blocks++
+		switch string(block.Get("type").Text()) {
+		case "text":
+			m.only = block.Get("text")
+			texts = append(texts, m.only.Quoted())
+		case "thinking":
+			thoughts = append(thoughts, block.Get("thinking").Or(block.Get("text")).Quoted())
+		}
+	}
+	if blocks == 1 && len(texts) == 1 {
+		return message{text: texts[0], only: m.only}
+	}
+	// Joining strings before they are unescaped mends a surrogate pair that is
+	// split between two of them.
+	return message{text: b.Join(texts...), thought: b.Join(thoughts...)}
+}

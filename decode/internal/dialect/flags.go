@@ -1,0 +1,35 @@
+package dialect
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/cstream/cstream/internal/argv"
+)
+
+// PrintArgs is Launch.Args for an agent that takes -p and --output-format
+// stream-json, and needs the given flags too.
+func PrintArgs(args []string, prompted bool, needed ...string) ([]string, error) {
+	if prompted && len(args) > 0 && (!strings.HasPrefix(args[0], "-") || strings.Trim(args[0], "-") == "") {
+		return nil, errors.New("with a prompt, the words after -- are the agent's flags, and the first is not a flag; the agent would take it for the prompt")
+	}
+	given := argv.BeforeDashes(args)
+	formats := argv.FlagValues(given, "--output-format")
+	if slices.ContainsFunc(formats, func(format string) bool { return format != "stream-json" }) {
+		return nil, errors.New("cstream needs the agent's --output-format to be stream-json; leave that flag out")
+	}
+	var added []string
+	if !slices.Contains(given, "-p") && !slices.Contains(given, "--print") {
+		added = append(added, "-p")
+	}
+	if len(formats) == 0 {
+		added = append(added, "--output-format", "stream-json")
+	}
+	for _, flag := range needed {
+		if !slices.Contains(given, flag) {
+			added = append(added, flag)
+		}
+	}
+	return append(added, args...), nil
+}

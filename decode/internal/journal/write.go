@@ -1,0 +1,160 @@
+// Package journal writes and reads the lines that cstream adds to a stream. Logs hold
+// them, so every later release must read what this one writes. docs/log.md has the format.
+package journal
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"hash/crc32"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/emit"
+)
+
+// format is the version of the lines that are written.
+const format = 4
+
+// A line leaves out what is empty.
+type line struct{ emit.Object }
+
+func begin(subtype, session string) *line {
+	l := new(line)
+	l.Text("type", "record")
+	l.Text("subtype", subtype)
+	l.Text("source", "cstream")
+	l.add("session_id", session)
+	return l
+}
+
+func (l *line) add(name, value string) {
+	if value != "" {
+		l.Text(name, value)
+	}
+}
+
+func (l *line) addFlag(name string, value bool) {
+	if value {
+		l.Literal(name, "true")
+	}
+}
+
+// addBytes keeps any bytes exactly. Text stays text, so that it can be read and masked.
+func (l *line) addBytes(name, value string) {
+	if utf8.ValidString(value) && !strings.Contains(value, "\x00") {
+		l.String(name, value)
+	} else {
+		l.String(name+"_base64", base64.StdEncoding.EncodeToString([]byte(value)))
+	}
+}
+
+func (l *line) addPath(name, path string) {
+	if path != "" {
+		l.addBytes(name, path)
+	}
+}
+
+// addChange adds all of a change but its content.
+func (l *line) addChange(f *wire.FileChange) {
+	l.addBytes("path", f.DiskPath)
+	l.add("before_mode", f.BeforeMode)
+	l.add("after_mode", f.AfterMode)
+	l.add("before_permissions", f.BeforePermissions)
+	l.add("after_permissions", f.AfterPermissions)
+}
+
+func (l *line) addChanges(name string, changes []wire.FileChange) {
+	var objects []string
+	for _, f := range changes {
+		var object line
+		object.addChange(&f)
+		object.add("change", string(f.Change))
+		objects = append(objects, string(object.End()))
+	}
+	if objects != nil {
+		l.Literal(name, "["+strings.Join(objects, ",")+"]")
+	}
+}
+
+// checksum lets an undo tell that a file's line has been masked or edited.
+func checksum(f *wire.FileChange) string {
+	sum := crc32.NewIEEE()
+	for _, part := range []string{f.DiskPath, f.Before.Value, f.After.Value} {
+		_, _ = io.WriteString(sum, part+"\x00") // a hash takes everything
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
+func (l *line) end() []byte { return append(l.End(), '\n') }
+
+// Start returns the line that follows a run's first event.
+func Start(session, agent string, r *wire.Record) []byte {
+	l := begin("start", session)
+	l.Int("format", format, true)
+	l.Time("time", r.StartedAt)
+	l.add("process", r.Process)
+	l.add("agent", agent)
+	l.add("prompt", r.Prompt)
+	l.add("cwd", r.Cwd)
+	l.add("model", r.Model)
+	l.add("repo", r.Repo)
+	l.add("branch", r.Branch)
+	l.add("commit", r.Commit)
+	l.add("object_format", r.ObjectFormat)
+	l.addPath("top", r.Top)
+	l.addPath("subfolder", r.Subfolder)
+	l.add("fork_of", r.ForkOf)
+	l.addFlag("watches_tree", r.WatchesTree)
+	return l.end()
+}
+
+// Resume returns the line that says whose the next lines are.
+func Resume(session string) []byte { return begin("resume", session).end() }
+
+// Error returns the line of a run that has no result.
+func Error(session string, status int, message string) []byte {
+	var l line
+	l.Text("type", "error")
+	l.Text("source", "cstream")
+	l.add("session_id", session)
+	l.Int("exit_status", int64(status), true)
+	l.Text("message", message)
+	return l.end()
+}
+
+// File returns the line of a file that changed. A mode is empty where there was no file.
+func File(session string, f *wire.FileChange) []byte {
+	l := begin("file", session)
+	l.addChange(f)
+	l.add("content_checksum", checksum(f))
+	l.add("lacks", f.Lacks)
+	if f.Before.Known {
+		l.addBytes("before", f.Before.Value)
+	}
+	if f.After.Known {
+		l.addBytes("after", f.After.Value)
+	}
+	return l.end()
+}
+
+// End returns a run's last line.
+func End(session string, r *wire.Record) []byte {
+	l := begin("end", session)
+	l.Time("time", r.EndedAt)
+	l.Int("exit_status", r.ExitStatus.Value, r.ExitStatus.Known)
+	l.add("stopped", r.Stopped)
+	l.addFlag("lingered", r.Lingered)
+	l.add("branch", r.EndBranch)
+	l.add("commit", r.EndCommit)
+	l.Int("files", r.Files.Value, r.Files.Known)
+	if r.Unwatched != nil {
+		l.List("unwatched", r.Unwatched)
+	}
+	l.addChanges("metadata", r.Metadata)
+	l.addChanges("ignored", r.Ignored)
+	l.add("unrecorded", r.Unrecorded)
+	l.addFlag("look_failed", r.LookFailed)
+	return l.end()
+}

@@ -1,0 +1,49 @@
+// Package argv finds flags among the arguments of another program, whose other flags it does not know.
+package argv
+
+import (
+	"slices"
+	"strings"
+)
+
+// FlagValues returns each value of a long flag, given after a space or an =.
+func FlagValues(args []string, flag string) (values []string) {
+	for i, arg := range args {
+		value, joined := strings.CutPrefix(arg, flag+"=")
+		switch {
+		case joined:
+			values = append(values, value)
+		case arg == flag && i+1 < len(args):
+			values = append(values, args[i+1])
+		case arg == flag:
+			values = append(values, "")
+		}
+	}
+	return values
+}
+
+// BeforeDashes returns the arguments that can be flags.
+func BeforeDashes(args []string) []string {
+	if i := slices.Index(args, "--"); i >= 0 {
+		return args[:i]
+	}
+	return args
+}
+
+// LastValue returns the last value of a flag that has these names, or "". A short name
+// may have its value right behind it.
+func LastValue(args []string, names ...string) (value string) {
+	args = BeforeDashes(args)
+	for i, arg := range args {
+		for _, name := range names {
+			rest, found := strings.CutPrefix(arg, name)
+			switch {
+			case arg == name && i+1 < len(args):
+				value = args[i+1]
+			case found && rest != "" && (rest[0] == '=' || len(name) == len("-m")):
+				value = strings.TrimPrefix(rest, "=")
+			}
+		}
+	}
+	return value
+}
