@@ -25,7 +25,7 @@ type openRun struct {
 	busy    busy
 	changes changes
 	read    map[string]bool // the files that it has read, which were there
-	onDisk  []wire.FileChange
+	onDisk  []FileChange
 }
 
 // A turn is the verdict of a result.

@@ -46,7 +46,7 @@ type Call struct {
 
 	dir          string             // its run's
 	reason       string             // Error before it was shortened
-	file         *wire.FileChange   // of a ChangeTool
+	file         *FileChange        // of a ChangeTool
 	prior        wire.Maybe[string] // its file, as the run's earlier calls left it
 	pathIsUnsure bool
 	args, result []byte
@@ -115,11 +115,11 @@ func (c *Call) inspect() wire.Contents {
 	return c.agent.Format.Inspect(e)
 }
 
-// A Masker hides secrets in text, in the strings of some JSON, and in a file's change.
+// A Masker hides secrets. Package mask has one, and explains these methods.
 type Masker interface {
 	String(text string) string
 	JSON(value []byte) []byte
-	Change(f wire.FileChange) wire.FileChange
+	Fingerprint(text string) (masked, key string)
 }
 
 // Masked returns a copy whose fields and methods hide the secrets that m knows. It

@@ -92,7 +92,7 @@ func TestChangesAddUp(t *testing.T) {
 		var runs []*dedup.Run
 		for step := range strings.FieldsSeq(steps) {
 			change, cwd, _ := strings.Cut(step, "@")
-			runs = append(runs, &dedup.Run{Dir: cwd, Changes: []wire.FileChange{{Path: "a", Change: wire.Change(change)}}})
+			runs = append(runs, &dedup.Run{Dir: cwd, Changes: []dedup.FileChange{{FileChange: wire.FileChange{Path: "a", Change: wire.Change(change)}}}})
 		}
 		var got string
 		for _, file := range dedup.Net(runs...) {

@@ -8,39 +8,11 @@ import (
 	"github.com/cstream/cstream/internal/paths"
 )
 
-// FileChange returns what a call that has ended did to its file, with the content.
-// Its Change is empty if it did nothing.
-func (c *Call) FileChange() wire.FileChange {
-	f := c.bareChange()
-	if f.Change != "" && f.Lacks == "" {
-		contents := c.inspect()
-		f.Before, f.After = contents.Before, contents.After
-	}
-	if c.masker != nil {
-		f = c.masker.Change(f)
-	}
-	return f
-}
-
-func (c *Call) bareChange() wire.FileChange {
-	if c.Path == "" {
-		return wire.FileChange{}
-	}
-	f := wire.FileChange{Path: c.Path, Change: c.Change, RunID: c.RunID}
-	if c.pathIsUnsure {
-		f.Lacks = "its path follows a cd, so its place is unknown"
-	}
-	if c.file != nil {
-		f.BeforeMode, f.AfterMode, f.Lacks = c.file.BeforeMode, c.file.AfterMode, c.file.Lacks
-	}
-	return f
-}
-
 // Net returns what runs did to each file on balance, in order of first change. It takes them
 // in order of their start, or as given where that is unknown. A file that somebody else
 // changed between two of them has no content. Where they had different folders, paths are
 // absolute.
-func Net(runs ...*Run) []wire.FileChange {
+func Net(runs ...*Run) []FileChange {
 	runs = byStart(runs)
 	dirs := map[string]bool{}
 	onDisk := map[string]*Run{} // by process, the run that has the changes of all of its runs
@@ -88,7 +60,7 @@ func byStart(runs []*Run) []*Run {
 }
 
 // gapBefore says why the next run's change does not follow on from f, or returns "".
-func (f *netFile) gapBefore(next wire.FileChange) string {
+func (f *netFile) gapBefore(next FileChange) string {
 	gone, isNew := f.last == wire.Deleted, next.Change == wire.Created
 	switch {
 	case gone && isNew:
@@ -109,7 +81,7 @@ type changes struct {
 
 // A netFile has the Before of a file's first change, and the After of its last.
 type netFile struct {
-	wire.FileChange
+	FileChange
 	first, last wire.Change
 }
 
@@ -122,9 +94,9 @@ func (cs *changes) find(path string) *netFile {
 }
 
 // add takes a change that came after all the others.
-func (cs *changes) add(next wire.FileChange) {
+func (cs *changes) add(next FileChange) {
 	if f := cs.find(next.Path); f != nil {
-		f.last, f.After, f.AfterKey, f.RunID = next.Change, next.After, next.AfterKey, next.RunID
+		f.last, f.After, f.afterKey, f.RunID = next.Change, next.After, next.afterKey, next.RunID
 		f.AfterMode, f.Lacks = cmp.Or(next.AfterMode, f.AfterMode), cmp.Or(f.Lacks, next.Lacks)
 		return
 	}
@@ -136,7 +108,7 @@ func (cs *changes) add(next wire.FileChange) {
 }
 
 // net leaves out a file that was created and then deleted.
-func (cs *changes) net() (net []wire.FileChange) {
+func (cs *changes) net() (net []FileChange) {
 	for _, f := range cs.files {
 		if f.Lacks != "" {
 			f.Before, f.After = wire.Maybe[string]{}, wire.Maybe[string]{}

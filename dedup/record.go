@@ -2,6 +2,7 @@ package dedup
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"slices"
 	"strings"
 
@@ -61,8 +62,9 @@ func (s *stream) takeRecord(ev *wire.Event) *Run {
 		s.startRecord(r, ev.Record)
 	case r.Record == nil:
 	case ev.Kind == wire.FileRecorded:
-		file := *ev.File
-		file.Path, file.RunID = paths.Relative("./"+file.DiskPath, r.Dir), r.ID
+		// A log of format 3 shows the hash only in the length of its commit.
+		file := FileChange{FileChange: *ev.File, RunID: r.ID, isSHA256: r.Record.ObjectFormat == "sha256" || len(r.Record.Commit) == 2*sha256.Size}
+		file.Path = paths.Relative("./"+file.DiskPath, r.Dir)
 		r.onDisk = append(r.onDisk, file)
 	case ev.Kind == wire.RecordEnded:
 		s.endRecord(r, ev.Record)
@@ -114,7 +116,7 @@ func (s *stream) closeRecord(r *openRun) {
 	if s.omit.Has(wire.OmitDetails) {
 		return
 	}
-	slices.SortFunc(r.onDisk, func(a, b wire.FileChange) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(r.onDisk, func(a, b FileChange) int { return cmp.Compare(a.Path, b.Path) })
 	told := r.Changes
 	r.Changes = r.mergeChanges(told)
 	r.Unsure = slices.DeleteFunc(r.Unsure, func(path string) bool { return r.watched(path, r.Dir) })
@@ -127,7 +129,7 @@ func (s *stream) closeRecord(r *openRun) {
 }
 
 // mergeChanges puts the changes on disk in the place of those that the stream has told of.
-func (r *openRun) mergeChanges(told []wire.FileChange) (merged []wire.FileChange) {
+func (r *openRun) mergeChanges(told []FileChange) (merged []FileChange) {
 	onDisk := byPath(r.onDisk)
 	for _, f := range told {
 		if seen, found := onDisk[f.Path]; found {
@@ -145,7 +147,7 @@ func (r *openRun) mergeChanges(told []wire.FileChange) (merged []wire.FileChange
 	return merged
 }
 
-func (s *stream) emitUnaccounted(r *openRun, told []wire.FileChange) {
+func (s *stream) emitUnaccounted(r *openRun, told []FileChange) {
 	byCalls := byPath(told)
 	for _, f := range r.onDisk {
 		if accountsFor(byCalls[f.Path], f) {
@@ -158,7 +160,7 @@ func (s *stream) emitUnaccounted(r *openRun, told []wire.FileChange) {
 }
 
 // accountsFor reports whether calls did to a file what the disk shows, as far as they tell.
-func accountsFor(told, seen wire.FileChange) bool {
+func accountsFor(told, seen FileChange) bool {
 	sameKind := told.Change == seen.Change || told.Change == wire.Written && seen.Change != wire.Deleted
 	if seen.Change == wire.Deleted {
 		return sameKind
@@ -170,8 +172,8 @@ func accountsFor(told, seen wire.FileChange) bool {
 	return sameKind && same(told.Before, seen.Before) && same(told.After, seen.After) && seen.AfterMode == cmp.Or(seen.BeforeMode, wire.RegularMode)
 }
 
-func byPath(files []wire.FileChange) map[string]wire.FileChange {
-	index := make(map[string]wire.FileChange, len(files))
+func byPath(files []FileChange) map[string]FileChange {
+	index := make(map[string]FileChange, len(files))
 	for _, f := range files {
 		index[f.Path] = f
 	}

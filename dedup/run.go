@@ -45,7 +45,7 @@ type Run struct {
 	Background                      []string // what was still running at its end
 
 	// These are set at its end, unless the details of calls are omitted.
-	Changes  []wire.FileChange         // the net change of each file: as seen on disk, or else as the stream tells it
+	Changes  []FileChange              // the net change of each file: as seen on disk, or else as the stream tells it
 	ToolTime wire.Maybe[time.Duration] // during which any call was open
 	Unsure   []string                  // the paths of edits that never ended, and may have been made
 

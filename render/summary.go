@@ -34,7 +34,7 @@ func (v *watcher) summary(r *dedup.Run, trouble string) {
 	used := v.Prices.Record(r)
 	row("tokens", tokens(used.Tokens, room))
 	if used.Cost != nil {
-		row("cost", style.Dollars(used.Cost))
+		row("cost", style.Dollars(used.Cost.Exact()))
 	}
 	v.line(label("session") + cmp.Or(escape.OneLine(r.SessionID), style.Unknown)) // whole, to be copied
 	v.endList()
@@ -53,7 +53,7 @@ func (v *watcher) verdict(r *dedup.Run, trouble string) string {
 	}
 	verdict = v.paint(style.Bold+";"+look, verdict)
 	if took := r.Elapsed(); took.Known {
-		verdict += " after " + style.Elapsed(took)
+		verdict += " after " + style.Elapsed(took.Get())
 	}
 	return verdict + but
 }

@@ -48,7 +48,7 @@ func (l *toolList) Close() error { return l.Err }
 
 func toolsHead(c *dedup.Call, status, tool string, o *Options) string {
 	// The longer words are of calls that have no end, and take the room of its time.
-	took := style.Elapsed(c.Duration)
+	took := style.Elapsed(c.Duration.Get())
 	if c.Status == dedup.CallBackground {
 		took = ""
 	}

@@ -85,7 +85,7 @@ func (v *watcher) callEnded(ev *dedup.Event) {
 	if v.terminal() && (c.Status == dedup.CallDenied || c.Status == dedup.CallUnfinished) {
 		about = strings.TrimSuffix(string(c.Status)+": "+c.Error, ": ")
 	}
-	indent := v.showCall(ev, c.Status, about, style.Elapsed(c.Duration)) + "  "
+	indent := v.showCall(ev, c.Status, about, style.Elapsed(c.Duration.Get())) + "  "
 	switch {
 	case v.Verbose && c.Change != "":
 		v.showDiff(c, indent)
@@ -173,7 +173,7 @@ func (v *watcher) showOutput(output, indent string, last int) {
 }
 
 func (v *watcher) showDiff(c *dedup.Call, indent string) {
-	for line := range strings.Lines(patch.Of(c.FileChange()).Text()) {
+	for line := range strings.Lines(c.FileChange().Diff().Text()) {
 		v.quote(indent, patch.LookOf(line), printableLine(line))
 	}
 }

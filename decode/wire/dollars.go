@@ -5,6 +5,14 @@ import "math/big"
 // Dollars is an exact amount of money. A nil *Dollars is unknown.
 type Dollars struct{ big.Rat }
 
+// Exact returns the amount as a number, or nil if it is unknown.
+func (d *Dollars) Exact() *big.Rat {
+	if d == nil {
+		return nil
+	}
+	return &d.Rat
+}
+
 // Plus returns the sum of what is known of two amounts.
 func (d *Dollars) Plus(more *Dollars) *Dollars {
 	switch {

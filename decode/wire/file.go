@@ -4,16 +4,12 @@ package wire
 type FileChange struct {
 	Path   string // relative to its run's folder if inside it, with forward slashes
 	Change Change
-	RunID  string // of the last run that changed it
 
 	// Before and After are its content, where that is known. A file that was created has
 	// none before, and one that was deleted none after.
 	Before, After         Maybe[string]
 	BeforeMode, AfterMode string // as git spells them, such as 100755; empty if unknown
 	Lacks                 string // why a change that was seen on disk has no content
-	// Where secrets in Before or After are masked, its key has the same lines with a hash of each
-	// secret in its place. A diff of the keys shows a secret that has changed.
-	BeforeKey, AfterKey string
 
 	// The rest is known only of a change that was seen on disk.
 	DiskPath                            string // relative to the run's folder, so it may begin with ..

@@ -14,6 +14,9 @@ type Maybe[T comparable] struct {
 // Known returns a value that is known.
 func Known[T comparable](value T) Maybe[T] { return Maybe[T]{value, true} }
 
+// Get returns the value, and whether it is known.
+func (m Maybe[T]) Get() (T, bool) { return m.Value, m.Known }
+
 // Or returns m if it is known, and otherwise other.
 func (m Maybe[T]) Or(other Maybe[T]) Maybe[T] {
 	if m.Known {

@@ -7,30 +7,22 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
-	"hash"
 	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/zlib"
-
-	"github.com/cstream/cstream/decode/wire"
 )
 
-// hashOf returns the hash by which a run's repository names its objects. A log of format 3 shows
-// that only in the length of its commit.
-func hashOf(r *wire.Record) func() hash.Hash {
-	if r != nil && (r.ObjectFormat == "sha256" || len(r.Commit) == 2*sha256.Size) {
-		return sha256.New
-	}
-	return sha1.New
-}
-
 // blobID names a content as git does, which checks it before it applies a binary patch.
-func blobID(s side, h hash.Hash) string {
-	if s.mode == "" {
+func blobID(s Version, isSHA256 bool) string {
+	h := sha1.New()
+	if isSHA256 {
+		h = sha256.New()
+	}
+	if s.Mode == "" {
 		return strings.Repeat("0", 2*h.Size())
 	}
-	h.Write(fmt.Appendf(nil, "blob %d\x00%s", len(s.content), s.content))
+	h.Write(fmt.Appendf(nil, "blob %d\x00%s", len(s.Content), s.Content))
 	return hex.EncodeToString(h.Sum(nil))
 }
 

@@ -3,13 +3,9 @@ package patch
 
 import (
 	"cmp"
-	"crypto/sha1"
 	"fmt"
-	"hash"
 	"slices"
 	"strings"
-
-	"github.com/cstream/cstream/decode/wire"
 )
 
 // A Diff is one file's change. The zero value is no change.
@@ -35,38 +31,30 @@ func (d Diff) Text() string {
 // make one patch when they are joined.
 func (d Diff) String() string { return d.Header + d.Hunks }
 
-// Of returns a change as a Diff, which is zero if its content is not known or is the same.
-// Its path is relative and has forward slashes.
+// A Version is a file before or after a change. The zero value is a file that does not exist.
+type Version struct {
+	Mode    string // as git spells it, such as 100644
+	Content string
+	Key     string // if set, it is compared in the place of Content, line for line
+}
+
+// Between returns the Diff from one version to another. The path is relative, and has forward
+// slashes. Set isSHA256 for a repository that names its objects by that hash.
 //
 // The diff is the shortest there is, unless hundreds of lines have changed places. It may
 // then be a little longer, and it still applies exactly.
-func Of(f wire.FileChange) Diff { return diffOf(f, sha1.New) }
-
-func diffOf(f wire.FileChange, newHash func() hash.Hash) Diff {
-	if !f.HasContent() {
-		return Diff{}
+func Between(path string, before, after Version, isSHA256 bool) Diff {
+	const link = "120000"
+	before.Key, after.Key = cmp.Or(before.Key, before.Content), cmp.Or(after.Key, after.Content)
+	if before.Mode == "" || after.Mode == "" || (before.Mode == link) == (after.Mode == link) {
+		return between(path, before, after, isSHA256)
 	}
-	before := side{cmp.Or(f.BeforeMode, f.AfterMode, wire.RegularMode), f.Before.Value, cmp.Or(f.BeforeKey, f.Before.Value)}
-	after := side{cmp.Or(f.AfterMode, before.mode), f.After.Value, cmp.Or(f.AfterKey, f.After.Value)}
-	switch {
-	case f.Change == wire.Created:
-		before = side{}
-	case f.Change == wire.Deleted:
-		after = side{}
-	case (before.mode == wire.LinkMode) != (after.mode == wire.LinkMode): // git has no one step for that
-		gone, come := between(f.Path, before, side{}, newHash), between(f.Path, side{}, after, newHash)
-		return Diff{Header: gone.Header, Hunks: gone.Hunks + come.String(), Added: come.Added, Removed: gone.Removed, IsBinary: gone.IsBinary || come.IsBinary}
-	}
-	return between(f.Path, before, after, newHash)
+	// git has no single step that turns a file into a link, or back.
+	gone, come := between(path, before, Version{}, isSHA256), between(path, Version{}, after, isSHA256)
+	return Diff{Header: gone.Header, Hunks: gone.Hunks + come.String(), Added: come.Added, Removed: gone.Removed, IsBinary: gone.IsBinary || come.IsBinary}
 }
 
-// A side is a file before or after. It has no mode where it does not exist.
-type side struct {
-	mode, content string
-	key           string // is compared in the place of the content, line for line
-}
-
-func between(path string, before, after side, newHash func() hash.Hash) Diff {
+func between(path string, before, after Version, isSHA256 bool) Diff {
 	if before == after {
 		return Diff{}
 	}
@@ -77,22 +65,22 @@ func between(path string, before, after side, newHash func() hash.Hash) Diff {
 		from, to = from+"\t", to+"\t"
 	}
 	switch {
-	case before.mode == "":
-		d.Header, from = d.Header+"new file mode "+after.mode+"\n", "/dev/null"
-	case after.mode == "":
-		d.Header, to = d.Header+"deleted file mode "+before.mode+"\n", "/dev/null"
-	case before.mode != after.mode:
-		d.Header += "old mode " + before.mode + "\nnew mode " + after.mode + "\n"
+	case before.Mode == "":
+		d.Header, from = d.Header+"new file mode "+after.Mode+"\n", "/dev/null"
+	case after.Mode == "":
+		d.Header, to = d.Header+"deleted file mode "+before.Mode+"\n", "/dev/null"
+	case before.Mode != after.Mode:
+		d.Header += "old mode " + before.Mode + "\nnew mode " + after.Mode + "\n"
 	}
 	switch {
-	case before.key == after.key:
-	case strings.Contains(before.content, "\x00") || strings.Contains(after.content, "\x00"):
-		d.Header += "index " + blobID(before, newHash()) + ".." + blobID(after, newHash()) + "\nGIT binary patch\n"
-		d.Hunks, d.IsBinary = literal(after.content)+literal(before.content), true
+	case before.Key == after.Key:
+	case strings.Contains(before.Content, "\x00") || strings.Contains(after.Content, "\x00"):
+		d.Header += "index " + blobID(before, isSHA256) + ".." + blobID(after, isSHA256) + "\nGIT binary patch\n"
+		d.Hunks, d.IsBinary = literal(after.Content)+literal(before.Content), true
 	default:
-		lines := compare(slices.Collect(strings.Lines(before.key)), slices.Collect(strings.Lines(after.key)))
-		if before.key != before.content || after.key != after.content {
-			showContent(lines, before.content, after.content)
+		lines := compare(slices.Collect(strings.Lines(before.Key)), slices.Collect(strings.Lines(after.Key)))
+		if before.Key != before.Content || after.Key != after.Content {
+			showContent(lines, before.Content, after.Content)
 		}
 		d.Header += "--- " + from + "\n+++ " + to + "\n"
 		d.Hunks, d.Added, d.Removed = hunks(lines), count(lines, added), count(lines, removed)

@@ -9,7 +9,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/patch"
 )
 
@@ -170,15 +169,11 @@ func BenchmarkUnrelatedVersions(b *testing.B) {
 
 // between takes nil for a file that does not exist.
 func between(path string, before, after *string) patch.Diff {
-	f := wire.FileChange{Path: path, Change: wire.Modified}
-	switch {
-	case before == nil && after == nil:
-		return patch.Diff{}
-	case before == nil:
-		f.Change, before = wire.Created, new(string)
-	case after == nil:
-		f.Change, after = wire.Deleted, new(string)
+	version := func(content *string) patch.Version {
+		if content == nil {
+			return patch.Version{}
+		}
+		return patch.Version{Mode: "100644", Content: *content}
 	}
-	f.Before, f.After = wire.Known(*before), wire.Known(*after)
-	return patch.Of(f)
+	return patch.Between(path, version(before), version(after), false)
 }

@@ -3,6 +3,8 @@ package patch
 import (
 	"fmt"
 	"strings"
+
+	"github.com/cstream/cstream/internal/style"
 )
 
 const contextLines = 3
@@ -62,4 +64,17 @@ func lineRange(above, length int) string {
 	default:
 		return fmt.Sprintf("%d,%d", above+1, length)
 	}
+}
+
+// LookOf returns the colour of a line of a Diff's Hunks.
+func LookOf(line string) style.Look {
+	switch line[0] {
+	case '+':
+		return style.Green
+	case '-':
+		return style.Red
+	case '@':
+		return style.Cyan
+	}
+	return style.Plain
 }

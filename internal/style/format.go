@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/cstream/cstream/decode/wire"
 )
 
 // Unknown stands for a figure that the stream does not give.
@@ -40,12 +38,12 @@ func separated(digits string) string {
 	return separated(digits[:len(digits)-3]) + "," + digits[len(digits)-3:]
 }
 
-// Elapsed returns a duration as a person would say it, or "" if it is unknown.
-func Elapsed(d wire.Maybe[time.Duration]) string {
-	if !d.Known {
+// Elapsed returns a duration as a person would say it, or "" if it is not known.
+func Elapsed(d time.Duration, known bool) string {
+	if !known {
 		return ""
 	}
-	return Milliseconds(d.Value.Milliseconds())
+	return Milliseconds(d.Milliseconds())
 }
 
 // Milliseconds is Elapsed for a number of them.
@@ -63,7 +61,7 @@ func Milliseconds(ms int64) string {
 }
 
 // Dollars rounds a cost for reading, but never to nothing. Nil is unknown.
-func Dollars(cost *wire.Dollars) string {
+func Dollars(cost *big.Rat) string {
 	if cost == nil {
 		return Unknown
 	}

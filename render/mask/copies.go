@@ -30,7 +30,10 @@ func (m *Masker) copyRun(r *dedup.Run, input *wire.Input) dedup.Run {
 	for i := range run.Usage.Models {
 		m.strings(&run.Usage.Models[i].Model)
 	}
-	run.Unsure, run.Changes = m.list(r.Unsure), m.changes(r.Changes)
+	run.Unsure, run.Changes = m.list(r.Unsure), slices.Clone(r.Changes)
+	for i, f := range run.Changes {
+		run.Changes[i] = f.Masked(m)
+	}
 	if r.Record != nil {
 		record := *r.Record
 		m.strings(&record.Prompt, &record.Cwd, &record.Model, &record.Repo, &record.Branch, &record.Stopped, &record.Unrecorded,
@@ -82,7 +85,7 @@ func (m *Masker) list(texts []string) []string {
 func (m *Masker) changes(files []wire.FileChange) []wire.FileChange {
 	files = slices.Clone(files)
 	for i, f := range files {
-		files[i] = m.Change(f)
+		files[i] = dedup.FileChange{FileChange: f}.Masked(m).FileChange
 	}
 	return files
 }

@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
-
-	"github.com/cstream/cstream/decode/wire"
 )
 
 // stars is what stands in the place of a secret.
@@ -39,19 +37,15 @@ func (m *Masker) String(text string) string {
 	return replace(text, m.find(text), func(string) string { return stars })
 }
 
-// Change masks a file's change. A secret that has changed still makes its line differ.
-func (m *Masker) Change(f wire.FileChange) wire.FileChange {
-	both := func(text string) (masked, key string) {
-		spans := m.find(text)
-		if len(spans) > 0 {
-			key = replace(text, spans, func(secret string) string { return fmt.Sprint(maphash.String(m.seed, secret)) })
-		}
-		return replace(text, spans, func(string) string { return stars }), key
+// Fingerprint returns what String does, and a key for comparing texts line by line. The key
+// has a hash in the place of each secret, so a secret that has changed still makes its line
+// differ. It is empty if the text has no secrets.
+func (m *Masker) Fingerprint(text string) (masked, key string) {
+	spans := m.find(text)
+	if len(spans) > 0 {
+		key = replace(text, spans, func(secret string) string { return fmt.Sprint(maphash.String(m.seed, secret)) })
 	}
-	m.strings(&f.Path, &f.DiskPath, &f.Lacks)
-	f.Before.Value, f.BeforeKey = both(f.Before.Value)
-	f.After.Value, f.AfterKey = both(f.After.Value)
-	return f
+	return replace(text, spans, func(string) string { return stars }), key
 }
 
 // find returns where the secrets are in a whole text, in order and apart.

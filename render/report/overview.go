@@ -30,7 +30,7 @@ func (p *report) totals(records []usage.Record) string {
 		parts = append(parts, style.Sum(sums.Total)+" tokens"+without(sums.RunsWithoutUsage))
 	}
 	if sums.Cost != nil {
-		parts = append(parts, style.Dollars(sums.Cost)+without(sums.RunsWithoutUsage+sums.RunsWithoutPrice))
+		parts = append(parts, style.Dollars(sums.Cost.Exact())+without(sums.RunsWithoutUsage+sums.RunsWithoutPrice))
 	}
 	return dotted(parts...)
 }

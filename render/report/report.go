@@ -17,7 +17,6 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/patch"
 	"github.com/cstream/cstream/internal/paths"
 	"github.com/cstream/cstream/internal/rawjson"
 	"github.com/cstream/cstream/internal/style"
@@ -139,7 +138,7 @@ func newRun(record usage.Record, number int, o Options) *run {
 		Prompt:       strings.TrimSpace(record.Prompt),
 		Error:        plainError(strings.TrimSpace(record.Error)),
 		StillRunning: label(strings.Join(record.Background, ", ")),
-		Time:         style.Elapsed(record.Elapsed()),
+		Time:         style.Elapsed(record.Elapsed().Get()),
 		Files:        changedFiles(transcript),
 		record:       record,
 	}
@@ -164,7 +163,7 @@ func newRun(record usage.Record, number int, o Options) *run {
 		r.Tokens = atLeast + style.Thousands(record.Tokens.Total())
 	}
 	if record.Cost != nil {
-		r.Cost = atLeast + style.Dollars(record.Cost)
+		r.Cost = atLeast + style.Dollars(record.Cost.Exact())
 	}
 	r.Figures, r.Details = r.figures(), r.details()
 	return r
@@ -220,21 +219,25 @@ func aboutFiles(r *dedup.Run) (heading, note string) {
 }
 
 func changedFiles(t *dedup.Transcript) (files []file) {
-	for _, f := range patch.Net(t.Run) {
-		note := string(f.Change)
-		if f.Outside {
+	for _, f := range t.Changes {
+		f.Path = strings.TrimPrefix(f.Path, "./") // as in ./~/a
+		note, diff := string(f.Change), dedup.Diff{}
+		isOutside := paths.IsAbsolute(f.Path)
+		if isOutside && t.Cwd != "" {
 			note += ", outside the run's folder"
 		}
-		if f.Unknown {
+		if !f.HasContent() || isOutside && t.Cwd == "" {
 			note += ", " + cmp.Or(label(f.Lacks), "content unknown")
+		} else if diff = f.Diff(); diff == (dedup.Diff{}) {
+			continue
 		}
-		if f.IsBinary {
+		if diff.IsBinary {
 			note += ", binary"
 		}
 		if f.Change == wire.Modified && f.BeforeMode != f.AfterMode && f.BeforeMode != "" {
 			note += ", mode " + f.BeforeMode + " to " + f.AfterMode
 		}
-		files = append(files, file{label(f.Path), note, f.Added, f.Removed, block{diffBlock, f.Text()}})
+		files = append(files, file{label(f.Path), note, diff.Added, diff.Removed, block{diffBlock, diff.Text()}})
 	}
 	return files
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/patch"
 	"github.com/cstream/cstream/internal/rawjson"
 	"github.com/cstream/cstream/internal/style"
 )
@@ -93,7 +92,7 @@ func newCall(c *dedup.Call, runNumber int) *call {
 		Run: runNumber, Number: c.Number,
 		Tool: cmp.Or(label(strings.TrimSpace(c.Tool)), "tool"), Target: inOneLine(c.Target),
 		Problem: problem(c.Status), Remark: label(c.Error),
-		Time:     style.Elapsed(c.Duration),
+		Time:     style.Elapsed(c.Duration.Get()),
 		contents: sync.OnceValue(func() []block { return contents(c) }),
 		source:   c,
 	}
@@ -137,7 +136,7 @@ func promptOf(c *dedup.Call) string { return new(rawjson.Tree).Parse(c.Args()).G
 // the agent's own JSON stands in.
 func contents(c *dedup.Call) []block {
 	if change := c.FileChange(); change.HasContent() {
-		return nonEmpty(block{diffBlock, patch.Of(change).Text()})
+		return nonEmpty(block{diffBlock, change.Diff().Text()})
 	}
 	var parsed wire.Contents
 	if c.Change == "" { // otherwise FileChange has parsed them, and found no use

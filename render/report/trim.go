@@ -42,7 +42,7 @@ func (t *Trimmer) Trim(r usage.Record) usage.Record {
 	run.Prompt, transcript.Answer = strings.Clone(cut.Head(run.Prompt, keep)), strings.Clone(cut.Head(transcript.Answer, keep))
 	run.Usage.Block, run.Usage.Models, transcript.Steps, run.Changes = nil, nil, nil, slices.Clone(run.Changes)
 	for i, f := range run.Changes {
-		run.Changes[i] = wire.FileChange{Path: f.Path, Change: f.Change}
+		run.Changes[i] = dedup.FileChange{FileChange: wire.FileChange{Path: f.Path, Change: f.Change}}
 	}
 	return r
 }

@@ -6,10 +6,10 @@ import (
 	"iter"
 	"time"
 
+	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/filter"
-	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/usage"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/internal/rawjson"
-	"github.com/cstream/cstream/internal/record"
 )
 
 // A Ranking orders runs or groups by a field of their records. The zero value

@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cstream/cstream/cmd/internal/changes"
 	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/cmd/internal/view"
-	"github.com/cstream/cstream/internal/patch"
-	"github.com/cstream/cstream/internal/record"
 )
 
 func diffCommand(env *Env, f *flags) *cobra.Command {
@@ -19,7 +19,7 @@ func diffCommand(env *Env, f *flags) *cobra.Command {
 		Long: `Print the net change of each file, as a patch for git apply. If cstream started
 the agent, that is all that changed on disk and git does not ignore. Otherwise it is
 the agent's own edits. To take a run back, use cstream undo.` +
-			fieldsHelp("With --json or -q, a file's record has", record.Fields(new(record.Maker).Diff(patch.File{}))),
+			fieldsHelp("With --json or -q, a file's record has", record.Fields(new(record.Maker).Diff(changes.File{}))),
 		Example: `  cstream diff run.ndjson
   cstream diff --stat run.ndjson
   cstream diff run.ndjson > fix.patch`,

@@ -3,7 +3,6 @@
 package cli_test
 
 import (
-	"flag"
 	"fmt"
 	"html"
 	"os"
@@ -15,8 +14,6 @@ import (
 
 	"github.com/cstream/cstream/internal/testtool"
 )
-
-var update = flag.Bool("update", false, "rewrite the README's picture")
 
 // codeBlocks returns the fenced blocks of one language in a Markdown file.
 func codeBlocks(name, language string) (blocks []string) {

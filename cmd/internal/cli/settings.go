@@ -16,11 +16,11 @@ import (
 	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/cmd/internal/gate"
 	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/filter"
 	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/usage"
 )
 

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/cmd/internal/view"
-	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/record"
+	"github.com/cstream/cstream/dedup"
 )
 
 type toolsFlags struct {
@@ -24,7 +24,7 @@ func toolsCommand(env *Env, f *flags) *cobra.Command {
 		Long: "List each tool call as it ends. Into a pipe a line is STATUS, TOOL, TARGET and DETAIL, with tabs." +
 			fieldsHelp("A call's record has these, the last four with --full or if the query names them", callFields()) +
 			fieldsHelp("A group's has its keys, and", record.CallGroupFields(nil)) +
-			fieldsHelp("With --changed, a file's has", record.Fields(new(record.Maker).ChangedFile(wire.FileChange{}))),
+			fieldsHelp("With --changed, a file's has", record.Fields(new(record.Maker).ChangedFile(dedup.FileChange{}))),
 		Example: `  cstream tools -q 'select(.status == "failed") | .output' run.ndjson
   cstream tools --by target --sort failed_calls --top 10 --since 7d logs/
   cstream tools --by run,target --sort calls --top 5 logs/`,

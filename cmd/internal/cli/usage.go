@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/cmd/internal/view"
-	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/usage"
 )
 

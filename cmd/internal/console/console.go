@@ -46,6 +46,9 @@ type Stream struct {
 	broken    bool // its last line was ended for it, to make way for the other stream
 }
 
+// A Sized writer stands in for a terminal that takes no escape codes.
+type Sized interface{ Width() int }
+
 // New returns the Console for two outputs, given $TERM.
 func New(stdout, stderr io.Writer, term string) *Console {
 	sc := new(screen)
@@ -53,6 +56,9 @@ func New(stdout, stderr io.Writer, term string) *Console {
 		file, _ := w.(*os.File)
 		s := &Stream{Terminal: IsTerminal(file), screen: sc, w: w, file: file}
 		s.Smart = s.Terminal && term != "dumb" && enableEscapeCodes(file)
+		if _, isSized := w.(Sized); isSized {
+			s.Terminal = true
+		}
 		return s
 	}
 	c := &Console{stream(stdout), stream(stderr)}
@@ -70,6 +76,9 @@ func IsClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) || isCl
 
 // Width returns the terminal's present width.
 func (s *Stream) Width() int {
+	if w, isSized := s.w.(Sized); isSized {
+		return w.Width()
+	}
 	if width, _, err := term.GetSize(int(s.file.Fd())); err == nil && width > 0 {
 		return width
 	}
@@ -107,7 +116,7 @@ func (s *Stream) write(p []byte) (int, error) {
 	c.erase()
 	if len(c.line) > 0 && c.owner != s {
 		c.line, c.owner.broken = c.line[:0], true
-		if _, err := io.WriteString(c.owner.file, "\n"); err != nil {
+		if _, err := io.WriteString(c.owner.w, "\n"); err != nil {
 			return 0, err
 		}
 	}
@@ -121,7 +130,7 @@ func (s *Stream) write(p []byte) (int, error) {
 		c.line = append(c.line, p...)
 	}
 	s.broken, c.owner, c.lastWrite = false, s, time.Now()
-	n, err := s.file.Write(p)
+	n, err := s.w.Write(p)
 	return skipped + n, err
 }
 

@@ -58,7 +58,7 @@ func (g *Gates) judgeSpending(s *usage.Sums, unknown int) {
 		flag := "--max-cost " + g.MaxCost.FloatString(places) + ": "
 		switch {
 		case s.Cost != nil && s.Cost.Cmp(g.MaxCost) > 0:
-			g.fail(flag + "the cost is " + style.Dollars(s.Cost))
+			g.fail(flag + "the cost is " + style.Dollars(s.Cost.Exact()))
 		case unknown > 0:
 			g.fail(flag + "the cost of " + style.Count(unknown, "run") + " is unknown, in whole or in part")
 		case s.RunsWithoutPrice > 0:

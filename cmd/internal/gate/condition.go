@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/filter"
-	"github.com/cstream/cstream/internal/record"
 )
 
 // A Condition is a jq expression over a record.

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/internal/style"
 	"github.com/cstream/cstream/usage"
 )

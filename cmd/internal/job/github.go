@@ -10,11 +10,11 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/answer"
 	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/internal/rawjson"
-	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/usage"
 )
 

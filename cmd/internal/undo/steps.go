@@ -52,7 +52,7 @@ func (s *step) isFolder() bool { return s.from.kind == folder || s.to.kind == fo
 func (p *Plan) steps() (steps []*step) {
 	for _, f := range p.Run.Changes {
 		if f.DiskPath != "" {
-			steps = append(steps, p.stepOf(f))
+			steps = append(steps, p.stepOf(f.FileChange))
 		}
 	}
 	for _, f := range p.Run.Record.Metadata {

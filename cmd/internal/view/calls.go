@@ -6,9 +6,9 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/render"
 	"github.com/cstream/cstream/usage"
 )

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cstream/cstream/cmd/internal/changes"
 	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/patch"
 	"github.com/cstream/cstream/internal/paths"
-	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/internal/tree"
 	"github.com/cstream/cstream/usage"
 )
@@ -22,18 +22,18 @@ import (
 // Diff prints the runs' edits as one patch. The working folder is dir.
 func (o *Output) Diff(format Format, dir string) loop.Handler {
 	return overRuns(needing(loop.Details|loop.Contents), func(runs iter.Seq[usage.Record]) error {
-		files, err := patch.OfRuns(o.withNotes(runs, dir), func(r *dedup.Run) string { return subfolderOf(r, dir) })
+		files, err := changes.OfRuns(o.withNotes(runs, dir), func(r *dedup.Run) string { return subfolderOf(r, dir) })
 		if err != nil {
 			return fmt.Errorf(`%w; choose one folder with --where '.cwd == "FOLDER"'`, err)
 		}
-		files = slices.DeleteFunc(files, func(file patch.File) bool { return leaveOut(file, o.Judge) })
+		files = slices.DeleteFunc(files, func(file changes.File) bool { return leaveOut(file, o.Judge) })
 		switch format {
 		case JSON:
 			return o.printAll(record.Each(slices.Values(files), (*record.Maker).Diff))
 		case Stat:
-			return patch.WriteStat(o.defused(), files, o.patchOptions())
+			return changes.WriteStat(o.defused(), files, o.patchOptions())
 		}
-		return patch.Write(o.w, files, o.patchOptions())
+		return changes.Write(o.w, files, o.patchOptions())
 	})
 }
 
@@ -84,7 +84,7 @@ func subfolderOf(r *dedup.Run, dir string) string {
 }
 
 // leaveOut reports whether a patch cannot hold a file, and says so.
-func leaveOut(file patch.File, j *verdict.Judge) bool {
+func leaveOut(file changes.File, j *verdict.Judge) bool {
 	switch {
 	case file.Outside:
 		j.Stderr.Say("left out " + file.Path + ", which is outside the run's work tree")

@@ -5,9 +5,9 @@ import (
 	"iter"
 
 	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/render"
 )
 

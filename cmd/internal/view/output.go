@@ -9,14 +9,14 @@ import (
 	"io"
 	"sync"
 
+	"github.com/cstream/cstream/cmd/internal/changes"
 	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/cmd/internal/console"
 	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/table"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/patch"
-	"github.com/cstream/cstream/internal/table"
 	"github.com/cstream/cstream/render"
 )
 
@@ -63,8 +63,8 @@ func (o *Output) Flusher() loop.Handler {
 // defused returns the output for a view for people, which may go to a CI log.
 func (o *Output) defused() io.Writer { return o.Runners.Defuse(o.w) }
 
-func (o *Output) patchOptions() patch.Options {
-	return patch.Options{Terminal: o.Stream.Terminal, Color: o.Look.Color}
+func (o *Output) patchOptions() changes.Options {
+	return changes.Options{Terminal: o.Stream.Terminal, Color: o.Look.Color}
 }
 
 // thinking returns that part if it is to be shown.

@@ -5,12 +5,12 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/cstream/cstream/cmd/internal/changes"
 	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/patch"
-	"github.com/cstream/cstream/internal/record"
 	"github.com/cstream/cstream/render/report"
 	"github.com/cstream/cstream/usage"
 )
@@ -127,6 +127,6 @@ func (o *Output) Changed(format Format) loop.Handler {
 		if format == JSON {
 			return o.printAll(record.Each(slices.Values(files), (*record.Maker).ChangedFile))
 		}
-		return patch.WritePaths(o.w, files, format == NUL, o.patchOptions())
+		return changes.WritePaths(o.w, files, format == NUL, o.patchOptions())
 	})
 }

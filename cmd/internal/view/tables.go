@@ -5,9 +5,9 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/cstream/cstream/cmd/internal/record"
+	"github.com/cstream/cstream/cmd/internal/table"
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/internal/record"
-	"github.com/cstream/cstream/internal/table"
 	"github.com/cstream/cstream/usage"
 )
 

@@ -6,10 +6,10 @@ import (
 	"iter"
 
 	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/filter"
-	"github.com/cstream/cstream/internal/record"
 )
 
 // Values say how a view's JSON values are printed.

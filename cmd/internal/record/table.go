@@ -8,12 +8,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cstream/cstream/cmd/internal/table"
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/internal/rawjson"
 	"github.com/cstream/cstream/internal/style"
-	"github.com/cstream/cstream/internal/table"
 )
 
 // titles are those of the fields whose column is not called as they are.
@@ -56,7 +55,7 @@ func Cells(record decode.Value, fields ...string) (cells []string) {
 			cell = style.Milliseconds(n)
 		case field == "cost_usd":
 			cost, _ := new(big.Rat).SetString(string(v.JSON())) // it is a number of our own
-			cell = style.Dollars(&wire.Dollars{Rat: *cost})
+			cell = style.Dollars(cost)
 		}
 		cells = append(cells, strings.Clone(cell))
 	}

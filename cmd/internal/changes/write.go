@@ -1,4 +1,4 @@
-package patch
+package changes
 
 import (
 	"fmt"
@@ -7,8 +7,9 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/patch"
 	"github.com/cstream/cstream/internal/sink"
 	"github.com/cstream/cstream/internal/style"
 )
@@ -36,23 +37,10 @@ func Write(w io.Writer, files []File, o Options) error {
 			continue
 		}
 		for text := range strings.Lines(f.Hunks) {
-			line(LookOf(text), text)
+			line(patch.LookOf(text), text)
 		}
 	}
 	return out.Err
-}
-
-// LookOf returns the colour of a line of a Diff's Hunks.
-func LookOf(line string) style.Look {
-	switch line[0] {
-	case '+':
-		return style.Green
-	case '-':
-		return style.Red
-	case '@':
-		return style.Cyan
-	}
-	return style.Plain
 }
 
 // WriteStat writes how many lines each file gained and lost, as git diff --stat does.
@@ -61,7 +49,7 @@ func WriteStat(w io.Writer, files []File, o Options) error {
 	var names []string
 	var nameWidth, most, added, removed int
 	for _, f := range files {
-		name := escape.OneLine(Quote(f.Path))
+		name := escape.OneLine(patch.Quote(f.Path))
 		if o.Terminal {
 			name = style.ClipStart(name, maxName)
 		}
@@ -90,10 +78,10 @@ func WriteStat(w io.Writer, files []File, o Options) error {
 
 // WritePaths writes each changed path on a line, quoted as git quotes it, or with nul
 // bare and with a NUL after it.
-func WritePaths(w io.Writer, files []wire.FileChange, nul bool, o Options) error {
+func WritePaths(w io.Writer, files []dedup.FileChange, nul bool, o Options) error {
 	out := sink.Sink{W: w}
 	for _, f := range files {
-		path, end := Quote(f.Path), "\n"
+		path, end := patch.Quote(f.Path), "\n"
 		if nul { // no file has a NUL in its name, and bare it would start another path
 			path, end = strings.ReplaceAll(f.Path, "\x00", "\ufffd"), "\x00"
 		}

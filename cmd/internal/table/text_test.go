@@ -9,7 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/cstream/cstream/internal/table"
+	"github.com/cstream/cstream/cmd/internal/table"
 )
 
 func text(t *testing.T, tab *table.Table, o table.Options) string {

@@ -4,10 +4,10 @@ import (
 	"io"
 	"iter"
 
+	"github.com/cstream/cstream/cmd/internal/table"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/internal/rawjson"
-	"github.com/cstream/cstream/internal/table"
 )
 
 // WriteCSV writes the header, and then each record as it comes.

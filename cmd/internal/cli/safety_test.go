@@ -1,4 +1,4 @@
-package render_test
+package cli_test
 
 import (
 	"bytes"
@@ -14,7 +14,6 @@ import (
 
 	"github.com/cstream/cstream/internal/escape"
 	"github.com/cstream/cstream/internal/madeup"
-	"github.com/cstream/cstream/render"
 )
 
 // FuzzPipeline takes any bytes through a view, which must not panic, and must
@@ -31,13 +30,13 @@ func FuzzPipeline(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte, view, width uint8) {
 		name := names[int(view)%len(names)]
-		screen := show(t, name, bytes.NewReader(data), terminal(1+int(width)))
-		if strings.ContainsFunc(screen, func(r rune) bool { return escape.IsControl(r) && r != '\n' && r != '\t' }) {
-			t.Errorf("%s sent a terminal %q", name, screen)
+		onScreen := show(name, bytes.NewReader(data), 1+int(width))
+		if strings.ContainsFunc(onScreen, func(r rune) bool { return escape.IsControl(r) && r != '\n' && r != '\t' }) {
+			t.Errorf("%s sent a terminal %q", name, onScreen)
 		}
-		piped := show(t, name, bytes.NewReader(data), render.Options{})
-		if !utf8.ValidString(screen + piped) {
-			t.Errorf("%s wrote bad UTF-8: %q", name, screen+piped)
+		piped := show(name, bytes.NewReader(data), 0)
+		if !utf8.ValidString(onScreen + piped) {
+			t.Errorf("%s wrote bad UTF-8: %q", name, onScreen+piped)
 		}
 		for line := range strings.Lines(piped) {
 			if strings.HasSuffix(name, "-json") && !json.Valid([]byte(line)) ||
@@ -52,7 +51,7 @@ func TestLinesFitTheTerminal(t *testing.T) {
 	data := sample()
 	for name, narrowest := range map[string]int{"watch": 48, "tools": 30, "usage": 60, "runs": 60, "verbose": 48, "groups": 60} {
 		for width := narrowest; width <= 120; width++ {
-			for line := range strings.Lines(show(t, name, bytes.NewReader(data), terminal(width))) {
+			for line := range strings.Lines(show(name, bytes.NewReader(data), width)) {
 				if ansi.StringWidth(line) > width {
 					t.Errorf("%s at %d columns: %s", name, width, line)
 				}
@@ -70,7 +69,7 @@ func TestCellsStayText(t *testing.T) {
 		{"usage-markdown", "a|b\n# c", `| a\|b\\n#&#8288; c |`},
 		{"usage-markdown", "![x](http://y) <i> @z `q`", "| \\!\\[x\\](http\\://y) &lt;i&gt; @&#8288;z \\`q\\` |"},
 	} {
-		got := show(t, c.view, strings.NewReader(fmt.Sprintf(`{"type":"system","subtype":"init","model":%q}`, c.model)), render.Options{})
+		got := show(c.view, strings.NewReader(fmt.Sprintf(`{"type":"system","subtype":"init","model":%q}`, c.model)), 0)
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%q: want %s in\n%s", c.model, c.want, got)
 		}

@@ -120,7 +120,7 @@ func shownCells(row []string, columns []shownColumn) []string {
 	for i, c := range columns {
 		cells[i] = row[c.index]
 		if c.Kind == Path && c.width > 0 {
-			cells[i] = display.TruncatePrefix(cells[i], c.width, "…")
+			cells[i] = textWidth.TruncatePrefix(cells[i], c.width, "…")
 		}
 	}
 	return cells

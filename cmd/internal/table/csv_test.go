@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cstream/cstream/internal/table"
+	"github.com/cstream/cstream/cmd/internal/table"
 )
 
 func TestCSVCells(t *testing.T) {

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cstream/cstream/cmd/internal/changes"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/emit"
-	"github.com/cstream/cstream/internal/patch"
 	"github.com/cstream/cstream/internal/rawjson"
 	"github.com/cstream/cstream/usage"
 )
@@ -75,7 +75,7 @@ func (m *Maker) Call(ev *dedup.Event, heavy []string) decode.Value {
 				m.o.Text(field, "")
 			}
 		case "diff":
-			m.o.Text(field, patch.Of(c.FileChange()).String())
+			m.o.Text(field, c.FileChange().Diff().String())
 		}
 	}
 	return m.end(c.Source, ev.Line)
@@ -89,7 +89,7 @@ func HeavyFieldsIn(query string) []string {
 }
 
 // ChangedFile returns the record of `tools --changed`.
-func (m *Maker) ChangedFile(f wire.FileChange) decode.Value {
+func (m *Maker) ChangedFile(f dedup.FileChange) decode.Value {
 	m.o.Text("path", f.Path)
 	m.o.Text("change", string(f.Change))
 	m.o.Text("run", f.RunID)
@@ -97,7 +97,7 @@ func (m *Maker) ChangedFile(f wire.FileChange) decode.Value {
 }
 
 // Diff returns the record of `diff`.
-func (m *Maker) Diff(f patch.File) decode.Value {
+func (m *Maker) Diff(f changes.File) decode.Value {
 	m.o.Text("path", f.Path)
 	m.o.Text("change", string(f.Change))
 	m.o.Int("lines_added", int64(f.Added), true)

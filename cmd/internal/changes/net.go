@@ -1,4 +1,5 @@
-package patch
+// Package changes turns the changes of runs into one patch, and writes it out.
+package changes
 
 import (
 	"cmp"
@@ -11,13 +12,14 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/patch"
 	"github.com/cstream/cstream/internal/paths"
 )
 
 // A File is the net change of one file.
 type File struct {
-	wire.FileChange
-	Diff // zero if Unknown is set
+	dedup.FileChange
+	patch.Diff // zero if Unknown is set
 
 	Unknown bool // the stream lacks its content, or does not say where the run's folder is
 	Outside bool // no path from the patch's folder leads to it
@@ -41,9 +43,9 @@ func Net(runs ...*dedup.Run) (files []File) {
 		f := File{FileChange: change, Refused: !outside && isRefused(change), Outside: outside && run.Cwd != ""}
 		f.Unknown = !f.HasContent() || outside && !f.Outside
 		if !f.Unknown {
-			f.Diff = diffOf(change, hashOf(run.Record))
+			f.Diff = change.Diff()
 		}
-		if f.Unknown || f.Diff != (Diff{}) {
+		if f.Unknown || f.Diff != (patch.Diff{}) {
 			files = append(files, f)
 		}
 	}
@@ -76,7 +78,7 @@ func OfRuns(runs iter.Seq[*dedup.Run], subfolderOf func(*dedup.Run) string) ([]F
 	slices.SortFunc(editing, func(a, b *dedup.Run) int { return a.Number - b.Number })
 	files := Net(editing...)
 	for _, name := range slices.Sorted(maps.Keys(ignored)) {
-		files = append(files, File{FileChange: wire.FileChange{Path: name}, Ignored: true})
+		files = append(files, File{FileChange: dedup.FileChange{FileChange: wire.FileChange{Path: name}}, Ignored: true})
 	}
 	return files, nil
 }
@@ -106,7 +108,7 @@ func fromTop(run *dedup.Run, top, subfolder string, ignored map[string]bool) *de
 }
 
 // isRefused reports whether git apply would refuse the whole patch for this file's sake.
-func isRefused(f wire.FileChange) bool {
+func isRefused(f dedup.FileChange) bool {
 	isLink := f.AfterMode == wire.LinkMode || f.BeforeMode == wire.LinkMode
 	return paths.IsInGit(f.Path) || isLink && paths.HasPart(f.Path, ".gitmodules") || strings.Contains(f.Path, "\x00") ||
 		slices.ContainsFunc(strings.Split(f.Path, "/"), func(part string) bool { return part == ".." || part == "." })

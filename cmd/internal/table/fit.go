@@ -8,8 +8,8 @@ import (
 
 const columnGap = 2
 
-// display measures text as tablewriter is set up to: the same in every locale.
-var display = runewidth.Condition{StrictEmojiNeutral: true}
+// textWidth measures text as tablewriter is set up to: the same in every locale.
+var textWidth = runewidth.Condition{StrictEmojiNeutral: true}
 
 // A shownColumn is a column as it goes into a text table.
 type shownColumn struct {
@@ -47,13 +47,13 @@ func (t *Table) fit(width int) (shown []shownColumn, leftOut []string) {
 // measure returns a column's width when it is whole, and when it is clipped as
 // far as it can be.
 func (t *Table) measure(column int) (whole, floor int) {
-	floor = max(1, display.StringWidth(t.Columns[column].Title))
+	floor = max(1, textWidth.StringWidth(t.Columns[column].Title))
 	if len(t.Footer) > 0 {
-		floor = max(floor, display.StringWidth(t.Footer[column]))
+		floor = max(floor, textWidth.StringWidth(t.Footer[column]))
 	}
 	whole = floor
 	for _, row := range t.Rows {
-		whole = max(whole, display.StringWidth(row[column]))
+		whole = max(whole, textWidth.StringWidth(row[column]))
 	}
 	if !t.Columns[column].Kind.fromStream() {
 		return whole, whole

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cstream/cstream/internal/table"
+	"github.com/cstream/cstream/cmd/internal/table"
 )
 
 func runsTable() *table.Table {

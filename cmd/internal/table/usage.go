@@ -89,7 +89,7 @@ func (u Usage) Runs(records iter.Seq[usage.Record]) *Table {
 		s.Add(r)
 		files := style.Thousands(len(r.Changes))
 		prompt := style.Clip(escape.OneLine(strings.Join(strings.Fields(r.Prompt), " ")), maxPrompt)
-		t.addRow([]string{u.started(r), r.Cwd, r.Agent.Name, string(r.Status), style.Elapsed(r.Elapsed()), files, style.Sum(s.Total), strings.Clone(prompt), r.ID})
+		t.addRow([]string{u.started(r), r.Cwd, r.Agent.Name, string(r.Status), style.Elapsed(r.Elapsed().Get()), files, style.Sum(s.Total), strings.Clone(prompt), r.ID})
 	}
 	return t
 }
@@ -119,7 +119,7 @@ func sumCells(s *usage.Sums) []string {
 	if s.Duration != nil && s.Duration.IsInt64() {
 		took = style.Milliseconds(s.Duration.Int64())
 	}
-	return []string{took, style.Sum(s.Calls), style.Sum(s.Input), style.Sum(s.Output), style.Sum(s.Cached), style.Sum(s.Total), style.Dollars(s.Cost)}
+	return []string{took, style.Sum(s.Calls), style.Sum(s.Input), style.Sum(s.Output), style.Sum(s.Cached), style.Sum(s.Total), style.Dollars(s.Cost.Exact())}
 }
 
 func (t *Table) addRow(parts ...[]string) {
