@@ -7,27 +7,27 @@ import (
 	"io"
 	"testing"
 
+	"github.com/cstream/cstream/bench/gen"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/filter"
-	"github.com/cstream/cstream/internal/madeup"
 	"github.com/cstream/cstream/render"
 )
 
 func TestTheSeedDecidesTheStream(t *testing.T) {
-	p := madeup.Profiles[0]
-	if !bytes.Equal(madeup.Stream(p, 1, 1), madeup.Stream(p, 1, 1)) {
+	p := gen.Profiles[0]
+	if !bytes.Equal(gen.Stream(p, 1, 1), gen.Stream(p, 1, 1)) {
 		t.Error("one seed gave two streams")
 	}
-	if bytes.Equal(madeup.Stream(p, 1, 1), madeup.Stream(p, 2, 1)) {
+	if bytes.Equal(gen.Stream(p, 1, 1), gen.Stream(p, 2, 1)) {
 		t.Error("two seeds gave one stream")
 	}
 }
 
 // onProfiles measures one pass, on one goroutine, over 8 MB of each profile.
 func onProfiles(b *testing.B, pass func(*testing.B, []byte)) {
-	for _, p := range madeup.Profiles {
-		stream := madeup.Stream(p, 1, 8<<20)
+	for _, p := range gen.Profiles {
+		stream := gen.Stream(p, 1, 8<<20)
 		b.Run(p.Name, func(b *testing.B) {
 			b.SetBytes(int64(len(stream)))
 			b.ReportAllocs()

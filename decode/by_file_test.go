@@ -8,14 +8,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cstream/cstream/bench/gen"
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/internal/madeup"
 )
 
 func TestFilesSideBySideGiveWhatTheyGiveInTurn(t *testing.T) {
 	dir := t.TempDir()
 	for i := range 40 {
-		content := madeup.Stream(madeup.Real[i%len(madeup.Real)], uint64(i), 1)
+		content := gen.Stream(gen.Real[i%len(gen.Real)], uint64(i), 1)
 		switch i % 10 {
 		case 3:
 			content = nil

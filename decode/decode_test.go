@@ -17,9 +17,9 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/cstream/cstream/bench/gen"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/madeup"
 )
 
 func readFile(t testing.TB, name string) string {
@@ -122,7 +122,7 @@ func outline(d *decode.Decoder) string {
 		switch {
 		case err != nil:
 			list = append(list, err.Error())
-		case ev.Kind == wire.Prose:
+		case ev.Kind == wire.NonJSONLine:
 			list = append(list, fmt.Sprintf("%d prose %s", ev.Line, ev.Raw))
 		case ev.Kind == wire.Untyped:
 			list = append(list, fmt.Sprintf("%d untyped", ev.Line))
@@ -232,7 +232,7 @@ func TestTheLimitOnALine(t *testing.T) {
 }
 
 func TestAWarmDecoderDoesNotAllocate(t *testing.T) {
-	stream := string(madeup.Stream(madeup.Profiles[0], 1, 1)) + readFile(t, "rough.ndjson") +
+	stream := string(gen.Stream(gen.Profiles[0], 1, 1)) + readFile(t, "rough.ndjson") +
 		readFile(t, "cases/tools-function.ndjson") + readFile(t, "cases/usage-not-countable.ndjson") +
 		readFile(t, "cases/text-thinking.ndjson") + readFile(t, "cases/saved-reserialised.ndjson") + readFile(t, "cases/saved-ci-log.ndjson")
 	lines := strings.Count(stream, "\n")

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/feed"
+	"github.com/cstream/cstream/internal/pipe"
 )
 
 // Files makes inputs of the names of files and folders. The zero value is ready
@@ -210,15 +210,15 @@ func (r savedFile) Read(p []byte) (int, error) {
 	return r.ReadCloser.Read(p)
 }
 
-// A pipe gives what had arrived when its context ended, and then an Abort.
-type pipe struct {
-	*feed.Reader
+// A pipeInput gives what had arrived when its context ended, and then an Abort.
+type pipeInput struct {
+	*pipe.Reader
 	ctx context.Context
 }
 
-func (f Files) openPipe(ctx context.Context, open func() (io.ReadCloser, error)) pipe {
+func (f Files) openPipe(ctx context.Context, open func() (io.ReadCloser, error)) pipeInput {
 	ctx, stop := context.WithCancelCause(ctx)
-	r := feed.Open(open)
+	r := pipe.Open(open)
 	context.AfterFunc(ctx, r.Finish)
 	r.OnClose = func() { stop(nil) }
 	if f.IdleTimeout > 0 {
@@ -228,10 +228,10 @@ func (f Files) openPipe(ctx context.Context, open func() (io.ReadCloser, error))
 			}
 		}
 	}
-	return pipe{r, ctx}
+	return pipeInput{r, ctx}
 }
 
-func (r pipe) Read(p []byte) (int, error) {
+func (r pipeInput) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
 	if err != nil && r.ctx.Err() != nil {
 		err = Stopped(context.Cause(r.ctx))

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/feed"
+	"github.com/cstream/cstream/internal/pipe"
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
@@ -36,7 +36,7 @@ type framer struct {
 	opened   int
 
 	r        io.ReadCloser
-	unzipper feed.Unzipper
+	unzipper pipe.Unzipper
 	raw      []byte
 	pending  int // bytes at the start of raw that are not yet a whole character
 	toUTF8   transform.Transformer

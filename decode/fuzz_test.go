@@ -12,9 +12,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/cstream/cstream/bench/gen"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/madeup"
 )
 
 func addCases(f *testing.F, add func([]byte)) {
@@ -28,7 +28,7 @@ func addCases(f *testing.F, add func([]byte)) {
 			f.Fatal(err)
 		}
 		for seed := range uint64(4) {
-			add(madeup.Mangle(data[:min(len(data), 12<<10)], seed))
+			add(gen.Mangle(data[:min(len(data), 12<<10)], seed))
 		}
 	}
 }
@@ -54,7 +54,7 @@ func FuzzParallelAgreesWithSerial(f *testing.F) {
 					list = append(list, err.Error())
 					continue
 				}
-				if ev.Kind != wire.Prose && ev.Kind != wire.EndOfInput && (!json.Valid(ev.Raw) || !utf8.Valid(ev.Raw)) {
+				if ev.Kind != wire.NonJSONLine && ev.Kind != wire.EndOfInput && (!json.Valid(ev.Raw) || !utf8.Valid(ev.Raw)) {
 					t.Fatalf("accepted %q", ev.Raw)
 				}
 				list = append(list, fmt.Sprintf("%s:%d %q %s", ev.Input.Name, ev.Line, ev.Raw, meaning(ev)))

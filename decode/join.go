@@ -71,7 +71,7 @@ func (j *joiner) deliverBatch(b *block) bool {
 		}
 		j.input.refused = false
 		ev.Input, ev.Line = b.input, j.input.lines+ev.Line
-		if ev.Kind != wire.Prose && ev.Kind != wire.Untyped {
+		if ev.Kind != wire.NonJSONLine && ev.Kind != wire.Untyped {
 			j.input.hasEvents = j.input.hasEvents || !ev.Kind.IsOwn() || !b.input.IsRecording
 			j.track(ev)
 		}

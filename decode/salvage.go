@@ -50,7 +50,7 @@ func (b *block) salvage(line []byte) {
 		return
 	}
 	b.Begin(b.line, bytes.TrimRight(line, "\r"))
-	b.Add(wire.Prose)
+	b.Add(wire.NonJSONLine)
 }
 
 // isPrefix reports whether text starts with something such as [1] before an object.

@@ -5,7 +5,7 @@ import (
 	"iter"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/emit"
+	"github.com/cstream/cstream/internal/jsonwrite"
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
@@ -84,10 +84,10 @@ func (s *stream) noteAnswer(r *openRun, result []byte) {
 
 // withResult returns a line with text as its result.
 func withResult(line, text []byte) []byte {
-	var o emit.Object
+	var o jsonwrite.Object
 	for key, value := range new(rawjson.Tree).Parse(line).Members() {
 		if string(key) != "result" {
-			quoted := emit.AppendQuoted(nil, key)
+			quoted := jsonwrite.AppendQuoted(nil, key)
 			o.JSON(string(quoted[1:len(quoted)-1]), value.JSON())
 		}
 	}

@@ -76,7 +76,7 @@ func (rs *runs) find(session []byte) *openRun {
 // ev demands. It reports a result that only repeats the last one.
 func (s *stream) runOf(ev *wire.Event) (r *openRun, repeat bool) {
 	switch ev.Kind {
-	case wire.Prose, wire.Untyped:
+	case wire.NonJSONLine, wire.Untyped:
 		return nil, false
 	case wire.EndOfInput:
 		s.endAll(string(ev.Text))

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/emit"
+	"github.com/cstream/cstream/internal/jsonwrite"
 )
 
 // The ways in which a call ends. Package wire explains them.
@@ -143,13 +143,13 @@ func (c *Call) Masked(m Masker) Call {
 
 // MarshalJSON returns the call's record.
 func (c *Call) MarshalJSON() ([]byte, error) {
-	var o emit.Object
+	var o jsonwrite.Object
 	c.AddFields(&o)
 	return o.End(), nil
 }
 
 // AddFields adds the fields of the call's record to an object.
-func (c *Call) AddFields(o *emit.Object) {
+func (c *Call) AddFields(o *jsonwrite.Object) {
 	o.Text("source", c.Source)
 	o.Text("session_id", c.SessionID)
 	o.Text("call_id", c.ID)

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/cut"
-	"github.com/cstream/cstream/internal/paths"
+	"github.com/cstream/cstream/internal/display"
+	"github.com/cstream/cstream/internal/runpath"
 )
 
 // describe adds what an event tells of the call, and reports whether that shows
@@ -30,12 +30,12 @@ func (c *Call) describe(t *wire.Call) (changed bool) {
 	}
 	if len(t.Path) > 0 && string(t.Path) != c.givenPath && (c.Path == "" || t.Args != nil || t.Change == wire.Written) {
 		c.givenPath, c.pathIsUnsure = string(t.Path), t.PathIsUnsure
-		c.Path = paths.Relative(c.givenPath, c.dir)
+		c.Path = runpath.Relative(c.givenPath, c.dir)
 	}
 	if len(t.Paths) > 0 {
 		var names []string
 		for _, path := range t.Paths {
-			names = append(names, paths.Relative(string(path), c.dir))
+			names = append(names, runpath.Relative(string(path), c.dir))
 		}
 		c.subject = strings.Join(names, ", ")
 	}
@@ -130,5 +130,5 @@ func shorten(line string) string {
 	if len(line) <= maxError {
 		return line
 	}
-	return cut.Short(line, maxError-len("…"))
+	return display.Short(line, maxError-len("…"))
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/paths"
+	"github.com/cstream/cstream/internal/runpath"
 )
 
 // Net returns what runs did to each file on balance, in order of first change. It takes them
@@ -18,7 +18,7 @@ func Net(runs ...*Run) []FileChange {
 	onDisk := map[string]*Run{} // by process, the run that has the changes of all of its runs
 	for _, r := range runs {
 		if r.Dir != "" {
-			dirs[paths.Absolute(r.Dir, "")] = true
+			dirs[runpath.Absolute(r.Dir, "")] = true
 		}
 		if r.SawDisk() {
 			onDisk[r.Record.Process] = r
@@ -35,7 +35,7 @@ func Net(runs ...*Run) []FileChange {
 				continue
 			}
 			if len(dirs) > 1 {
-				f.Path = paths.Absolute(f.Path, r.Dir)
+				f.Path = runpath.Absolute(f.Path, r.Dir)
 			}
 			if earlier := all.find(f.Path); earlier != nil && f.Lacks == "" {
 				f.Lacks = earlier.gapBefore(f)
@@ -159,7 +159,7 @@ func (r *openRun) move(dir string) {
 	if dir == "" {
 		return
 	}
-	respell := func(path string) string { return paths.Relative(paths.Absolute(path, r.Dir), dir) }
+	respell := func(path string) string { return runpath.Relative(runpath.Absolute(path, r.Dir), dir) }
 	clear(r.changes.index)
 	for i := range r.changes.files {
 		f := &r.changes.files[i]

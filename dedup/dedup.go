@@ -35,7 +35,7 @@ func Borrow(d *decode.Decoder) iter.Seq2[*Event, error] {
 			case err != nil:
 				s.noteDamage(err)
 				s.stopped = s.isWanted(err) && !yield(nil, err)
-			case d.Verbatim && ev.Kind != wire.Prose && ev.Kind != wire.EndOfInput:
+			case d.Verbatim && ev.Kind != wire.NonJSONLine && ev.Kind != wire.EndOfInput:
 				s.takeVerbatim(ev)
 			default:
 				s.take(ev)
@@ -104,9 +104,9 @@ func (s *stream) take(ev *wire.Event) {
 	}
 	switch ev.Kind {
 	case wire.Thinking, wire.ThinkingEnded:
-	case wire.Prose:
+	case wire.NonJSONLine:
 		s.noteProse(ev.Raw)
-		s.emit(Event{Kind: Prose, Note: string(ev.Raw)})
+		s.emit(Event{Kind: NonJSONLine, Note: string(ev.Raw)})
 	case wire.Untyped:
 		s.emit(Event{Kind: Untyped})
 	case wire.EndOfInput:
@@ -142,7 +142,7 @@ func (s *stream) apply(r *openRun, ev *wire.Event) {
 		s.endMessage(r, Message{})
 	}
 	switch ev.Kind {
-	case wire.Delta, wire.Message, wire.Block, wire.Piece, wire.Flush, wire.Withdrawn:
+	case wire.Delta, wire.Message, wire.Block, wire.MaybeDelta, wire.Flush, wire.Withdrawn:
 		if !s.omit.Has(wire.OmitText) {
 			s.speech(r, ev)
 		}
@@ -167,7 +167,7 @@ func (s *stream) apply(r *openRun, ev *wire.Event) {
 		s.callSettled(r, ev)
 	case wire.CallsCounted:
 		r.calls.counted(ev.Call)
-	case wire.Result, wire.Interim:
+	case wire.Result, wire.TurnEnded:
 		s.result(r, ev)
 	case wire.Resumed:
 		r.held = nil

@@ -11,9 +11,9 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/cstream/cstream/bench/gen"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/madeup"
 )
 
 func events(lines ...string) iter.Seq[*dedup.Event] {
@@ -158,7 +158,7 @@ func noAllocations(t *testing.T, first, turn, last string) {
 }
 
 func TestEventsAreSafeToKeep(t *testing.T) {
-	stream := madeup.Stream(madeup.Profiles[0].WithDeltas(true), 1, 50_000)
+	stream := gen.Stream(gen.Profiles[0].WithDeltas(true), 1, 50_000)
 	describe := func(ev *dedup.Event) string {
 		text := fmt.Sprintf("%v %q %q %q", ev.Kind, ev.Text, ev.Thought, ev.Note)
 		switch {

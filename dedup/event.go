@@ -28,10 +28,10 @@ const (
 	Concluded                        // the Run has its Status
 	RunEnded                         // it has all else too; with a Record, that is once its process has gone
 
-	Warning    // the agent reports the error in Note
-	Prose      // Note is a line that is no JSON, such as merged stderr
-	Untyped    // a line was JSON, but no event
-	InputEnded // follows all else of an input
+	Warning     // the agent reports the error in Note
+	NonJSONLine // Note is a line that is no JSON, such as merged stderr
+	Untyped     // a line was JSON, but no event
+	InputEnded  // follows all else of an input
 
 	// Original passes on one of the agent's own lines, after whatever it caused.
 	// Deltas, flushes and repeats are left out.
@@ -40,7 +40,7 @@ const (
 
 var kindNames = [...]string{
 	"", "RunStarted", "Prompted", "Text", "MessageEnded", "MessageWithdrawn", "Thinking", "ThinkingEnded",
-	"CallStarted", "CallUpdated", "CallEnded", "Notice", "Concluded", "RunEnded", "Warning", "Prose", "Untyped", "InputEnded", "Original",
+	"CallStarted", "CallUpdated", "CallEnded", "Notice", "Concluded", "RunEnded", "Warning", "NonJSONLine", "Untyped", "InputEnded", "Original",
 }
 
 func (k Kind) String() string { return kindNames[k] }

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cstream/cstream/bench/gen"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/madeup"
 )
 
 // facts lists what must be the same whether or not the given parts are omitted.
@@ -54,8 +54,8 @@ func FuzzOmittingChangesNothingElse(f *testing.F) {
 		}
 		add(stream[:min(len(stream), 32<<10)])
 	}
-	for _, p := range []madeup.Profile{madeup.Profiles[0], madeup.Profiles[3]} {
-		add(madeup.Stream(p.WithDeltas(true), 1, 1))
+	for _, p := range []gen.Profile{gen.Profiles[0], gen.Profiles[3]} {
+		add(gen.Stream(p.WithDeltas(true), 1, 1))
 	}
 	f.Fuzz(func(t *testing.T, stream []byte, bits uint8) {
 		parts := wire.Omit(bits)

@@ -12,8 +12,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/cstream/cstream/bench/gen"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/madeup"
 	"github.com/cstream/cstream/render"
 )
 
@@ -117,10 +117,10 @@ func TestEveryAgentTellsTheSameRunAlike(t *testing.T) {
 		var want string
 		for _, agent := range []string{"cursor", "claude", "codex"} {
 			for _, deltas := range []bool{false, true} {
-				p := madeup.Profiles[3].WithDeltas(deltas)
+				p := gen.Profiles[3].WithDeltas(deltas)
 				p.Agent = agent
 				var got strings.Builder
-				stream := string(madeup.Stream(p, seed, 1))
+				stream := string(gen.Stream(p, seed, 1))
 				if err := render.Text(&got, events(stream), render.Options{Thinking: true}); err != nil {
 					t.Fatal(err)
 				}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/paths"
+	"github.com/cstream/cstream/internal/runpath"
 )
 
 // This file applies the lines that cstream adds when it starts the agent.
@@ -43,7 +43,7 @@ func (r *Run) watched(path, dir string) bool {
 	if !r.SawDisk() {
 		return false
 	}
-	_, found := slices.BinarySearch(r.Record.Unwatched, paths.Absolute(path, dir))
+	_, found := slices.BinarySearch(r.Record.Unwatched, runpath.Absolute(path, dir))
 	return !found
 }
 
@@ -64,7 +64,7 @@ func (s *stream) takeRecord(ev *wire.Event) *Run {
 	case ev.Kind == wire.FileRecorded:
 		// A log of format 3 shows the hash only in the length of its commit.
 		file := FileChange{FileChange: *ev.File, RunID: r.ID, isSHA256: r.Record.ObjectFormat == "sha256" || len(r.Record.Commit) == 2*sha256.Size}
-		file.Path = paths.Relative("./"+file.DiskPath, r.Dir)
+		file.Path = runpath.Relative("./"+file.DiskPath, r.Dir)
 		r.onDisk = append(r.onDisk, file)
 	case ev.Kind == wire.RecordEnded:
 		s.endRecord(r, ev.Record)
@@ -73,7 +73,7 @@ func (s *stream) takeRecord(ev *wire.Event) *Run {
 }
 
 // startRecord lets the stream's own word come first.
-func (s *stream) startRecord(r *openRun, record *wire.Record) {
+func (s *stream) startRecord(r *openRun, record *wire.ProcessInfo) {
 	r.Record = record
 	r.Model = cmp.Or(r.Model, record.Model)
 	if r.Cwd == "" {
@@ -87,7 +87,7 @@ func (s *stream) startRecord(r *openRun, record *wire.Record) {
 	}
 }
 
-func (s *stream) endRecord(r *openRun, end *wire.Record) {
+func (s *stream) endRecord(r *openRun, end *wire.ProcessInfo) {
 	record := r.Record
 	record.EndedAt, record.ExitStatus, record.Stopped, record.Lingered = end.EndedAt, end.ExitStatus, end.Stopped, end.Lingered
 	record.Files, record.Unwatched, record.Unrecorded, record.LookFailed = end.Files, end.Unwatched, end.Unrecorded, end.LookFailed

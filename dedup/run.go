@@ -9,7 +9,7 @@ import (
 
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/cut"
+	"github.com/cstream/cstream/internal/display"
 )
 
 // RunStatus says how a run ended.
@@ -49,12 +49,12 @@ type Run struct {
 	ToolTime wire.Maybe[time.Duration] // during which any call was open
 	Unsure   []string                  // the paths of edits that never ended, and may have been made
 
-	Status       RunStatus    // empty while the run is open
-	Error        string       // the text of a failed result, or why there is no result
-	ErrorFromLog bool         // that reason is from cstream's line in a log, not from the end of the input
-	Record       *wire.Record // nil unless cstream started the agent
-	LastProse    string       // the last lines that are no JSON, if nothing of the run's came after them
-	DamagedLines int          // were skipped while it was open
+	Status       RunStatus         // empty while the run is open
+	Error        string            // the text of a failed result, or why there is no result
+	ErrorFromLog bool              // that reason is from cstream's line in a log, not from the end of the input
+	Record       *wire.ProcessInfo // nil unless cstream started the agent
+	LastProse    string            // the last lines that are no JSON, if nothing of the run's came after them
+	DamagedLines int               // were skipped while it was open
 	RequestID    string
 	Turns        int                       // its results; a task in the background sets off one more
 	Duration     wire.Maybe[time.Duration] // of those turns
@@ -127,7 +127,7 @@ func (r *Run) addTurn(e *wire.Ending) {
 func (s *stream) noteProse(line []byte) {
 	const most = 2000 // bytes
 	if r := s.find(nil); r != nil {
-		prose := strings.TrimSpace(r.LastProse + "\n" + cut.Short(string(line), most))
+		prose := strings.TrimSpace(r.LastProse + "\n" + display.Short(string(line), most))
 		for len(prose) > most+len("…") {
 			_, prose, _ = strings.Cut(prose, "\n")
 		}

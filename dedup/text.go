@@ -74,13 +74,13 @@ func (s *stream) speech(r *openRun, ev *wire.Event) {
 		return
 	}
 	s.endThought(r)
-	if ev.Kind == wire.Flush || ev.Kind == wire.Piece && t.isUnmarkedFlush(ev) {
+	if ev.Kind == wire.Flush || ev.Kind == wire.MaybeDelta && t.isUnmarkedFlush(ev) {
 		s.flush(r, ev)
 		return
 	}
 	t.stamp(ev.Time)
 	switch ev.Kind {
-	case wire.Piece:
+	case wire.MaybeDelta:
 		s.piece(r, ev)
 	case wire.Delta:
 		s.say(r, t.split.join(ev, &s.scratch))

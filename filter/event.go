@@ -28,7 +28,7 @@ func (q *Query) textOf(v any) any {
 	text, found := "", false
 	for _, ev := range q.eventsOf(v) {
 		switch ev.Kind {
-		case wire.Piece, wire.Flush:
+		case wire.MaybeDelta, wire.Flush:
 			found = true
 		case wire.User, wire.Delta, wire.Message, wire.Block, wire.Other:
 			found = found || ev.Text != nil

@@ -9,18 +9,17 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 )
 
-func lookOf(status wire.Status) style.Look {
+func lookOf(status wire.Status) display.Look {
 	switch status {
 	case dedup.CallOK:
-		return style.Green
+		return display.Green
 	case dedup.CallFailed:
-		return style.Red
+		return display.Red
 	}
-	return style.Yellow
+	return display.Yellow
 }
 
 // detail says what a call changed, or why it did not succeed.
@@ -55,22 +54,22 @@ func changeDetail(c *dedup.Call) string {
 // target and about do not both fit, each is sure of half the room.
 func callLine(head string, c *dedup.Call, about, tail string, width int, o *Options) string {
 	const gap = "  "
-	target, about := escape.OneLine(c.Target), escape.OneLine(about)
+	target, about := display.OneLine(c.Target), display.OneLine(about)
 	if len(head)+len(target)+len(gap)+len(about)+len(tail) > width { // no text is wider than it is long
 		room := width - ansi.StringWidth(head+tail)
 		if target != "" && about != "" {
 			room -= len(gap)
 		}
-		about = style.Clip(about, max(room/2, room-ansi.StringWidth(target)))
+		about = display.Clip(about, max(room/2, room-ansi.StringWidth(target)))
 		room -= ansi.StringWidth(about)
 		if c.Target == c.Path {
-			target = style.ClipStart(target, room)
+			target = display.ClipStart(target, room)
 		} else {
-			target = style.Clip(target, room)
+			target = display.Clip(target, room)
 		}
 	}
 	if target != "" && about != "" {
 		target += gap
 	}
-	return style.Clip(strings.TrimRight(head+target+o.paint(lookOf(c.Status), about), " ")+tail, width)
+	return display.Clip(strings.TrimRight(head+target+o.paint(lookOf(c.Status), about), " ")+tail, width)
 }

@@ -6,14 +6,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/sink"
+	"github.com/cstream/cstream/internal/display"
 )
 
 // A page lays out paragraphs and lists, with a blank line between any two.
 // A paragraph comes in pieces, and loses its leading blank lines and trailing
 // white space wherever the pieces were cut.
 type page struct {
-	sink.Sink
+	display.Sink
 	// show, if set, writes a paragraph's text in place of the sink.
 	show func(text []byte)
 

@@ -6,9 +6,7 @@ import (
 	"slices"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/sink"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 )
 
 // prose puts what runs say on a page, so that no two messages mix.
@@ -49,9 +47,9 @@ type draft struct {
 
 // newProse shows control characters as escapes on a terminal, or if safe is set.
 func newProse(w io.Writer, o Options, safe bool) *prose {
-	p := &prose{page: page{Sink: sink.Sink{W: w}}, Options: o, drafts: map[voice]*draft{}, waitingRuns: map[*dedup.Run]bool{}}
+	p := &prose{page: page{Sink: display.Sink{W: w}}, Options: o, drafts: map[voice]*draft{}, waitingRuns: map[*dedup.Run]bool{}}
 	if safe || o.terminal() {
-		p.show = func(text []byte) { p.styled(escape.Printable(string(text))) }
+		p.show = func(text []byte) { p.styled(display.Printable(string(text))) }
 	} else if o.Color {
 		p.show = func(text []byte) { p.styled(string(text)) }
 	}
@@ -63,7 +61,7 @@ func (p *prose) styled(text string) {
 		text = p.wrap.fit(text, p.Width())
 	}
 	if p.speaker.thinking {
-		text = p.paint(style.Dim, text)
+		text = p.paint(display.Dim, text)
 	}
 	p.Print(text)
 }

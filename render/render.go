@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -52,4 +52,4 @@ type Options struct {
 
 func (o *Options) terminal() bool { return o.Width != nil }
 
-func (o *Options) paint(look style.Look, text string) string { return look.Paint(o.Color, text) }
+func (o *Options) paint(look display.Look, text string) string { return look.Paint(o.Color, text) }

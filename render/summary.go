@@ -8,8 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -17,11 +16,11 @@ import (
 func (v *watcher) summary(r *dedup.Run, trouble string) {
 	const labelWidth = len("session")
 	room := v.width() - labelWidth - 4
-	label := func(name string) string { return "  " + v.paint(style.Dim, style.Pad(name, labelWidth)) + "  " }
-	row := func(name, text string) { v.line(style.Clip(label(name)+text, v.width())) }
+	label := func(name string) string { return "  " + v.paint(display.Dim, display.Pad(name, labelWidth)) + "  " }
+	row := func(name, text string) { v.line(display.Clip(label(name)+text, v.width())) }
 
 	v.endList()
-	v.line(style.Clip(v.verdict(r, trouble), v.width()))
+	v.line(display.Clip(v.verdict(r, trouble), v.width()))
 	if r.Calls > 0 {
 		row("calls", v.calls(r))
 	}
@@ -29,42 +28,42 @@ func (v *watcher) summary(r *dedup.Run, trouble string) {
 		row("files", files(r, room))
 	}
 	if len(r.Background) > 0 {
-		row("running", v.paint(style.Yellow, escape.OneLine(strings.Join(r.Background, "; "))))
+		row("running", v.paint(display.Yellow, display.OneLine(strings.Join(r.Background, "; "))))
 	}
-	used := v.Prices.Record(r)
+	used := v.Prices.Price(r)
 	row("tokens", tokens(used.Tokens, room))
 	if used.Cost != nil {
-		row("cost", style.Dollars(used.Cost.Exact()))
+		row("cost", display.Dollars(used.Cost.Exact()))
 	}
-	v.line(label("session") + cmp.Or(escape.OneLine(r.SessionID), style.Unknown)) // whole, to be copied
+	v.line(label("session") + cmp.Or(display.OneLine(r.SessionID), display.Unknown)) // whole, to be copied
 	v.endList()
 }
 
 func (v *watcher) verdict(r *dedup.Run, trouble string) string {
-	verdict, look := "Success", style.Green
+	verdict, look := "Success", display.Green
 	but := ""
 	switch {
 	case r.Status == dedup.RunError:
-		verdict, look = "Failed", style.Red
+		verdict, look = "Failed", display.Red
 	case r.Status == dedup.RunUnfinished:
-		verdict, look = "Unfinished", style.Red
+		verdict, look = "Unfinished", display.Red
 	case trouble != "":
-		verdict, look, but = "Finished", style.Red, ", but "+escape.OneLine(trouble)
+		verdict, look, but = "Finished", display.Red, ", but "+display.OneLine(trouble)
 	}
-	verdict = v.paint(style.Bold+";"+look, verdict)
+	verdict = v.paint(display.Bold+";"+look, verdict)
 	if took := r.Elapsed(); took.Known {
-		verdict += " after " + style.Elapsed(took.Get())
+		verdict += " after " + display.Elapsed(took.Get())
 	}
 	return verdict + but
 }
 
 func (v *watcher) calls(r *dedup.Run) string {
-	text := style.Thousands(r.Calls)
+	text := display.Thousands(r.Calls)
 	if r.FailedCalls > 0 {
-		text += ", " + v.paint(style.Red, style.Thousands(r.FailedCalls)+" failed")
+		text += ", " + v.paint(display.Red, display.Thousands(r.FailedCalls)+" failed")
 	}
 	if r.DeniedCalls > 0 {
-		text += ", " + v.paint(style.Yellow, style.Thousands(r.DeniedCalls)+" denied")
+		text += ", " + v.paint(display.Yellow, display.Thousands(r.DeniedCalls)+" denied")
 	}
 	return text
 }
@@ -73,9 +72,9 @@ func (v *watcher) calls(r *dedup.Run) string {
 func files(r *dedup.Run, room int) string {
 	var names []string
 	for _, file := range r.Changes {
-		names = append(names, escape.OneLine(file.Path))
+		names = append(names, display.OneLine(file.Path))
 	}
-	text, separator := style.Thousands(len(names))+" changed", ": "
+	text, separator := display.Thousands(len(names))+" changed", ": "
 	switch {
 	case r.ListsEditsOnly():
 		text += " (edits only)"
@@ -95,10 +94,10 @@ func files(r *dedup.Run, room int) string {
 
 func tokens(t *usage.Tokens, room int) string {
 	if t == nil {
-		return style.Unknown
+		return display.Unknown
 	}
-	total := style.Thousands(t.Total())
-	parts := fmt.Sprintf(" (%s in, %s out, %s cached)", style.Thousands(t.Input), style.Thousands(t.Output), style.Thousands(t.Cached()))
+	total := display.Thousands(t.Total())
+	parts := fmt.Sprintf(" (%s in, %s out, %s cached)", display.Thousands(t.Input), display.Thousands(t.Output), display.Thousands(t.Cached()))
 	if len(total+parts) > room {
 		return total
 	}

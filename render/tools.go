@@ -6,9 +6,7 @@ import (
 	"iter"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/sink"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 )
 
 // Tools writes a line for each call as it ends: STATUS, TOOL, TARGET and DETAIL
@@ -18,10 +16,10 @@ func Tools(w io.Writer, events iter.Seq[*dedup.Event], o Options) error {
 }
 
 // NewTools returns Tools as a View.
-func NewTools(w io.Writer, o Options) View { return &toolList{Sink: sink.Sink{W: w}, Options: o} }
+func NewTools(w io.Writer, o Options) View { return &toolList{Sink: display.Sink{W: w}, Options: o} }
 
 type toolList struct {
-	sink.Sink
+	display.Sink
 	Options
 	line []byte
 }
@@ -31,13 +29,13 @@ func (l *toolList) Event(ev *dedup.Event) error {
 		return l.Err
 	}
 	c := ev.Call
-	status, tool := l.paint(lookOf(c.Status), string(c.Status)), escape.OneLine(c.Tool)
+	status, tool := l.paint(lookOf(c.Status), string(c.Status)), display.OneLine(c.Tool)
 	if l.terminal() {
 		l.Print(callLine(toolsHead(c, status, tool, &l.Options), c, detail(c), "", l.Width()-1, &l.Options), "\n")
 		return l.Err
 	}
 	l.line = l.line[:0]
-	for _, part := range []string{status, "\t", tool, "\t", escape.OneLine(c.Target), "\t", escape.OneLine(detail(c)), "\n"} {
+	for _, part := range []string{status, "\t", tool, "\t", display.OneLine(c.Target), "\t", display.OneLine(detail(c)), "\n"} {
 		l.line = append(l.line, part...)
 	}
 	l.Write(l.line)
@@ -48,10 +46,10 @@ func (l *toolList) Close() error { return l.Err }
 
 func toolsHead(c *dedup.Call, status, tool string, o *Options) string {
 	// The longer words are of calls that have no end, and take the room of its time.
-	took := style.Elapsed(c.Duration.Get())
+	took := display.Elapsed(c.Duration.Get())
 	if c.Status == dedup.CallBackground {
 		took = ""
 	}
 	took = fmt.Sprintf("%*s", len("unknown 59m59s")-len(c.Status), took)
-	return status + o.paint(style.Dim, took) + "  " + o.paint(style.Cyan, style.Pad(style.Clip(tool, 20), 9)) + " "
+	return status + o.paint(display.Dim, took) + "  " + o.paint(display.Cyan, display.Pad(display.Clip(tool, 20), 9)) + " "
 }

@@ -11,8 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 )
 
 // Watch writes a run for a person to follow: its prompt, its text as it comes, a
@@ -95,7 +94,7 @@ func (v *watcher) Event(ev *dedup.Event) error {
 		v.callEnded(ev)
 	case dedup.Notice:
 		v.interrupt(run)
-		v.line(style.Clip("  "+v.tag(ev)+v.paint(style.Yellow, escape.OneLine(ev.Note)), v.width()))
+		v.line(display.Clip("  "+v.tag(ev)+v.paint(display.Yellow, display.OneLine(ev.Note)), v.width()))
 	case dedup.MessageEnded:
 		v.under = nil
 	case dedup.RunEnded:
@@ -122,12 +121,12 @@ func (v *watcher) interrupt(run *dedup.Run) {
 func (v *watcher) heading(run *dedup.Run, tag string) {
 	v.endList()
 	if run.Input.Number > 1 || run.Input.HasNext {
-		v.line(v.paint(style.Dim, style.ClipStart(escape.OneLine(run.ID), v.width())))
+		v.line(v.paint(display.Dim, display.ClipStart(display.OneLine(run.ID), v.width())))
 	}
 	if run.HasInit {
-		head := tag + v.paint(style.Bold, style.Clip(escape.OneLine(cmp.Or(run.Model, run.Agent.Title)), v.width()/2))
+		head := tag + v.paint(display.Bold, display.Clip(display.OneLine(cmp.Or(run.Model, run.Agent.Title)), v.width()/2))
 		if run.Cwd != "" {
-			head += v.paint(style.Dim, " in "+style.ClipStart(escape.OneLine(run.Cwd), v.room(head+" in ")))
+			head += v.paint(display.Dim, " in "+display.ClipStart(display.OneLine(run.Cwd), v.room(head+" in ")))
 		}
 		v.line(head)
 	}
@@ -138,7 +137,7 @@ func (v *watcher) heading(run *dedup.Run, tag string) {
 const promptLines = 6
 
 func (v *watcher) prompt(prompt, tag string) {
-	lead := tag + v.paint(style.Dim, "> ")
+	lead := tag + v.paint(display.Dim, "> ")
 	var lines []string
 	rest := 0
 	for line := range strings.Lines(strings.TrimSpace(prompt)) {
@@ -153,7 +152,7 @@ func (v *watcher) prompt(prompt, tag string) {
 		lines = append(lines, strings.Split(line, "\n")...)
 	}
 	if more := len(lines) - promptLines + rest; more > 1 && !v.Verbose {
-		lines = append(lines[:promptLines], v.paint(style.Dim, "… "+style.Count(more, "more line")))
+		lines = append(lines[:promptLines], v.paint(display.Dim, "… "+display.Count(more, "more line")))
 	}
 	for _, line := range lines {
 		v.line(strings.TrimRight(lead+line, " "))
@@ -163,7 +162,7 @@ func (v *watcher) prompt(prompt, tag string) {
 
 // printableLine returns a line without its ending, and with tabs as spaces.
 func printableLine(line string) string {
-	return escape.OneLine(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
+	return display.OneLine(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
 }
 
 // tag names an event's run while several are open.
@@ -171,10 +170,10 @@ func (v *watcher) tag(ev *dedup.Event) string {
 	if ev.OpenRuns < 2 {
 		return ""
 	}
-	return v.paint(style.Dim, tagOf(ev.Run))
+	return v.paint(display.Dim, tagOf(ev.Run))
 }
 
 func tagOf(run *dedup.Run) string {
-	id, _, _ := strings.Cut(style.Clip(escape.OneLine(run.SessionID), 9), "…")
+	id, _, _ := strings.Cut(display.Clip(display.OneLine(run.SessionID), 9), "…")
 	return "[" + id + "] "
 }

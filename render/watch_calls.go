@@ -10,9 +10,8 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/internal/patch"
-	"github.com/cstream/cstream/internal/style"
 )
 
 // A subagent is a call under which other calls are shown.
@@ -85,7 +84,7 @@ func (v *watcher) callEnded(ev *dedup.Event) {
 	if v.terminal() && (c.Status == dedup.CallDenied || c.Status == dedup.CallUnfinished) {
 		about = strings.TrimSuffix(string(c.Status)+": "+c.Error, ": ")
 	}
-	indent := v.showCall(ev, c.Status, about, style.Elapsed(c.Duration.Get())) + "  "
+	indent := v.showCall(ev, c.Status, about, display.Elapsed(c.Duration.Get())) + "  "
 	switch {
 	case v.Verbose && c.Change != "":
 		v.showDiff(c, indent)
@@ -143,13 +142,13 @@ func (v *watcher) showCall(ev *dedup.Event, status wire.Status, about, took stri
 func (v *watcher) callRow(lead string, c *dedup.Call, status wire.Status, about, took string) {
 	word := signs[status]
 	if !v.terminal() {
-		word = style.Pad(string(status), len("denied"))
+		word = display.Pad(string(status), len("denied"))
 	}
 	if took != "" {
-		took = "  " + v.paint(style.Dim, took)
+		took = "  " + v.paint(display.Dim, took)
 	}
-	tool := style.Pad(style.Clip(escape.OneLine(c.Tool), 20), 6)
-	head := lead + v.paint(lookOf(c.Status), word) + " " + v.paint(style.Cyan, tool) + " "
+	tool := display.Pad(display.Clip(display.OneLine(c.Tool), 20), 6)
+	head := lead + v.paint(lookOf(c.Status), word) + " " + v.paint(display.Cyan, tool) + " "
 	v.line(callLine(head, c, about, took, v.width(), &v.Options))
 }
 
@@ -164,11 +163,11 @@ func (v *watcher) showOutput(output, indent string, last int) {
 		start = max(0, strings.LastIndexByte(output[:start], '\n'))
 	}
 	if last > 0 && start > 0 {
-		v.quote(indent, style.Dim, "… "+style.Count(strings.Count(output[:start+1], "\n"), "earlier line"))
+		v.quote(indent, display.Dim, "… "+display.Count(strings.Count(output[:start+1], "\n"), "earlier line"))
 		output = output[start+1:]
 	}
 	for line := range strings.Lines(output) {
-		v.quote(indent, style.Plain, printableLine(escape.WithoutColors(line)))
+		v.quote(indent, display.Plain, printableLine(display.WithoutColors(line)))
 	}
 }
 
@@ -179,12 +178,12 @@ func (v *watcher) showDiff(c *dedup.Call, indent string) {
 }
 
 // quote shows a line of a file or an output. With Verbose none of it is cut off.
-func (v *watcher) quote(indent string, look style.Look, text string) {
-	lead := indent + v.paint(style.Dim, "│") + " "
+func (v *watcher) quote(indent string, look display.Look, text string) {
+	lead := indent + v.paint(display.Dim, "│") + " "
 	room := max(v.width()-len(indent)-2, 2)
 	switch {
 	case !v.Verbose:
-		text = style.Clip(text, room)
+		text = display.Clip(text, room)
 	case v.terminal():
 		text = ansi.Hardwrap(text, room, true)
 	}

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cstream/cstream/bench/gen"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/madeup"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -25,7 +25,7 @@ func counted(streams ...string) (list []string) {
 }
 
 func TestAPartOfALogAddsNothingToTheWhole(t *testing.T) {
-	whole := string(madeup.Stream(madeup.Profiles[0], 3, 1))
+	whole := string(gen.Stream(gen.Profiles[0], 3, 1))
 	want := fmt.Sprint(counted(whole))
 	for cut := range len(whole) - 1 {
 		if whole[cut] != '\n' {

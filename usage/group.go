@@ -52,7 +52,7 @@ type Report struct {
 // GroupBy adds up the records by keys, with dates as in zone, or UTC if that is
 // nil. With no keys there is one group, even of no runs. By Model, each model gets
 // its own tokens and cost, and the run counts under the one that it began with.
-func GroupBy(records iter.Seq[Record], keys []Key, zone *time.Location) Report {
+func GroupBy(records iter.Seq[PricedRun], keys []Key, zone *time.Location) Report {
 	report := Report{Keys: keys}
 	if len(keys) == 0 {
 		report.Total = Totals(records)
@@ -60,7 +60,7 @@ func GroupBy(records iter.Seq[Record], keys []Key, zone *time.Location) Report {
 		return report
 	}
 	groups := map[string]*Group{}
-	groupOf := func(r Record, model string) *Group {
+	groupOf := func(r PricedRun, model string) *Group {
 		var id []byte
 		values := make([]string, len(keys))
 		for i, key := range keys {
@@ -89,7 +89,7 @@ func GroupBy(records iter.Seq[Record], keys []Key, zone *time.Location) Report {
 	return report
 }
 
-func (k Key) of(r Record, model string, zone *time.Location) string {
+func (k Key) of(r PricedRun, model string, zone *time.Location) string {
 	switch k {
 	case Agent:
 		return r.Agent.Name
@@ -98,9 +98,9 @@ func (k Key) of(r Record, model string, zone *time.Location) string {
 	case Project:
 		return r.Cwd
 	case Repo:
-		return cmp.Or(r.Record, new(wire.Record)).Repo
+		return cmp.Or(r.Record, new(wire.ProcessInfo)).Repo
 	case Branch:
-		return cmp.Or(r.Record, new(wire.Record)).Branch
+		return cmp.Or(r.Record, new(wire.ProcessInfo)).Branch
 	case Session:
 		return r.SessionID
 	case Source:

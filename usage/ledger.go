@@ -7,7 +7,7 @@ import (
 	"github.com/cstream/cstream/dedup"
 )
 
-// A Ledger makes one Record of each run, however many copies of its log it
+// A Ledger makes one PricedRun of each run, however many copies of its log it
 // meets. The first or last part of a log adds nothing if another input has the
 // whole. The zero value is ready to use.
 type Ledger struct {
@@ -22,18 +22,18 @@ type Ledger struct {
 }
 
 type entry struct {
-	Record
+	PricedRun
 	undecided bool
 }
 
 // maxQueue bounds the records that wait only to stay in order.
 const maxQueue = 1000
 
-// Records yields a Record as each run ends. One that may yet prove to be a part
+// Records yields a PricedRun as each run ends. One that may yet prove to be a part
 // of a run in a later input waits for the end, and so do those after it, up to
 // 1,000 of them.
-func (l *Ledger) Records(events iter.Seq[*dedup.Event]) iter.Seq[Record] {
-	return func(yield func(Record) bool) {
+func (l *Ledger) Records(events iter.Seq[*dedup.Event]) iter.Seq[PricedRun] {
+	return func(yield func(PricedRun) bool) {
 		for ev := range events {
 			if ev.Kind != dedup.RunEnded {
 				continue
@@ -44,7 +44,7 @@ func (l *Ledger) Records(events iter.Seq[*dedup.Event]) iter.Seq[Record] {
 			}
 		}
 		for _, e := range slices.Concat(l.late, l.queue) {
-			if (!e.undecided || l.counts(e)) && !yield(e.Record) {
+			if (!e.undecided || l.counts(e)) && !yield(e.PricedRun) {
 				return
 			}
 		}
@@ -55,7 +55,7 @@ func (l *Ledger) Records(events iter.Seq[*dedup.Event]) iter.Seq[Record] {
 func (l *Ledger) add(ended *dedup.Event) {
 	run := ended.Run
 	l.copies.note(run)
-	e := entry{l.Prices.Record(run), run.Input.HasNext && mayBePart(run)}
+	e := entry{l.Prices.Price(run), run.Input.HasNext && mayBePart(run)}
 	e.Transcript = ended.Transcript
 	if e.undecided || l.counts(e) {
 		l.queue = append(l.queue, e)
@@ -71,13 +71,13 @@ func (l *Ledger) counts(e entry) bool {
 }
 
 // release empties the queue, and reports whether the loop goes on.
-func (l *Ledger) release(yield func(Record) bool) bool {
+func (l *Ledger) release(yield func(PricedRun) bool) bool {
 	queue := l.queue
 	l.queue = l.queue[:0]
 	for _, e := range queue {
 		if e.undecided {
 			l.late = append(l.late, e)
-		} else if !yield(e.Record) {
+		} else if !yield(e.PricedRun) {
 			return false
 		}
 	}

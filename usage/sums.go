@@ -21,7 +21,7 @@ type Sums struct {
 }
 
 // Totals adds up all the records.
-func Totals(records iter.Seq[Record]) (s Sums) {
+func Totals(records iter.Seq[PricedRun]) (s Sums) {
 	for r := range records {
 		s.Add(r)
 	}
@@ -29,7 +29,7 @@ func Totals(records iter.Seq[Record]) (s Sums) {
 }
 
 // Add adds one run.
-func (s *Sums) Add(r Record) {
+func (s *Sums) Add(r PricedRun) {
 	s.count(r)
 	if r.Tokens != nil {
 		s.addTokens(*r.Tokens, r.Cost)
@@ -37,7 +37,7 @@ func (s *Sums) Add(r Record) {
 }
 
 // count adds all of a run but its tokens and cost.
-func (s *Sums) count(r Record) {
+func (s *Sums) count(r PricedRun) {
 	s.Runs++
 	add(&s.Calls, int64(r.Calls))
 	if r.Duration.Known {

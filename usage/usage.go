@@ -10,8 +10,8 @@ import (
 // Tokens are counts of tokens. Input is net of cache.
 type Tokens = wire.Tokens
 
-// A Record is what one run used. It is safe to keep.
-type Record struct {
+// A PricedRun is what one run used. It is safe to keep.
+type PricedRun struct {
 	*dedup.Run
 	Tokens *Tokens            // nil if unknown
 	Cost   *wire.Dollars      // nil if unknown
@@ -20,11 +20,11 @@ type Record struct {
 	Transcript *dedup.Transcript // nil unless the events came through dedup.Collect
 }
 
-// Record returns what a run that has ended used. Its cost comes from p if that
+// Price returns what a run that has ended used. Its cost comes from p if that
 // prices every model of the run, and otherwise from the agent, if that gives one.
-func (p Prices) Record(run *dedup.Run) Record {
+func (p Prices) Price(run *dedup.Run) PricedRun {
 	used := p.reprice(run)
-	return Record{Run: run, Tokens: used.Tokens(), Cost: used.Cost(), Models: used.Models}
+	return PricedRun{Run: run, Tokens: used.Tokens(), Cost: used.Cost(), Models: used.Models}
 }
 
 func (p Prices) reprice(run *dedup.Run) dedup.Usage {

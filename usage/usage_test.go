@@ -12,7 +12,7 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-func records(t *testing.T, l *usage.Ledger, stream string) iter.Seq[usage.Record] {
+func records(t *testing.T, l *usage.Ledger, stream string) iter.Seq[usage.PricedRun] {
 	return l.Records(dedup.OnError(dedup.Events(decode.NewDecoder(strings.NewReader(stream))), func(err error) { t.Error(err) }))
 }
 

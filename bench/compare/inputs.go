@@ -13,8 +13,8 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
+	"github.com/cstream/cstream/bench/gen"
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/internal/madeup"
 )
 
 // An input is one agent's runs, in one of the ways in which people keep or pass them.
@@ -37,7 +37,7 @@ const (
 
 // makeInputs generates the inputs of each profile that is wanted, and adds the given files.
 func makeInputs(dir string, size int, files []string, wanted func(input) bool) (inputs []input, err error) {
-	for _, p := range madeup.Real {
+	for _, p := range gen.Real {
 		for _, w := range []way{file, pipe, folder, gzipped, small} {
 			in := input{p.Name, filepath.Join(dir, p.Name+"-"+string(w)), p.Agent, w, true}
 			if w == pipe {
@@ -64,10 +64,10 @@ func makeInputs(dir string, size int, files []string, wanted func(input) bool) (
 	return inputs, nil
 }
 
-func generate(in input, p madeup.Profile, size int) error {
+func generate(in input, p gen.Profile, size int) error {
 	switch in.way {
 	case folder, gzipped:
-		return errors.Join(os.Mkdir(in.path, 0o700), madeup.Generate(&runFiles{input: in, zip: gzip.NewWriter(nil)}, p, 1, size/2))
+		return errors.Join(os.Mkdir(in.path, 0o700), gen.Generate(&runFiles{input: in, zip: gzip.NewWriter(nil)}, p, 1, size/2))
 	case small:
 		size /= 20
 	}
@@ -75,7 +75,7 @@ func generate(in input, p madeup.Profile, size int) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(madeup.Generate(f, p, 1, size), f.Sync(), f.Close())
+	return errors.Join(gen.Generate(f, p, 1, size), f.Sync(), f.Close())
 }
 
 // runFiles puts each write, which is a run, into a file of its own.
@@ -114,6 +114,6 @@ func agentOf(file string) (string, error) {
 // smallInput writes a whole run of 20 lines.
 func smallInput(dir string) (input, error) {
 	in := input{"20 lines", filepath.Join(dir, "20 lines.ndjson"), "cursor", file, true}
-	lines := strings.SplitAfter(string(madeup.Stream(madeup.Profiles[1], 1, 1)), "\n")
+	lines := strings.SplitAfter(string(gen.Stream(gen.Profiles[1], 1, 1)), "\n")
 	return in, os.WriteFile(in.path, []byte(strings.Join(lines[:19], "")+lines[len(lines)-2]), 0o600)
 }

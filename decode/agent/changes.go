@@ -12,21 +12,21 @@ import (
 
 	"github.com/cstream/cstream/decode/internal/journal"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/cut"
-	"github.com/cstream/cstream/internal/paths"
-	"github.com/cstream/cstream/internal/tree"
+	"github.com/cstream/cstream/internal/display"
+	"github.com/cstream/cstream/internal/runpath"
+	"github.com/cstream/cstream/internal/snapshot"
 )
 
 // This file records what changed on disk, once the process has gone.
 
-func (r *recorder) addChanges(session string, end *wire.Record) {
+func (r *recorder) addChanges(session string, end *wire.ProcessInfo) {
 	// It is not the run's context, since a run that was stopped is looked at too.
 	ctx, cancel := context.WithTimeout(context.Background(), lookTimeout)
 	defer cancel()
 	var files int64
-	var rest tree.Rest
+	var rest snapshot.Rest
 	if r.snapshot != nil {
-		rest, r.lookErr = r.snapshot.Changes(ctx, func(c tree.Change) {
+		rest, r.lookErr = r.snapshot.Changes(ctx, func(c snapshot.Change) {
 			files++
 			r.relay.add(journal.File(session, r.withContent(c)))
 		})
@@ -37,7 +37,7 @@ func (r *recorder) addChanges(session string, end *wire.Record) {
 	if r.lookErr != nil || r.snapshot == nil {
 		return
 	}
-	checkout := tree.Describe(ctx, cmp.Or(r.start.Top, r.start.Cwd), r.config.Env)
+	checkout := snapshot.Describe(ctx, cmp.Or(r.start.Top, r.start.Cwd), r.config.Env)
 	end.Files, end.EndBranch, end.EndCommit = wire.Known(files), checkout.Branch, checkout.Commit
 	for there, file := range r.told {
 		if !r.snapshot.Watches(ctx, file.path) && !file.cameAndWent() {
@@ -52,7 +52,7 @@ func (r *recorder) addChanges(session string, end *wire.Record) {
 		end.Ignored = append(end.Ignored, wire.FileChange{DiskPath: r.fromFolder(c.Name), Change: journal.ChangeBetween(c.Existed, c.Exists)})
 	}
 	if len(rest.Unreadable) > 0 {
-		end.Unrecorded, end.LookFailed = "cannot read "+cut.Short(strings.Join(rest.Unreadable, ", "), 500), true
+		end.Unrecorded, end.LookFailed = "cannot read "+display.Short(strings.Join(rest.Unreadable, ", "), 500), true
 	}
 }
 
@@ -62,7 +62,7 @@ func (r *recorder) fromFolder(name string) string {
 	return filepath.ToSlash(name)
 }
 
-func (r *recorder) fileChange(c tree.Change) wire.FileChange {
+func (r *recorder) fileChange(c snapshot.Change) wire.FileChange {
 	return wire.FileChange{
 		DiskPath: r.fromFolder(c.Name), Change: journal.ChangeBetween(c.Before.Mode != "", c.After.Mode != ""),
 		BeforeMode: string(c.Before.Mode), AfterMode: string(c.After.Mode),
@@ -70,7 +70,7 @@ func (r *recorder) fileChange(c tree.Change) wire.FileChange {
 	}
 }
 
-func (r *recorder) withContent(c tree.Change) *wire.FileChange {
+func (r *recorder) withContent(c snapshot.Change) *wire.FileChange {
 	f := r.fileChange(c)
 	if c.Lacks != nil {
 		f.Lacks = c.Lacks.Error()
@@ -90,10 +90,10 @@ type toldFile struct {
 
 func (r *recorder) note(name, dir string, isNew bool) {
 	file := toldFile{path: filepath.FromSlash(name)}
-	if !paths.IsAbsolute(name) {
+	if !runpath.IsAbsolute(name) {
 		file = toldFile{filepath.Join(r.start.Cwd, file.path), true, isNew}
 	}
-	if there := paths.Absolute(name, dir); r.told[there] == (toldFile{}) {
+	if there := runpath.Absolute(name, dir); r.told[there] == (toldFile{}) {
 		r.told[there] = file
 	}
 }
@@ -115,5 +115,5 @@ func (r *recorder) ignoredEdits() []string {
 			files[there] = file.path
 		}
 	}
-	return tree.MayIgnore(ctx, files, r.config.Env)
+	return snapshot.MayIgnore(ctx, files, r.config.Env)
 }

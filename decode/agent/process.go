@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/internal/feed"
+	"github.com/cstream/cstream/internal/pipe"
 )
 
 // killAfter is how long a process that was asked to stop has to do so.
@@ -106,7 +106,7 @@ func killsDaemons(cause error) bool {
 }
 
 // sweep waits for the exit, and ends the outputs and what was left behind.
-func (p *Process) sweep(outputs ...*feed.Reader) {
+func (p *Process) sweep(outputs ...*pipe.Reader) {
 	<-p.exited
 	for _, output := range outputs {
 		output.Finish()
@@ -116,7 +116,7 @@ func (p *Process) sweep(outputs ...*feed.Reader) {
 	p.family.sweep()
 }
 
-func (p *Process) copyStderr(from *feed.Reader, to io.Writer) {
+func (p *Process) copyStderr(from *pipe.Reader, to io.Writer) {
 	defer func() { _ = from.Close() }() // it never fails
 	kept := io.TeeReader(from, &p.stderr)
 	if to != nil {

@@ -15,8 +15,8 @@ import (
 	"github.com/cstream/cstream/decode/internal/journal"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/paths"
-	"github.com/cstream/cstream/internal/tree"
+	"github.com/cstream/cstream/internal/runpath"
+	"github.com/cstream/cstream/internal/snapshot"
 )
 
 // lookTimeout bounds a look at the disk, where git may wait for ever on a FIFO.
@@ -26,10 +26,10 @@ const lookTimeout = 5 * time.Minute
 type recorder struct {
 	config *Config
 	relay  *relay
-	start  wire.Record // what each run starts with
+	start  wire.ProcessInfo // what each run starts with
 
-	snapshot *tree.Snapshot // nil if the disk is not watched
-	folder   string         // the run's, from the top of the snapshot
+	snapshot *snapshot.Snapshot // nil if the disk is not watched
+	folder   string             // the run's, from the top of the snapshot
 	lookErr  error
 
 	lastEnd int                 // the line on which a run last ended
@@ -42,27 +42,27 @@ type recorder struct {
 func newRecorder(ctx context.Context, c *Config) *recorder {
 	settings := c.settings()
 	dir := c.inDir(cmp.Or(c.Record.Tree, settings.Dir, "."))
-	checkout := make(chan tree.Checkout, 1)
-	go func() { checkout <- tree.Describe(ctx, dir, c.Env) }()
-	r := &recorder{config: c, told: map[string]toldFile{}, start: wire.Record{
+	checkout := make(chan snapshot.Checkout, 1)
+	go func() { checkout <- snapshot.Describe(ctx, dir, c.Env) }()
+	r := &recorder{config: c, told: map[string]toldFile{}, start: wire.ProcessInfo{
 		Process: rand.Text(), Prompt: c.Prompt, Cwd: dir, Model: settings.Model, ForkOf: settings.ForkOf,
 		WatchesTree: !c.Record.NoTree,
 	}}
 	if r.start.WatchesTree {
 		ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 		defer cancel()
-		r.snapshot, r.lookErr = tree.Look(ctx, dir, tree.Options{Skip: c.Record.Skip, Env: c.Env})
+		r.snapshot, r.lookErr = snapshot.Look(ctx, dir, snapshot.Options{Skip: c.Record.Skip, Env: c.Env})
 	}
 	if r.snapshot != nil {
 		r.folder, _ = r.snapshot.Folder(dir)
 	}
-	at, _ := tree.Locate(dir) // the look has reported any error
+	at, _ := snapshot.Locate(dir) // the look has reported any error
 	r.setCheckout(<-checkout, at)
 	r.start.StartedAt = time.Now()
 	return r
 }
 
-func (r *recorder) setCheckout(c tree.Checkout, at tree.Location) {
+func (r *recorder) setCheckout(c snapshot.Checkout, at snapshot.Location) {
 	s := &r.start
 	s.Repo, s.Branch, s.Commit, s.ObjectFormat, s.Top, s.Subfolder = c.Repository, c.Branch, c.Commit, c.ObjectFormat, at.Top, at.Subfolder
 }
@@ -87,7 +87,7 @@ func (r *recorder) runStarted(run *dedup.Run) {
 	}
 	r.runs = slices.DeleteFunc(r.runs, func(earlier *dedup.Run) bool {
 		if earlier.Status != "" && (earlier.Status == dedup.RunUnfinished || r.lastEnd < run.Line) { // otherwise its result is on that line
-			r.relay.insert(insert{after: run.Line - 1, text: journal.End(earlier.SessionID, &wire.Record{EndedAt: time.Now(), Unwatched: r.ignoredEdits()})})
+			r.relay.insert(insert{after: run.Line - 1, text: journal.End(earlier.SessionID, &wire.ProcessInfo{EndedAt: time.Now(), Unwatched: r.ignoredEdits()})})
 		}
 		return earlier.Status != ""
 	})
@@ -114,7 +114,7 @@ func (r *recorder) findFolder(cwd string) {
 		}
 	}
 	r.close()
-	r.setCheckout(tree.Checkout{}, tree.Location{})
+	r.setCheckout(snapshot.Checkout{}, snapshot.Location{})
 	r.start.WatchesTree, r.lookErr = false, errElsewhere
 }
 
@@ -133,16 +133,16 @@ func (r *recorder) runEnded(run *dedup.Run, line int) {
 		r.runs, r.relay.inserts = r.runs[:last], slices.DeleteFunc(r.relay.inserts, func(i insert) bool { return i.after == line })
 	}
 	r.lastEnd = line
-	if run.Cwd != "" && paths.Absolute(run.Dir, "") != paths.Absolute(run.Cwd, "") { // it has moved, as into a work tree of its own
+	if run.Cwd != "" && runpath.Absolute(run.Dir, "") != runpath.Absolute(run.Cwd, "") { // it has moved, as into a work tree of its own
 		r.close()
 		r.start.WatchesTree, r.lookErr = false, errElsewhere
 	}
 	dir := cmp.Or(run.Dir, r.start.Cwd)
 	for _, name := range run.Unsure {
-		r.note(paths.Relative(name, dir), dir, false)
+		r.note(runpath.Relative(name, dir), dir, false)
 	}
 	for _, f := range run.Changes {
-		r.note(paths.Relative(f.Path, dir), dir, f.Change == wire.Created)
+		r.note(runpath.Relative(f.Path, dir), dir, f.Change == wire.Created)
 	}
 }
 
@@ -154,7 +154,7 @@ func (r *recorder) startAlone() {
 }
 
 // end ends the records once the process has gone. The last run gets the changes on disk.
-func (r *recorder) end(end wire.Record) {
+func (r *recorder) end(end wire.ProcessInfo) {
 	end.EndedAt = time.Now()
 	for i, run := range r.runs {
 		end := end

@@ -13,7 +13,7 @@ import (
 
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/feed"
+	"github.com/cstream/cstream/internal/pipe"
 )
 
 // Start starts the program. When ctx ends it is stopped, with all that it started.
@@ -58,7 +58,7 @@ func Start(ctx context.Context, c Config) (*Process, error) {
 	return p, nil
 }
 
-func (p *Process) spawn(c *Config, args []string) (stdout, stderr *feed.Reader, err error) {
+func (p *Process) spawn(c *Config, args []string) (stdout, stderr *pipe.Reader, err error) {
 	path, err := c.find()
 	if err != nil {
 		return nil, nil, err
@@ -85,7 +85,7 @@ func (p *Process) spawn(c *Config, args []string) (stdout, stderr *feed.Reader, 
 		closeAll(outR, errR)
 		return nil, nil, err
 	}
-	return feed.New(outR), feed.New(errR), nil
+	return pipe.New(outR), pipe.New(errR), nil
 }
 
 func (p *Process) connectStdin(c *Config) error {

@@ -13,7 +13,7 @@ import (
 	"github.com/cstream/cstream/decode/internal/journal"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/feed"
+	"github.com/cstream/cstream/internal/pipe"
 )
 
 // A supervisor passes the stream on to the log and the caller, and follows its runs
@@ -21,7 +21,7 @@ import (
 type supervisor struct {
 	process  *Process
 	config   *Config
-	stdout   *feed.Reader
+	stdout   *pipe.Reader
 	from     io.Reader // stdout, unzipped
 	readErr  error
 	paused   bool // the last read gave nothing
@@ -38,13 +38,13 @@ type supervisor struct {
 }
 
 // supervise runs until the process and all its output have ended.
-func (p *Process) supervise(ctx context.Context, c *Config, r *recorder, stdout *feed.Reader, stream *io.PipeWriter) {
+func (p *Process) supervise(ctx context.Context, c *Config, r *recorder, stdout *pipe.Reader, stream *io.PipeWriter) {
 	defer close(p.done)
 	defer func() { _ = stdout.Close() }() // it never fails
 	forget := context.AfterFunc(ctx, func() { p.stop(context.Cause(ctx)) })
 	defer forget()
 
-	s := &supervisor{process: p, config: c, stdout: stdout, from: feed.Unzip(stdout), recorder: r}
+	s := &supervisor{process: p, config: c, stdout: stdout, from: pipe.Unzip(stdout), recorder: r}
 	s.relay = &relay{log: c.Log, caller: stream}
 	if r != nil {
 		r.relay = s.relay
@@ -202,7 +202,7 @@ func (s *supervisor) addLastLines(end *decode.Abort) {
 	if s.recorder == nil {
 		return
 	}
-	record := wire.Record{ExitStatus: wire.Known(int64(status))}
+	record := wire.ProcessInfo{ExitStatus: wire.Known(int64(status))}
 	switch {
 	case end.Cause != nil:
 		record.Stopped = strings.TrimPrefix(reason, "stopped: ")

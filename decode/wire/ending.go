@@ -2,10 +2,10 @@ package wire
 
 import "time"
 
-// An Ending is what a Result or an Interim says of its turn.
+// An Ending is what a Result or a TurnEnded says of its turn.
 type Ending struct {
 	Failed bool // the event's Text is then the reason
-	// Outstanding is set on an Interim if another turn has begun, so that this
+	// Outstanding is set on a TurnEnded if another turn has begun, so that this
 	// one cannot stand as the run's result.
 	Outstanding bool
 	RequestID   []byte

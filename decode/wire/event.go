@@ -18,12 +18,12 @@ const (
 	Delta       // more of the open message
 	Message     // a whole message, in place of any deltas
 	Block       // a whole part of a message, in place of its deltas; more may follow
-	Piece       // a Delta, unless it turns out to be a Flush; docs/text.md has the rule
+	MaybeDelta  // a Delta, unless it turns out to be a Flush; docs/text.md has the rule
 	Flush       // text that the agent had buffered: a repeat, or else the only copy
 	Thinking    // more of the open thought
 	Thought     // a whole thought, in place of any deltas
 	Result      // the run ends
-	Interim     // a turn ends, but the run waits for work in the background
+	TurnEnded   // a turn ends, but the run waits for work in the background
 	CallStarted // a tool call begins
 
 	CallUpdated   // more is known of a call, which need not have begun
@@ -34,8 +34,8 @@ const (
 	Withdrawn     // the open message is taken back
 	Retry         // the request to the model is made again
 	Notice        // Text tells of the connection
-	Resumed       // a run goes on after an Interim
-	Settled       // the last Interim was the run's result after all
+	Resumed       // a run goes on after a TurnEnded
+	Settled       // the last TurnEnded was the run's result after all
 	Error         // the agent reports the error in Text
 
 	// These are cstream's own lines.
@@ -45,16 +45,16 @@ const (
 	FileRecorded  // File changed on disk
 	RecordEnded   // Record has what is known at the run's end
 
-	Prose      // a line that is no JSON, such as merged stderr
-	Untyped    // JSON that is no event
-	EndOfInput // follows an input's last line; Text says why its open runs have no result
+	NonJSONLine // a line that is no JSON, such as merged stderr
+	Untyped     // JSON that is no event
+	EndOfInput  // follows an input's last line; Text says why its open runs have no result
 )
 
 var kindNames = [...]string{
-	"Other", "Init", "User", "Delta", "Message", "Block", "Piece", "Flush", "Thinking", "Thought", "Result", "Interim", "CallStarted",
+	"Other", "Init", "User", "Delta", "Message", "Block", "MaybeDelta", "Flush", "Thinking", "Thought", "Result", "TurnEnded", "CallStarted",
 	"CallUpdated", "CallEnded", "CallSettled", "CallsCounted", "ThinkingEnded", "Withdrawn", "Retry", "Notice", "Resumed", "Settled", "Error",
 	"RecordStarted", "RecordResumed", "Aborted", "FileRecorded", "RecordEnded",
-	"Prose", "Untyped", "EndOfInput",
+	"NonJSONLine", "Untyped", "EndOfInput",
 }
 
 func (k Kind) String() string { return kindNames[k] }
@@ -84,7 +84,7 @@ type Event struct {
 
 	Input *Input
 	Line  int
-	Raw   []byte // the line's JSON, or its Prose
+	Raw   []byte // the line's JSON, or its NonJSONLine
 
 	SessionID []byte
 	Time      time.Time // zero if unknown
@@ -104,7 +104,7 @@ type Detail struct {
 	HasThinking bool   // the line is, or includes, a whole thought
 	Call        *Call  // of the four kinds that tell of one
 	Ending      *Ending
-	Record      *Record
+	Record      *ProcessInfo
 	File        *FileChange // it has a DiskPath, and no Path yet
 
 	// Members, unless nil, lists the line's members, which saves a query

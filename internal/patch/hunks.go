@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 )
 
 const contextLines = 3
@@ -67,14 +67,14 @@ func lineRange(above, length int) string {
 }
 
 // LookOf returns the colour of a line of a Diff's Hunks.
-func LookOf(line string) style.Look {
+func LookOf(line string) display.Look {
 	switch line[0] {
 	case '+':
-		return style.Green
+		return display.Green
 	case '-':
-		return style.Red
+		return display.Red
 	case '@':
-		return style.Cyan
+		return display.Cyan
 	}
-	return style.Plain
+	return display.Plain
 }

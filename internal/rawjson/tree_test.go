@@ -12,7 +12,7 @@ import (
 
 	"github.com/cstream/cstream/decode/scan"
 
-	"github.com/cstream/cstream/internal/madeup"
+	"github.com/cstream/cstream/bench/gen"
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
@@ -123,7 +123,7 @@ func FuzzAgreesWithEncodingJSON(f *testing.F) {
 		`"` + strings.Repeat(`\\`, 99) + `"`, `"` + strings.Repeat("x", 103) + `\q` + strings.Repeat("x", 99) + `"`,
 	} {
 		for n := range uint64(20) {
-			f.Add(madeup.Mangle([]byte(seed), n))
+			f.Add(gen.Mangle([]byte(seed), n))
 		}
 	}
 	f.Fuzz(agreesWithEncodingJSON)

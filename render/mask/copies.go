@@ -10,7 +10,7 @@ import (
 
 // Record returns a copy of a run's record, and of its Transcript, with their secrets
 // masked.
-func (m *Masker) Record(r usage.Record) usage.Record {
+func (m *Masker) Record(r usage.PricedRun) usage.PricedRun {
 	m = m.in(r.Run)
 	m.Learn(r.Prompt)
 	run := m.copyRun(r.Run, m.input(r.Input))

@@ -73,11 +73,11 @@ func fieldsWithTheSecret[T any](value T) (fields []string) {
 
 func TestEveryFieldIsMaskedInACopy(t *testing.T) {
 	m := mask.New(nil, planted)
-	record := plant[usage.Record]()
+	record := plant[usage.PricedRun]()
 	if leaks := fieldsWithTheSecret(m.Record(*record)); leaks != nil {
 		t.Errorf("a record has the secret in %v", leaks)
 	}
-	if !reflect.DeepEqual(record, plant[usage.Record]()) {
+	if !reflect.DeepEqual(record, plant[usage.PricedRun]()) {
 		t.Error("the record itself was changed")
 	}
 	for kind := dedup.RunStarted; kind <= dedup.Original; kind++ {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -144,7 +144,7 @@ func sum(spans []span) (total time.Duration) {
 	return total
 }
 
-func elapsed(d time.Duration) string { return style.Milliseconds(d.Milliseconds()) }
+func elapsed(d time.Duration) string { return display.Milliseconds(d.Milliseconds()) }
 
 func newLane(name string, spans []span, total, length time.Duration) lane {
 	const maxRows = 6
@@ -163,7 +163,7 @@ func newLane(name string, spans []span, total, length time.Duration) lane {
 
 // tokensByDay returns a lane for each day that has tokens, and last one for the
 // runs that have no date. If no run has both, there is nothing to chart.
-func tokensByDay(records []usage.Record, zone *time.Location) (lanes []lane) {
+func tokensByDay(records []usage.PricedRun, zone *time.Location) (lanes []lane) {
 	days := usage.GroupBy(slices.Values(records), []usage.Key{usage.Day}, zone).Groups
 	days = slices.DeleteFunc(days, func(day *usage.Group) bool { return day.Total == nil || day.Total.Sign() == 0 })
 	if len(days) == 0 || days[0].Values[0] == "" {
@@ -172,7 +172,7 @@ func tokensByDay(records []usage.Record, zone *time.Location) (lanes []lane) {
 	busiest := slices.MaxFunc(days, func(a, b *usage.Group) int { return a.Total.Cmp(b.Total) })
 	for _, day := range days {
 		share, _ := new(big.Rat).SetFrac(day.Total, busiest.Total).Float64()
-		lanes = append(lanes, lane{cmp.Or(day.Values[0], "no date"), style.Sum(day.Total), []bar{{Width: 100 * share}}, 1})
+		lanes = append(lanes, lane{cmp.Or(day.Values[0], "no date"), display.Sum(day.Total), []bar{{Width: 100 * share}}, 1})
 	}
 	return lanes
 }

@@ -12,8 +12,7 @@ import (
 	"github.com/yuin/goldmark/v2/extension"
 	markup "github.com/yuin/goldmark/v2/renderer/html"
 
-	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -29,7 +28,7 @@ var (
 // shortened, and say so. For no runs and no Trouble it writes nothing.
 //
 // It returns ErrNoSteps for a record that lacks its whole Transcript.
-func HTML(w io.Writer, runs []usage.Record, o Options) error {
+func HTML(w io.Writer, runs []usage.PricedRun, o Options) error {
 	if len(runs) == 0 && o.Trouble == "" {
 		return nil
 	}
@@ -51,8 +50,8 @@ func HTML(w io.Writer, runs []usage.Record, o Options) error {
 		"output":    func(text string) block { return block{outputBlock, text} },
 		"several":   func() bool { return len(runs) > 1 },
 		"masked":    func() bool { return o.Masked && stars.seen },
-		"printable": escape.Printable,
-		"count":     style.Count,
+		"printable": display.Printable,
+		"count":     display.Count,
 		"isLong":    isLong,
 	}).Parse(pageTemplate)
 	if err != nil {
@@ -119,9 +118,9 @@ func newMessageRenderer() markup.Renderer {
 }
 
 func messageHTML(r markup.Renderer, message string) (template.HTML, error) {
-	source := []byte(escape.Printable(message))
+	source := []byte(display.Printable(message))
 	var b strings.Builder
 	err := r.Render(&b, source, parseMessage(source))
 	// An entity in the message may have become a control character.
-	return template.HTML(escape.Printable(b.String())), err
+	return template.HTML(display.Printable(b.String())), err
 }

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -22,7 +22,7 @@ const maxMarkdown = 60_000
 // ends with a blank line. For no runs and no Trouble it writes nothing.
 //
 // It returns ErrNoSteps for a record that lacks its whole Transcript.
-func Markdown(w io.Writer, runs []usage.Record, o Options) error {
+func Markdown(w io.Writer, runs []usage.PricedRun, o Options) error {
 	if len(runs) == 0 && o.Trouble == "" {
 		return nil
 	}
@@ -111,7 +111,7 @@ func (m *markdown) trouble() {
 
 func (m *markdown) severalRuns() {
 	count := len(m.Runs) + len(m.Unlisted)
-	m.add("## " + style.Count(count, "run"))
+	m.add("## " + display.Count(count, "run"))
 	m.add(quoteText(m.Totals))
 	header := append([]string{"#", "Verdict", "Task", "Where"}, m.Columns...)
 	lines := []string{tableRow(header), tableRow(slices.Repeat([]string{"---"}, len(header)))}
@@ -191,6 +191,6 @@ func (m *markdown) list(items []string, noun string) {
 func (m *markdown) leftOut(n int, noun string) {
 	if n > 0 {
 		m.shortened = true
-		m.add("_" + style.Count(n, noun) + " left out._")
+		m.add("_" + display.Count(n, noun) + " left out._")
 	}
 }

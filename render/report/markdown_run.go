@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 )
 
 // run writes the sections of one run, with prefix before its verdict.
@@ -121,13 +121,13 @@ func (m *markdown) outline(r *run) {
 		}
 	}
 	if len(calls) > 0 {
-		m.fold("All calls ("+style.Thousands(len(calls))+")", false, func() { m.list(calls, "more call") })
+		m.fold("All calls ("+display.Thousands(len(calls))+")", false, func() { m.list(calls, "more call") })
 	}
 	if len(notes) > 0 {
-		m.fold(style.Count(len(notes), "note")+" from the agent", false, func() { m.list(notes, "more note") })
+		m.fold(display.Count(len(notes), "note")+" from the agent", false, func() { m.list(notes, "more note") })
 	}
 	if len(thoughts) > 0 {
-		m.fold(style.Count(len(thoughts), "thought"), false, func() { m.add(m.message(strings.Join(thoughts, "\n\n"), m.limit)) })
+		m.fold(display.Count(len(thoughts), "thought"), false, func() { m.add(m.message(strings.Join(thoughts, "\n\n"), m.limit)) })
 	}
 }
 

@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
 )
 
 // totals returns several runs in one line.
-func (p *report) totals(records []usage.Record) string {
+func (p *report) totals(records []usage.PricedRun) string {
 	counts := map[string]int{}
 	for _, r := range p.Runs {
 		counts[r.Verdict]++
@@ -22,15 +22,15 @@ func (p *report) totals(records []usage.Record) string {
 	var parts []string
 	for _, word := range []string{succeeded, finished, runFailed, didNotFinish} {
 		if counts[word] > 0 {
-			parts = append(parts, style.Thousands(counts[word])+" "+strings.ToLower(word))
+			parts = append(parts, display.Thousands(counts[word])+" "+strings.ToLower(word))
 		}
 	}
 	sums := usage.Totals(slices.Values(records))
 	if sums.Total != nil {
-		parts = append(parts, style.Sum(sums.Total)+" tokens"+without(sums.RunsWithoutUsage))
+		parts = append(parts, display.Sum(sums.Total)+" tokens"+without(sums.RunsWithoutUsage))
 	}
 	if sums.Cost != nil {
-		parts = append(parts, style.Dollars(sums.Cost.Exact())+without(sums.RunsWithoutUsage+sums.RunsWithoutPrice))
+		parts = append(parts, display.Dollars(sums.Cost.Exact())+without(sums.RunsWithoutUsage+sums.RunsWithoutPrice))
 	}
 	return dotted(parts...)
 }
@@ -39,7 +39,7 @@ func without(runs int) string {
 	if runs == 0 {
 		return ""
 	}
-	return " (unknown for " + style.Count(runs, "run") + ")"
+	return " (unknown for " + display.Count(runs, "run") + ")"
 }
 
 // addColumns gives the table of several runs the columns that some run fills.
@@ -54,7 +54,7 @@ func (p *report) addColumns() {
 		}
 	}
 	add("Started", func(r *run) string { return r.Started })
-	add("Files", func(r *run) string { return style.Thousands(len(r.Files)) })
+	add("Files", func(r *run) string { return display.Thousands(len(r.Files)) })
 	add("Time", func(r *run) string { return r.Time })
 	add("Tokens", func(r *run) string { return r.Tokens })
 	add("Cost", func(r *run) string { return r.Cost })

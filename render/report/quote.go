@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/display"
 )
 
 // wordJoiner has no width, and after an @ it keeps GitHub from finding a mention.
@@ -17,7 +17,7 @@ const wordJoiner = "\u2060"
 // of a line. It breaks up bare addresses too, because GitHub's search for the
 // end of one would swallow the backslash or backtick that protects what follows.
 func quoteText(text string) string {
-	text = escape.OneLine(strings.ReplaceAll(text, "\t", " "))
+	text = display.OneLine(strings.ReplaceAll(text, "\t", " "))
 	var b strings.Builder
 	for i, c := range []byte(text) {
 		before, after := text[:i], text[i+1:]

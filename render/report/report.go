@@ -17,9 +17,9 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/paths"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/internal/rawjson"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/runpath"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -82,7 +82,7 @@ type run struct {
 	Steps                       []step  // without the calls of subagents
 	Calls                       []*call // with them
 	Problems                    []*call
-	record                      usage.Record
+	record                      usage.PricedRun
 }
 
 type detail struct{ Name, Value string }
@@ -99,7 +99,7 @@ var ErrNoSteps = errors.New("a report needs runs from dedup.Collect(events, dedu
 
 // newReport tells only the verdict of a run that has no room, after that many which went
 // well or that many others.
-func newReport(records []usage.Record, o Options, room int) (report, error) {
+func newReport(records []usage.PricedRun, o Options, room int) (report, error) {
 	var p report
 	seen := map[bool]int{} // by whether they went well
 	for i, record := range records {
@@ -129,7 +129,7 @@ func newReport(records []usage.Record, o Options, room int) (report, error) {
 	return p, nil
 }
 
-func newRun(record usage.Record, number int, o Options) *run {
+func newRun(record usage.PricedRun, number int, o Options) *run {
 	transcript := record.Transcript
 	r := &run{
 		Number:       number,
@@ -138,7 +138,7 @@ func newRun(record usage.Record, number int, o Options) *run {
 		Prompt:       strings.TrimSpace(record.Prompt),
 		Error:        plainError(strings.TrimSpace(record.Error)),
 		StillRunning: label(strings.Join(record.Background, ", ")),
-		Time:         style.Elapsed(record.Elapsed().Get()),
+		Time:         display.Elapsed(record.Elapsed().Get()),
 		Files:        changedFiles(transcript),
 		record:       record,
 	}
@@ -160,10 +160,10 @@ func newRun(record usage.Record, number int, o Options) *run {
 		atLeast = "at least "
 	}
 	if record.Tokens != nil {
-		r.Tokens = atLeast + style.Thousands(record.Tokens.Total())
+		r.Tokens = atLeast + display.Thousands(record.Tokens.Total())
 	}
 	if record.Cost != nil {
-		r.Cost = atLeast + style.Dollars(record.Cost.Exact())
+		r.Cost = atLeast + display.Dollars(record.Cost.Exact())
 	}
 	r.Figures, r.Details = r.figures(), r.details()
 	return r
@@ -184,7 +184,7 @@ func plainError(text string) string {
 
 // shortName leaves out the folders of an absolute path, which tell a reader only of its author.
 func shortName(log string) string {
-	if paths.IsAbsolute(log) {
+	if runpath.IsAbsolute(log) {
 		return log[strings.LastIndexAny(log, `/\`)+1:]
 	}
 	return log
@@ -222,7 +222,7 @@ func changedFiles(t *dedup.Transcript) (files []file) {
 	for _, f := range t.Changes {
 		f.Path = strings.TrimPrefix(f.Path, "./") // as in ./~/a
 		note, diff := string(f.Change), dedup.Diff{}
-		isOutside := paths.IsAbsolute(f.Path)
+		isOutside := runpath.IsAbsolute(f.Path)
 		if isOutside && t.Cwd != "" {
 			note += ", outside the run's folder"
 		}
@@ -245,10 +245,10 @@ func changedFiles(t *dedup.Transcript) (files []file) {
 func (r *run) figures() string {
 	files, calls, tokens := "", "", ""
 	if len(r.Files) > 0 {
-		files = style.Count(len(r.Files), "file") + " changed"
+		files = display.Count(len(r.Files), "file") + " changed"
 	}
 	if len(r.Calls) > 0 {
-		calls = style.Count(len(r.Calls), "call")
+		calls = display.Count(len(r.Calls), "call")
 	}
 	counts := map[string]int{}
 	for _, c := range r.Problems {
@@ -256,7 +256,7 @@ func (r *run) figures() string {
 	}
 	for _, problem := range []string{failed, denied, unfinished, leftRunning, unknownOutcome} {
 		if counts[problem] > 0 {
-			calls += ", " + style.Thousands(counts[problem]) + " " + problem
+			calls += ", " + display.Thousands(counts[problem]) + " " + problem
 		}
 	}
 	if r.Tokens != "" {
@@ -274,7 +274,7 @@ func (r *run) details() []detail {
 	for _, share := range record.Models[:min(len(record.Models), 10)] {
 		t := share.Tokens
 		text := fmt.Sprintf("%s input, %s output, %s read from cache, %s written to cache",
-			style.Thousands(t.Input), style.Thousands(t.Output), style.Thousands(t.CacheRead), style.Thousands(t.CacheWrite))
+			display.Thousands(t.Input), display.Thousands(t.Output), display.Thousands(t.CacheRead), display.Thousands(t.CacheWrite))
 		if len(record.Models) > 1 {
 			text = dotted(label(share.Model), text)
 		}

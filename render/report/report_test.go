@@ -278,7 +278,7 @@ func TestTrimmingChangesNoMarkdown(t *testing.T) {
 	}
 	whole := s.records(t)
 	var trimmer Trimmer
-	var trimmed []usage.Record
+	var trimmed []usage.PricedRun
 	for _, r := range whole {
 		trimmed = append(trimmed, trimmer.Trim(r))
 	}

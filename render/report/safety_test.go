@@ -10,7 +10,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/internal/testtool"
 )
 
@@ -53,7 +53,7 @@ func checkPage(t *testing.T, page string) {
 // checkTags checks that HTML is printable, and its tags harmless and balanced.
 func checkTags(t *testing.T, page string) {
 	t.Helper()
-	if page != escape.Printable(page) {
+	if page != display.Printable(page) {
 		t.Fatalf("a control character in %q", page)
 	}
 	var open []string
@@ -94,7 +94,7 @@ func everywhere(text string) *stream {
 // checkMessage checks that both formats are safe, and that they show the same code.
 func checkMessage(t *testing.T, message string) {
 	t.Helper()
-	rewritten := rewrite(escape.Printable(message))
+	rewritten := rewrite(display.Printable(message))
 	defer func() {
 		if t.Failed() {
 			t.Logf("the message %q was rewritten as %q", message, rewritten)
@@ -123,7 +123,7 @@ func checkReport(t *testing.T, text string) {
 
 	page := render(t, HTML, runs, Options{})
 	lacks(t, page, "<script", "<img", "<x", `href="javascript`, `href="data`, "ZgotmplZ")
-	if page != escape.Printable(page) || strings.Count(page, "<details") != strings.Count(page, "</details>") {
+	if page != display.Printable(page) || strings.Count(page, "<details") != strings.Count(page, "</details>") {
 		t.Fatalf("%q broke the page:\n%s", text, withoutStyle(page))
 	}
 }

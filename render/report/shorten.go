@@ -4,18 +4,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cstream/cstream/internal/cut"
-	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 )
 
 // label returns text as one short, printable line.
-func label(text string) string { return escape.OneLine(cut.Short(text, 240)) }
+func label(text string) string { return display.OneLine(display.Short(text, 240)) }
 
 // title returns the start of a prompt's first line.
 func title(prompt string) string {
 	first, _, _ := strings.Cut(prompt, "\n")
-	return escape.OneLine(cut.Short(strings.TrimSpace(strings.TrimLeft(first, "#")), 100))
+	return display.OneLine(display.Short(strings.TrimSpace(strings.TrimLeft(first, "#")), 100))
 }
 
 // dotted joins the parts that are not empty.
@@ -34,13 +32,13 @@ func (b block) shortened(limit int) string {
 	default:
 		text = ends(text, limit, 0)
 	}
-	return strings.TrimSuffix(escape.Printable(text), "\n")
+	return strings.TrimSuffix(display.Printable(text), "\n")
 }
 
 // ends keeps up to head bytes of the start of text and tail bytes of its end, in
 // whole lines where they are short, and says how much is gone between them.
 func ends(text string, head, tail int) string {
-	start, end := cut.Head(text, head), text[len(cut.Head(text, len(text)-tail)):]
+	start, end := display.Head(text, head), text[len(display.Head(text, len(text)-tail)):]
 	lastBreak := strings.LastIndexByte(start, '\n')
 	if lastBreak > head/2 {
 		start = start[:lastBreak]
@@ -49,7 +47,7 @@ func ends(text string, head, tail int) string {
 	if firstBreak < tail/2 {
 		end = end[firstBreak+1:]
 	}
-	return start + "\n… " + style.Count(len(text)-len(start)-len(end), "byte") + " left out …\n" + end
+	return start + "\n… " + display.Count(len(text)-len(start)-len(end), "byte") + " left out …\n" + end
 }
 
 // isLong reports whether text would take more than a glance.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/internal/rawjson"
-	"github.com/cstream/cstream/internal/style"
 )
 
 // A step has one of its fields set.
@@ -92,7 +92,7 @@ func newCall(c *dedup.Call, runNumber int) *call {
 		Run: runNumber, Number: c.Number,
 		Tool: cmp.Or(label(strings.TrimSpace(c.Tool)), "tool"), Target: inOneLine(c.Target),
 		Problem: problem(c.Status), Remark: label(c.Error),
-		Time:     style.Elapsed(c.Duration.Get()),
+		Time:     display.Elapsed(c.Duration.Get()),
 		contents: sync.OnceValue(func() []block { return contents(c) }),
 		source:   c,
 	}

@@ -88,19 +88,19 @@ func (s *stream) die(reason string) *stream {
 	return s.line(`"type":"error","source":"cstream","exit_status":1,"message":` + quoted(reason))
 }
 
-func (s *stream) records(t testing.TB) []usage.Record { return read(t, s.String()) }
+func (s *stream) records(t testing.TB) []usage.PricedRun { return read(t, s.String()) }
 
-func read(t testing.TB, lines string) []usage.Record {
+func read(t testing.TB, lines string) []usage.PricedRun {
 	t.Helper()
 	events := dedup.OnError(dedup.Borrow(decode.NewDecoder(strings.NewReader(lines))), func(err error) { t.Error(err) })
 	return slices.Collect(new(usage.Ledger).Records(dedup.Collect(events, dedup.KeepSteps)))
 }
 
-type format func(io.Writer, []usage.Record, Options) error
+type format func(io.Writer, []usage.PricedRun, Options) error
 
 var formats = map[string]format{"Markdown": Markdown, "HTML": HTML}
 
-func render(t testing.TB, write format, runs []usage.Record, o Options) string {
+func render(t testing.TB, write format, runs []usage.PricedRun, o Options) string {
 	t.Helper()
 	var b strings.Builder
 	err := write(&b, runs, o)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/cut"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -18,7 +18,7 @@ type Trimmer struct{ good, bad int }
 const maxSections, maxRows = 300, 1500
 
 // Trim takes the runs in the order of the report.
-func (t *Trimmer) Trim(r usage.Record) usage.Record {
+func (t *Trimmer) Trim(r usage.PricedRun) usage.PricedRun {
 	count := &t.bad
 	if wentWell(r.Run) {
 		count = &t.good
@@ -39,7 +39,7 @@ func (t *Trimmer) Trim(r usage.Record) usage.Record {
 	if *count > maxRows {
 		keep, run.Changes = 0, nil
 	}
-	run.Prompt, transcript.Answer = strings.Clone(cut.Head(run.Prompt, keep)), strings.Clone(cut.Head(transcript.Answer, keep))
+	run.Prompt, transcript.Answer = strings.Clone(display.Head(run.Prompt, keep)), strings.Clone(display.Head(transcript.Answer, keep))
 	run.Usage.Block, run.Usage.Models, transcript.Steps, run.Changes = nil, nil, nil, slices.Clone(run.Changes)
 	for i, f := range run.Changes {
 		run.Changes[i] = dedup.FileChange{FileChange: wire.FileChange{Path: f.Path, Change: f.Change}}

@@ -2,7 +2,7 @@ package report
 
 import (
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 )
 
 // A verdict says how a run went. Fields are exported for the template.
@@ -37,7 +37,7 @@ func verdictOf(r *dedup.Run, hadTrouble bool) verdict {
 	case v.Verdict == finished && flaw != "":
 		v.Heading += ", but " + label(flaw)
 	case r.Status == dedup.RunSuccess && r.DeniedCalls > 0:
-		v.Heading += ", with " + style.Count(r.DeniedCalls, "call") + " denied"
+		v.Heading += ", with " + display.Count(r.DeniedCalls, "call") + " denied"
 	case flaw != "" && !r.ErrorFromLog: // which says the same
 		v.Heading += ": " + label(flaw)
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/patch"
-	"github.com/cstream/cstream/internal/paths"
+	"github.com/cstream/cstream/internal/runpath"
 )
 
 // A File is the net change of one file.
@@ -38,7 +38,7 @@ func Net(runs ...*dedup.Run) (files []File) {
 		inOneFolder, byID[run.ID] = append(inOneFolder, &moved), run
 	}
 	for _, change := range dedup.Net(inOneFolder...) {
-		run, outside := byID[change.RunID], paths.IsAbsolute(change.Path)
+		run, outside := byID[change.RunID], runpath.IsAbsolute(change.Path)
 		change.Path = strings.TrimPrefix(change.Path, "./") // as in ./~/a
 		f := File{FileChange: change, Refused: !outside && isRefused(change), Outside: outside && run.Cwd != ""}
 		f.Unknown = !f.HasContent() || outside && !f.Outside
@@ -62,7 +62,7 @@ func OfRuns(runs iter.Seq[*dedup.Run], subfolderOf func(*dedup.Run) string) ([]F
 	ignored := map[string]bool{}
 	for run := range runs {
 		subfolder := subfolderOf(run)
-		top := strings.TrimSuffix(paths.Absolute(run.Dir, ""), "/"+subfolder)
+		top := strings.TrimSuffix(runpath.Absolute(run.Dir, ""), "/"+subfolder)
 		if run.Cwd != "" && first == "" {
 			first = top
 		} else if run.Cwd != "" && top != first {
@@ -89,16 +89,16 @@ func fromTop(run *dedup.Run, top, subfolder string, ignored map[string]bool) *de
 	moved := *run
 	moved.Changes = nil
 	for _, f := range run.Changes {
-		absolute := paths.Absolute(f.Path, run.Dir)
+		absolute := runpath.Absolute(f.Path, run.Dir)
 		switch name := path.Join(subfolder, cmp.Or(f.DiskPath, f.Path)); {
 		case strings.HasPrefix(name, "../"): // it stays absolute
-		case f.DiskPath != "" || !paths.IsAbsolute(f.Path):
-			f.Path = paths.Relative("./"+name, "/top") // which keeps a folder named ~ from meaning home
+		case f.DiskPath != "" || !runpath.IsAbsolute(f.Path):
+			f.Path = runpath.Relative("./"+name, "/top") // which keeps a folder named ~ from meaning home
 		case subfolder != "":
-			f.Path = paths.Relative(absolute, top)
+			f.Path = runpath.Relative(absolute, top)
 		}
 		isUnwatched := f.DiskPath == "" && run.Record != nil && slices.Contains(run.Record.Unwatched, absolute)
-		if isUnwatched && !paths.IsAbsolute(f.Path) && !isRefused(f) {
+		if isUnwatched && !runpath.IsAbsolute(f.Path) && !isRefused(f) {
 			ignored[f.Path] = true
 		} else {
 			moved.Changes = append(moved.Changes, f)
@@ -110,6 +110,6 @@ func fromTop(run *dedup.Run, top, subfolder string, ignored map[string]bool) *de
 // isRefused reports whether git apply would refuse the whole patch for this file's sake.
 func isRefused(f dedup.FileChange) bool {
 	isLink := f.AfterMode == wire.LinkMode || f.BeforeMode == wire.LinkMode
-	return paths.IsInGit(f.Path) || isLink && paths.HasPart(f.Path, ".gitmodules") || strings.Contains(f.Path, "\x00") ||
+	return runpath.IsInGit(f.Path) || isLink && runpath.HasPart(f.Path, ".gitmodules") || strings.Contains(f.Path, "\x00") ||
 		slices.ContainsFunc(strings.Split(f.Path, "/"), func(part string) bool { return part == ".." || part == "." })
 }

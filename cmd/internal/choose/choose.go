@@ -34,16 +34,16 @@ func (c *Choice) filters() bool { return c.hasBounds() || len(c.Where) > 0 }
 func (c *Choice) hasBounds() bool { return !c.Since.IsZero() || !c.Before.IsZero() }
 
 // Runs yields the records of the chosen runs, and then says what it left out.
-func (c *Choice) Runs(ctx context.Context, ends iter.Seq[*dedup.Event]) iter.Seq[usage.Record] {
+func (c *Choice) Runs(ctx context.Context, ends iter.Seq[*dedup.Event]) iter.Seq[usage.PricedRun] {
 	ledger, chosen := usage.Ledger{Prices: c.Prices}, 0
-	filtered := func(yield func(usage.Record) bool) {
+	filtered := func(yield func(usage.PricedRun) bool) {
 		for r := range ledger.Records(ends) {
 			if c.inTime(r.StartedAt) && c.meetsConditions(ctx, r) && !yield(r) {
 				return
 			}
 		}
 	}
-	return func(yield func(usage.Record) bool) {
+	return func(yield func(usage.PricedRun) bool) {
 		for r := range Rank(c.Ranking, filtered, (*record.Maker).Run) {
 			chosen++
 			if !yield(r) {
@@ -66,7 +66,7 @@ func (c *Choice) inTime(at time.Time) bool {
 	return !at.Before(c.Since) && (c.Before.IsZero() || at.Before(c.Before))
 }
 
-func (c *Choice) meetsConditions(ctx context.Context, r usage.Record) bool {
+func (c *Choice) meetsConditions(ctx context.Context, r usage.PricedRun) bool {
 	if len(c.Where) == 0 {
 		return true
 	}

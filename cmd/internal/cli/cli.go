@@ -21,7 +21,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/undo"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/internal/argv"
-	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/render/mask"
 )
 
@@ -75,7 +75,7 @@ func Run(env *Env, args []string) int {
 	failure := &exitError{status: verdict.Usage, err: err}
 	errors.As(err, &failure)
 	if failure.err != nil {
-		stderr := verdict.Stderr{W: escape.RunnersIn(env.getenv).Defuse(env.Stderr), Masker: newMasker(env, args)}
+		stderr := verdict.Stderr{W: display.RunnersIn(env.getenv).Defuse(env.Stderr), Masker: newMasker(env, args)}
 		_, _ = io.WriteString(&stderr, "cstream: "+failure.err.Error()+"\n") // it never fails
 	}
 	return failure.status

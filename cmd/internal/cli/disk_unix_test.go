@@ -18,7 +18,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/cstream/cstream/internal/madeup"
+	"github.com/cstream/cstream/bench/gen"
 	"github.com/cstream/cstream/internal/testtool"
 )
 
@@ -189,13 +189,13 @@ func TestEveryViewGivesTheSameLiveAndFromTheLog(t *testing.T) {
 	testtool.Need(t, "git")
 	views := []string{"--verbose", "text", "text --final", "tools --full", "tools --changed", "usage --json", "runs --json", "diff", "report --full"}
 	endings := []string{"cat $TOP/run", "cat $TOP/run; exit 7", "head -n 4 $TOP/run; echo lost >&2; exit 1", "exit 2", "cat $TOP/run $TOP/next", "head -c 900 $TOP/run"}
-	for i, profile := range []madeup.Profile{madeup.Profiles[0], madeup.Profiles[3], madeup.Profiles[4]} {
+	for i, profile := range []gen.Profile{gen.Profiles[0], gen.Profiles[3], gen.Profiles[4]} {
 		for j, ending := range endings {
 			t.Run(profile.Agent+" "+ending, func(t *testing.T) {
 				t.Parallel()
 				s := newSite(t, t.TempDir(), "")
 				for name, content := range map[string]string{
-					"run": string(madeup.Stream(profile, uint64(10*i+j), 1)), "next": string(madeup.Stream(profile, 99, 1)),
+					"run": string(gen.Stream(profile, uint64(10*i+j), 1)), "next": string(gen.Stream(profile, 99, 1)),
 					profile.Agent: "#!/bin/sh\necho more >>old.txt\n" + ending,
 				} {
 					must(0, os.WriteFile(filepath.Join(s.top, name), []byte(content), 0o755))

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 )
 
 // fieldsHelp lists the fields of a view's record.
@@ -55,7 +55,7 @@ func writeUsage(cmd *cobra.Command) error {
 		text += "\nCommands:\n"
 		for _, sub := range cmd.Commands() {
 			if sub.IsAvailableCommand() {
-				text += "  " + style.Pad(sub.Name(), sub.NamePadding()) + " " + sub.Short + "\n"
+				text += "  " + display.Pad(sub.Name(), sub.NamePadding()) + " " + sub.Short + "\n"
 			}
 		}
 	}
@@ -68,7 +68,7 @@ func writeUsage(cmd *cobra.Command) error {
 	if cmd.Annotations[notAView] == "" {
 		text += "\nEvery view also takes these; see cstream help TOPIC:\n"
 		for _, t := range topics {
-			text += "  " + style.Pad(t.name, len("queries")) + "  " + t.short + "\n"
+			text += "  " + display.Pad(t.name, len("queries")) + "  " + t.short + "\n"
 		}
 	}
 	_, err := io.WriteString(cmd.OutOrStderr(), text)

@@ -19,7 +19,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cstream/cstream/internal/madeup"
+	"github.com/cstream/cstream/bench/gen"
 )
 
 func TestOutputComesBeforeTheNextLineIsSent(t *testing.T) {
@@ -236,7 +236,7 @@ func TestProcessesCanShareALog(t *testing.T) {
 	var all []byte
 	var writers sync.WaitGroup
 	for seed := range uint64(8) {
-		stream := madeup.Stream(madeup.Profiles[2], seed, 2<<20) // its lines are longer than a pipe's buffer
+		stream := gen.Stream(gen.Profiles[2], seed, 2<<20) // its lines are longer than a pipe's buffer
 		all = append(all, stream...)
 		writers.Go(func() {
 			if got := run(command(t, "usage", "--log", log), stream); got.status != 0 {

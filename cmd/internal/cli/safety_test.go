@@ -12,8 +12,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/madeup"
+	"github.com/cstream/cstream/bench/gen"
+	"github.com/cstream/cstream/internal/display"
 )
 
 // FuzzPipeline takes any bytes through a view, which must not panic, and must
@@ -22,7 +22,7 @@ func FuzzPipeline(f *testing.F) {
 	names := slices.Sorted(maps.Keys(views))
 	for i, data := range cases(f) {
 		for view := i % 3; view < len(names); view += 3 {
-			f.Add(madeup.Mangle(data, uint64((i+view)%4)), uint8(view), uint8(i*view))
+			f.Add(gen.Mangle(data, uint64((i+view)%4)), uint8(view), uint8(i*view))
 		}
 	}
 	for view := range names {
@@ -31,7 +31,7 @@ func FuzzPipeline(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, view, width uint8) {
 		name := names[int(view)%len(names)]
 		onScreen := show(name, bytes.NewReader(data), 1+int(width))
-		if strings.ContainsFunc(onScreen, func(r rune) bool { return escape.IsControl(r) && r != '\n' && r != '\t' }) {
+		if strings.ContainsFunc(onScreen, func(r rune) bool { return display.IsControl(r) && r != '\n' && r != '\t' }) {
 			t.Errorf("%s sent a terminal %q", name, onScreen)
 		}
 		piped := show(name, bytes.NewReader(data), 0)

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cstream/cstream/internal/madeup"
+	"github.com/cstream/cstream/bench/gen"
 )
 
 func TestMoreCoresChangeNothing(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	for i := range 15 {
-		stream := madeup.Stream(madeup.Profiles[i%len(madeup.Profiles)], uint64(i/2), 200_000)
+		stream := gen.Stream(gen.Profiles[i%len(gen.Profiles)], uint64(i/2), 200_000)
 		for at := 70_000 * i; i > 0 && at < len(stream); at += 150_000 {
 			stream[at] = 1
 		}

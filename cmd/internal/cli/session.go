@@ -22,7 +22,7 @@ import (
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/render/mask"
 	"github.com/cstream/cstream/usage"
 )
@@ -84,7 +84,7 @@ func newSession(env *Env, f *flags, args []string) *session {
 	if !f.redact.has("never") {
 		s.masker = newMasker(env, args)
 	}
-	runners := escape.RunnersIn(env.getenv)
+	runners := display.RunnersIn(env.getenv)
 	s.out = view.NewOutput(s.screen.Stdout)
 	stderr := &verdict.Stderr{W: runners.Defuse(s.screen.Stderr), Masker: s.masker, FlushOutput: s.out.Flush}
 	s.judge = &verdict.Judge{Stderr: stderr, Lenient: f.failOn.has("none"), Verbatim: f.verbatim}
@@ -141,7 +141,7 @@ func (s *session) run(views, jobs []loop.Handler) error {
 	}
 	l.Handlers = slices.Concat(views, []loop.Handler{s.out.Flusher(), in.handler()}, s.gates.Handlers(s.queries), jobs)
 	if s.choice != nil {
-		l.Choose = func(ends iter.Seq[*dedup.Event]) iter.Seq[usage.Record] { return s.choice.Runs(s.queries, ends) }
+		l.Choose = func(ends iter.Seq[*dedup.Event]) iter.Seq[usage.PricedRun] { return s.choice.Runs(s.queries, ends) }
 	}
 
 	signals := catchSignals(s.env, in.isAgent())

@@ -20,7 +20,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/filter"
-	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -60,7 +60,7 @@ func pointAt(query string, offset int) string {
 	const context = 60
 	before := query[strings.LastIndexByte(query[:offset], '\n')+1 : offset]
 	after, _, _ := strings.Cut(query[offset:], "\n")
-	before = escape.OneLine(strings.ReplaceAll(before, "\t", " "))
+	before = display.OneLine(strings.ReplaceAll(before, "\t", " "))
 	if excess := ansi.StringWidth(before) - context; excess > 0 {
 		before = ansi.TruncateLeft(before, excess, "…")
 	}

@@ -19,9 +19,8 @@ import (
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/internal/patch"
-	"github.com/cstream/cstream/internal/style"
 )
 
 const undoHelp = `
@@ -136,9 +135,9 @@ func (u *undoFlags) run(s *session, logs []string) error {
 func (u *undoFlags) list(s *session, plan *undo.Plan) {
 	var text strings.Builder
 	for _, a := range plan.Actions {
-		text.WriteString(style.Pad(string(a.Verb), len(undo.Replace)) + "  " + escape.OneLine(patch.Quote(a.Path)) + "\n")
+		text.WriteString(display.Pad(string(a.Verb), len(undo.Replace)) + "  " + display.OneLine(patch.Quote(a.Path)) + "\n")
 	}
-	run, changes := "the run at "+escape.OneLine(plan.Run.ID), style.Count(len(plan.Actions), "change")
+	run, changes := "the run at "+display.OneLine(plan.Run.ID), display.Count(len(plan.Actions), "change")
 	switch {
 	case len(plan.Actions) == 0 && u.only != nil:
 		text.WriteString("Nothing that --only allows is left to " + string(u.direction) + " of " + run + ".\n")

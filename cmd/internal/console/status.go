@@ -7,7 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 )
 
 const (
@@ -70,7 +70,7 @@ func (c *screen) draw(text string, elapsed time.Duration, dim bool) {
 			move, st.undo = "\r\n", st.undo+ansi.CursorUp(1)+ansi.CursorForward(column)
 		}
 	}
-	st.write(move + style.Dim.Paint(dim, text) + ansi.EraseLineRight)
+	st.write(move + display.Dim.Paint(dim, text) + ansi.EraseLineRight)
 }
 
 func (c *screen) erase() {

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/paths"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
+	"github.com/cstream/cstream/internal/runpath"
 )
 
 // This file says what the gates cannot see, so that none passes in silence.
@@ -33,7 +33,7 @@ func (g *Gates) warnOfLateField() error {
 func (g *Gates) warnOfUnlisted(run *dedup.Run) {
 	if run.UnlistedCalls > 0 && !g.warned.unlisted && (g.onCalls() || g.FailOnFailed || g.Only != nil && !run.SawDisk()) {
 		g.warned.unlisted = true
-		g.Judge.Stderr.Say(g.Judge.OfRun(run, "has a subagent that made "+style.Count(run.UnlistedCalls, "call")+" which the stream does not list, so the gates cannot vouch for it"))
+		g.Judge.Stderr.Say(g.Judge.OfRun(run, "has a subagent that made "+display.Count(run.UnlistedCalls, "call")+" which the stream does not list, so the gates cannot vouch for it"))
 	}
 }
 
@@ -53,7 +53,7 @@ func (g *Gates) warnOfUnrecorded(run *dedup.Run) {
 
 func (g *Gates) warnOfCall(ev *dedup.Event) {
 	c := ev.Call
-	if ev.Run.Cwd == "" && !g.warned.absolutePath && paths.IsAbsolute(c.Path) && g.mentions("path", "target") {
+	if ev.Run.Cwd == "" && !g.warned.absolutePath && runpath.IsAbsolute(c.Path) && g.mentions("path", "target") {
 		g.warned.absolutePath = true
 		g.Judge.Stderr.Say(g.Judge.OfRun(ev.Run, "does not name its folder, so conditions see absolute paths, such as "+g.Judge.Stderr.Quote(c.Path)))
 	}

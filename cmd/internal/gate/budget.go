@@ -7,7 +7,7 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -37,7 +37,7 @@ func (g *Gates) budgetHandler() loop.Handler {
 	return loop.Handler{
 		Needs: loop.Needs{Parts: loop.Prompts}, // one may tell a run from its copy
 		Start: ends.Start,
-		Run:   func(r usage.Record) error { return ends.Add(&dedup.Event{Kind: dedup.RunEnded, Run: r.Run}) },
+		Run:   func(r usage.PricedRun) error { return ends.Add(&dedup.Event{Kind: dedup.RunEnded, Run: r.Run}) },
 		End:   ends.End,
 	}
 }
@@ -48,9 +48,9 @@ func (g *Gates) judgeSpending(s *usage.Sums, unknown int) {
 		flag := fmt.Sprint("--max-tokens ", g.MaxTokens.Value, ": ")
 		switch {
 		case s.Total != nil && s.Total.Cmp(big.NewInt(g.MaxTokens.Value)) > 0:
-			g.fail(flag + style.Sum(s.Total) + " tokens were used")
+			g.fail(flag + display.Sum(s.Total) + " tokens were used")
 		case unknown > 0:
-			g.fail(flag + "the tokens of " + style.Count(unknown, "run") + " are unknown, in whole or in part")
+			g.fail(flag + "the tokens of " + display.Count(unknown, "run") + " are unknown, in whole or in part")
 		}
 	}
 	if g.MaxCost != nil {
@@ -58,11 +58,11 @@ func (g *Gates) judgeSpending(s *usage.Sums, unknown int) {
 		flag := "--max-cost " + g.MaxCost.FloatString(places) + ": "
 		switch {
 		case s.Cost != nil && s.Cost.Cmp(g.MaxCost) > 0:
-			g.fail(flag + "the cost is " + style.Dollars(s.Cost.Exact()))
+			g.fail(flag + "the cost is " + display.Dollars(s.Cost.Exact()))
 		case unknown > 0:
-			g.fail(flag + "the cost of " + style.Count(unknown, "run") + " is unknown, in whole or in part")
+			g.fail(flag + "the cost of " + display.Count(unknown, "run") + " is unknown, in whole or in part")
 		case s.RunsWithoutPrice > 0:
-			g.fail(flag + "the cost of " + style.Count(s.RunsWithoutPrice, "run") + " is unknown for want of a price; see --prices")
+			g.fail(flag + "the cost of " + display.Count(s.RunsWithoutPrice, "run") + " is unknown for want of a price; see --prices")
 		}
 	}
 }

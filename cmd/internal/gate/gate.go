@@ -13,7 +13,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -172,7 +172,7 @@ func (g *Gates) say(run *dedup.Run, t trip) {
 	}
 }
 
-func (g *Gates) run(r usage.Record) error {
+func (g *Gates) run(r usage.PricedRun) error {
 	run := r.Run
 	for _, t := range g.kept[run.Number] {
 		g.say(run, t)
@@ -188,13 +188,13 @@ func (g *Gates) run(r usage.Record) error {
 // end tries the gates that wait for the end.
 func (g *Gates) end() error {
 	if more := g.trips.Over(maxTrips); more > 0 {
-		g.fail("the gates tripped " + style.Count(more, "more time"))
+		g.fail("the gates tripped " + display.Count(more, "more time"))
 	}
 	if g.FailOnDenied && g.denied > 0 {
-		g.fail("--fail-on denied: the agent was denied " + style.Count(g.denied, "tool call") + "; cstream tools shows which")
+		g.fail("--fail-on denied: the agent was denied " + display.Count(g.denied, "tool call") + "; cstream tools shows which")
 	}
 	if g.FailOnFailed && g.failed > 0 {
-		g.fail("--fail-on failed: " + style.Count(g.failed, "tool call") + " failed; cstream tools shows which")
+		g.fail("--fail-on failed: " + display.Count(g.failed, "tool call") + " failed; cstream tools shows which")
 	}
 	return nil
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/internal/patch"
-	"github.com/cstream/cstream/internal/paths"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/runpath"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -39,13 +39,13 @@ func (globs Globs) Allow(names ...string) bool {
 			return !excludes
 		}
 	}
-	return strings.HasPrefix(globs[0], "!") && !paths.IsAbsolute(names[0])
+	return strings.HasPrefix(globs[0], "!") && !runpath.IsAbsolute(names[0])
 }
 
 // matches takes a folder's name for all that is in it. Only an absolute glob matches a
 // file outside the run's folder.
 func matches(glob, path string) bool {
-	if paths.IsAbsolute(glob) != paths.IsAbsolute(path) {
+	if runpath.IsAbsolute(glob) != runpath.IsAbsolute(path) {
 		return false
 	}
 	if path == glob || doublestar.MatchUnvalidated(glob, path) {
@@ -65,7 +65,7 @@ func (g *Gates) onlyHandler() loop.Handler {
 	var unseen verdict.Quota
 	return loop.Handler{
 		Needs: loop.Needs{Disk: true},
-		Run: func(r usage.Record) error {
+		Run: func(r usage.PricedRun) error {
 			if why := g.cannotSee(r.Run); why != "" && unseen.Allows(verdict.MaxVerdicts) {
 				g.fail("--only: " + why)
 			}
@@ -81,7 +81,7 @@ func (g *Gates) onlyHandler() loop.Handler {
 				g.judgeFiles(byDir[dir], &named)
 			}
 			if more := named.Over(maxFiles); more > 0 {
-				g.fail("--only does not allow " + style.Count(more, "more file"))
+				g.fail("--only does not allow " + display.Count(more, "more file"))
 			}
 			return nil
 		},

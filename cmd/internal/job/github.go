@@ -13,7 +13,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/internal/rawjson"
 	"github.com/cstream/cstream/usage"
 )
@@ -25,7 +25,7 @@ func GitHub(outputs *File, commands io.Writer, j *verdict.Judge, schema *answer.
 	var last rawjson.Value
 	return loop.Handler{
 		Needs: loop.Needs{Keep: dedup.KeepOutline},
-		Run: func(r usage.Record) error {
+		Run: func(r usage.PricedRun) error {
 			if schema != nil {
 				value, _ := schema.Value(r.Transcript.Answer) // the view says why there is none
 				r.Transcript = &dedup.Transcript{Answer: string(value)}
@@ -37,7 +37,7 @@ func GitHub(outputs *File, commands io.Writer, j *verdict.Judge, schema *answer.
 			v := j.Verdict()
 			for _, message := range v.Failures() {
 				// A failure to write there can be told nowhere.
-				_, _ = fmt.Fprintf(commands, "::error title=cstream::%s\n", strings.ReplaceAll(escape.OneLine(message), "%", "%25"))
+				_, _ = fmt.Fprintf(commands, "::error title=cstream::%s\n", strings.ReplaceAll(display.OneLine(message), "%", "%25"))
 			}
 			text := output("exit_status", strconv.Itoa(v.Status()))
 			for _, name := range []string{"status", "answer", "session_id", "changed", "total_tokens", "cost_usd"} {

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/internal/feed"
+	"github.com/cstream/cstream/internal/pipe"
 )
 
 // A form is how a stream is saved, as far as that decides what can follow it.
@@ -117,7 +117,7 @@ func (l *Log) SetHeading(line []byte) {
 }
 
 // Tee returns the input, unzipped, and logs what is read of it.
-func (l *Log) Tee(input io.ReadCloser) io.ReadCloser { return tee{feed.Unzip(input), l} }
+func (l *Log) Tee(input io.ReadCloser) io.ReadCloser { return tee{pipe.Unzip(input), l} }
 
 type tee struct {
 	io.ReadCloser

@@ -21,7 +21,7 @@ type Handler struct {
 	// Event takes each event as it came, unmasked and on loan.
 	Event func(*dedup.Event) error
 	// Run takes each run that has ended, and that counts towards the verdict.
-	Run func(usage.Record) error
+	Run func(usage.PricedRun) error
 	// End follows the last of them. It is the last chance to bear on the verdict.
 	End func() error
 	// Close follows the End of every handler.
@@ -93,7 +93,7 @@ func Masked(m *mask.Masker, h Handler) Handler {
 		}
 	}
 	if h.Run != nil {
-		masked.Run = func(r usage.Record) error { return h.Run(m.Record(r)) }
+		masked.Run = func(r usage.PricedRun) error { return h.Run(m.Record(r)) }
 	}
 	return masked
 }

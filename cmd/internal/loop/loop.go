@@ -22,7 +22,7 @@ type Loop struct {
 	Masker   *mask.Masker // it learns from the stream if a handler needs that
 	// Choose, if set, turns the ends of runs into the records of those that count.
 	// Otherwise every run counts as it ends, and has no price.
-	Choose func(ends iter.Seq[*dedup.Event]) iter.Seq[usage.Record]
+	Choose func(ends iter.Seq[*dedup.Event]) iter.Seq[usage.PricedRun]
 
 	needs   Needs
 	active  []Handler                 // a zero value stands for one that takes no more
@@ -79,7 +79,7 @@ func (l *Loop) read(d *decode.Decoder) {
 	}
 	if l.Choose == nil {
 		for ev := range ends {
-			l.run(usage.Record{Run: ev.Run, Transcript: ev.Transcript})
+			l.run(usage.PricedRun{Run: ev.Run, Transcript: ev.Transcript})
 		}
 		return
 	}
@@ -102,7 +102,7 @@ func (l *Loop) event(ev *dedup.Event) {
 	l.Judge.Event(ev)
 }
 
-func (l *Loop) run(r usage.Record) {
+func (l *Loop) run(r usage.PricedRun) {
 	for i := range l.active {
 		if take := l.active[i].Run; take != nil {
 			l.check(i, take(r))

@@ -6,7 +6,7 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/table"
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
@@ -25,7 +25,7 @@ func WriteCSV(w io.Writer, header []string, records iter.Seq[decode.Value]) erro
 			if v.IsString() {
 				cell = v.String()
 			}
-			cells = append(cells, escape.OneLine(cell))
+			cells = append(cells, display.OneLine(cell))
 		}
 		if err := table.WriteCSVRow(w, cells); err != nil {
 			return err

@@ -10,9 +10,7 @@ import (
 
 	"github.com/cstream/cstream/decode/scan"
 
-	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/sink"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 )
 
 // A Printer writes JSON values and bare strings, as jq does.
@@ -27,16 +25,16 @@ type Printer struct {
 // Text writes a bare string: exactly into a pipe, and printable on a terminal.
 func (p *Printer) Text(text string) error {
 	if p.Terminal {
-		text = escape.Printable(text)
+		text = display.Printable(text)
 	}
-	out := sink.Sink{W: p.W}
+	out := display.Sink{W: p.W}
 	out.Print(text, p.ending())
 	return out.Err
 }
 
 // JSON writes a value, which must be valid and compact.
 func (p *Printer) JSON(value []byte) error {
-	out := sink.Sink{W: p.W}
+	out := display.Sink{W: p.W}
 	if p.Terminal || p.Color || p.Indent != "" {
 		p.pretty(&out, value)
 	} else {
@@ -55,7 +53,7 @@ func (p *Printer) ending() string {
 
 // pretty goes token by token. A query can build a value of any depth, so there
 // is no recursion.
-func (p *Printer) pretty(out *sink.Sink, value []byte) {
+func (p *Printer) pretty(out *display.Sink, value []byte) {
 	indent := (p.Terminal || p.Indent != "") && !p.Compact
 	depth := 0
 	newline := func() string {
@@ -94,10 +92,10 @@ func (p *Printer) pretty(out *sink.Sink, value []byte) {
 }
 
 func (p *Printer) scalar(token string, isKey bool) string {
-	if p.Terminal && strings.ContainsFunc(token, escape.IsControl) { // JSON allows some of them bare
+	if p.Terminal && strings.ContainsFunc(token, display.IsControl) { // JSON allows some of them bare
 		var b strings.Builder
 		for _, r := range token {
-			if escape.IsControl(r) {
+			if display.IsControl(r) {
 				for _, unit := range utf16.AppendRune(nil, r) {
 					fmt.Fprintf(&b, `\u%04x`, unit)
 				}
@@ -109,11 +107,11 @@ func (p *Printer) scalar(token string, isKey bool) string {
 	}
 	switch {
 	case isKey:
-		return style.Blue.Paint(p.Color, token)
+		return display.Blue.Paint(p.Color, token)
 	case token[0] == '"':
-		return style.Green.Paint(p.Color, token)
+		return display.Green.Paint(p.Color, token)
 	case token == "null":
-		return style.Dim.Paint(p.Color, token)
+		return display.Dim.Paint(p.Color, token)
 	}
-	return style.Cyan.Paint(p.Color, token)
+	return display.Cyan.Paint(p.Color, token)
 }

@@ -13,13 +13,13 @@ import (
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/emit"
+	"github.com/cstream/cstream/internal/jsonwrite"
 	"github.com/cstream/cstream/internal/rawjson"
 	"github.com/cstream/cstream/usage"
 )
 
 // A Maker makes records. The zero value is ready to use.
-type Maker struct{ o emit.Object }
+type Maker struct{ o jsonwrite.Object }
 
 // Only has the records lack all but some fields, unless that is nil.
 func (m *Maker) Only(fields []string) { m.o.Only = fields }
@@ -45,8 +45,8 @@ func Fields(record decode.Value) (names []string) {
 }
 
 // RunFields returns the fields of the record that one of Maker's methods makes of a run.
-func RunFields(record func(*Maker, usage.Record) decode.Value) []string {
-	blank := usage.Record{Run: &dedup.Run{Input: new(wire.Input), Agent: new(wire.Agent)}}
+func RunFields(record func(*Maker, usage.PricedRun) decode.Value) []string {
+	blank := usage.PricedRun{Run: &dedup.Run{Input: new(wire.Input), Agent: new(wire.Agent)}}
 	return Fields(record(new(Maker), blank))
 }
 

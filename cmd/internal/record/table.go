@@ -10,9 +10,8 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/table"
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/internal/rawjson"
-	"github.com/cstream/cstream/internal/style"
 )
 
 // titles are those of the fields whose column is not called as they are.
@@ -41,21 +40,21 @@ func Cells(record decode.Value, fields ...string) (cells []string) {
 	for _, field := range fields {
 		v := members.Get(field)
 		n, _ := strconv.ParseInt(string(v.JSON()), 10, 64) // it is used only if it is one
-		cell := style.Thousands(n)
+		cell := display.Thousands(n)
 		switch {
 		case v.IsNull():
-			cell = style.Unknown
+			cell = display.Unknown
 		case v.IsString() && Column(field).Kind == table.Path:
-			cell = escape.OneLine(v.String())
+			cell = display.OneLine(v.String())
 		case v.IsString():
-			cell = style.Clip(escape.OneLine(strings.Join(strings.Fields(v.String()), " ")), maxText)
+			cell = display.Clip(display.OneLine(strings.Join(strings.Fields(v.String()), " ")), maxText)
 		case v.IsArray():
-			cell = style.Thousands(len(slices.Collect(v.Elements())))
+			cell = display.Thousands(len(slices.Collect(v.Elements())))
 		case strings.HasSuffix(field, "_ms"):
-			cell = style.Milliseconds(n)
+			cell = display.Milliseconds(n)
 		case field == "cost_usd":
 			cost, _ := new(big.Rat).SetString(string(v.JSON())) // it is a number of our own
-			cell = style.Dollars(cost)
+			cell = display.Dollars(cost)
 		}
 		cells = append(cells, strings.Clone(cell))
 	}

@@ -8,16 +8,16 @@ import (
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/emit"
+	"github.com/cstream/cstream/internal/jsonwrite"
 	"github.com/cstream/cstream/usage"
 )
 
 // Usage returns the record of `usage`.
-func (m *Maker) Usage(r usage.Record) decode.Value {
+func (m *Maker) Usage(r usage.PricedRun) decode.Value {
 	m.addRun(r)
 	m.o.JSON("usage", r.Usage.Block)
 	var models []string
-	var model emit.Object
+	var model jsonwrite.Object
 	for _, share := range r.Models {
 		model.Text("model", share.Model)
 		addTokens(&model, &share.Tokens, share.Cost)
@@ -32,13 +32,13 @@ func (m *Maker) Usage(r usage.Record) decode.Value {
 }
 
 // FlatUsage is Usage without the fields that are no single value, for CSV.
-func (m *Maker) FlatUsage(r usage.Record) decode.Value {
+func (m *Maker) FlatUsage(r usage.PricedRun) decode.Value {
 	m.addRun(r)
 	return m.endRun(r)
 }
 
 // Run returns the record of `runs`. Its answer comes from r's Transcript.
-func (m *Maker) Run(r usage.Record) decode.Value {
+func (m *Maker) Run(r usage.PricedRun) decode.Value {
 	t := r.Transcript
 	if t == nil {
 		t = new(dedup.Transcript)
@@ -59,7 +59,7 @@ func (m *Maker) Run(r usage.Record) decode.Value {
 	return m.end(r.Input.Name, r.Line)
 }
 
-func (m *Maker) addRun(r usage.Record) {
+func (m *Maker) addRun(r usage.PricedRun) {
 	m.o.Text("source", r.Input.Name)
 	m.o.Text("session_id", r.SessionID)
 	m.o.Text("request_id", r.RequestID)
@@ -74,21 +74,21 @@ func (m *Maker) addRun(r usage.Record) {
 	m.o.Text("run", r.ID)
 }
 
-func (m *Maker) endRun(r usage.Record) decode.Value {
+func (m *Maker) endRun(r usage.PricedRun) decode.Value {
 	m.addOwn(r)
 	return m.end(r.Input.Name, r.Line)
 }
 
 // addOwn adds what only cstream's own lines can tell.
-func (m *Maker) addOwn(r usage.Record) {
-	record := cmp.Or(r.Record, &wire.Record{})
+func (m *Maker) addOwn(r usage.PricedRun) {
+	record := cmp.Or(r.Record, &wire.ProcessInfo{})
 	m.o.Text("repo", record.Repo)
 	m.o.Text("branch", record.Branch)
 	m.o.Text("commit", record.Commit)
 	m.o.Int("exit_status", record.ExitStatus.Value, record.ExitStatus.Known)
 }
 
-func addTokens(o *emit.Object, t *usage.Tokens, cost *wire.Dollars) {
+func addTokens(o *jsonwrite.Object, t *usage.Tokens, cost *wire.Dollars) {
 	known := t != nil
 	if !known {
 		t = new(usage.Tokens)

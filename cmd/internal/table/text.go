@@ -10,7 +10,7 @@ import (
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 )
 
 // Options say where a text table is going. The zero value is for a pipe.
@@ -35,10 +35,10 @@ func (t *Table) WriteText(w io.Writer, o Options) error {
 	if err != nil {
 		return err
 	}
-	lines[0] = style.Bold.Paint(o.Color, lines[0])
+	lines[0] = display.Bold.Paint(o.Color, lines[0])
 	if len(t.Footer) > 0 {
 		last := len(lines) - 1
-		lines[last] = style.Bold.Paint(o.Color, lines[last])
+		lines[last] = display.Bold.Paint(o.Color, lines[last])
 	}
 
 	notes := slices.Clone(t.Notes)
@@ -47,7 +47,7 @@ func (t *Table) WriteText(w io.Writer, o Options) error {
 	}
 	for _, note := range notes {
 		for line := range strings.SplitSeq(ansi.Wrap(note, o.Width, ""), "\n") {
-			lines = append(lines, style.Dim.Paint(o.Color, line))
+			lines = append(lines, display.Dim.Paint(o.Color, line))
 		}
 	}
 	_, err = io.WriteString(w, strings.Join(lines, "\n")+"\n")

@@ -8,8 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -21,7 +20,7 @@ type Usage struct {
 }
 
 // ByRun returns a table with a row of figures for each run.
-func (u Usage) ByRun(records iter.Seq[usage.Record]) *Table {
+func (u Usage) ByRun(records iter.Seq[usage.PricedRun]) *Table {
 	t := &Table{Columns: append([]Column{
 		{Title: "Session", Kind: Text, MinWidth: 10},
 		{Title: "Started", Kind: Fixed, Expendable: 4},
@@ -35,7 +34,7 @@ func (u Usage) ByRun(records iter.Seq[usage.Record]) *Table {
 		total.Add(r)
 		t.addRow([]string{r.SessionID, u.started(r), r.Model, string(r.Status)}, sumCells(&s))
 	}
-	t.Footer = append([]string{"Total", "", "", style.Count(total.Runs, "run")}, sumCells(&total)...)
+	t.Footer = append([]string{"Total", "", "", display.Count(total.Runs, "run")}, sumCells(&total)...)
 	return u.finish(t, &total)
 }
 
@@ -48,16 +47,16 @@ func (u Usage) ByGroup(report usage.Report) *Table {
 	t.Columns = append(append(t.Columns, Column{Title: "Runs"}), sumColumns...)
 	shown := 0
 	for _, g := range report.Groups {
-		t.addRow(g.Values, []string{style.Thousands(g.Runs)}, sumCells(&g.Sums))
+		t.addRow(g.Values, []string{display.Thousands(g.Runs)}, sumCells(&g.Sums))
 		shown += g.Runs
 	}
 	if len(report.Keys) == 0 {
 		return u.finish(t, &report.Total)
 	}
-	t.Footer = slices.Concat(make([]string, len(report.Keys)), []string{style.Thousands(report.Total.Runs)}, sumCells(&report.Total))
+	t.Footer = slices.Concat(make([]string, len(report.Keys)), []string{display.Thousands(report.Total.Runs)}, sumCells(&report.Total))
 	t.Footer[0] = "Total"
 	if shown < report.Total.Runs {
-		t.Notes = append(t.Notes, "The total includes "+style.Count(report.Total.Runs-shown, "run")+" in groups that are not shown.")
+		t.Notes = append(t.Notes, "The total includes "+display.Count(report.Total.Runs-shown, "run")+" in groups that are not shown.")
 	}
 	u.finish(t, &report.Total)
 	if u.Bars {
@@ -74,7 +73,7 @@ const maxPrompt = 100
 
 // Runs returns a table that says of each run when and where it was, how it went
 // and what it was asked.
-func (u Usage) Runs(records iter.Seq[usage.Record]) *Table {
+func (u Usage) Runs(records iter.Seq[usage.PricedRun]) *Table {
 	t := &Table{Columns: []Column{
 		{Title: "Started", Kind: Fixed},
 		{Title: "Folder", Kind: Path, MinWidth: 10, Expendable: 1},
@@ -87,9 +86,9 @@ func (u Usage) Runs(records iter.Seq[usage.Record]) *Table {
 	for r := range records {
 		var s usage.Sums
 		s.Add(r)
-		files := style.Thousands(len(r.Changes))
-		prompt := style.Clip(escape.OneLine(strings.Join(strings.Fields(r.Prompt), " ")), maxPrompt)
-		t.addRow([]string{u.started(r), r.Cwd, r.Agent.Name, string(r.Status), style.Elapsed(r.Elapsed().Get()), files, style.Sum(s.Total), strings.Clone(prompt), r.ID})
+		files := display.Thousands(len(r.Changes))
+		prompt := display.Clip(display.OneLine(strings.Join(strings.Fields(r.Prompt), " ")), maxPrompt)
+		t.addRow([]string{u.started(r), r.Cwd, r.Agent.Name, string(r.Status), display.Elapsed(r.Elapsed().Get()), files, display.Sum(s.Total), strings.Clone(prompt), r.ID})
 	}
 	return t
 }
@@ -115,22 +114,22 @@ var sumColumns = []Column{
 }
 
 func sumCells(s *usage.Sums) []string {
-	took := style.Unknown
+	took := display.Unknown
 	if s.Duration != nil && s.Duration.IsInt64() {
-		took = style.Milliseconds(s.Duration.Int64())
+		took = display.Milliseconds(s.Duration.Int64())
 	}
-	return []string{took, style.Sum(s.Calls), style.Sum(s.Input), style.Sum(s.Output), style.Sum(s.Cached), style.Sum(s.Total), style.Dollars(s.Cost.Exact())}
+	return []string{took, display.Sum(s.Calls), display.Sum(s.Input), display.Sum(s.Output), display.Sum(s.Cached), display.Sum(s.Total), display.Dollars(s.Cost.Exact())}
 }
 
 func (t *Table) addRow(parts ...[]string) {
 	row := slices.Concat(parts...)
 	for i, cell := range row {
-		row[i] = cmp.Or(escape.OneLine(cell), style.Unknown)
+		row[i] = cmp.Or(display.OneLine(cell), display.Unknown)
 	}
 	t.Rows = append(t.Rows, row)
 }
 
-func (u Usage) started(r usage.Record) string {
+func (u Usage) started(r usage.PricedRun) string {
 	if r.StartedAt.IsZero() {
 		return ""
 	}
@@ -141,11 +140,11 @@ func (u Usage) started(r usage.Record) string {
 // there is no cost to show in it.
 func (u Usage) finish(t *Table, total *usage.Sums) *Table {
 	if n := total.RunsWithoutUsage; n > 0 {
-		t.Notes = append(t.Notes, "The totals leave out "+style.Count(n, "run")+" whose usage is unknown.")
+		t.Notes = append(t.Notes, "The totals leave out "+display.Count(n, "run")+" whose usage is unknown.")
 	}
 	if u.Priced || total.Cost != nil {
 		if n := total.RunsWithoutPrice; n > 0 {
-			t.Notes = append(t.Notes, "The cost leaves out "+style.Count(n, "run")+" with no price.")
+			t.Notes = append(t.Notes, "The cost leaves out "+display.Count(n, "run")+" with no price.")
 		}
 		return t
 	}
@@ -175,7 +174,7 @@ func (t *Table) NameUnpriced(models []string) {
 	}
 	var names []string
 	for _, model := range models { // a note is not escaped, so each goes into a code span that it cannot end
-		names = append(names, "`"+strings.ReplaceAll(style.Clip(escape.OneLine(model), 60), "`", "'")+"`")
+		names = append(names, "`"+strings.ReplaceAll(display.Clip(display.OneLine(model), 60), "`", "'")+"`")
 	}
 	t.Notes = append(t.Notes, "There is no price for "+strings.Join(names, ", ")+".")
 }

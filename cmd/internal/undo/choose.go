@@ -13,7 +13,7 @@ import (
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/tree"
+	"github.com/cstream/cstream/internal/snapshot"
 )
 
 // This file chooses the run, and the folder to play it in.
@@ -25,20 +25,20 @@ type place struct {
 }
 
 func placeAt(dir string) (place, error) {
-	at, err := tree.Locate(dir)
+	at, err := snapshot.Locate(dir)
 	return place{cmp.Or(at.Top, at.Dir), at.Subfolder}, err
 }
 
 // placeOf returns where a run was made. It is the zero place if that is not on this volume.
-func placeOf(run *dedup.Run, here tree.Location) place {
+func placeOf(run *dedup.Run, here snapshot.Location) place {
 	dir := run.Dir
 	if record := run.Record; record != nil {
-		if tree.IsNearby(record.Top, here.Dir) {
+		if snapshot.IsNearby(record.Top, here.Dir) {
 			return place{record.Top, record.Subfolder}
 		}
 		dir = record.Cwd
 	}
-	if !tree.IsNearby(dir, here.Dir) {
+	if !snapshot.IsNearby(dir, here.Dir) {
 		return place{}
 	}
 	p, _ := placeAt(dir) // after an error it is zero
@@ -46,11 +46,11 @@ func placeOf(run *dedup.Run, here tree.Location) place {
 }
 
 // isAt reports whether a place is the current work tree or, outside git, in or under the current folder.
-func (p place) isAt(here tree.Location) bool {
+func (p place) isAt(here snapshot.Location) bool {
 	if here.Top != "" {
 		return isSameFolder(p.top, here.Top)
 	}
-	at, err := tree.Locate(p.top) // a link may lead out of the current folder
+	at, err := snapshot.Locate(p.top) // a link may lead out of the current folder
 	for dir := at.Dir; err == nil && p.top != ""; dir = filepath.Dir(dir) {
 		if isSameFolder(dir, here.Dir) {
 			return true
@@ -70,7 +70,7 @@ func isSameFolder(a, b string) bool {
 
 // chooseRun returns the latest run that was made here, or with a Tree the latest of all.
 func chooseRun(events iter.Seq2[*dedup.Event, error], r Request) (*dedup.Run, place, error) {
-	here, err := tree.Locate(r.Dir)
+	here, err := snapshot.Locate(r.Dir)
 	if err != nil {
 		return nil, place{}, err
 	}

@@ -9,10 +9,10 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/internal/patch"
-	"github.com/cstream/cstream/internal/paths"
-	"github.com/cstream/cstream/internal/style"
-	"github.com/cstream/cstream/internal/tree"
+	"github.com/cstream/cstream/internal/runpath"
+	"github.com/cstream/cstream/internal/snapshot"
 )
 
 // Notes say what the plan leaves undone. Env is the environment for git.
@@ -25,7 +25,7 @@ func (p *Plan) Notes(ctx context.Context, env []string) (notes []string) {
 	if record.Format < 4 && slices.ContainsFunc(p.Actions, func(a Action) bool { return a.Verb == Create || a.Verb == Delete }) {
 		notes = append(notes, "this log is of format 3, which has no permissions or folders: a file that comes back gets the usual permissions, and an emptied folder stays")
 	}
-	if note := p.headNote(tree.Describe(ctx, p.place.top, env)); note != "" {
+	if note := p.headNote(snapshot.Describe(ctx, p.place.top, env)); note != "" {
 		notes = append(notes, note)
 	}
 	return notes
@@ -42,8 +42,8 @@ func (p *Plan) ignoredNotes() (notes []string) {
 	}
 	var outside []string
 	for _, absolute := range record.Unwatched {
-		switch name := paths.Relative(absolute, p.Run.Dir); {
-		case paths.IsAbsolute(name):
+		switch name := runpath.Relative(absolute, p.Run.Dir); {
+		case runpath.IsAbsolute(name):
 			outside = append(outside, patch.Quote(name))
 		case !isNamed[name]:
 			names[wire.Modified] = append(names[wire.Modified], patch.Quote(name))
@@ -51,7 +51,7 @@ func (p *Plan) ignoredNotes() (notes []string) {
 	}
 	note := func(what string, names []string) {
 		if len(names) > maxNamed {
-			names = append(names[:maxNamed], "and "+style.Thousands(len(names)-maxNamed)+" more")
+			names = append(names[:maxNamed], "and "+display.Thousands(len(names)-maxNamed)+" more")
 		}
 		if len(names) > 0 {
 			notes = append(notes, what+", which "+string(p.request.Direction)+" does not touch: "+strings.Join(names, ", "))
@@ -70,7 +70,7 @@ func (p *Plan) ignoredNotes() (notes []string) {
 
 // headNote tells of a HEAD that moved during the run. Format 3 does not say where it went, so that is
 // taken to be where it is now.
-func (p *Plan) headNote(now tree.Checkout) string {
+func (p *Plan) headNote(now snapshot.Checkout) string {
 	record := p.Run.Record
 	type head struct{ branch, commit string }
 	start, end, current := head{record.Branch, record.Commit}, head{record.EndBranch, record.EndCommit}, head{now.Branch, now.Commit}

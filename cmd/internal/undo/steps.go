@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/paths"
+	"github.com/cstream/cstream/internal/runpath"
 )
 
 // This file turns a run's record into steps, without looking at the disk.
@@ -77,7 +77,7 @@ func (p *Plan) stepOf(f wire.FileChange) *step {
 	if r.Direction == Redo {
 		s.from, s.to = s.to, s.from
 	}
-	s.isChosen = r.Only == nil || r.Only(s.path, paths.Absolute(s.name, p.place.top))
+	s.isChosen = r.Only == nil || r.Only(s.path, runpath.Absolute(s.name, p.place.top))
 	// Another work tree has its own umask, and its log may come from anyone.
 	if s.isPortable = r.Tree != "" || !s.from.hasPermissions && !s.to.hasPermissions; s.isPortable && !s.isFolder() {
 		s.to.permissions &^= fs.ModeSetuid | fs.ModeSetgid
@@ -89,7 +89,7 @@ func (p *Plan) stepOf(f wire.FileChange) *step {
 	switch {
 	case path.IsAbs(f.DiskPath) || s.name == ".." || strings.HasPrefix(s.name, "../"):
 		s.flaw = "it is outside the work tree"
-	case paths.IsInGit(s.name):
+	case runpath.IsInGit(s.name):
 		s.flaw = "it is inside .git"
 	case err != nil, s.name == "." && (s.from.kind != folder || s.to.kind != folder):
 		s.flaw = "no file can have that name here"

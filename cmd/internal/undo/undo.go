@@ -97,7 +97,7 @@ func (p *Plan) Close() { _ = p.disk.root.Close() } // nothing is written through
 
 // checkRecord refuses a run whose changes on disk are not all in the log.
 func checkRecord(run *dedup.Run, r Request) error {
-	switch record := cmp.Or(run.Record, new(wire.Record)); {
+	switch record := cmp.Or(run.Record, new(wire.ProcessInfo)); {
 	case record.LookFailed && (r.Only == nil || !run.SawDisk()):
 		return &Refusal{Reason: "the changes of the run at " + run.ID + " were not all recorded: " + record.Unrecorded}
 	case run.SawDisk():

@@ -12,7 +12,7 @@ import (
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/cut"
+	"github.com/cstream/cstream/internal/display"
 )
 
 // inputTally starts again with each input.
@@ -39,7 +39,7 @@ func (j *Judge) Event(ev *dedup.Event) {
 		if j.input.warnings.Allows(MaxFaults) {
 			j.Stderr.Say(j.At(ev.Input.Name, ev.Line, what+cmp.Or(j.Stderr.Quote(ev.Note), "it gives no message")))
 		}
-	case dedup.Prose:
+	case dedup.NonJSONLine:
 		j.prose(ev.Note)
 	case dedup.Untyped:
 		j.input.untyped++
@@ -55,7 +55,7 @@ func (j *Judge) prose(line string) {
 	}
 	if room > 0 {
 		j.input.proseSize += len(line) + 1
-		j.Stderr.print(cut.Head(j.Stderr.Mask(line), room) + "\n")
+		j.Stderr.print(display.Head(j.Stderr.Mask(line), room) + "\n")
 	}
 }
 

@@ -6,9 +6,7 @@ import (
 	"sync"
 
 	"github.com/cstream/cstream/cmd/internal/console"
-	"github.com/cstream/cstream/internal/cut"
-	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/render/mask"
 )
 
@@ -33,18 +31,18 @@ func (s *Stderr) Write(text []byte) (int, error) {
 }
 
 // Say writes a message of cstream's own, which stays on one line.
-func (s *Stderr) Say(message string) { s.print("cstream: " + escape.OneLine(s.Mask(message)) + "\n") }
+func (s *Stderr) Say(message string) { s.print("cstream: " + display.OneLine(s.Mask(message)) + "\n") }
 
 // SayCount writes a message about n of something, if there were any.
 func (s *Stderr) SayCount(before string, n int, noun, after string) {
 	if n > 0 {
-		s.Say(before + style.Count(n, noun) + after)
+		s.Say(before + display.Count(n, noun) + after)
 	}
 }
 
 func (s *Stderr) print(text string) {
 	if !s.checkOutput() {
-		s.write([]byte(escape.Printable(text)))
+		s.write([]byte(display.Printable(text)))
 	}
 }
 
@@ -74,7 +72,7 @@ const maxQuote = 2000
 
 // Quote puts text from the stream on one line of bounded length.
 func (s *Stderr) Quote(text string) string {
-	text = cut.Short(s.Mask(text), maxQuote) // a secret that was cut short could not be found
+	text = display.Short(s.Mask(text), maxQuote) // a secret that was cut short could not be found
 	return strings.Join(strings.Fields(text), " ")
 }
 

@@ -8,8 +8,7 @@ import (
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/escape"
-	"github.com/cstream/cstream/internal/style"
+	"github.com/cstream/cstream/internal/display"
 )
 
 // An activity knows what the agent is doing now, for a status line. String may be
@@ -38,11 +37,11 @@ func (a *activity) take(ev *dedup.Event) {
 	case dedup.Text:
 		a.state = "writing"
 	case dedup.Notice:
-		a.state = escape.OneLine(ev.Note)
+		a.state = display.OneLine(ev.Note)
 	case dedup.CallStarted:
 		if ev.Call.Tool != wire.TodoTool { // a list may stay open for a whole run
 			name := strings.TrimSpace(ev.Call.Tool + " " + ev.Call.Target)
-			a.places[callID{ev.Run, ev.Call.Number}] = a.running.PushBack(style.Clip(escape.OneLine(name), maxName))
+			a.places[callID{ev.Run, ev.Call.Number}] = a.running.PushBack(display.Clip(display.OneLine(name), maxName))
 		}
 	case dedup.CallEnded:
 		id := callID{ev.Run, ev.Call.Number}
@@ -51,7 +50,7 @@ func (a *activity) take(ev *dedup.Event) {
 			delete(a.places, id)
 		}
 		a.state = "working"
-	case dedup.Original, dedup.Prose, dedup.Untyped:
+	case dedup.Original, dedup.NonJSONLine, dedup.Untyped:
 	default:
 		a.state = "working"
 	}

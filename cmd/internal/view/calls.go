@@ -31,7 +31,7 @@ func overCalls(heavy bool, write func(iter.Seq[*dedup.Event]) error) loop.Handle
 		waiting[ev.Run.Number] = append(waiting[ev.Run.Number], kept)
 		return nil
 	}
-	h.Run = func(r usage.Record) error {
+	h.Run = func(r usage.PricedRun) error {
 		defer delete(waiting, r.Number)
 		for _, ev := range waiting[r.Number] {
 			if err := feed.Add(ev); err != nil {

@@ -14,14 +14,14 @@ import (
 	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/paths"
-	"github.com/cstream/cstream/internal/tree"
+	"github.com/cstream/cstream/internal/runpath"
+	"github.com/cstream/cstream/internal/snapshot"
 	"github.com/cstream/cstream/usage"
 )
 
 // Diff prints the runs' edits as one patch. The working folder is dir.
 func (o *Output) Diff(format Format, dir string) loop.Handler {
-	return overRuns(needing(loop.Details|loop.Contents), func(runs iter.Seq[usage.Record]) error {
+	return overRuns(needing(loop.Details|loop.Contents), func(runs iter.Seq[usage.PricedRun]) error {
 		files, err := changes.OfRuns(o.withNotes(runs, dir), func(r *dedup.Run) string { return subfolderOf(r, dir) })
 		if err != nil {
 			return fmt.Errorf(`%w; choose one folder with --where '.cwd == "FOLDER"'`, err)
@@ -38,13 +38,13 @@ func (o *Output) Diff(format Format, dir string) loop.Handler {
 }
 
 // withNotes yields each run, and says what its patch will lack.
-func (o *Output) withNotes(runs iter.Seq[usage.Record], dir string) iter.Seq[*dedup.Run] {
+func (o *Output) withNotes(runs iter.Seq[usage.PricedRun], dir string) iter.Seq[*dedup.Run] {
 	return func(yield func(*dedup.Run) bool) {
 		for r := range runs {
 			for _, file := range r.Unsure {
 				o.Judge.Stderr.Say("an edit of " + file + " never ended, so the patch lacks it even if it was made")
 			}
-			if r.Record != nil && r.Record.EndedAt.IsZero() && tree.IsNearby(r.Record.Cwd, dir) {
+			if r.Record != nil && r.Record.EndedAt.IsZero() && snapshot.IsNearby(r.Record.Cwd, dir) {
 				r.Record.Unwatched = ignoredEdits(o.Context, r.Run)
 			}
 			if !yield(r.Run) {
@@ -58,11 +58,11 @@ func (o *Output) withNotes(runs iter.Seq[usage.Record], dir string) iter.Seq[*de
 func ignoredEdits(ctx context.Context, r *dedup.Run) []string {
 	files := map[string]string{}
 	for _, f := range r.Changes {
-		if !paths.IsAbsolute(f.Path) {
-			files[paths.Absolute(f.Path, r.Dir)] = filepath.Join(r.Record.Cwd, f.Path)
+		if !runpath.IsAbsolute(f.Path) {
+			files[runpath.Absolute(f.Path, r.Dir)] = filepath.Join(r.Record.Cwd, f.Path)
 		}
 	}
-	return tree.MayIgnore(ctx, files, nil)
+	return snapshot.MayIgnore(ctx, files, nil)
 }
 
 // subfolderOf returns the path from the top of a run's work tree to its folder. Unless the log has
@@ -72,11 +72,11 @@ func subfolderOf(r *dedup.Run, dir string) string {
 		return r.Record.Subfolder
 	}
 	for _, folder := range []string{r.Dir, dir} {
-		if !tree.IsNearby(folder, dir) {
+		if !snapshot.IsNearby(folder, dir) {
 			continue
 		}
-		at, _ := tree.Locate(folder) // after an error it has no Top
-		if _, err := os.Stat(folder); err == nil && at.Top != "" && (folder == r.Dir || strings.HasSuffix(paths.Absolute(r.Dir, ""), "/"+at.Subfolder)) {
+		at, _ := snapshot.Locate(folder) // after an error it has no Top
+		if _, err := os.Stat(folder); err == nil && at.Top != "" && (folder == r.Dir || strings.HasSuffix(runpath.Absolute(r.Dir, ""), "/"+at.Subfolder)) {
 			return at.Subfolder
 		}
 	}

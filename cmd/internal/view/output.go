@@ -16,7 +16,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/table"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/render"
 )
 
@@ -24,7 +24,7 @@ import (
 type Output struct {
 	Stream  *console.Stream
 	IsFile  bool
-	Runners escape.Runners
+	Runners display.Runners
 	Judge   *verdict.Judge
 
 	Look   render.Options

@@ -31,7 +31,7 @@ const (
 )
 
 // overRuns returns a handler that has write range over the runs.
-func overRuns(needs loop.Needs, write func(iter.Seq[usage.Record]) error) loop.Handler {
+func overRuns(needs loop.Needs, write func(iter.Seq[usage.PricedRun]) error) loop.Handler {
 	needs.Parts |= loop.Prompts // one may tell a run from its copy
 	feed := loop.NewFeed(write)
 	return loop.Handler{Needs: needs, Start: feed.Start, Run: feed.Add, End: feed.End}
@@ -39,7 +39,7 @@ func overRuns(needs loop.Needs, write func(iter.Seq[usage.Record]) error) loop.H
 
 // Usage prints what each run used.
 func (o *Output) Usage(format Format) loop.Handler {
-	return overRuns(loop.Needs{}, func(runs iter.Seq[usage.Record]) error {
+	return overRuns(loop.Needs{}, func(runs iter.Seq[usage.PricedRun]) error {
 		switch format {
 		case JSON:
 			return o.printAll(record.Each(runs, (*record.Maker).Usage))
@@ -52,7 +52,7 @@ func (o *Output) Usage(format Format) loop.Handler {
 
 // Groups prints what the runs used, added up by keys. With none there is one group.
 func (o *Output) Groups(keys []usage.Key, format Format) loop.Handler {
-	return overRuns(loop.Needs{}, func(runs iter.Seq[usage.Record]) error {
+	return overRuns(loop.Needs{}, func(runs iter.Seq[usage.PricedRun]) error {
 		var extras runExtras
 		sums := usage.GroupBy(extras.of(runs, ""), keys, o.Tables.Zone)
 		sums.Groups = slices.Collect(choose.Rank(o.Ranking, slices.Values(sums.Groups), record.Group(keys)))
@@ -74,7 +74,7 @@ func (o *Output) Groups(keys []usage.Key, format Format) loop.Handler {
 
 // Runs prints what each run was asked, and how it went.
 func (o *Output) Runs(format Format) loop.Handler {
-	return overRuns(loop.Needs{Keep: dedup.KeepOutline}, func(runs iter.Seq[usage.Record]) error {
+	return overRuns(loop.Needs{Keep: dedup.KeepOutline}, func(runs iter.Seq[usage.PricedRun]) error {
 		switch records := record.Each(runs, (*record.Maker).Run); format {
 		case JSON:
 			return o.printAll(records)
@@ -87,11 +87,11 @@ func (o *Output) Runs(format Format) loop.Handler {
 
 // Report writes a page about the runs, once the verdict on them is known.
 func (o *Output) Report(format Format, full bool) loop.Handler {
-	var runs []usage.Record
+	var runs []usage.PricedRun
 	var trimmer report.Trimmer
 	return loop.Handler{
 		Needs: loop.Needs{Parts: loop.Prompts | loop.Contents | o.thinking(), Keep: dedup.KeepSteps},
-		Run: func(r usage.Record) error {
+		Run: func(r usage.PricedRun) error {
 			if format != HTML && !full {
 				r = trimmer.Trim(r)
 			}
@@ -115,7 +115,7 @@ func (o *Output) Report(format Format, full bool) loop.Handler {
 
 // Changed prints the changed files once the input has ended.
 func (o *Output) Changed(format Format) loop.Handler {
-	return overRuns(needing(loop.Details), func(records iter.Seq[usage.Record]) error {
+	return overRuns(needing(loop.Details), func(records iter.Seq[usage.PricedRun]) error {
 		var runs []*dedup.Run
 		dirs := map[string]bool{}
 		for r := range records {

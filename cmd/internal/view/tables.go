@@ -22,7 +22,7 @@ func (o *Output) table(t *table.Table, format Format) error {
 	return t.WriteText(o.defused(), options)
 }
 
-func (o *Output) runTable(tableOf func(iter.Seq[usage.Record]) *table.Table, runs iter.Seq[usage.Record], format Format) error {
+func (o *Output) runTable(tableOf func(iter.Seq[usage.PricedRun]) *table.Table, runs iter.Seq[usage.PricedRun], format Format) error {
 	var extras runExtras
 	t := tableOf(extras.of(runs, o.Ranking.Field))
 	return o.table(extras.addTo(t, o.Ranking.Field), format)
@@ -35,8 +35,8 @@ type runExtras struct {
 }
 
 // of passes runs on, and keeps a cell of each if field is set.
-func (e *runExtras) of(runs iter.Seq[usage.Record], field string) iter.Seq[usage.Record] {
-	return func(yield func(usage.Record) bool) {
+func (e *runExtras) of(runs iter.Seq[usage.PricedRun], field string) iter.Seq[usage.PricedRun] {
+	return func(yield func(usage.PricedRun) bool) {
 		var maker record.Maker
 		for r := range runs {
 			if field != "" {

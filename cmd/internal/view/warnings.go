@@ -29,7 +29,7 @@ func WarnOfRevisions(j *verdict.Judge) loop.Handler {
 func WarnOfDenials(j *verdict.Judge) loop.Handler {
 	denied := 0
 	return loop.Handler{
-		Run: func(r usage.Record) error {
+		Run: func(r usage.PricedRun) error {
 			denied += r.DeniedCalls
 			return nil
 		},
@@ -44,7 +44,7 @@ func WarnOfDenials(j *verdict.Judge) loop.Handler {
 func WarnOfMissingTokens(j *verdict.Judge) loop.Handler {
 	var said verdict.Quota
 	return loop.Handler{
-		Run: func(r usage.Record) error {
+		Run: func(r usage.PricedRun) error {
 			switch u := r.Usage; {
 			case u.Malformed && said.Allows(verdict.MaxVerdicts):
 				j.Stderr.Say(j.OfRun(r.Run, "has a malformed usage block, so its tokens are unknown"))
@@ -63,7 +63,7 @@ func WarnOfMissingTokens(j *verdict.Judge) loop.Handler {
 // WarnOfUnrecorded goes with a view that lists changes for a script.
 func WarnOfUnrecorded(j *verdict.Judge) loop.Handler {
 	said := false
-	return loop.Handler{Run: func(r usage.Record) error {
+	return loop.Handler{Run: func(r usage.PricedRun) error {
 		switch {
 		case r.Record != nil && r.Record.LookFailed:
 			j.Lacks() // the judge says why

@@ -10,7 +10,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/escape"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/render"
 )
 
@@ -35,7 +35,7 @@ func (o *Output) watch(isStarting func() bool) loop.Handler {
 	if look.Verbose {
 		h.Needs.Parts |= loop.Contents
 	}
-	if !o.Stream.Smart || o.Runners != (escape.Runners{}) {
+	if !o.Stream.Smart || o.Runners != (display.Runners{}) {
 		return h
 	}
 	doing := &activity{places: map[callID]*list.Element{}}

@@ -11,7 +11,7 @@ import (
 // omits reports whether the text of such an event is omitted.
 func (b *Batch) omits(kind wire.Kind) bool {
 	switch kind {
-	case wire.Delta, wire.Message, wire.Block, wire.Piece, wire.Flush:
+	case wire.Delta, wire.Message, wire.Block, wire.MaybeDelta, wire.Flush:
 		return b.Omit.Has(wire.OmitText)
 	case wire.Thinking, wire.Thought, wire.ThinkingEnded:
 		return b.Omit.Has(wire.OmitThinking)

@@ -38,9 +38,9 @@ func Parse(line dialect.Line, b *dialect.Batch) error {
 	return nil
 }
 
-func readStart(line dialect.Line) *wire.Record {
+func readStart(line dialect.Line) *wire.ProcessInfo {
 	text := func(name string) string { return line.Get(name).String() }
-	return &wire.Record{
+	return &wire.ProcessInfo{
 		Process: text("process"), StartedAt: timeOf(line), Prompt: text("prompt"), Cwd: text("cwd"), Model: text("model"),
 		Repo: text("repo"), Branch: text("branch"), Commit: text("commit"), ForkOf: text("fork_of"),
 		Top: readBytes(line.Value, "top").Value, Subfolder: readBytes(line.Value, "subfolder").Value, ObjectFormat: text("object_format"),
@@ -48,8 +48,8 @@ func readStart(line dialect.Line) *wire.Record {
 	}
 }
 
-func readEnd(line dialect.Line, withDetails bool) *wire.Record {
-	r := &wire.Record{
+func readEnd(line dialect.Line, withDetails bool) *wire.ProcessInfo {
+	r := &wire.ProcessInfo{
 		EndedAt: timeOf(line), ExitStatus: dialect.Number(line.Get("exit_status")),
 		Stopped: line.Get("stopped").String(), Lingered: line.Get("lingered").IsTrue(),
 		EndBranch: line.Get("branch").String(), EndCommit: line.Get("commit").String(),

@@ -11,14 +11,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/emit"
+	"github.com/cstream/cstream/internal/jsonwrite"
 )
 
 // format is the version of the lines that are written.
 const format = 4
 
 // A line leaves out what is empty.
-type line struct{ emit.Object }
+type line struct{ jsonwrite.Object }
 
 func begin(subtype, session string) *line {
 	l := new(line)
@@ -90,7 +90,7 @@ func checksum(f *wire.FileChange) string {
 func (l *line) end() []byte { return append(l.End(), '\n') }
 
 // Start returns the line that follows a run's first event.
-func Start(session, agent string, r *wire.Record) []byte {
+func Start(session, agent string, r *wire.ProcessInfo) []byte {
 	l := begin("start", session)
 	l.Int("format", format, true)
 	l.Time("time", r.StartedAt)
@@ -140,7 +140,7 @@ func File(session string, f *wire.FileChange) []byte {
 }
 
 // End returns a run's last line.
-func End(session string, r *wire.Record) []byte {
+func End(session string, r *wire.ProcessInfo) []byte {
 	l := begin("end", session)
 	l.Time("time", r.EndedAt)
 	l.Int("exit_status", r.ExitStatus.Value, r.ExitStatus.Known)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/cstream/cstream/decode/internal/dialect"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/emit"
+	"github.com/cstream/cstream/internal/jsonwrite"
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
@@ -104,6 +104,6 @@ func (Dialect) AppendSpeech(dst []byte, s wire.Speech) []byte {
 		return dst
 	}
 	dst = append(dst, `{"type":"assistant","message":{"role":"assistant","content":[{"type":"text","text":`...)
-	dst = append(emit.AppendQuoted(dst, s.Text), `}]},"parent_tool_use_id":null,"session_id":`...)
-	return append(emit.AppendQuoted(dst, s.SessionID), '}')
+	dst = append(jsonwrite.AppendQuoted(dst, s.Text), `}]},"parent_tool_use_id":null,"session_id":`...)
+	return append(jsonwrite.AppendQuoted(dst, s.SessionID), '}')
 }

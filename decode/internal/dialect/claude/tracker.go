@@ -7,7 +7,7 @@ import (
 
 	"github.com/cstream/cstream/decode/internal/dialect"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/paths"
+	"github.com/cstream/cstream/internal/runpath"
 )
 
 // The cues, by which Parse tells the tracker what a line means only beside others.
@@ -102,7 +102,7 @@ func (t *tracker) forget(id string) {
 
 // placeCall marks a relative path that comes after a cd, since it follows the shell.
 func (s *session) placeCall(c *wire.Call) {
-	c.PathIsUnsure = s.shellMoved && len(c.Path) > 0 && !paths.IsAbsolute(string(c.Path))
+	c.PathIsUnsure = s.shellMoved && len(c.Path) > 0 && !runpath.IsAbsolute(string(c.Path))
 	if s.shellMoved || !bytes.Contains(c.Command, []byte("cd")) && !bytes.Contains(c.Command, []byte("pushd")) {
 		return
 	}

@@ -70,7 +70,7 @@ func (t *turns) result(ev *wire.Event) {
 	}
 	t.open, t.results, t.afterCall = max(0, t.open-1), t.results+1, false
 	if phase := t.phase(); phase != over {
-		ev.Kind, ev.Ending.Outstanding = wire.Interim, phase == working || isStray
+		ev.Kind, ev.Ending.Outstanding = wire.TurnEnded, phase == working || isStray
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/cstream/cstream/decode/internal/dialect"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/argv"
-	"github.com/cstream/cstream/internal/emit"
+	"github.com/cstream/cstream/internal/jsonwrite"
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
@@ -109,7 +109,7 @@ func (Dialect) AppendSpeech(dst []byte, s wire.Speech) []byte {
 		return dst
 	}
 	dst = append(dst, `{"type":"item.completed","item":{"type":"agent_message","text":`...)
-	return append(emit.AppendQuoted(dst, s.Text), "}}"...)
+	return append(jsonwrite.AppendQuoted(dst, s.Text), "}}"...)
 }
 
 // Args puts exec --json before the words, and after them the - that stands for stdin.

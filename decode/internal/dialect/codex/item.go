@@ -8,7 +8,7 @@ import (
 
 	"github.com/cstream/cstream/decode/internal/dialect"
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/emit"
+	"github.com/cstream/cstream/internal/jsonwrite"
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
@@ -103,7 +103,7 @@ func command(item rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
 	if !b.Omit.Has(wire.OmitDetails) {
 		c.Command = unwrap(wrapped.Text())
 		var room [512]byte
-		c.Args = b.Join([]byte(`{"command":`), emit.AppendQuoted(room[:0], c.Command), []byte{'}'})
+		c.Args = b.Join([]byte(`{"command":`), jsonwrite.AppendQuoted(room[:0], c.Command), []byte{'}'})
 	}
 	if c.Status == wire.OK || c.Status == wire.Failed {
 		c.ExitCode = dialect.Number(code)

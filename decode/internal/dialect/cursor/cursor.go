@@ -8,7 +8,7 @@ import (
 	"github.com/cstream/cstream/decode/internal/dialect"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/argv"
-	"github.com/cstream/cstream/internal/emit"
+	"github.com/cstream/cstream/internal/jsonwrite"
 )
 
 // Dialect is the default. Claude Code has lines in the same shapes, and is asked first.
@@ -106,12 +106,12 @@ func connection(line dialect.Line, subtype []byte, b *dialect.Batch) {
 func (Dialect) AppendSpeech(dst []byte, s wire.Speech) []byte {
 	if s.IsThought {
 		dst = append(dst, `{"type":"thinking","subtype":"delta","text":`...)
-		return append(appendEnvelope(emit.AppendQuoted(dst, s.Text), s), '}')
+		return append(appendEnvelope(jsonwrite.AppendQuoted(dst, s.Text), s), '}')
 	}
 	dst = append(dst, `{"type":"assistant","message":{"role":"assistant","content":[{"type":"text","text":`...)
-	dst = append(emit.AppendQuoted(dst, s.Text), "}]}"...)
+	dst = append(jsonwrite.AppendQuoted(dst, s.Text), "}]}"...)
 	dst = append(appendEnvelope(dst, s), `,"model_call_id":`...)
-	return append(emit.AppendQuoted(dst, s.MessageID), '}')
+	return append(jsonwrite.AppendQuoted(dst, s.MessageID), '}')
 }
 
 // WithoutThinking leaves nothing, since thinking has lines of its own.
@@ -122,7 +122,7 @@ func appendEnvelope(dst []byte, s wire.Speech) []byte {
 	if s.SessionID == "" {
 		dst = append(dst, "null"...)
 	} else {
-		dst = emit.AppendQuoted(dst, s.SessionID)
+		dst = jsonwrite.AppendQuoted(dst, s.SessionID)
 	}
 	if s.Time.IsZero() {
 		return dst

@@ -20,7 +20,7 @@ func assistant(line dialect.Line, stamp rawjson.Value, b *dialect.Batch) error {
 		b.AddText(wire.Flush, m.text).MessageID = id
 		return nil
 	}
-	ev := b.AddText(wire.Piece, m.text)
+	ev := b.AddText(wire.MaybeDelta, m.text)
 	if !ev.Time.IsZero() {
 		b.ExpectMore(m.only, stamp)
 	}

@@ -1,0 +1,65 @@
+package gen
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A call is a read, an edit, a search or a command.
+type call struct {
+	id, tool   string
+	name, path string
+	file       string // what was read, or the content before an edit
+	added      string // what an edit put at its start
+	commands   []string
+	output     string
+	exitCode   int
+}
+
+func (c call) command() string { return strings.Join(c.commands, " && ") }
+
+func (g *generator) call() call {
+	c := call{id: g.id(), name: names[g.IntN(len(names))], file: g.source(1 + g.IntN(g.fileSize))}
+	c.path = fmt.Sprintf("%s/%s/%s.go", cwd, names[g.IntN(len(names))], c.name)
+	if g.mix != "" {
+		return g.realCall(c)
+	}
+	switch n := g.IntN(10); {
+	case n < 3:
+		c.tool = "read"
+	case n < 5:
+		c.tool, c.added = "edit", g.source(1+len(c.file)/20)
+	case n < 6:
+		c.tool, c.output = "grep", g.source(g.IntN(400))
+	default:
+		c.tool, c.output, c.exitCode = "shell", g.source(len(c.file)/4), g.IntN(4)/3
+		for range 1 + g.IntN(4) {
+			c.commands = append(c.commands, "go test -run "+names[g.IntN(len(names))]+" ./"+c.name)
+		}
+	}
+	return c
+}
+
+func (g *generator) realCall(c call) call {
+	size := len(c.file)
+	if g.large > 0 && g.IntN(25) == 0 {
+		size = g.IntN(g.large)
+	}
+	switch c.file = g.lines(size, g.lineSize); g.mix[g.IntN(len(g.mix))] {
+	case 'r':
+		c.tool = "read"
+	case 'e':
+		c.tool, c.added = "edit", g.lines(1+size/20, g.lineSize)
+	case 'g':
+		c.tool, c.output = "grep", g.lines(size/4, min(g.lineSize, 22))
+	case 'l':
+		c.tool = "glob"
+		for range size / 60 {
+			c.commands = append(c.commands, fmt.Sprintf("src/%s/%s/%s_%d.go", g.word(), g.word(), g.word(), g.IntN(99)))
+		}
+	default:
+		c.tool, c.output, c.exitCode = "shell", c.file, g.IntN(10)/9
+		c.commands = []string{"go test -run " + g.word() + " ./" + c.name}
+	}
+	return c
+}

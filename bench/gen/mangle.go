@@ -1,0 +1,27 @@
+package gen
+
+import (
+	"math/rand/v2"
+	"slices"
+)
+
+// Mangle returns a copy of a stream with a few bytes cut, repeated or added, as
+// a seed for a fuzzer. Seed 0 leaves it as it is.
+func Mangle(stream []byte, seed uint64) []byte {
+	bits := []string{`"`, `\`, `{`, `}`, `[`, `]`, `,`, `:`, "\n", "\x1b[0m", "\xff", "0", `\u001b`, `\ud83c`, `\n::`}
+	random := rand.New(rand.NewPCG(seed, uint64(len(stream))))
+	stream = slices.Clone(stream)
+	for range min(seed, 3) {
+		from := random.IntN(len(stream) + 1)
+		to := min(len(stream), from+random.IntN(4)*random.IntN(30))
+		switch random.IntN(3) {
+		case 0:
+			stream = slices.Delete(stream, from, to)
+		case 1:
+			stream = slices.Insert(stream, from, slices.Clone(stream[from:to])...)
+		default:
+			stream = slices.Insert(stream, from, []byte(bits[random.IntN(len(bits))])...)
+		}
+	}
+	return stream
+}

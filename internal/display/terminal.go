@@ -1,0 +1,56 @@
+package display
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// A Look is a colour or weight of text, as an SGR parameter.
+type Look string
+
+// The looks that the views use.
+const (
+	Plain  Look = ""
+	Bold   Look = "1"
+	Dim    Look = "2"
+	Red    Look = "31"
+	Green  Look = "32"
+	Yellow Look = "33"
+	Blue   Look = "34"
+	Cyan   Look = "36"
+)
+
+// Paint returns text in that look, if color is set.
+func (l Look) Paint(color bool, text string) string {
+	if !color || l == Plain || text == "" {
+		return text
+	}
+	return "\x1b[" + string(l) + "m" + text + "\x1b[m"
+}
+
+// Clip returns as much of the start of text as fits in width.
+func Clip(text string, width int) string {
+	if len(text) <= width {
+		return text
+	}
+	return ansi.Truncate(text, max(width, 0), "…")
+}
+
+// ClipStart keeps the end, which is the telling part of a path.
+func ClipStart(text string, width int) string {
+	excess := ansi.StringWidth(text) - width
+	if excess <= 0 {
+		return text
+	}
+	// A cut in the middle of a wide character keeps that character.
+	if end := ansi.TruncateLeft(text, excess+1, "…"); ansi.StringWidth(end) <= width {
+		return end
+	}
+	return ansi.TruncateLeft(text, excess+2, "…")
+}
+
+// Pad fills text up to width with spaces.
+func Pad(text string, width int) string {
+	return text + strings.Repeat(" ", max(0, width-ansi.StringWidth(text)))
+}

@@ -1,7 +1,0 @@
-//go:build !linux
-
-package feed
-
-import "io"
-
-func widen(io.Reader) {}

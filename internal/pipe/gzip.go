@@ -1,0 +1,86 @@
+package pipe
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+)
+
+const gzipMagic = "\x1f\x8b"
+
+// Unzip returns what r holds if that is gzipped, and otherwise r's own bytes. It
+// goes by content, since stdin has no name.
+func Unzip(r io.ReadCloser) io.ReadCloser {
+	u := new(Unzipper)
+	u.Reset(r)
+	return u
+}
+
+// Reset is Unzip, with the memory that u has.
+func (u *Unzipper) Reset(r io.ReadCloser) {
+	if u.src == nil {
+		u.src = bufio.NewReaderSize(nil, 32<<10)
+	}
+	u.src.Reset(r)
+	*u = Unzipper{Closer: r, src: u.src, gzip: u.gzip}
+}
+
+// An Unzipper reads one gzip member at a time. By itself package gzip would hold
+// back the end of a member until the next had begun.
+type Unzipper struct {
+	io.Closer
+	src                *bufio.Reader // reads larger than its buffer pass straight through
+	gzip               *gzip.Reader
+	sniffed, isGzipped bool
+	ended, between     bool // a member has just ended; the next has not begun
+}
+
+func (u *Unzipper) Read(p []byte) (int, error) {
+	if !u.sniffed {
+		magic, err := u.src.Peek(len(gzipMagic))
+		if len(magic) == 0 {
+			return 0, err
+		}
+		u.sniffed = true
+		if string(magic) == gzipMagic {
+			u.gzip, u.isGzipped, u.between = cmp.Or(u.gzip, new(gzip.Reader)), true, true
+		}
+	}
+	switch {
+	case !u.isGzipped:
+		return u.src.Read(p)
+	case u.ended:
+		u.ended, u.between = false, true
+		return 0, nil // the writer may have paused
+	case u.between:
+		if err := u.nextMember(); err != nil {
+			return 0, err
+		}
+	}
+	n, err := u.gzip.Read(p)
+	if errors.Is(err, io.EOF) {
+		u.ended, err = true, nil
+	}
+	return n, err
+}
+
+// nextMember passes the zeros with which tapes and some copies pad a file.
+func (u *Unzipper) nextMember() error {
+	for {
+		next, err := u.src.Peek(1)
+		if err != nil {
+			return err
+		}
+		if next[0] != 0 {
+			break
+		}
+		_, _ = u.src.Discard(1) // it has been peeked at
+	}
+	u.between = false
+	err := u.gzip.Reset(u.src)
+	u.gzip.Multistream(false)
+	return err
+}

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package pipe
+
+import "io"
+
+func widen(io.Reader) {}

@@ -1,0 +1,92 @@
+package snapshot
+
+import (
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+// This file tells what little is known of the files that git ignores. Their content is never read.
+
+// An IgnoredChange is an ignored file or folder whose stamp differs between the two looks. The
+// .git of a repository that was created or removed is one too.
+type IgnoredChange struct {
+	Name            string // from the top of the tree, with forward slashes
+	Existed, Exists bool
+}
+
+// An identity is what a file or folder keeps when it is renamed.
+type identity struct {
+	inode uint64
+	mtime int64
+}
+
+// ignoredChanges lacks the new files, which the second look has yet to ask git about. It
+// also fills in s.gone.
+func (s *Snapshot) ignoredChanges() (changes []IgnoredChange) {
+	s.gone = map[identity]string{}
+	for name, before := range s.first.ignored {
+		after, err := stampOf(s.pathOf(name))
+		if after != before {
+			changes = append(changes, IgnoredChange{name, true, !isGone(err)})
+		}
+		if isGone(err) && before.inode != 0 {
+			s.gone[identity{before.inode, before.mtime}] = name
+		}
+	}
+	for name := range s.second.ignored {
+		if _, existed := s.first.ignored[name]; !existed {
+			changes = append(changes, IgnoredChange{name, false, true})
+		}
+	}
+	for _, l := range []*listing{s.first, s.second} {
+		for _, r := range l.repositories {
+			if existed, exists := s.first.hasRepository(r.top), s.second.hasRepository(r.top); existed != exists {
+				changes = append(changes, IgnoredChange{join(r.top, ".git"), existed, exists})
+			}
+		}
+	}
+	return changes
+}
+
+func (l *listing) hasRepository(dir string) bool {
+	r := l.folders[dir].repository
+	return r != nil && r.top == dir
+}
+
+// movedFrom returns the earlier name of a new file, or of a folder above it, if git ignored
+// that name. Otherwise it returns "". Such a file only seems new, and its content must stay
+// out of the log and the patch like that of any ignored file.
+func (s *Snapshot) movedFrom(f *file) string {
+	for name := f.name; name != "." && len(s.gone) > 0; name = path.Dir(name) {
+		now, _ := stampOf(s.pathOf(name)) // after an error it is zero
+		if old, found := s.gone[identity{now.inode, now.mtime}]; found {
+			return old
+		}
+	}
+	return ""
+}
+
+// MayIgnore takes absolute paths under names of the caller's choice. It returns, sorted, the names
+// of the files that git ignores or of which it cannot say. It needs no Snapshot. Env is as in Options.
+func MayIgnore(ctx context.Context, files map[string]string, env []string) (names []string) {
+	git, byTop := findGit(env), map[string]*repository{}
+	for name, file := range files {
+		at, err := Locate(filepath.Dir(file))
+		if at.Top != "" && byTop[at.Top] == nil {
+			if byTop[at.Top], err = git.open(ctx, at.Top); err == nil {
+				defer byTop[at.Top].close()
+			}
+		}
+		ignored := false
+		if err == nil {
+			ignored, err = byTop[at.Top].isIgnored(ctx, path.Join(at.Subfolder, filepath.Base(file)))
+		}
+		if ignored || err != nil {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}

@@ -1,0 +1,159 @@
+// Package snapshot looks at a folder twice, and says which files changed in between, with
+// their content before and after.
+//
+// It only reads. It compares the files themselves, and asks git, where there is one,
+// only what is ignored and what need not be copied because a commit holds it. Nothing
+// that a repository's configuration names is ever run.
+package snapshot
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Limits bound the work of a look, and the size of its result.
+type Limits struct {
+	Files   int   // in a tree that is watched
+	File    int64 // bytes of one file's content
+	Changes int64 // bytes of the content of all changes, before and after
+	Copies  int64 // bytes of the copies that are made beforehand
+}
+
+// DefaultLimits stand in for the zero value.
+var DefaultLimits = Limits{Files: 500_000, File: 8 << 20, Changes: 64 << 20, Copies: 256 << 20}
+
+// Options say how to look. The zero value is ready to use.
+type Options struct {
+	Skip    []fs.FileInfo // files whose changes are left out
+	Env     []string      // for git; nil is this process's
+	TempDir string        // for the copies; the default is the system's
+	Limits  Limits
+}
+
+// A Snapshot is a tree as it was. It must be closed.
+type Snapshot struct {
+	options Options
+	root    string // absolute, with no links in it
+	git     *git
+
+	first  *listing
+	second *listing // nil until Changes has looked
+	copies copies
+	gone   map[identity]string // the names of what was ignored at first, and is no longer there
+}
+
+// Look takes a Snapshot of the git work tree around dir, or else of dir itself.
+func Look(ctx context.Context, dir string, o Options) (*Snapshot, error) {
+	if o.Limits == (Limits{}) {
+		o.Limits = DefaultLimits
+	}
+	s := &Snapshot{options: o, git: findGit(o.Env), copies: copies{dir: o.TempDir}}
+	var err error
+	if s.root, err = s.rootAround(ctx, dir); err != nil {
+		return nil, err
+	}
+	if s.root == filepath.Dir(s.root) {
+		return nil, errors.New("the root of the file system is not watched")
+	}
+	began := time.Now()
+	s.first, err = s.list(ctx)
+	if err == nil {
+		err = s.keepContents(ctx, began)
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// rootAround takes a folder that git ignores for a tree of its own, since nothing in it
+// would be watched.
+func (s *Snapshot) rootAround(ctx context.Context, dir string) (string, error) {
+	at, err := Locate(dir)
+	if err != nil || at.Subfolder == "" {
+		return at.Dir, err
+	}
+	r, err := s.git.open(ctx, at.Top)
+	if err != nil {
+		return "", err
+	}
+	defer r.close()
+	if ignored, err := r.isIgnored(ctx, at.Subfolder); ignored || err != nil {
+		return at.Dir, err
+	}
+	return at.Top, nil
+}
+
+// Close frees the copies.
+func (s *Snapshot) Close() { s.copies.close() }
+
+// Folder returns a folder's path from the top of the tree, and whether it was watched
+// from the start.
+func (s *Snapshot) Folder(dir string) (name string, watched bool) {
+	name, inside := s.nameOf(dir)
+	_, watched = s.first.folders[name]
+	return name, inside && watched
+}
+
+// Watches reports whether Changes, which must have been called, would have told of a
+// change to the file at an absolute path.
+func (s *Snapshot) Watches(ctx context.Context, file string) bool {
+	name, inside := s.nameOf(file)
+	if !inside || slices.Contains(strings.Split(name, "/"), ".git") || s.isOutOfSight(name) {
+		return false
+	}
+	defer s.second.close()
+	ignored, err := s.isIgnoredNow(ctx, name)
+	return err == nil && !ignored
+}
+
+// isOutOfSight reports whether a file, or a folder above it, was ignored at first, is
+// the caller's own, or could not be read.
+func (s *Snapshot) isOutOfSight(name string) bool {
+	for ; name != "."; name = path.Dir(name) {
+		_, ignored := s.first.ignored[name]
+		_, unreadBefore := s.first.unreadable[name]
+		_, unreadAfter := s.second.unreadable[name]
+		if ignored || s.first.own[name] || unreadBefore || unreadAfter {
+			return true
+		}
+	}
+	return false
+}
+
+// isIgnoredNow keeps watching a file that was watched at first, whatever rule has come since.
+func (s *Snapshot) isIgnoredNow(ctx context.Context, name string) (bool, error) {
+	if s.first.files[name] != nil {
+		return false, nil
+	}
+	return s.second.repositoryOf(name).isIgnored(ctx, name)
+}
+
+// nameOf returns a path from the top of the tree, with forward slashes.
+func (s *Snapshot) nameOf(file string) (name string, inside bool) {
+	file, err := resolve(file)
+	if err == nil {
+		name, err = filepath.Rel(s.root, file)
+	}
+	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
+}
+
+func (s *Snapshot) pathOf(name string) string {
+	return s.root + string(filepath.Separator) + filepath.FromSlash(name)
+}
+
+func (s *Snapshot) isSkipped(name string) bool {
+	if len(s.options.Skip) == 0 {
+		return false
+	}
+	info, err := os.Lstat(s.pathOf(name))
+	return err == nil && slices.ContainsFunc(s.options.Skip, func(own fs.FileInfo) bool { return os.SameFile(own, info) })
+}

@@ -1,0 +1,38 @@
+package snapshot
+
+import (
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+)
+
+const openFlags = 0
+
+const hasPermissions = false
+
+// stampOf gives no mode to what is neither a regular file nor a link.
+func stampOf(name string) (stamp, error) {
+	info, err := os.Lstat(name)
+	if err != nil {
+		return stamp{}, err
+	}
+	s := stamp{size: info.Size(), mtime: info.ModTime().UnixNano()}
+	switch info.Mode().Type() {
+	case fs.ModeSymlink:
+		s.mode = Link
+	case 0:
+		s.mode = Regular
+	}
+	return s, nil
+}
+
+func stampIn(folder *os.File, name string) (stamp, error) {
+	return stampOf(filepath.Join(folder.Name(), name))
+}
+
+// shield keeps the console's Ctrl-C from a git process, since a look follows one.
+func shield(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+}
