@@ -17,9 +17,8 @@ const maxBatch = 1024
 // blocks before it, so blocks can be decoded side by side.
 type block struct {
 	frame
-	verbatim      bool
-	namesNoSecret func([]byte) bool
-	ready         chan struct{} // signals a block that a worker has decoded
+	verbatim bool
+	ready    chan struct{} // signals a block that a worker has decoded
 
 	dialect.Batch // its events count their lines from the block's start
 	faults        []fault
@@ -73,13 +72,6 @@ func (b *block) nextBatch() {
 			b.nextOfSeveral()
 		} else {
 			b.nextLine()
-		}
-	}
-	if b.namesNoSecret != nil {
-		for i := range b.Events {
-			if c := b.Events[i].Call; c != nil && c.Result != nil {
-				c.NamesNoSecret = b.namesNoSecret(c.Result)
-			}
 		}
 	}
 }

@@ -66,10 +66,6 @@ type Decoder struct {
 	// InTurn keeps workers from opening an input before the last has been read to its end.
 	InTurn bool
 
-	// NamesNoSecret, if set, is asked about each call's result as that is decoded, so by several
-	// workers at once. Package mask has such a function, and skips the results that it has passed.
-	NamesNoSecret func(result []byte) bool
-
 	// BeforeWait, if set, is called on the loop's goroutine before it waits for
 	// input. It is the moment to flush output.
 	BeforeWait func()
@@ -117,7 +113,7 @@ func (d *Decoder) serial(yield func(*block) bool) {
 }
 
 func (d *Decoder) newBlock() *block {
-	return &block{verbatim: d.Verbatim, namesNoSecret: d.NamesNoSecret, Batch: dialect.Batch{Omit: d.Omit}, ready: make(chan struct{}, 1)}
+	return &block{verbatim: d.Verbatim, Batch: dialect.Batch{Omit: d.Omit}, ready: make(chan struct{}, 1)}
 }
 
 func (d *Decoder) beforeWait() {

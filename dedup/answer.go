@@ -15,22 +15,35 @@ import (
 // are any, and a plan starts it afresh.
 func Answers(events iter.Seq[*Event]) iter.Seq[*Event] {
 	return func(yield func(*Event) bool) {
-		answers := map[*Run]answer{}
+		var filter AnswerFilter
 		for ev := range events {
-			switch ev.Kind {
-			case MessageEnded, CallStarted:
-				answers[ev.Run] = answers[ev.Run].after(ev)
-			case Concluded, RunEnded:
-				if ev.Run.Status == RunSuccess && !answers[ev.Run].give(ev, yield) {
+			for _, kept := range filter.Add(ev) {
+				if !yield(kept) {
 					return
 				}
-				delete(answers, ev.Run)
-			}
-			if (ev.Kind == RunStarted || ev.Kind == RunEnded) && !yield(ev) {
-				return
 			}
 		}
 	}
+}
+
+// An AnswerFilter is Answers for a caller that has one event at a time. The zero value is ready to use.
+type AnswerFilter struct{ open map[*Run]answer }
+
+// Add returns the events that Answers would yield for ev.
+func (f *AnswerFilter) Add(ev *Event) (kept []*Event) {
+	switch ev.Kind {
+	case MessageEnded, CallStarted:
+		f.open = add(f.open, ev.Run, f.open[ev.Run].after(ev))
+	case Concluded, RunEnded:
+		if ev.Run.Status == RunSuccess {
+			kept = f.open[ev.Run].events(ev)
+		}
+		delete(f.open, ev.Run)
+	}
+	if ev.Kind == RunStarted || ev.Kind == RunEnded {
+		kept = append(kept, ev)
+	}
+	return kept
 }
 
 type answer struct {
@@ -54,14 +67,14 @@ func (a answer) after(ev *Event) answer {
 
 func (a answer) hasPlan() bool { return len(a.messages) > 0 && a.messages[0].Plan }
 
-func (a answer) give(end *Event, yield func(*Event) bool) bool {
+// events returns the answer as events at the place of the run's end.
+func (a answer) events(end *Event) (events []*Event) {
 	for _, m := range a.messages {
-		if !yield(&Event{Kind: Text, Run: end.Run, Input: end.Input, Line: end.Line, Text: m.Text}) ||
-			!yield(&Event{Kind: MessageEnded, Run: end.Run, Input: end.Input, Line: end.Line, Message: m}) {
-			return false
-		}
+		events = append(events,
+			&Event{Kind: Text, Run: end.Run, Input: end.Input, Line: end.Line, Text: m.Text},
+			&Event{Kind: MessageEnded, Run: end.Run, Input: end.Input, Line: end.Line, Message: m})
 	}
-	return true
+	return events
 }
 
 func (a answer) String() string {
@@ -84,13 +97,11 @@ func (s *stream) noteAnswer(r *openRun, result []byte) {
 
 // withResult returns a line with text as its result.
 func withResult(line, text []byte) []byte {
-	var o jsonwrite.Object
+	object := []byte{'{'}
 	for key, value := range new(rawjson.Tree).Parse(line).Members() {
 		if string(key) != "result" {
-			quoted := jsonwrite.AppendQuoted(nil, key)
-			o.JSON(string(quoted[1:len(quoted)-1]), value.JSON())
+			object = append(jsonwrite.AppendCompact(append(jsonwrite.AppendQuoted(object, key), ':'), string(value.JSON())), ',')
 		}
 	}
-	o.String("result", string(text))
-	return o.End()
+	return append(jsonwrite.AppendString(append(object, `"result":`...), string(text)), '}')
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/internal/jsonwrite"
 )
 
 // The ways in which a call ends. Package wire explains them.
@@ -24,6 +23,7 @@ const (
 type Call struct {
 	Source, RunID, SessionID string
 	Number                   int // in its run, from 1
+	Line                     int // of the latest event that told of it
 
 	ID, Tool string
 	ParentID string // the call that started the subagent which made this one
@@ -42,7 +42,6 @@ type Call struct {
 	Change                   wire.Change
 	LinesAdded, LinesRemoved wire.Maybe[int64]
 	Duration                 wire.Maybe[time.Duration]
-	NamesNoSecret            bool // as the decoder's function of that name says of its Result
 
 	dir          string             // its run's
 	reason       string             // Error before it was shortened
@@ -105,7 +104,7 @@ func (c *Call) inspect() wire.Contents {
 	switch {
 	case c.file != nil:
 		return wire.Contents{Before: c.file.Before, After: c.file.After}
-	case c.agent == nil:
+	case c.agent == nil || c.agent.Format == nil:
 		return wire.Contents{}
 	}
 	e := wire.Evidence{ID: c.ID, Tool: c.Tool, Prior: c.prior, Args: c.args, Result: c.evidence}
@@ -141,34 +140,8 @@ func (c *Call) Masked(m Masker) Call {
 	return masked
 }
 
-// MarshalJSON returns the call's record.
-func (c *Call) MarshalJSON() ([]byte, error) {
-	var o jsonwrite.Object
-	c.AddFields(&o)
-	return o.End(), nil
-}
-
-// AddFields adds the fields of the call's record to an object.
-func (c *Call) AddFields(o *jsonwrite.Object) {
-	o.Text("source", c.Source)
-	o.Text("session_id", c.SessionID)
-	o.Text("call_id", c.ID)
-	o.Text("tool", c.Tool)
-	o.Text("outcome", c.Outcome)
-	o.Text("status", string(c.Status))
-	o.Text("path", c.Path)
-	o.Text("command", c.Command)
-	o.Int("exit_code", c.ExitCode.Value, c.ExitCode.Known)
-	o.Text("target", c.Target)
-	o.Text("change", string(c.Change))
-	o.Int("lines_added", c.LinesAdded.Value, c.LinesAdded.Known)
-	o.Int("lines_removed", c.LinesRemoved.Value, c.LinesRemoved.Known)
-	o.Time("started_at", c.StartedAt)
-	o.Int("duration_ms", c.Duration.Value.Milliseconds(), c.Duration.Known)
-	o.Text("error", c.Error)
-	o.Text("parent_call_id", c.ParentID)
-	o.Text("run", c.RunID)
-}
+// Agent returns the agent of the call's run.
+func (c *Call) Agent() *wire.Agent { return c.agent }
 
 // IsUnfinishedEdit reports whether the call set out to write or delete a file, and
 // its run ended first. The file may have changed or not.

@@ -62,7 +62,7 @@ func (c *Call) conclude(ev *wire.Event) {
 	c.Status, c.Outcome, c.ExitCode = t.Status, latest(c.Outcome, t.Word), t.ExitCode
 	c.LinesAdded, c.LinesRemoved = t.LinesAdded, t.LinesRemoved
 	if t.Result != nil {
-		c.result, c.NamesNoSecret = t.Result, t.NamesNoSecret
+		c.result = t.Result
 	}
 	if t.Evidence != nil {
 		c.evidence = t.Evidence

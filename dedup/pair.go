@@ -179,7 +179,7 @@ func (s *stream) update(r *openRun, c *Call, ev *wire.Event) {
 }
 
 func (s *stream) emitCall(kind Kind, r *openRun, c *Call) {
-	c.SessionID, c.StartedAt = r.SessionID, cmp.Or(c.StartedAt, c.stamped)
+	c.SessionID, c.Line, c.StartedAt = r.SessionID, s.line, cmp.Or(c.StartedAt, c.stamped)
 	s.emit(Event{Kind: kind, Run: r.Run, Call: c})
 }
 
@@ -190,7 +190,7 @@ func (s *stream) hashOfCall(r *openRun, id string) uint64 {
 }
 
 // add sets a key in a map that may be nil, and returns the map.
-func add[K comparable, V int64 | bool](m map[K]V, key K, value V) map[K]V {
+func add[K comparable, V any](m map[K]V, key K, value V) map[K]V {
 	if m == nil {
 		m = map[K]V{}
 	}

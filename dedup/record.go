@@ -154,7 +154,7 @@ func (s *stream) emitUnaccounted(r *openRun, told []FileChange) {
 			continue
 		}
 		s.emitCall(CallEnded, r, &Call{
-			Source: r.Input.Name, RunID: r.ID, Tool: ChangeTool, Status: CallOK, Path: f.Path, Target: f.Path, Change: f.Change, file: &f,
+			Source: r.Input.Name, RunID: r.ID, Tool: ChangeTool, Status: CallOK, Path: f.Path, Target: f.Path, Change: f.Change, file: &f, agent: r.Agent,
 		})
 	}
 }

@@ -9,9 +9,10 @@ import (
 // A Transcript is a whole run as one value. It is safe to keep.
 type Transcript struct {
 	*Run
-	Kept   Keep
-	Answer string // as Answers gives it; empty unless the run succeeded
-	Steps  []Step // all that happened, in the order it began
+	Kept       Keep
+	Answer     string  // as Answers gives it; empty unless the run succeeded
+	EndedCalls []*Call // in the order in which they ended, with the changes that no call accounts for
+	Steps      []Step  // all that happened, in the order it began
 }
 
 // A Step is a message, a thought, a note or a call. One of those fields is set.
@@ -23,37 +24,52 @@ type Step struct {
 	Call    *Call
 }
 
-// Keep says how much of a run a Transcript holds, since calls carry whole files.
+// Keep says what a Transcript is to hold, since calls carry whole files. Values can be joined with |.
 type Keep uint8
 
-// Each level adds to the one before.
+// What can be kept.
 const (
-	KeepOutline Keep = iota + 1 // Answer
-	KeepSteps                   // Steps
+	KeepOutline    Keep = 1               // Answer
+	KeepSteps           = 2 | KeepOutline // Steps too
+	KeepCalls      Keep = 4               // EndedCalls, without their arguments and results
+	KeepWholeCalls      = 8 | KeepCalls   // EndedCalls, with them
 )
+
+// Has reports whether all that is wanted is kept.
+func (k Keep) Has(wanted Keep) bool { return k&wanted == wanted }
 
 // Collect passes events on, and gives each RunEnded the Transcript of the events
 // that came before it.
 func Collect(events iter.Seq[*Event], keep Keep) iter.Seq[*Event] {
 	return func(yield func(*Event) bool) {
-		drafts := map[*Run]*draft{}
+		collector := Collector{Keep: keep}
 		for ev := range events {
-			if ev.Run != nil && ev.Kind != Text && ev.Kind != Original {
-				d := drafts[ev.Run]
-				if d == nil {
-					d = &draft{Transcript: &Transcript{Run: ev.Run, Kept: keep}}
-					drafts[ev.Run] = d
-				}
-				d.add(ev)
-			}
-			if ev.Kind == RunEnded {
-				ev.Transcript = drafts[ev.Run].finish()
-				delete(drafts, ev.Run)
-			}
-			if !yield(ev) {
+			if collector.Add(ev); !yield(ev) {
 				return
 			}
 		}
+	}
+}
+
+// A Collector is Collect for a caller that has one event at a time.
+type Collector struct {
+	Keep   Keep // 0 collects nothing
+	drafts map[*Run]*draft
+}
+
+// Add takes the next event, and sets its Transcript if it is a RunEnded.
+func (c *Collector) Add(ev *Event) {
+	if c.Keep == 0 || ev.Run == nil || ev.Kind == Text || ev.Kind == Original {
+		return
+	}
+	d := c.drafts[ev.Run]
+	if d == nil {
+		d = &draft{Transcript: &Transcript{Run: ev.Run, Kept: c.Keep}}
+		c.drafts = add(c.drafts, ev.Run, d)
+	}
+	if d.add(ev); ev.Kind == RunEnded {
+		ev.Transcript = d.finish()
+		delete(c.drafts, ev.Run)
 	}
 }
 
@@ -66,10 +82,15 @@ type draft struct {
 }
 
 func (d *draft) add(ev *Event) {
-	if ev.Kind == MessageEnded || ev.Kind == CallStarted {
+	switch {
+	case d.Kept.Has(KeepOutline) && (ev.Kind == MessageEnded || ev.Kind == CallStarted):
 		d.answer = d.answer.after(ev)
+	case d.Kept.Has(KeepWholeCalls) && ev.Kind == CallEnded:
+		d.EndedCalls = append(d.EndedCalls, ev.Call.Clone())
+	case d.Kept.Has(KeepCalls) && ev.Kind == CallEnded:
+		d.EndedCalls = append(d.EndedCalls, ev.Call.Brief())
 	}
-	if d.Kept == KeepSteps {
+	if d.Kept.Has(KeepSteps) {
 		d.addStep(ev)
 	}
 }

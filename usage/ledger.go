@@ -19,6 +19,7 @@ type Ledger struct {
 
 	queue []entry // a run that may be a part, and those that have come since
 	late  []entry // such runs that have lost their place in the queue
+	ready []PricedRun
 }
 
 type entry struct {
@@ -29,57 +30,65 @@ type entry struct {
 // maxQueue bounds the records that wait only to stay in order.
 const maxQueue = 1000
 
-// Records yields a PricedRun as each run ends. One that may yet prove to be a part
-// of a run in a later input waits for the end, and so do those after it, up to
-// 1,000 of them.
+// Records yields each run that counts, as it ends. It is Add and Flush for a stream of events.
 func (l *Ledger) Records(events iter.Seq[*dedup.Event]) iter.Seq[PricedRun] {
 	return func(yield func(PricedRun) bool) {
 		for ev := range events {
 			if ev.Kind != dedup.RunEnded {
 				continue
 			}
-			l.add(ev)
-			if len(l.queue) > 0 && (!l.queue[0].undecided || len(l.queue) > maxQueue) && !l.release(yield) {
-				return
+			for _, r := range l.Add(ev.Run, ev.Transcript) {
+				if !yield(r) {
+					return
+				}
 			}
 		}
-		for _, e := range slices.Concat(l.late, l.queue) {
-			if (!e.undecided || l.counts(e)) && !yield(e.PricedRun) {
-				return
-			}
-		}
-		l.late, l.queue = nil, nil
+		slices.Values(l.Flush())(yield)
 	}
 }
 
-func (l *Ledger) add(ended *dedup.Event) {
-	run := ended.Run
+// Add takes a run that has ended, with its transcript or nil. It returns the runs that are now
+// known to count, in a slice that is on loan until the next call.
+//
+// A run that may prove to be a truncated copy of a run in a later input waits for Flush. To stay
+// in order, up to 1,000 of the runs after it wait too.
+func (l *Ledger) Add(run *dedup.Run, t *dedup.Transcript) []PricedRun {
 	l.copies.note(run)
 	e := entry{l.Prices.Price(run), run.Input.HasNext && mayBePart(run)}
-	e.Transcript = ended.Transcript
+	e.Transcript = t
 	if e.undecided || l.counts(e) {
 		l.queue = append(l.queue, e)
 	}
+	if len(l.queue) == 0 || l.queue[0].undecided && len(l.queue) <= maxQueue {
+		return nil
+	}
+	l.ready = l.ready[:0]
+	for _, e := range l.queue {
+		if e.undecided {
+			l.late = append(l.late, e)
+		} else {
+			l.ready = append(l.ready, e.PricedRun)
+		}
+	}
+	l.queue = l.queue[:0]
+	return l.ready
+}
+
+// Flush returns the runs that have waited and that count, once all inputs have ended.
+func (l *Ledger) Flush() (runs []PricedRun) {
+	for _, e := range slices.Concat(l.late, l.queue) {
+		if !e.undecided || l.counts(e) {
+			runs = append(runs, e.PricedRun)
+		}
+	}
+	l.late, l.queue = nil, nil
+	return runs
 }
 
 func (l *Ledger) counts(e entry) bool {
 	if l.copies.isCopy(e.Run) {
 		l.Skipped++
 		return false
-	}
-	return true
-}
-
-// release empties the queue, and reports whether the loop goes on.
-func (l *Ledger) release(yield func(PricedRun) bool) bool {
-	queue := l.queue
-	l.queue = l.queue[:0]
-	for _, e := range queue {
-		if e.undecided {
-			l.late = append(l.late, e)
-		} else if !yield(e.PricedRun) {
-			return false
-		}
 	}
 	return true
 }

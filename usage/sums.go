@@ -30,14 +30,14 @@ func Totals(records iter.Seq[PricedRun]) (s Sums) {
 
 // Add adds one run.
 func (s *Sums) Add(r PricedRun) {
-	s.count(r)
+	s.AddRun(r)
 	if r.Tokens != nil {
-		s.addTokens(*r.Tokens, r.Cost)
+		s.AddTokens(*r.Tokens, r.Cost)
 	}
 }
 
-// count adds all of a run but its tokens and cost.
-func (s *Sums) count(r PricedRun) {
+// AddRun adds all of a run but its tokens and cost.
+func (s *Sums) AddRun(r PricedRun) {
 	s.Runs++
 	add(&s.Calls, int64(r.Calls))
 	if r.Duration.Known {
@@ -51,7 +51,8 @@ func (s *Sums) count(r PricedRun) {
 	}
 }
 
-func (s *Sums) addTokens(t Tokens, cost *wire.Dollars) {
+// AddTokens adds some tokens with their cost, such as those of one model of a run.
+func (s *Sums) AddTokens(t Tokens, cost *wire.Dollars) {
 	add(&s.Input, t.Input)
 	add(&s.Output, t.Output)
 	add(&s.CacheRead, t.CacheRead)

@@ -1,5 +1,5 @@
 // Package usage accounts for runs: their tokens, time and cost, one by one or
-// in groups. Sums are exact, and what is unknown stays unknown.
+// added up. Sums are exact, and what is unknown stays unknown.
 package usage
 
 import (

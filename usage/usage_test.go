@@ -5,7 +5,6 @@ import (
 	"iter"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
@@ -60,18 +59,5 @@ func TestAFailureIsNoCopyOfASuccess(t *testing.T) {
 	log := begun("m", 1) + `{"type":"result","is_error":true}` + "\n" + begun("m", 2) + `{"type":"result","subtype":"success"}`
 	if total := usage.Totals(records(t, new(usage.Ledger), log)); total.Runs != 2 {
 		t.Errorf("%d runs", total.Runs)
-	}
-}
-
-func TestGroupsFollowTheZoneAndPutUnknownLast(t *testing.T) {
-	newYear := time.Date(2026, 12, 31, 23, 0, 0, 0, time.UTC).UnixMilli()
-	stream := result(1, 1) + begun("b", newYear) + result(2, 2) + begun("", newYear) + begun("a", newYear-3*3600e3) + result(3, 4)
-	report := usage.GroupBy(records(t, new(usage.Ledger), stream), []usage.Key{usage.Month, usage.Day, usage.Model}, time.FixedZone("", 2*3600))
-	var got string
-	for _, g := range report.Groups {
-		got += fmt.Sprintf("%q %v; ", g.Values, g.Total)
-	}
-	if want := `["2026-12" "2026-12-31" "a"] 4; ["2027-01" "2027-01-01" "b"] 2; ["2027-01" "2027-01-01" ""] <nil>; ["" "" ""] 1; `; got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

@@ -78,8 +78,7 @@ type Outcome struct {
 	Unchanged                bool // it left its file as it was, whatever its start said
 	LinesAdded, LinesRemoved Maybe[int64]
 
-	Result        []byte // JSON
-	NamesNoSecret bool   // as the decoder's function of that name says of the Result
+	Result []byte // JSON
 	// Evidence is the JSON from which the call's Contents are read,
 	// if Result is not enough.
 	Evidence []byte

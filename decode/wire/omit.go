@@ -9,11 +9,10 @@ const (
 	OmitText     Omit = 1 << iota // messages
 	OmitThinking                  // thoughts
 	OmitDetails                   // all of a call but its id, tool and status
-	OmitPrompts                   // what the agent was asked
 	OmitLines                     // the agent's own lines, which queries see
 	OmitContents                  // the content of files in a run's list of changes
 
-	OmitAll = OmitText | OmitThinking | OmitDetails | OmitPrompts | OmitLines | OmitContents // leaves a run's status and figures
+	OmitAll = OmitText | OmitThinking | OmitDetails | OmitLines | OmitContents // leaves a run's status and figures
 )
 
 // Has reports whether all the given parts are omitted.

@@ -28,22 +28,37 @@ func IsControl(r rune) bool {
 }
 
 func escape(text string, unsafe func(rune) bool) string {
-	ascii := 0
-	for ascii < len(text) && (' ' <= text[ascii] && text[ascii] <= '~' || text[ascii] < ' ' && !unsafe(rune(text[ascii]))) {
-		ascii++
+	var b strings.Builder
+	copied := 0 // text up to here is in b
+	for i := 0; i < len(text); {
+		if ' ' <= text[i] && text[i] <= '~' {
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if isInvalid := r == utf8.RuneError && size == 1; isInvalid || unsafe(r) {
+			b.Grow(len(text) - copied)
+			b.WriteString(text[copied:i])
+			b.WriteString(escapeOf(r))
+			copied = i + size
+		}
+		i += size
 	}
-	if !strings.ContainsFunc(text[ascii:], unsafe) && utf8.ValidString(text[ascii:]) {
+	if copied == 0 {
 		return text
 	}
-	var b strings.Builder
-	for _, r := range text {
-		if unsafe(r) {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			b.WriteRune(r)
-		}
-	}
+	b.WriteString(text[copied:])
 	return b.String()
+}
+
+func escapeOf(r rune) string {
+	switch r {
+	case '\n':
+		return `\n`
+	case utf8.RuneError:
+		return "\ufffd"
+	}
+	return strings.Trim(strconv.QuoteRuneToASCII(r), "'")
 }
 
 // WithoutColors drops the codes that colour a command's output, which would only be

@@ -8,9 +8,8 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// Record returns a copy of a run's record, and of its Transcript, with their secrets
-// masked.
-func (m *Masker) Record(r usage.PricedRun) usage.PricedRun {
+// Run returns a copy of a run, and of its Transcript, with their secrets masked.
+func (m *Masker) Run(r usage.PricedRun) usage.PricedRun {
 	m = m.in(r.Run)
 	m.Learn(r.Prompt)
 	run := m.copyRun(r.Run, m.input(r.Input))
@@ -56,6 +55,10 @@ func (m *Masker) transcript(t *dedup.Transcript, run *dedup.Run) *dedup.Transcri
 		return nil
 	}
 	masked := &dedup.Transcript{Run: run, Kept: t.Kept, Answer: m.String(t.Answer)}
+	for _, c := range t.EndedCalls {
+		call := c.Masked(m)
+		masked.EndedCalls = append(masked.EndedCalls, &call)
+	}
 	for _, step := range t.Steps {
 		m.strings(&step.Message, &step.Thought, &step.Note)
 		if step.Call != nil {

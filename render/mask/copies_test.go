@@ -19,9 +19,10 @@ const planted = "Xk9mP2vL7qRt4w"
 
 // structure lists the text fields that name or join things, and are never masked.
 var structure = strings.Fields(`
-	Agent.Name Agent.Title Input.Name Value.Source Member.Key Member.Value Message.ID FileChange.Change FileChange.RunID
+	Agent.Name Agent.Title Agent.Programs Agent.InstallFolders Agent.SchemaFlag Agent.SetupHint
+	 Input.Name Value.Source Member.Key Member.Value Message.ID FileChange.Change FileChange.RunID
 	FileChange.BeforeKey FileChange.AfterKey FileChange.BeforeMode FileChange.AfterMode FileChange.BeforePermissions FileChange.AfterPermissions
-	Record.Process Record.Commit Record.EndCommit Record.ObjectFormat Record.ForkOf
+	ProcessInfo.Process ProcessInfo.Commit ProcessInfo.EndCommit ProcessInfo.ObjectFormat ProcessInfo.ForkOf
 	Run.ID Run.SessionID Run.RequestID Run.Status
 	Call.Source Call.RunID Call.SessionID Call.ID Call.ParentID Call.Tool Call.Outcome Call.Status Call.Change`)
 
@@ -74,7 +75,7 @@ func fieldsWithTheSecret[T any](value T) (fields []string) {
 func TestEveryFieldIsMaskedInACopy(t *testing.T) {
 	m := mask.New(nil, planted)
 	record := plant[usage.PricedRun]()
-	if leaks := fieldsWithTheSecret(m.Record(*record)); leaks != nil {
+	if leaks := fieldsWithTheSecret(m.Run(*record)); leaks != nil {
 		t.Errorf("a record has the secret in %v", leaks)
 	}
 	if !reflect.DeepEqual(record, plant[usage.PricedRun]()) {

@@ -14,7 +14,6 @@ func (m *Masker) Events(events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
 	return func(yield func(*dedup.Event) bool) {
 		stage := m.NewStage()
 		for ev := range events {
-			m.LearnEvent(ev)
 			for masked := range stage.Add(ev) {
 				if !yield(masked.Clone()) {
 					return
@@ -32,16 +31,14 @@ func (m *Masker) in(run *dedup.Run) *Masker {
 	return &Masker{m.memory, run.ID}
 }
 
-// LearnEvent learns from all that a run reads, writes and prints. That takes a pass
+// learnEvent learns from all that a run reads, writes and prints. That takes a pass
 // over every file in the stream.
-func (m *Masker) LearnEvent(ev *dedup.Event) {
+func (m *Masker) learnEvent(ev *dedup.Event) {
 	switch {
 	case ev.Kind == dedup.CallEnded:
 		m = m.in(ev.Run)
 		m.learnJSON(ev.Call.Args())
-		if !ev.Call.NamesNoSecret {
-			m.learnJSON(ev.Call.Result())
-		}
+		m.learnJSON(ev.Call.Result())
 		if ev.Call.Tool == dedup.ChangeTool {
 			contents := ev.Call.Contents()
 			m.Learn(contents.Before.Value)

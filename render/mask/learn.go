@@ -12,10 +12,6 @@ func (m *Masker) Learn(text string) { m.rememberAll(namedIn(text, false)) }
 // learnJSON is Learn for a valid JSON value.
 func (m *Masker) learnJSON(json []byte) { m.rememberAll(namedIn(asString(json), true)) }
 
-// NamesNoSecret reports whether a Masker has nothing to learn from a valid JSON value. As the
-// field of that name in a decode.Decoder, it spreads the search over the decoder's workers.
-func NamesNoSecret(json []byte) bool { return len(namedIn(asString(json), true)) == 0 }
-
 // namedIn returns the values to remember of a text, or of valid JSON.
 func namedIn(text string, isJSON bool) []string {
 	var w *window // most texts need none

@@ -2,7 +2,6 @@ package mask
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
@@ -10,12 +9,11 @@ import (
 
 // A Stage is a faster Events, which is given one event at a time and lends its copies.
 type Stage struct {
-	// Omit names what the copies may lack. Without contents, a call is sure to keep its
-	// arguments and its result only if NeedsWhole says so, which spares holding whole files.
-	Omit       wire.Omit
-	NeedsWhole func(*dedup.Call) bool
-	// Kinds, unless nil, are the only events that are wanted.
-	Kinds []dedup.Kind
+	// Wants, if set, chooses the events to copy. The stage learns from the others too.
+	Wants func(*dedup.Event) bool
+	// MayLackContents, if set, chooses the calls whose copies need no arguments and no result.
+	// That spares the stage from holding whole files until a saved run has ended.
+	MayLackContents func(*dedup.Call) bool
 
 	masker  *Masker
 	waiting queue
@@ -47,28 +45,34 @@ func (m *Masker) NewStage() *Stage {
 	return &Stage{masker: m, runs: map[*dedup.Run]*stagedRun{}, streams: map[voice]*Stream{}}
 }
 
-// Add yields the copies that are ready once ev has come. They are on loan as from
-// dedup.Borrow, and ev is not changed. It must be given each RunEnded.
+// Add learns from an event, and yields the copies that are ready. They are on loan as from
+// dedup.Borrow, and ev is not changed.
 func (s *Stage) Add(ev *dedup.Event) iter.Seq[*dedup.Event] {
 	return func(yield func(*dedup.Event) bool) {
-		if !ev.Input.IsRegularFile {
+		s.masker.learnEvent(ev)
+		switch {
+		case ev.Kind != dedup.RunEnded && !s.wants(ev):
+		case !ev.Input.IsRegularFile:
 			s.mask(ev, ev.Run, yield)
-			return
-		}
-		s.waiting.add(ev, ev.Call != nil && s.Omit.Has(wire.OmitContents) && (s.NeedsWhole == nil || !s.NeedsWhole(ev.Call)))
-		for next := s.waiting.take(); next != nil && s.mask(&next.Event, next.run, yield); {
-			next = s.waiting.take()
+		default:
+			s.waiting.add(ev, ev.Call != nil && s.MayLackContents != nil && s.MayLackContents(ev.Call))
+			for next := s.waiting.take(); next != nil && s.mask(&next.Event, next.run, yield); {
+				next = s.waiting.take()
+			}
 		}
 	}
 }
 
-// mask yields the event's copy, after any text that was held back until then. Its run was as given.
+func (s *Stage) wants(ev *dedup.Event) bool { return s.Wants == nil || s.Wants(ev) }
+
+// mask yields the event's copy, after any text that was held back until then. Its run is the
+// event's Run as that was at the time.
 func (s *Stage) mask(ev *dedup.Event, run *dedup.Run, yield func(*dedup.Event) bool) bool {
 	if ev.Kind == dedup.RunEnded {
 		defer delete(s.runs, ev.Run)
-	}
-	if s.Kinds != nil && !slices.Contains(s.Kinds, ev.Kind) {
-		return true
+		if !s.wants(ev) {
+			return true
+		}
 	}
 	m, masked := s.masker, &s.event
 	if ev.Input != s.input {
@@ -104,11 +108,7 @@ func (s *Stage) runOf(ev *dedup.Event, run *dedup.Run) *stagedRun {
 		s.runs[ev.Run] = staged
 	}
 	if !known || changesRun(ev.Kind) {
-		staged.masked = *run
-		if s.Omit.Has(wire.OmitPrompts) {
-			staged.masked.Prompt = ""
-		}
-		staged.masked = staged.masker.copyRun(&staged.masked, s.maskedInput)
+		staged.masked = staged.masker.copyRun(run, s.maskedInput)
 	}
 	staged.masked.SessionID, staged.masked.StartedAt, staged.masked.LastAt = run.SessionID, run.StartedAt, run.LastAt
 	return staged

@@ -3,10 +3,10 @@ package report
 import (
 	"cmp"
 	"maps"
-	"math/big"
 	"slices"
 	"time"
 
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
@@ -164,15 +164,22 @@ func newLane(name string, spans []span, total, length time.Duration) lane {
 // tokensByDay returns a lane for each day that has tokens, and last one for the
 // runs that have no date. If no run has both, there is nothing to chart.
 func tokensByDay(records []usage.PricedRun, zone *time.Location) (lanes []lane) {
-	days := usage.GroupBy(slices.Values(records), []usage.Key{usage.Day}, zone).Groups
-	days = slices.DeleteFunc(days, func(day *usage.Group) bool { return day.Total == nil || day.Total.Sign() == 0 })
-	if len(days) == 0 || days[0].Values[0] == "" {
-		return nil
+	const noDate = "no date" // it sorts after every date
+	byDay, busiest := map[string]int64{}, int64(0)
+	for _, r := range records {
+		day := noDate
+		if !r.StartedAt.IsZero() {
+			day = r.StartedAt.In(cmp.Or(zone, time.UTC)).Format(time.DateOnly)
+		}
+		if r.Tokens != nil && r.Tokens.Total() > 0 {
+			byDay[day] = min(byDay[day]+r.Tokens.Total(), wire.MaxCounter)
+			busiest = max(busiest, byDay[day])
+		}
 	}
-	busiest := slices.MaxFunc(days, func(a, b *usage.Group) int { return a.Total.Cmp(b.Total) })
-	for _, day := range days {
-		share, _ := new(big.Rat).SetFrac(day.Total, busiest.Total).Float64()
-		lanes = append(lanes, lane{cmp.Or(day.Values[0], "no date"), display.Sum(day.Total), []bar{{Width: 100 * share}}, 1})
+	for _, day := range slices.Sorted(maps.Keys(byDay)) {
+		if day != noDate || lanes != nil {
+			lanes = append(lanes, lane{day, display.Thousands(byDay[day]), []bar{{Width: 100 * float64(byDay[day]) / float64(busiest)}}, 1})
+		}
 	}
 	return lanes
 }

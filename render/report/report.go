@@ -103,7 +103,7 @@ func newReport(records []usage.PricedRun, o Options, room int) (report, error) {
 	var p report
 	seen := map[bool]int{} // by whether they went well
 	for i, record := range records {
-		if record.Transcript == nil || record.Transcript.Kept < dedup.KeepSteps {
+		if record.Transcript == nil || !record.Transcript.Kept.Has(dedup.KeepSteps) {
 			return p, ErrNoSteps
 		}
 		if seen[wentWell(record.Run)]++; seen[wentWell(record.Run)] > room {

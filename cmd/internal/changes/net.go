@@ -4,7 +4,6 @@ package changes
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -27,9 +26,9 @@ type File struct {
 	Ignored bool // git ignores it, so only its Path is given
 }
 
-// Net returns what runs did to each file, from its first known content to its last. Their paths
+// net returns what runs did to each file, from its first known content to its last. Their paths
 // must all start from one folder. A file that ends as it began is left out.
-func Net(runs ...*dedup.Run) (files []File) {
+func net(runs []*dedup.Run) (files []File) {
 	var inOneFolder []*dedup.Run
 	byID := map[string]*dedup.Run{}
 	for _, run := range runs {
@@ -52,32 +51,39 @@ func Net(runs ...*dedup.Run) (files []File) {
 	return files
 }
 
-// OfRuns returns the net changes of several runs, which it takes by their start or else as they
-// were read. Paths start from the top of the git work tree, as in git diff; subfolderOf gives the
-// path from there to a run's folder. It refuses runs in different work trees, whose paths one
-// patch could not tell apart.
-func OfRuns(runs iter.Seq[*dedup.Run], subfolderOf func(*dedup.Run) string) ([]File, error) {
-	var editing []*dedup.Run
-	var first, other string
-	ignored := map[string]bool{}
-	for run := range runs {
-		subfolder := subfolderOf(run)
-		top := strings.TrimSuffix(runpath.Absolute(run.Dir, ""), "/"+subfolder)
-		if run.Cwd != "" && first == "" {
-			first = top
-		} else if run.Cwd != "" && top != first {
-			other = top
-		}
-		if len(run.Changes) > 0 || run.SawDisk() {
-			editing = append(editing, fromTop(run, top, subfolder, ignored))
-		}
+// A Patch gathers the net changes of several runs. Its paths start from the top of the git work
+// tree, as in git diff. The zero value is ready to use.
+type Patch struct {
+	runs          []*dedup.Run // those with changes
+	ignored       map[string]bool
+	top, otherTop string
+}
+
+// Add takes a run, with the path from the top of its work tree to its folder.
+func (p *Patch) Add(run *dedup.Run, subfolder string) {
+	top := strings.TrimSuffix(runpath.Absolute(run.Dir, ""), "/"+subfolder)
+	if run.Cwd != "" && p.top == "" {
+		p.top = top
+	} else if run.Cwd != "" && top != p.top {
+		p.otherTop = top
 	}
-	if other != "" {
-		return nil, fmt.Errorf("the runs are in different folders, such as %s and %s", first, other)
+	if p.ignored == nil {
+		p.ignored = map[string]bool{}
 	}
-	slices.SortFunc(editing, func(a, b *dedup.Run) int { return a.Number - b.Number })
-	files := Net(editing...)
-	for _, name := range slices.Sorted(maps.Keys(ignored)) {
+	if len(run.Changes) > 0 || run.SawDisk() {
+		p.runs = append(p.runs, fromTop(run, top, subfolder, p.ignored))
+	}
+}
+
+// Flush returns the files. It takes the runs in order of their start, or else as they were read. It
+// refuses runs in different work trees, whose paths one patch could not tell apart.
+func (p *Patch) Flush() ([]File, error) {
+	if p.otherTop != "" {
+		return nil, fmt.Errorf("the runs are in different folders, such as %s and %s", p.top, p.otherTop)
+	}
+	slices.SortFunc(p.runs, func(a, b *dedup.Run) int { return a.Number - b.Number })
+	files := net(p.runs)
+	for _, name := range slices.Sorted(maps.Keys(p.ignored)) {
 		files = append(files, File{FileChange: dedup.FileChange{FileChange: wire.FileChange{Path: name}}, Ignored: true})
 	}
 	return files, nil

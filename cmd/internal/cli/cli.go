@@ -34,6 +34,8 @@ type Env struct {
 	Now            func() time.Time
 	// Notify is signal.Notify, or nil to leave signals alone.
 	Notify func(chan<- os.Signal, ...os.Signal)
+
+	needsEverything bool // set by the test that no output depends on what the decoder skips
 }
 
 func (e *Env) getenv(name string) string {
@@ -54,7 +56,7 @@ func (e *Env) stdinFile() *os.File {
 // Main runs the command as the process, and returns its exit status.
 func Main() int {
 	dir, _ := os.Getwd() // without it, paths stay absolute
-	status := Run(&Env{os.Stdin, os.Stdout, os.Stderr, os.Environ(), dir, time.Now, signal.Notify}, os.Args[1:])
+	status := Run(&Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Environ: os.Environ(), Dir: dir, Now: time.Now, Notify: signal.Notify}, os.Args[1:])
 	if status == verdict.Signal+int(syscall.SIGINT) {
 		console.DieOfCtrlC()
 	}
@@ -97,7 +99,17 @@ func newMasker(env *Env, args []string) *mask.Masker {
 // NewCommand returns the root of the command tree.
 func NewCommand(env *Env) *cobra.Command {
 	f := new(flags)
-	root := watchCommand(env, f)
+	var root *cobra.Command
+	for _, c := range commands() {
+		cmd := &cobra.Command{Use: c.use, Short: c.short, Long: c.long, Example: c.example, RunE: runner(env, f, c.handlers)}
+		if c.flags(f, cmd); root == nil {
+			root = cmd
+		} else {
+			root.AddCommand(cmd)
+		}
+	}
+	root.Args = cobra.ArbitraryArgs
+	root.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault) // files, beside the subcommands
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SuggestionsMinimumDistance = 2
@@ -106,8 +118,7 @@ func NewCommand(env *Env) *cobra.Command {
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return f.settle(cmd) }
 	root.SetHelpCommand(helpCommand(root))
 	f.register(root)
-	root.AddCommand(textCommand(env, f), toolsCommand(env, f), usageCommand(env, f), runsCommand(env, f), diffCommand(env, f), reportCommand(env, f),
-		undoCommand(env, f, undo.Undo, "Put the files back as they were before a run"), undoCommand(env, f, undo.Redo, "Put the files back as a run left them"))
+	root.AddCommand(undoCommand(env, f, undo.Undo, "Put the files back as they were before a run"), undoCommand(env, f, undo.Redo, "Put the files back as a run left them"))
 	return root
 }
 

@@ -17,48 +17,63 @@ import (
 
 // No error in this file repeats the value, which may be a misplaced key.
 
-// A choice is a flag that takes one of some words, or a list of them.
-type choice struct {
-	isList          bool
-	allowed, chosen []string
+// words are the values of a flag that takes some of a fixed set.
+type words []string
+
+func (w words) has(word string) bool { return slices.Contains(w, word) }
+
+// setTo returns the action of a flag that stands for one word.
+func (w *words) setTo(word string) func(string) error {
+	return func(string) error {
+		*w = words{word}
+		return nil
+	}
 }
 
-func (c *choice) register(cmd *cobra.Command, set *pflag.FlagSet, name, usage string, allowed ...string) {
-	c.allowed = allowed
-	set.Var(c, name, usage+" "+strings.Join(allowed, ", "))
-	complete(cmd, name, func(_ *cobra.Command, _ []string, typed string) (words []string, _ cobra.ShellCompDirective) {
+// An arity says how many words a flag takes.
+type arity bool
+
+const exactlyOne, anyOf arity = false, true
+
+// A wordsFlag is the pflag.Value that fills in some words.
+type wordsFlag struct {
+	chosen  *words
+	arity   arity
+	allowed []string
+}
+
+func (w *words) register(cmd *cobra.Command, set *pflag.FlagSet, name, usage string, arity arity, allowed ...string) {
+	set.Var(wordsFlag{w, arity, allowed}, name, usage+" "+strings.Join(allowed, ", "))
+	complete(cmd, name, func(_ *cobra.Command, _ []string, typed string) (offers []string, _ cobra.ShellCompDirective) {
 		before := typed[:strings.LastIndexByte(typed, ',')+1]
 		for _, word := range allowed {
-			if before == "" || c.isList && !slices.Contains(strings.Split(before, ","), word) {
-				words = append(words, before+word)
+			if before == "" || arity == anyOf && !slices.Contains(strings.Split(before, ","), word) {
+				offers = append(offers, before+word)
 			}
 		}
-		return words, cobra.ShellCompDirectiveNoFileComp
+		return offers, cobra.ShellCompDirectiveNoFileComp
 	})
 }
 
-func (c *choice) Set(value string) error {
-	words := []string{value}
-	if c.isList {
-		words = strings.Split(value, ",")
-	} else {
-		c.chosen = nil
+func (f wordsFlag) Set(value string) error {
+	given := strings.Split(value, ",")
+	if f.arity == exactlyOne {
+		given, *f.chosen = []string{value}, nil
 	}
-	for _, word := range words {
+	for _, word := range given {
 		word = strings.TrimSpace(word)
-		if !slices.Contains(c.allowed, word) {
-			return fmt.Errorf("want %s", strings.Join(c.allowed, ", "))
+		if !slices.Contains(f.allowed, word) {
+			return fmt.Errorf("want %s", strings.Join(f.allowed, ", "))
 		}
-		if !c.has(word) {
-			c.chosen = append(c.chosen, word)
+		if !f.chosen.has(word) {
+			*f.chosen = append(*f.chosen, word)
 		}
 	}
 	return nil
 }
 
-func (c *choice) has(word string) bool { return slices.Contains(c.chosen, word) }
-func (c *choice) String() string       { return strings.Join(c.chosen, ",") }
-func (c *choice) Type() string         { return "word" }
+func (f wordsFlag) String() string { return strings.Join(*f.chosen, ",") }
+func (f wordsFlag) Type() string   { return "word" }
 
 func complete(cmd *cobra.Command, flag string, f cobra.CompletionFunc) {
 	if err := cmd.RegisterFlagCompletionFunc(flag, f); err != nil {

@@ -9,20 +9,20 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/cmd/internal/gate"
 	"github.com/cstream/cstream/cmd/internal/view"
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// flags are those that every view takes, or several.
+// flags are those of all the views.
 type flags struct {
+	given func(flag string) bool // reports whether the command line has a flag
+
 	prompts            []string
 	agent, log, tree   string
 	grace, idleTimeout time.Duration
-	graceGiven         bool
 
-	color, redact choice
+	color, redact words
 	prices        string
 
 	queryFlags
@@ -30,7 +30,7 @@ type flags struct {
 	report, patch string
 	github        bool
 
-	failOn         choice
+	failOn         words
 	failIf, stopIf []string
 	limits         gate.Rules // less its conditions
 	timeout        time.Duration
@@ -39,7 +39,10 @@ type flags struct {
 	where              []string
 	top                wire.Maybe[int64]
 
-	thinking, verbatim bool
+	// Each of these belongs to one view, or to a few.
+	thinking, verbatim, verbose, final, changed, nul, full, total, stat bool
+	schema                                                              string
+	by, format                                                          words
 }
 
 func (f *flags) register(root *cobra.Command) {
@@ -54,8 +57,8 @@ func (f *flags) register(root *cobra.Command) {
 	group(set, "input")
 
 	set.BoolVar(&f.values.JSON, "json", false, "print JSON, one value a line")
-	f.color.register(root, set, "color", "colour the output: `WHEN` is", "auto", "always", "never")
-	f.redact.register(root, set, "redact", "mask secrets; auto does so in what is for people. `WHEN` is", "auto", "always", "never")
+	f.color.register(root, set, "color", "colour the output: `WHEN` is", exactlyOne, "auto", "always", "never")
+	f.redact.register(root, set, "redact", "mask secrets; auto does so in what is for people. `WHEN` is", exactlyOne, "auto", "always", "never")
 	set.StringVar(&f.prices, "prices", "", "read dollars per million tokens from this JSON `FILE` (default $CSTREAM_PRICES)")
 	complete(root, "prices", cobra.FixedCompletions([]string{"json"}, cobra.ShellCompDirectiveFilterFileExt))
 	group(set, "output")
@@ -67,8 +70,7 @@ func (f *flags) register(root *cobra.Command) {
 	set.BoolVar(&f.github, "github", false, "in GitHub Actions, also write the step's summary, its errors and its outputs")
 	group(set, "job")
 
-	f.failOn.isList = true
-	f.failOn.register(root, set, "fail-on", "exit 3 if a call was denied, or failed; none is for reading old logs, and lets failed runs and damaged lines exit 0. `LIST` has any of", "denied", "failed", "none")
+	f.failOn.register(root, set, "fail-on", "exit 3 if a call was denied, or failed; none is for reading old logs, and lets failed runs and damaged lines exit 0. `LIST` has any of", anyOf, "denied", "failed", "none")
 	set.StringArrayVar(&f.failIf, "fail-if", nil, "exit 3 if this jq `EXPR` is true of a call when it ends")
 	set.StringArrayVar(&f.stopIf, "stop-if", nil, "stop the agent and exit 3 if this jq `EXPR` is true of a call when it begins")
 	set.Func("only", "exit 3 if a file changed that this `GLOB` does not allow; it repeats, and ! excludes", func(glob string) error {
@@ -98,6 +100,10 @@ func (f *flags) registerChoosing(cmd *cobra.Command, fields func() []string) {
 	})
 }
 
+func (f *flags) registerFormat(cmd *cobra.Command) {
+	f.format.register(cmd, cmd.Flags(), "format", "print as `FORMAT`, one of", exactlyOne, "table", "markdown", "csv", "json")
+}
+
 func agentHelp() string {
 	return "the agent for -p: " + strings.Join(agentNames(), ", ") + " or a `PATH` (default $CSTREAM_AGENT, or " + agentNames()[0] + ")"
 }
@@ -108,30 +114,43 @@ func completeNothing(cmd *cobra.Command, names ...string) {
 	}
 }
 
-// settle checks the flags against each other, and works out what they imply.
+// settle works out what the flags imply, and checks them against each other.
 func (f *flags) settle(cmd *cobra.Command) error {
-	given := cmd.Flags().Changed
-	if err := f.settleQuery(given); err != nil {
+	f.given = cmd.Flags().Changed
+	if err := f.settleQuery(f.given); err != nil {
 		return err
 	}
-	f.graceGiven = given("grace")
-	f.values.JSON = f.values.JSON || !f.hasQuery && f.verbatim
+	name, asksForValues := cmd.Name(), f.wantsValues()
+	f.values.JSON = f.values.JSON || f.format.has("json") || !f.hasQuery && (f.verbatim || name == "tools" && f.full && !f.format.has("csv"))
+	if !cmd.HasParent() {
+		f.hasQuery = f.wantsValues() // even "." gives one form to events, however they were saved
+	}
 	f.limits.FailOnDenied, f.limits.FailOnFailed = f.failOn.has("denied"), f.failOn.has("failed")
-	switch {
-	case given("log") && (f.log == "" || f.log == "-"):
-		return errors.New("--log needs the name of a file, or of a folder with / at its end")
-	case f.verbatim && (f.limits.Any() || len(f.failIf)+len(f.stopIf) > 0):
-		return errors.New("--verbatim does not look at runs or tool calls, so --fail-on and the gates cannot judge them")
-	case given("report") && (f.report == "" || f.report == "-"), given("patch") && (f.patch == "" || f.patch == "-"):
-		return errors.New("--report and --patch need the name of a file; for stdout there are cstream report and cstream diff")
-	case f.verbatim && f.hasJob():
-		return errors.New("--verbatim does not look at runs, so it does not go with --report, --patch or --github")
-	case f.verbatim && f.redact.has("always"):
-		return errors.New("--verbatim keeps deltas, across which a secret cannot be masked; use --json --redact always")
-	case given("tree") && f.tree == "":
-		return errors.New("--tree needs the name of a folder, or none")
-	case given("agent") && f.prompts == nil:
-		return errors.New("--agent goes with -p; to run a command of your own, put it after --")
+	lacksName := func(flag, name string) bool { return f.given(flag) && (name == "" || name == "-") }
+	hasOtherFormat := f.format != nil && !f.format.has("json")
+	for _, rule := range []struct {
+		isBroken bool
+		message  string
+	}{
+		{lacksName("log", f.log), "--log needs the name of a file, or of a folder with / at its end"},
+		{f.verbatim && (f.limits.Any() || len(f.failIf)+len(f.stopIf) > 0), "--verbatim does not look at runs or tool calls, so --fail-on and the gates cannot judge them"},
+		{lacksName("report", f.report) || lacksName("patch", f.patch), "--report and --patch need the name of a file; for stdout there are cstream report and cstream diff"},
+		{f.verbatim && f.hasJob(), "--verbatim does not look at runs, so it does not go with --report, --patch or --github"},
+		{f.verbatim && f.redact.has("always"), "--verbatim keeps deltas, across which a secret cannot be masked; use --json --redact always"},
+		{f.given("tree") && f.tree == "", "--tree needs the name of a folder, or none"},
+		{f.given("agent") && f.prompts == nil, "--agent goes with -p; to run a command of your own, put it after --"},
+		{f.verbose && f.wantsValues(), "--verbose is for watching, and does not go with --json or -q"},
+		{f.nul && (!f.changed || asksForValues), "-z goes with --changed, and not with --json or -q"},
+		{f.changed && (f.full || f.sort != "" || f.top.Known || f.by != nil || hasOtherFormat), "--changed does not go with --full, --by, --sort, --top or --format"},
+		{f.full && f.by != nil, "--full does not go with --by"},
+		{f.total && f.by != nil, "--total does not go with --by; a table of groups ends with the total"},
+		{f.stat && f.wantsValues(), "--stat does not go with --json or -q"},
+		{name == "report" && f.wantsValues(), "a report has no records; cstream runs takes --json and -q"},
+		{hasOtherFormat && f.wantsValues(), "--format " + strings.Join(f.format, "") + " does not go with --json or -q"},
+	} {
+		if rule.isBroken {
+			return errors.New(rule.message)
+		}
 	}
 	return nil
 }
@@ -140,14 +159,17 @@ func (f *flags) choosesRuns() bool { return f.since != "" || f.until != "" || f.
 
 func (f *flags) hasJob() bool { return f.report != "" || f.patch != "" || f.github }
 
-func (f *flags) ranking() choose.Ranking { return choose.Ranking{Field: f.sort, Top: int(f.top.Value)} }
-
-// formatOf returns JSON if values are wanted, and otherwise the format that was chosen.
-func (f *flags) formatOf(format *choice) view.Format {
-	if f.wantsValues() {
+// outputFormat returns the format that the flags ask for.
+func (f *flags) outputFormat() view.Format {
+	switch {
+	case f.wantsValues():
 		return view.JSON
+	case f.stat:
+		return view.Stat
+	case f.nul:
+		return view.NUL
 	}
-	return view.Format(format.String())
+	return view.Format(strings.Join(f.format, ""))
 }
 
 // wantsValues reports whether a view's JSON values are wanted instead of its text.

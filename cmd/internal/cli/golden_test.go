@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,12 +52,15 @@ type fixedWidth struct {
 
 func (s fixedWidth) Width() int { return s.width }
 
-func runView(name string, stdin io.Reader, stdout io.Writer, flags ...string) (status int) {
-	env := &cli.Env{
+func envOfViews(stdin io.Reader, stdout io.Writer) *cli.Env {
+	return &cli.Env{
 		Stdin: stdin, Stdout: stdout, Stderr: io.Discard, Now: time.Now,
 		Environ: []string{"TZ=UTC", "CSTREAM_PRICES=" + data("prices.json"), "MY_SECRET=failing test"},
 	}
-	return cli.Run(env, slices.Concat([]string{"--redact=never"}, strings.Fields(views[name]), flags))
+}
+
+func runView(name string, stdin io.Reader, stdout io.Writer, flags ...string) (status int) {
+	return cli.Run(envOfViews(stdin, stdout), slices.Concat([]string{"--redact=never"}, strings.Fields(views[name]), flags))
 }
 
 // show returns what a view prints on a terminal of some width, or for 0 into a pipe.
@@ -101,6 +105,23 @@ func TestReadBoundariesDoNotMatter(t *testing.T) {
 			if got := show(name, iotest.OneByteReader(bytes.NewReader(data)), 0); got != whole {
 				t.Errorf("%s, byte by byte:\n%s\nwhole:\n%s", name, got, whole)
 			}
+		}
+	}
+}
+
+func TestNoOutputDependsOnWhatTheDecoderSkips(t *testing.T) {
+	t.Parallel()
+	for _, args := range append(slices.Collect(maps.Values(views)), "report --full", "report --format html", "tools --by tool", "text --fail-if .change") {
+		var outputs [2]strings.Builder
+		for i := range outputs {
+			env := envOfViews(nil, &outputs[i])
+			if env.Stderr = env.Stdout; i == 1 {
+				env.SkipNothing()
+			}
+			cli.Run(env, append(strings.Fields(args), data("cases"), data("demo.ndjson")))
+		}
+		if outputs[0].String() != outputs[1].String() {
+			t.Errorf("%q prints something else when nothing is skipped", args)
 		}
 	}
 }

@@ -235,7 +235,7 @@ func (in *input) writesToPipe() bool {
 // handler has a paid run read to its end, and its log, and then judges how the child ended.
 func (in *input) handler() loop.Handler {
 	return loop.Handler{
-		Needs: loop.Needs{ToTheEnd: in.child != nil || in.flags.log != ""},
+		ReadsToEnd: in.child != nil || in.flags.log != "",
 		End: func() error {
 			in.close()
 			if in.process != nil {
@@ -247,7 +247,7 @@ func (in *input) handler() loop.Handler {
 				in.judge.Stderr.Say("the run put another file in the log's place, and this run was appended to it; the log with its earlier runs is saved as " + in.log.SavedAs)
 			}
 			if in.logErr != nil {
-				in.judge.Unusable(in.logErr)
+				in.judge.Report(verdict.Unusable, in.logErr.Error())
 			}
 			return nil
 		},

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/cmd/internal/job"
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
@@ -24,8 +25,8 @@ func (s *session) openJob() (handlers []loop.Handler, err error) {
 		return nil, nil
 	case f.github && (summary == "" || outputs == ""):
 		return nil, errors.New("--github needs $GITHUB_STEP_SUMMARY and $GITHUB_OUTPUT, which GitHub Actions sets")
-	case s.choice == nil: // as in diff and report, each run counts once and has its price
-		if _, err := s.chooseRuns(nil); err != nil {
+	case s.chooser.Ledger == nil: // as in diff and report, each run counts once and has its price
+		if _, err := s.chooseRuns(nil, false); err != nil {
 			return nil, err
 		}
 	}
@@ -43,7 +44,7 @@ func (s *session) openJob() (handlers []loop.Handler, err error) {
 	}
 	if f.patch != "" {
 		diff := s.out.Into(open("--patch", f.patch, false), func(o *view.Output) loop.Handler { return o.Diff("", s.env.Dir) })
-		handlers = append(handlers, s.exact(diff), view.WarnOfUnrecorded(s.judge))
+		handlers = append(handlers, s.forScripts(diff), view.WarnOfUnrecorded(s.judge))
 	}
 	if f.report != "" {
 		format := view.Markdown
@@ -56,15 +57,15 @@ func (s *session) openJob() (handlers []loop.Handler, err error) {
 		handlers = append(handlers, report(open("$GITHUB_STEP_SUMMARY", summary, true), view.Markdown),
 			s.forPeople(job.GitHub(open("$GITHUB_OUTPUT", outputs, true), s.screen.Stderr, s.judge, s.schema)))
 	}
-	return append(handlers, loop.Handler{Needs: loop.Needs{ToTheEnd: true}}), err
+	return append(handlers, loop.Handler{ReadsToEnd: true}), err
 }
 
 // notBegun has the job's files say why there was nothing to read, and returns that error.
 func (s *session) notBegun(jobs []loop.Handler, err error) error {
 	failure := &exitError{status: verdict.Usage, err: err}
 	if errors.As(err, &failure); jobs != nil && !errors.Is(err, job.ErrClash) {
-		s.judge.NotBegun(failure.status, failure.err)
-		(&loop.Loop{Handlers: jobs, Judge: s.judge, Masker: s.masker}).Run(new(decode.Decoder))
+		s.judge.Add(verdict.Reason{Cause: verdict.CutOff, Status: failure.status, Message: failure.err.Error(), Brief: "the run did not begin"})
+		(&loop.Loop{Handlers: jobs, Judge: s.judge, Masker: s.masker, Chooser: &choose.Chooser{Judge: s.judge}}).Run(new(decode.Decoder))
 	}
 	return err
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"iter"
 	"math"
 	"runtime"
 	"runtime/debug"
@@ -19,12 +18,9 @@ import (
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/cmd/internal/view"
-	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/render/mask"
-	"github.com/cstream/cstream/usage"
 )
 
 // A session is one use of the command: its input, its handlers and its exit status.
@@ -35,11 +31,11 @@ type session struct {
 	in     *input
 	out    *view.Output
 
-	judge  *verdict.Judge
-	gates  *gate.Gates
-	masker *mask.Masker   // nil if nothing is masked
-	schema *answer.Schema // nil unless the answer is wanted as data
-	choice *choose.Choice // nil unless the view has a row or a part for each run
+	judge   *verdict.Judge
+	gates   *gate.Gates
+	masker  *mask.Masker   // nil if nothing is masked
+	schema  *answer.Schema // nil unless the answer is wanted as data
+	chooser *choose.Chooser
 
 	// Queries outlive the reading a little, so that what had arrived is still printed.
 	queries    context.Context
@@ -89,6 +85,7 @@ func newSession(env *Env, f *flags, args []string) *session {
 	stderr := &verdict.Stderr{W: runners.Defuse(s.screen.Stderr), Masker: s.masker, FlushOutput: s.out.Flush}
 	s.judge = &verdict.Judge{Stderr: stderr, Lenient: f.failOn.has("none"), Verbatim: f.verbatim}
 	s.in = &input{env: env, flags: f, judge: s.judge}
+	s.chooser = &choose.Chooser{Judge: s.judge, Context: s.queries}
 
 	info := statOf(env.Stdout)
 	s.out.IsFile, s.out.Runners, s.out.Judge, s.out.Context = info != nil && info.Mode().IsRegular(), runners, s.judge, s.queries
@@ -101,54 +98,19 @@ func (s *session) colored(stream *console.Stream) bool {
 	return color.has("always") || !color.has("never") && stream.Smart && s.env.getenv("NO_COLOR") == ""
 }
 
-// forPeople masks a view, unless the user has turned that off.
-func (s *session) forPeople(h loop.Handler) loop.Handler {
-	if s.masker == nil {
-		return h
-	}
-	h.Needs.Secrets = true
-	return loop.Masked(s.masker, h)
-}
-
-// exact masks a view only if the user asks for that.
-func (s *session) exact(h loop.Handler) loop.Handler {
-	if !s.flags.redact.has("always") {
-		return h
-	}
-	return s.forPeople(h)
-}
-
-// learnAgain returns a function that has the masker learn from a whole file, once.
-func (s *session) learnAgain() func(*wire.Input) {
-	learned := map[string]bool{}
-	return func(in *wire.Input) {
-		if !learned[in.Name] {
-			learned[in.Name] = true
-			d := &decode.Decoder{Inputs: decode.Files{}.Inputs(s.queries, in.Name), Omit: wire.OmitLines}
-			for ev := range dedup.OnError(dedup.Borrow(d), func(error) {}) { // the first reading tells of those
-				s.masker.LearnEvent(ev)
-			}
-		}
-	}
-}
-
 // run reads the input, and returns an *exitError unless all went well.
 func (s *session) run(views, jobs []loop.Handler) error {
 	in := s.in
-	l := &loop.Loop{Judge: s.judge, Masker: s.masker}
-	if s.masker != nil && s.gates.Any() && in.canReadAgain() {
-		s.gates.Learn = s.learnAgain()
+	handlers := slices.Concat(views, []loop.Handler{s.out.Flusher(), in.handler()}, s.gates.Handlers(s.queries), jobs)
+	if s.env.needsEverything {
+		handlers = append(handlers, loop.Handler{Needs: loop.Needs{Text: true, Thinking: true, Calls: true, Contents: true, Lines: true}})
 	}
-	l.Handlers = slices.Concat(views, []loop.Handler{s.out.Flusher(), in.handler()}, s.gates.Handlers(s.queries), jobs)
-	if s.choice != nil {
-		l.Choose = func(ends iter.Seq[*dedup.Event]) iter.Seq[usage.PricedRun] { return s.choice.Runs(s.queries, ends) }
-	}
+	l := &loop.Loop{Handlers: handlers, Judge: s.judge, Masker: s.masker, Chooser: s.chooser}
 
 	signals := catchSignals(s.env, in.isAgent())
 	reading, stop := context.WithCancelCause(context.Background())
 	defer stop(nil)
-	needs := loop.NeedsOf(l.Handlers)
-	in.needsDisk = needs.Disk
+	in.needsDisk = slices.ContainsFunc(handlers, func(h loop.Handler) bool { return h.UsesDisk })
 	if err := s.open(reading, signals, stop); err != nil {
 		return s.notBegun(jobs, err)
 	}
@@ -169,12 +131,12 @@ func (s *session) run(views, jobs []loop.Handler) error {
 			stop(verdict.ErrNoOutput)
 		}
 	}
-	if s.out.Values.Query != nil && s.choice == nil && in.size > 1<<20 {
+	if s.out.Values.Query != nil && s.chooser.Ledger == nil && in.size > 1<<20 {
 		// gojq makes a kilobyte of garbage for each value. These untouched bytes make
 		// the heap look larger, so that it is collected half as often.
 		defer runtime.KeepAlive(make([]byte, 4<<20))
 	}
-	if needs.Keep == dedup.KeepSteps { // a report holds much, which garbage would otherwise double
+	if slices.ContainsFunc(handlers, func(h loop.Handler) bool { return h.Keep.Has(dedup.KeepSteps) }) { // a report holds much, which garbage would otherwise double
 		defer debug.SetGCPercent(debug.SetGCPercent(50))
 	}
 

@@ -16,7 +16,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/cmd/internal/gate"
 	"github.com/cstream/cstream/cmd/internal/loop"
-	"github.com/cstream/cstream/cmd/internal/record"
+	"github.com/cstream/cstream/cmd/internal/records"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/filter"
@@ -34,8 +34,8 @@ func (s *session) compile() (err error) {
 	}
 	var failErr, stopErr, pricesErr error
 	s.gates = &gate.Gates{Rules: f.limits, Judge: s.judge}
-	s.gates.FailIf, failErr = s.conditions("--fail-if", f.failIf, callFields)
-	s.gates.StopIf, stopErr = s.conditions("--stop-if", f.stopIf, callFields)
+	s.gates.FailIf, failErr = s.conditions("--fail-if", f.failIf, records.FullCalls.Names())
+	s.gates.StopIf, stopErr = s.conditions("--stop-if", f.stopIf, records.FullCalls.Names())
 	if f.limits.MaxCost != nil {
 		pricesErr = s.loadPrices()
 	}
@@ -69,7 +69,7 @@ func pointAt(query string, offset int) string {
 
 // conditions compiles those over a record with the given fields. An empty one is most
 // likely an unset variable, and is refused.
-func (s *session) conditions(flag string, exprs []string, fields func() []string) (list []gate.Condition, err error) {
+func (s *session) conditions(flag string, exprs []string, fields []string) (list []gate.Condition, err error) {
 	for _, expr := range exprs {
 		if strings.TrimSpace(expr) == "" {
 			return nil, errors.New("the condition of " + flag + " is empty")
@@ -79,7 +79,7 @@ func (s *session) conditions(flag string, exprs []string, fields func() []string
 			return nil, err
 		}
 		c := gate.Condition{Text: expr, Query: query}
-		if err := c.Check(fields()); err != nil {
+		if err := c.Check(fields); err != nil {
 			return nil, fmt.Errorf("bad %s: %w", flag, err)
 		}
 		list = append(list, c)
@@ -90,7 +90,7 @@ func (s *session) conditions(flag string, exprs []string, fields func() []string
 // loadPrices is called only if a cost is needed, so that no other view fails on the file.
 func (s *session) loadPrices() error {
 	name := cmp.Or(s.flags.prices, s.env.getenv("CSTREAM_PRICES"))
-	if name == "" || s.out.Tables.Priced {
+	if name == "" || s.out.HasPrices {
 		return nil
 	}
 	file, err := os.Open(name)
@@ -101,24 +101,24 @@ func (s *session) loadPrices() error {
 	if err != nil {
 		return fmt.Errorf("prices file %s: %w", name, verdict.WithoutPath(err))
 	}
-	s.gates.Prices, s.out.Tables.Priced = s.out.Look.Prices, true
+	s.gates.Prices, s.out.HasPrices = s.out.Look.Prices, true
 	return nil
 }
 
 // loadZone refuses a zone that it does not know if results depend on it. Package
 // time would take that for UTC, in silence.
-func (s *session) loadZone(fields []string) error {
-	s.out.Tables.Zone = time.Local
+func (s *session) loadZone() error {
+	s.out.Zone = time.Local
 	name := strings.TrimPrefix(s.env.getenv("TZ"), ":")
 	if name == "" || filepath.IsAbs(name) {
 		return nil
 	}
 	zone, err := time.LoadLocation(name)
 	if err == nil {
-		s.out.Tables.Zone = zone
+		s.out.Zone = zone
 		return nil
 	}
-	byDate := slices.Contains(fields, string(usage.Day)) || slices.Contains(fields, string(usage.Week)) || slices.Contains(fields, string(usage.Month))
+	byDate := slices.ContainsFunc(records.Periods, s.flags.by.has)
 	isDate := func(text string) bool { return strings.Contains(text, "-") && len(text) <= len(time.DateOnly) }
 	if byDate || isDate(s.flags.since) || isDate(s.flags.until) {
 		return fmt.Errorf("TZ=%s names no known time zone; use a name such as UTC or Asia/Tokyo", name)
@@ -126,26 +126,28 @@ func (s *session) loadZone(fields []string) error {
 	return nil
 }
 
-// chooseRuns has only the chosen runs count, each of them once, and returns the handler
-// that is to come before their view. If that ranks other records, whose fields are given,
-// --sort and --top are left to it.
-func (s *session) chooseRuns(ranked []string) (h loop.Handler, err error) {
-	if err := cmp.Or(s.loadPrices(), s.loadZone(ranked)); err != nil {
-		return h, err
-	}
+// chooseRuns has only the chosen runs count, each of them once and with its price. It returns the
+// handler that is to come before their view. --sort may name one of sortFields. Unless ranksRuns,
+// the view applies --sort and --top to its own rows.
+func (s *session) chooseRuns(sortFields []string, ranksRuns bool) ([]loop.Handler, error) {
 	f := s.flags
-	s.choice = &choose.Choice{Prices: s.out.Look.Prices, Judge: s.judge}
-	if ranked == nil {
-		s.choice.Ranking = f.ranking()
+	if err := cmp.Or(s.loadPrices(), s.loadZone()); err != nil {
+		return nil, err
 	}
-	if err := cmp.Or(s.setTimes(), s.setWhere(), s.checkSortField(ranked)); err != nil {
-		return h, err
+	if err := cmp.Or(s.setTimes(), s.setWhere()); err != nil {
+		return nil, err
 	}
-	s.gates.DeferTrips, s.out.Ranking = s.choice.Any(), f.ranking()
-	if len(f.where) > 0 || ranked == nil && (f.sort == "answer" || f.sort == "changed" || f.sort == "tool_ms") {
-		h.Needs.Keep = dedup.KeepOutline
+	if f.sort != "" && !slices.Contains(sortFields, f.sort) {
+		return nil, errors.New("bad value for --sort: want one of " + strings.Join(sortFields, ", "))
 	}
+	s.chooser.Ledger, s.out.SortBy, s.out.Top = &usage.Ledger{Prices: s.out.Look.Prices}, f.sort, int(f.top.Value)
+	if ranksRuns {
+		s.chooser.Ranking = records.Runs.Ranking(f.sort, s.out.Top)
+	}
+	s.gates.DeferTrips = s.chooser.MayLeaveOut()
+
 	stderr := s.screen.Stderr
+	var h loop.Handler
 	h.Start = func() error {
 		stderr.ShowStatus(s.colored(stderr), s.in.progress)
 		return nil
@@ -154,18 +156,21 @@ func (s *session) chooseRuns(ranked []string) (h loop.Handler, err error) {
 		stderr.HideStatus()
 		return nil
 	}
-	return h, nil
+	if f.where != nil || ranksRuns && records.NeedStory(f.sort) {
+		h.Keep, h.UsesDisk = dedup.KeepOutline, true
+	}
+	return []loop.Handler{h}, nil
 }
 
 func (s *session) setTimes() (err error) {
-	f, now, zone := s.flags, s.env.Now(), s.out.Tables.Zone
+	f, now, zone := s.flags, s.env.Now(), s.out.Zone
 	if f.since != "" {
-		if s.choice.Since, _, err = choose.ParseTime(f.since, now, zone); err != nil {
+		if s.chooser.Since, _, err = choose.ParseTime(f.since, now, zone); err != nil {
 			return fmt.Errorf("bad value for --since: %w", err)
 		}
 	}
 	if f.until != "" {
-		if _, s.choice.Before, err = choose.ParseTime(f.until, now, zone); err != nil {
+		if _, s.chooser.Before, err = choose.ParseTime(f.until, now, zone); err != nil {
 			return fmt.Errorf("bad value for --until: %w", err)
 		}
 	}
@@ -173,26 +178,9 @@ func (s *session) setTimes() (err error) {
 }
 
 func (s *session) setWhere() error {
-	where, err := s.conditions("--where", s.flags.where, runFields)
+	where, err := s.conditions("--where", s.flags.where, records.Runs.Names())
 	for _, c := range where {
-		s.choice.Where = append(s.choice.Where, c.Query)
+		s.chooser.Where = append(s.chooser.Where, c.Query)
 	}
 	return err
 }
-
-func (s *session) checkSortField(fields []string) error {
-	if s.flags.sort == "" {
-		return nil
-	}
-	if fields == nil {
-		fields = runFields()
-	}
-	if !slices.Contains(fields, s.flags.sort) {
-		return errors.New("bad value for --sort: want one of " + strings.Join(fields, ", "))
-	}
-	return nil
-}
-
-func callFields() []string { return record.CallFields(record.HeavyFields) }
-
-func runFields() []string { return record.RunFields((*record.Maker).Run) }

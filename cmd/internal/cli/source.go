@@ -41,7 +41,7 @@ func chooseSource(cmd *cobra.Command, env *Env, f *flags, args []string) (source
 		return source{}, errors.New("give either files or a command after --, not both")
 	case dash >= 0:
 		return commandSource(env, f, words)
-	case f.graceGiven:
+	case f.given("grace"):
 		return source{}, errors.New("--grace goes with -p or with a command after --")
 	case f.tree != "":
 		return source{}, errors.New("--tree goes with -p or with a command after --, since cstream must look before the run begins")
@@ -54,7 +54,7 @@ func chooseSource(cmd *cobra.Command, env *Env, f *flags, args []string) (source
 func childConfig(env *Env, f *flags, program string, args []string) *agent.Config {
 	c := &agent.Config{Program: program, Args: args, Env: env.Environ, IdleTimeout: f.idleTimeout}
 	c.Adopt = env.Notify != nil // the process is ours
-	if f.graceGiven {
+	if f.given("grace") {
 		c.Grace = max(f.grace, time.Nanosecond) // 0 would be the default
 	}
 	return c
@@ -98,12 +98,4 @@ func mistypedCommand(cmd *cobra.Command, names []string) error {
 		}
 	}
 	return nil
-}
-
-// canReadAgain reports whether the source is only saved files and folders.
-func (s source) canReadAgain() bool {
-	return s.child == nil && !slices.ContainsFunc(s.files, func(name string) bool {
-		info, err := os.Stat(name)
-		return name == "-" || err != nil || strings.HasPrefix(name, "/dev/") || !info.IsDir() && !info.Mode().IsRegular()
-	})
 }

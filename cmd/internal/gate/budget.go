@@ -2,11 +2,9 @@ package gate
 
 import (
 	"fmt"
-	"iter"
 	"math/big"
 
 	"github.com/cstream/cstream/cmd/internal/loop"
-	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
 )
@@ -19,11 +17,11 @@ func (g *Gates) budgetHandler() loop.Handler {
 	if !g.hasBudget() {
 		return loop.Handler{}
 	}
-	ends := loop.NewFeed(func(ends iter.Seq[*dedup.Event]) error {
-		var spent usage.Sums
-		partlyKnown := 0 // runs that used more than their figures say
-		ledger := usage.Ledger{Prices: g.Prices}
-		for r := range ledger.Records(ends) {
+	var spent usage.Sums
+	partlyKnown := 0 // runs that used more than their figures say
+	ledger := usage.Ledger{Prices: g.Prices}
+	add := func(runs []usage.PricedRun) {
+		for _, r := range runs {
 			if !r.Usage.SpentNothing || r.Usage.Incomplete {
 				spent.Add(r)
 			}
@@ -31,14 +29,17 @@ func (g *Gates) budgetHandler() loop.Handler {
 				partlyKnown++
 			}
 		}
-		g.judgeSpending(&spent, spent.RunsWithoutUsage+partlyKnown)
-		return nil
-	})
+	}
 	return loop.Handler{
-		Needs: loop.Needs{Parts: loop.Prompts}, // one may tell a run from its copy
-		Start: ends.Start,
-		Run:   func(r usage.PricedRun) error { return ends.Add(&dedup.Event{Kind: dedup.RunEnded, Run: r.Run}) },
-		End:   ends.End,
+		Run: func(r usage.PricedRun) error {
+			add(ledger.Add(r.Run, nil))
+			return nil
+		},
+		End: func() error {
+			add(ledger.Flush())
+			g.judgeSpending(&spent, spent.RunsWithoutUsage+partlyKnown)
+			return nil
+		},
 	}
 }
 

@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cstream/cstream/cmd/internal/record"
+	"github.com/cstream/cstream/cmd/internal/records"
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/filter"
+	"github.com/cstream/cstream/internal/fields"
 )
 
 // A Condition is a jq expression over a record.
@@ -35,12 +37,12 @@ func (c Condition) Check(fields []string) error {
 	return nil
 }
 
-// fieldsOf returns those of a call's fields that any of the conditions may read.
-func fieldsOf(conditions []Condition) []string {
-	return slices.DeleteFunc(record.CallFields(record.HeavyFields), func(field string) bool {
+// fieldsReadBy returns the fields of a call that any of the conditions may read.
+func fieldsReadBy(conditions []Condition) fields.Table[*dedup.Call] {
+	return slices.DeleteFunc(slices.Clone(records.FullCalls), func(f fields.Field[*dedup.Call]) bool {
 		return !slices.ContainsFunc(conditions, func(c Condition) bool {
 			read, areAll := c.Query.Fields()
-			_, reads := read[field]
+			_, reads := read[f.Name]
 			return reads || !areAll
 		})
 	})

@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"github.com/cstream/cstream/cmd/internal/loop"
-	"github.com/cstream/cstream/cmd/internal/record"
 	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/display"
+	"github.com/cstream/cstream/internal/fields"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -44,15 +45,12 @@ type Gates struct {
 	Judge  *verdict.Judge
 	// Stop, if set, stops the child.
 	Stop func(cause error)
-	// Learn, if set, has the masker read an input again, which spares a gate that does not
-	// trip the search for secrets.
-	Learn func(*wire.Input)
 	// DeferTrips is set if only some runs will count, so that what a run trips is
 	// kept until it is known to be one of them.
 	DeferTrips bool
 
-	maker   record.Maker
-	heavy   []string        // the fields with whole files that the conditions read
+	record  fields.Table[*dedup.Call] // the fields that the conditions may read
+	json    []byte
 	stopped map[callID]bool // the open calls that --stop-if has tripped on
 	kept    map[int][]trip  // by the Number of their run
 	trips   verdict.Quota
@@ -80,18 +78,11 @@ func (g *Gates) Handlers(ctx context.Context) []loop.Handler {
 		return nil
 	}
 	g.stopped, g.kept = map[callID]bool{}, map[int][]trip{}
-	calls := loop.Handler{Start: g.warnOfLateField, Run: g.run, End: g.end}
-	calls.Needs.ToTheEnd = true // no gate passes on what it has not read
+	calls := loop.Handler{Start: g.warnOfLateField, Run: g.run, End: g.end, ReadsToEnd: true} // no gate passes on what it has not read
 	if g.onCalls() {
-		calls.Needs.Parts, calls.Needs.Disk = loop.Details, g.FailIf != nil
-		calls.Needs.Secrets = g.Judge.Stderr.Masker != nil && g.Learn == nil // a message quotes the call
-		calls.Needs.Kinds = []dedup.Kind{dedup.CallStarted, dedup.CallUpdated, dedup.CallEnded}
-		fields := fieldsOf(slices.Concat(g.FailIf, g.StopIf))
-		g.maker.Only(fields)
-		g.heavy = slices.DeleteFunc(slices.Clone(fields), func(field string) bool { return !slices.Contains(record.HeavyFields, field) })
-		if slices.Contains(fields, "diff") {
-			calls.Needs.Parts |= loop.Contents
-		}
+		g.record = fieldsReadBy(slices.Concat(g.FailIf, g.StopIf))
+		calls.Needs, calls.UsesDisk = loop.Needs{Calls: true, Contents: g.record.Has("diff")}, g.FailIf != nil
+		calls.QuotesStream = g.Judge.Stderr.Masker != nil // a message quotes the call
 		calls.Event = func(ev *dedup.Event) error {
 			if ev.Call != nil {
 				g.try(ctx, ev)
@@ -114,7 +105,7 @@ func (g *Gates) try(ctx context.Context, ev *dedup.Event) {
 	if ev.Kind == dedup.CallEnded {
 		delete(g.stopped, id)
 		if g.holds(ctx, "--fail-if", g.FailIf, ev) {
-			g.record(ev, "--fail-if is true of "+name())
+			g.trip(ev, "--fail-if is true of "+name())
 		}
 		return
 	}
@@ -132,9 +123,9 @@ func (g *Gates) holds(ctx context.Context, flag string, conditions []Condition, 
 	if len(conditions) == 0 {
 		return false
 	}
-	full := g.maker.Call(ev, g.heavy)
+	g.json = g.record.AppendJSON(g.json[:0], ev.Call)
 	for _, c := range conditions {
-		ok, err := c.Query.Test(ctx, full)
+		ok, err := c.Query.Test(ctx, decode.Value{Source: ev.Input.Name, Line: ev.Line, JSON: g.json})
 		if err != nil {
 			g.Judge.ConditionError(flag, err)
 		}
@@ -146,14 +137,15 @@ func (g *Gates) holds(ctx context.Context, flag string, conditions []Condition, 
 // stop stops the child, if there is one. That counts whichever runs are chosen.
 func (g *Gates) stop(ev *dedup.Event, message string) {
 	if g.Stop == nil {
-		g.record(ev, message)
+		g.trip(ev, message)
 		return
 	}
 	g.Stop(&verdict.GateError{Message: g.Judge.Stderr.Quote(message)})
 	g.say(ev.Run, trip{ev.Line, message})
 }
 
-func (g *Gates) record(ev *dedup.Event, message string) {
+// trip says a message, or keeps it until its run has ended and is known to count.
+func (g *Gates) trip(ev *dedup.Event, message string) {
 	if g.DeferTrips || ev.Input.IsRegularFile { // where the run may yet name a secret that is in it
 		g.kept[ev.Run.Number] = append(g.kept[ev.Run.Number], trip{ev.Line, message})
 		return
@@ -163,11 +155,8 @@ func (g *Gates) record(ev *dedup.Event, message string) {
 
 func (g *Gates) say(run *dedup.Run, t trip) {
 	if g.trips.Allows(maxTrips) {
-		if g.Learn != nil {
-			g.Learn(run.Input)
-		}
 		message := g.Judge.Stderr.Quote(t.message)
-		g.Judge.Trip(message)
+		g.Judge.Add(verdict.Because(verdict.GateTripped, message))
 		g.Judge.Stderr.Say(g.Judge.At(run.Input.Name, t.line, message))
 	}
 }
@@ -206,7 +195,4 @@ func (g *Gates) refuseSkippedLines() error {
 	return nil
 }
 
-func (g *Gates) fail(message string) {
-	g.Judge.Trip(message)
-	g.Judge.Stderr.Say(message)
-}
+func (g *Gates) fail(message string) { g.Judge.Report(verdict.GateTripped, message) }

@@ -64,7 +64,7 @@ func (g *Gates) onlyHandler() loop.Handler {
 	byDir := map[string][]*dedup.Run{}
 	var unseen verdict.Quota
 	return loop.Handler{
-		Needs: loop.Needs{Disk: true},
+		UsesDisk: true,
 		Run: func(r usage.PricedRun) error {
 			if why := g.cannotSee(r.Run); why != "" && unseen.Allows(verdict.MaxVerdicts) {
 				g.fail("--only: " + why)

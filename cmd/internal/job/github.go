@@ -10,11 +10,10 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/answer"
 	"github.com/cstream/cstream/cmd/internal/loop"
-	"github.com/cstream/cstream/cmd/internal/record"
+	"github.com/cstream/cstream/cmd/internal/records"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/display"
-	"github.com/cstream/cstream/internal/rawjson"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -22,15 +21,15 @@ import (
 // each reason to fail. It is to come last, when the status is known. With a schema, the answer
 // is the JSON that fits it.
 func GitHub(outputs *File, commands io.Writer, j *verdict.Judge, schema *answer.Schema) loop.Handler {
-	var last rawjson.Value
+	var last usage.PricedRun
 	return loop.Handler{
-		Needs: loop.Needs{Keep: dedup.KeepOutline},
+		Keep: dedup.KeepOutline, UsesDisk: true,
 		Run: func(r usage.PricedRun) error {
 			if schema != nil {
 				value, _ := schema.Value(r.Transcript.Answer) // the view says why there is none
 				r.Transcript = &dedup.Transcript{Answer: string(value)}
 			}
-			last = new(rawjson.Tree).Parse(new(record.Maker).Run(r).JSON)
+			last = r
 			return nil
 		},
 		Close: func(verdict.Verdict) error {
@@ -40,15 +39,12 @@ func GitHub(outputs *File, commands io.Writer, j *verdict.Judge, schema *answer.
 				_, _ = fmt.Fprintf(commands, "::error title=cstream::%s\n", strings.ReplaceAll(display.OneLine(message), "%", "%25"))
 			}
 			text := output("exit_status", strconv.Itoa(v.Status()))
-			for _, name := range []string{"status", "answer", "session_id", "changed", "total_tokens", "cost_usd"} {
-				switch value := last.Get(name); {
-				case value.IsNull():
-					text += output(name, "")
-				case value.IsString():
-					text += output(name, string(value.Text()))
-				default:
-					text += output(name, string(value.JSON()))
+			for _, f := range records.Runs.Pick("status", "answer", "session_id", "changed", "total_tokens", "cost_usd") {
+				value := ""
+				if last.Run != nil {
+					value = f.Exact(last)
 				}
+				text += output(f.Name, value)
 			}
 			_, err := io.WriteString(outputs, text)
 			return cmp.Or(err, outputs.Close())

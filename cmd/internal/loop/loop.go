@@ -1,15 +1,13 @@
-// Package loop is the command's one pass over its input. It gives each event to a list
-// of handlers, and settles the verdict that the exit status and the report share.
+// Package loop is the command's one pass over its input. It pushes each event, and then each run
+// that counts, to a list of handlers. No handler calls back into it.
 package loop
 
 import (
 	"errors"
-	"iter"
-	"slices"
 
+	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/render/mask"
 	"github.com/cstream/cstream/usage"
@@ -19,107 +17,126 @@ import (
 type Loop struct {
 	Handlers []Handler
 	Judge    *verdict.Judge
-	Masker   *mask.Masker // it learns from the stream if a handler needs that
-	// Choose, if set, turns the ends of runs into the records of those that count.
-	// Otherwise every run counts as it ends, and has no price.
-	Choose func(ends iter.Seq[*dedup.Event]) iter.Seq[usage.PricedRun]
+	Masker   *mask.Masker // nil if no handler is Masked or QuotesStream
+	Chooser  *choose.Chooser
 
-	needs   Needs
-	active  []Handler                 // a zero value stands for one that takes no more
-	takers  [dedup.Original + 1][]int // the handlers of each kind of event
-	stopped bool
+	transcripts   dedup.Collector
+	masking       *mask.Stage // nil if no secrets are to be learned
+	exact, masked []*Handler  // the handlers that take events
+	readsToEnd    bool
+	stopped       bool
 }
 
 // Run reads the input, and returns the verdict once every handler has closed.
 func (l *Loop) Run(d *decode.Decoder) verdict.Verdict {
-	l.needs, l.active = NeedsOf(l.Handlers), slices.Clone(l.Handlers)
-	d.Omit = wire.OmitAll &^ l.needs.Parts
-	if l.needs.Secrets {
-		d.NamesNoSecret = mask.NamesNoSecret
-	}
-	for i, h := range l.Handlers {
-		for kind := range l.takers {
-			if h.Event != nil && (h.Needs.Kinds == nil || slices.Contains(h.Needs.Kinds, dedup.Kind(kind))) {
-				l.takers[kind] = append(l.takers[kind], i)
-			}
-		}
-		if h.Start != nil {
-			l.check(i, h.Start())
-		}
-	}
+	d.Omit = l.start().omitted()
 	if !l.stopped {
 		l.read(d)
 	}
-	for i, h := range l.Handlers {
-		if h.End != nil {
-			l.check(i, h.End())
-		}
-	}
+	l.each(func(h *Handler) func() error { return h.End })
 	v := l.Judge.Conclude()
-	for i, h := range l.Handlers {
-		if h.Close != nil {
-			l.check(i, h.Close(v))
+	for i := range l.Handlers {
+		if h := &l.Handlers[i]; h.Close != nil {
+			l.check(h, h.Close(v))
 		}
 	}
-	return l.Judge.Verdict() // which is v, unless writing it down has failed
+	return l.Judge.Verdict() // this differs from v if a file could not be written
 }
 
 func (l *Loop) read(d *decode.Decoder) {
-	events := dedup.OnError(dedup.Borrow(d), l.Judge.Error)
-	if l.needs.Keep != 0 {
-		events = dedup.Collect(events, l.needs.Keep)
-	}
-	ends := func(yield func(*dedup.Event) bool) {
-		for ev := range events {
-			l.event(ev)
-			if ev.Kind == dedup.RunEnded && !yield(ev) || l.stopped {
-				return
+	for ev, err := range dedup.Borrow(d) {
+		if err != nil {
+			l.Judge.Error(err)
+			continue
+		}
+		l.transcripts.Add(ev)
+		if l.masking != nil {
+			for masked := range l.masking.Add(ev) {
+				l.give(l.masked, masked)
 			}
 		}
-	}
-	if l.Choose == nil {
-		for ev := range ends {
-			l.run(usage.PricedRun{Run: ev.Run, Transcript: ev.Transcript})
+		l.give(l.exact, ev)
+		l.Judge.Event(ev)
+		if ev.Kind == dedup.RunEnded {
+			l.count(l.Chooser.Add(ev.Run, ev.Transcript))
 		}
-		return
+		if l.stopped {
+			return
+		}
 	}
-	for r := range l.Choose(ends) {
-		if l.run(r); l.stopped {
+	if l.count(l.Chooser.Flush()); !l.stopped {
+		l.Chooser.SayWhatWasLeftOut()
+	}
+}
+
+func (l *Loop) give(handlers []*Handler, ev *dedup.Event) {
+	for _, h := range handlers {
+		if h.Event != nil {
+			l.check(h, h.Event(ev))
+		}
+	}
+}
+
+// count gives runs to the handlers, and then to the judge.
+func (l *Loop) count(runs []usage.PricedRun) {
+	for _, run := range runs {
+		var masked usage.PricedRun
+		for i := range l.Handlers {
+			switch h := &l.Handlers[i]; {
+			case h.Run == nil:
+			case h.Masked:
+				if masked.Run == nil {
+					masked = l.Masker.Run(run)
+				}
+				l.check(h, h.Run(masked))
+			default:
+				l.check(h, h.Run(run))
+			}
+		}
+		if l.Judge.Run(run.Run); l.stopped {
 			return
 		}
 	}
 }
 
-func (l *Loop) event(ev *dedup.Event) {
-	if l.needs.Secrets {
-		l.Masker.LearnEvent(ev)
-	}
-	for _, i := range l.takers[ev.Kind] {
-		if take := l.active[i].Event; take != nil {
-			l.check(i, take(ev))
+// start sets up the stages for what the handlers want, starts the handlers, and returns their needs.
+func (l *Loop) start() (needs Needs) {
+	var maskedNeeds Needs
+	for i := range l.Handlers {
+		h := &l.Handlers[i]
+		needs, l.readsToEnd = needs.with(h.needs()), l.readsToEnd || h.ReadsToEnd
+		l.transcripts.Keep |= h.Keep
+		if h.QuotesStream && l.masking == nil {
+			l.masking = l.Masker.NewStage()
+		}
+		if h.Event != nil && h.Masked {
+			l.masked, maskedNeeds = append(l.masked, h), maskedNeeds.with(h.Needs)
+		} else if h.Event != nil {
+			l.exact = append(l.exact, h)
 		}
 	}
-	l.Judge.Event(ev)
+	if l.masking != nil {
+		l.masking.Wants, l.masking.MayLackContents = maskedNeeds.include, maskedNeeds.skipContents
+	}
+	l.each(func(h *Handler) func() error { return h.Start })
+	return needs
 }
 
-func (l *Loop) run(r usage.PricedRun) {
-	for i := range l.active {
-		if take := l.active[i].Run; take != nil {
-			l.check(i, take(r))
+// each calls one function of every handler that has it.
+func (l *Loop) each(function func(*Handler) func() error) {
+	for i := range l.Handlers {
+		if h := &l.Handlers[i]; function(h) != nil {
+			l.check(h, function(h)())
 		}
 	}
-	l.Judge.Run(r.Run)
 }
 
-// check takes what a handler has returned.
-func (l *Loop) check(handler int, err error) {
-	if err != nil {
-		l.drop(handler, err)
+// check takes what a handler has returned. After an error the handler gets no more events or runs.
+func (l *Loop) check(h *Handler, err error) {
+	if err == nil {
+		return
 	}
-}
-
-func (l *Loop) drop(handler int, err error) {
-	l.active[handler], l.stopped = Handler{}, !l.needs.ToTheEnd
+	h.Event, h.Run, l.stopped = nil, nil, !l.readsToEnd
 	if !errors.Is(err, ErrDone) {
 		l.Judge.OutputError(err)
 	}

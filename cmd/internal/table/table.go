@@ -1,9 +1,10 @@
-// Package table writes tables as aligned text, Markdown or CSV, and makes those
-// of usage and runs.
+// Package table writes tables as aligned text, Markdown or CSV.
 //
 // Each title, cell and note must be one line of printable text. The caller
 // escapes control characters.
 package table
+
+import "slices"
 
 // A Table is rows of cells under titled columns. One with no rows is written as
 // nothing. Writing a table does not change it.
@@ -43,20 +44,14 @@ const (
 // fromStream reports whether cells may be of any length and hold any markup.
 func (k Kind) fromStream() bool { return k == Text || k == Path }
 
-// Show keeps a column in sight on any terminal. If the table has none of that title, it
-// gains one with these cells.
-func (t *Table) Show(column Column, cells []string) {
-	for i, c := range t.Columns {
-		if c.Title == column.Title || c.Title == "Project" && column.Title == "Folder" {
-			t.Columns[i].Expendable = 0
-			return
-		}
-	}
-	t.Columns = append(t.Columns, column)
-	for i := range t.Rows {
-		t.Rows[i] = append(t.Rows[i], cells[i])
+// Drop removes the column that has a title.
+func (t *Table) Drop(title string) {
+	i := slices.IndexFunc(t.Columns, func(c Column) bool { return c.Title == title })
+	t.Columns = slices.Delete(t.Columns, i, i+1)
+	for row := range t.Rows {
+		t.Rows[row] = slices.Delete(t.Rows[row], i, i+1)
 	}
 	if len(t.Footer) > 0 {
-		t.Footer = append(t.Footer, "")
+		t.Footer = slices.Delete(t.Footer, i, i+1)
 	}
 }

@@ -26,9 +26,9 @@ func (j *Judge) Stopped(cause error) {
 	case errors.Is(cause, ErrNoOutput):
 		j.abandoned = true
 	case errors.As(cause, new(*GateError)):
-		j.failProcess(Reason{GateStopped, Gate, "", briefs[GateStopped]})
+		j.failProcess(Because(GateStopped, ""))
 	case errors.As(cause, &signal):
-		j.failProcess(Reason{CutOff, Signal + int(signal.Signal), "", briefs[CutOff]})
+		j.failProcess(Because(CutOff, "").withStatus(Signal + int(signal.Signal)))
 	default:
 		j.failProcess(Reason{CutOff, TimedOut, cause.Error(), "the time ran out"})
 	}
@@ -56,7 +56,7 @@ func (j *Judge) ChildEnded(err error) {
 func (j *Judge) QueryError(err error) {
 	var halt *filter.HaltError
 	if errors.As(err, &halt) {
-		j.note(Halted, halt.Status, "")
+		j.Add(Because(Halted, "").withStatus(halt.Status))
 		j.Stderr.print(j.Stderr.Mask(halt.Message))
 		return
 	}
@@ -77,5 +77,5 @@ func (j *Judge) ConditionError(name string, err error) {
 	if failed.Line != 0 {
 		message = j.At(failed.Source, failed.Line, message)
 	}
-	j.fail(QueryFailed, Query, message)
+	j.Report(QueryFailed, message)
 }

@@ -73,7 +73,7 @@ func (j *Judge) endInput(name string) {
 
 func (j *Judge) noRun(message string) {
 	if j.emptyInputs.Allows(MaxVerdicts) {
-		j.failProcess(Reason{RunFailed, Failed, message, briefs[RunFailed]})
+		j.failProcess(Because(RunFailed, message))
 	}
 }
 
@@ -94,7 +94,7 @@ func (j *Judge) lineError(e *decode.LineError) {
 	switch {
 	case errors.As(e.Err, new(*wire.ForeignError)):
 		j.input.explained = true
-		j.fail(Unusable, Usage, j.At(e.Source, e.Line, e.Err.Error()+"; --verbatim -q can still query it"))
+		j.Report(Unusable, j.At(e.Source, e.Line, e.Err.Error()+"; --verbatim -q can still query it"))
 	case errors.Is(e.Err, decode.ErrNotUTF8):
 		j.Stderr.Say(j.At(e.Source, e.Line, "not UTF-8, so some characters are lost; was it saved in another encoding?"))
 	case errors.Is(e.Err, decode.ErrBinary):
@@ -108,7 +108,7 @@ func (j *Judge) skip(e *decode.LineError, say bool) {
 	j.skippedLine = true
 	if say {
 		what := e.Err.Error() + "; line skipped"
-		j.note(Incomplete, Damaged, fmt.Sprintf("%s:%d: %s", e.Source, e.Line, what)) // as a report names its runs
+		j.Add(Because(Incomplete, fmt.Sprintf("%s:%d: %s", e.Source, e.Line, what))) // as a report names its runs
 		j.Stderr.Say(j.At(e.Source, e.Line, what))
 	}
 }
@@ -123,11 +123,11 @@ func (j *Judge) inputError(name string, err error) {
 	case errors.Is(err, decode.ErrNoEvents):
 		j.noRun(name + ": no events" + j.hint())
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		j.Unusable(fmt.Errorf("cannot read all of %s: the gzip data is cut short", name))
+		j.Report(Unusable, fmt.Sprintf("cannot read all of %s: the gzip data is cut short", name))
 	case errors.Is(err, fs.ErrNotExist):
-		j.Unusable(fmt.Errorf("cannot read %s: %w%s", missingName(name), WithoutPath(err), missingFlag(name)))
+		j.Report(Unusable, fmt.Sprintf("cannot read %s: %v%s", missingName(name), WithoutPath(err), missingFlag(name)))
 	default:
-		j.Unusable(fmt.Errorf("cannot read %s: %w", missingName(name), WithoutPath(err)))
+		j.Report(Unusable, fmt.Sprintf("cannot read %s: %v", missingName(name), WithoutPath(err)))
 	}
 }
 

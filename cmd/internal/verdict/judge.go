@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/cstream/cstream/cmd/internal/console"
 	"github.com/cstream/cstream/decode/wire"
@@ -48,12 +47,8 @@ type Judge struct {
 	badRuns, failedLooks, emptyInputs, queryErrors Quota
 }
 
-// note adds a Reason to the Verdict, and says nothing.
-func (j *Judge) note(cause Cause, status int, message string) {
-	j.add(Reason{cause, status, message, briefs[cause]})
-}
-
-func (j *Judge) add(r Reason) {
+// Add adds a Reason to the Verdict, and says nothing.
+func (j *Judge) Add(r Reason) {
 	if j.Lenient && (r.Cause == RunFailed || r.Cause == Incomplete) {
 		r.Status = 0
 	}
@@ -64,21 +59,20 @@ func (j *Judge) add(r Reason) {
 	j.verdict.Reasons = append(j.verdict.Reasons, r)
 }
 
-// failProcess is fail for the way in which reading or the child has ended. A run that has a
-// record of that tells it itself, live as from its log.
+// failProcess reports a timeout, a signal or a failed child. A run whose record tells of that
+// failure words it in its own heading, so the Reason then has no Brief.
 func (j *Judge) failProcess(r Reason) {
 	if j.runTellsOfProcess {
 		r.Brief = ""
 	}
-	j.add(r)
-	if r.Message != "" {
+	if j.Add(r); r.Message != "" {
 		j.Stderr.Say(r.Message)
 	}
 }
 
-// fail is note, and says the message.
-func (j *Judge) fail(cause Cause, status int, message string) {
-	j.note(cause, status, message)
+// Report adds the usual Reason of a cause to the Verdict, and says the message on stderr.
+func (j *Judge) Report(cause Cause, message string) {
+	j.Add(Because(cause, message))
 	j.Stderr.Say(message)
 }
 
@@ -95,7 +89,7 @@ func (j *Judge) Run(run *dedup.Run) {
 		return
 	}
 	if run.Input.IsRecording && run.Events == 0 { // why the agent began no run has been said
-		j.add(Reason{Cause: RunFailed, Status: Failed})
+		j.Add(Reason{Cause: RunFailed, Status: Failed})
 		return
 	}
 	verdict := "is unfinished: it ended without a result"
@@ -116,7 +110,7 @@ func (j *Judge) badRun(run *dedup.Run, verdict string) {
 	if j.counts[RunFailed] < MaxVerdicts {
 		reason.Message = j.OfRun(run, verdict)
 	}
-	if j.add(reason); !j.Lenient && j.badRuns.Allows(maxBadRuns) {
+	if j.Add(reason); !j.Lenient && j.badRuns.Allows(maxBadRuns) {
 		j.badRunMessages = append(j.badRunMessages, j.OfRun(run, verdict))
 	}
 	if !run.Input.IsRegularFile { // the next run may be long in coming
@@ -140,9 +134,6 @@ func (j *Judge) Unrecorded(run *dedup.Run) string {
 	return j.OfRun(run, what+j.Stderr.Quote(run.Unrecorded()))
 }
 
-// Lacks is Incomplete for what has been said already.
-func (j *Judge) Lacks() { j.add(Reason{Cause: Incomplete, Status: Damaged}) }
-
 // OfRun returns a message that starts with a run's place and name.
 func (j *Judge) OfRun(run *dedup.Run, predicate string) string {
 	name := "the run "
@@ -165,30 +156,13 @@ func (j *Judge) name(input string) string {
 	return cmp.Or(j.Child, input)
 }
 
-// NotBegun reports why there is no input to read.
-func (j *Judge) NotBegun(status int, err error) {
-	j.add(Reason{CutOff, status, err.Error(), "the run did not begin"})
-}
-
-// Unusable reports something that could not be read or written.
-func (j *Judge) Unusable(err error) { j.fail(Unusable, Usage, err.Error()) }
-
 // OutputError takes a failure to write, as often as it shows.
 func (j *Judge) OutputError(err error) {
 	if !console.IsClosedPipe(err) && !slices.Contains(j.outputErrors, err) {
 		j.outputErrors = append(j.outputErrors, err)
-		j.Unusable(err)
+		j.Report(Unusable, err.Error())
 	}
 }
-
-// Incomplete reports that the output lacks something.
-func (j *Judge) Incomplete(message string) { j.fail(Incomplete, Damaged, message) }
-
-// NoneChosen reports that no run met the conditions.
-func (j *Judge) NoneChosen() { j.fail(RunFailed, Failed, "no run meets the conditions") }
-
-// Trip records that a gate has failed. The caller says the message, if there is one.
-func (j *Judge) Trip(message string) { j.note(GateTripped, Gate, message) }
 
 // SkippedLine reports whether any line was damaged.
 func (j *Judge) SkippedLine() bool { return j.skippedLine }
@@ -212,7 +186,7 @@ func (j *Judge) SoFar() Verdict { return j.verdict }
 // Verdict is SoFar, once the output has been flushed.
 func (j *Judge) Verdict() Verdict {
 	if j.Stderr.checkOutput() {
-		j.note(OutputClosed, Signal+int(syscall.SIGPIPE), "")
+		j.Add(Because(OutputClosed, ""))
 	}
 	return j.verdict
 }

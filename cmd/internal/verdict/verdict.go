@@ -5,6 +5,7 @@ package verdict
 import (
 	"cmp"
 	"strconv"
+	"syscall"
 )
 
 // The exit statuses. docs/command.md says when each is given.
@@ -75,18 +76,34 @@ func (v Verdict) Trouble() (worst string, messages []string) {
 	return worst, messages
 }
 
-// briefs are the usual Brief of each Cause.
-var briefs = map[Cause]string{
-	CutOff: "the run was interrupted", Unusable: "a file could not be read or written", GateStopped: "a gate stopped the run",
-	Halted: "the query halted", RunFailed: "no run was found", Incomplete: "the log is damaged or incomplete",
-	QueryFailed: "a query failed", GateTripped: "failed a gate",
+// causes has the usual Status and Brief of each Cause.
+var causes = [...]Reason{
+	CutOff:       {Status: TimedOut, Brief: "the run was interrupted"},
+	OutputClosed: {Status: Signal + int(syscall.SIGPIPE)},
+	Unusable:     {Status: Usage, Brief: "a file could not be read or written"},
+	GateStopped:  {Status: Gate, Brief: "a gate stopped the run"},
+	Halted:       {Brief: "the query halted"},
+	RunFailed:    {Status: Failed, Brief: "no run was found"},
+	Incomplete:   {Status: Damaged, Brief: "the log is damaged or incomplete"},
+	QueryFailed:  {Status: Query, Brief: "a query failed"},
+	GateTripped:  {Status: Gate, Brief: "failed a gate"},
+}
+
+// Because returns the usual Reason of a cause. The message may be empty.
+func Because(cause Cause, message string) Reason {
+	return Reason{cause, causes[cause].Status, message, causes[cause].Brief}
+}
+
+func (r Reason) withStatus(status int) Reason {
+	r.Status = status
+	return r
 }
 
 // Failures words each reason for a status other than 0.
 func (v Verdict) Failures() (messages []string) {
 	for _, r := range v.Reasons {
 		if r.Status != 0 && (r.Message != "" || r.Cause == CutOff) {
-			messages = append(messages, cmp.Or(r.Message, briefs[CutOff]))
+			messages = append(messages, cmp.Or(r.Message, causes[CutOff].Brief))
 		}
 	}
 	if status := v.Status(); messages == nil && status != 0 {

@@ -3,7 +3,6 @@ package view
 import (
 	"context"
 	"fmt"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,47 +10,42 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/changes"
 	"github.com/cstream/cstream/cmd/internal/loop"
-	"github.com/cstream/cstream/cmd/internal/record"
+	"github.com/cstream/cstream/cmd/internal/records"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/runpath"
 	"github.com/cstream/cstream/internal/snapshot"
-	"github.com/cstream/cstream/usage"
 )
 
-// Diff prints the runs' edits as one patch. The working folder is dir.
+// Diff prints the runs' changes as one patch. The working folder is dir.
 func (o *Output) Diff(format Format, dir string) loop.Handler {
-	return overRuns(needing(loop.Details|loop.Contents), func(runs iter.Seq[usage.PricedRun]) error {
-		files, err := changes.OfRuns(o.withNotes(runs, dir), func(r *dedup.Run) string { return subfolderOf(r, dir) })
+	var patch changes.Patch
+	h := loop.Handler{Needs: loop.Needs{Contents: true}, UsesDisk: true}
+	h.Run = func(r run) error {
+		for _, file := range r.Unsure {
+			o.Judge.Stderr.Say("an edit of " + file + " never ended, so the patch lacks it even if it was made")
+		}
+		if r.Record != nil && r.Record.EndedAt.IsZero() && snapshot.IsNearby(r.Record.Cwd, dir) {
+			r.Record.Unwatched = ignoredEdits(o.Context, r.Run)
+		}
+		patch.Add(r.Run, subfolderOf(r.Run, dir))
+		return nil
+	}
+	h.End = func() error {
+		files, err := patch.Flush()
 		if err != nil {
 			return fmt.Errorf(`%w; choose one folder with --where '.cwd == "FOLDER"'`, err)
 		}
 		files = slices.DeleteFunc(files, func(file changes.File) bool { return leaveOut(file, o.Judge) })
 		switch format {
 		case JSON:
-			return o.printAll(record.Each(slices.Values(files), (*record.Maker).Diff))
+			return rowView[changes.File]{record: records.Diffs}.jsonRows(o).writeAll(files)
 		case Stat:
 			return changes.WriteStat(o.defused(), files, o.patchOptions())
 		}
 		return changes.Write(o.w, files, o.patchOptions())
-	})
-}
-
-// withNotes yields each run, and says what its patch will lack.
-func (o *Output) withNotes(runs iter.Seq[usage.PricedRun], dir string) iter.Seq[*dedup.Run] {
-	return func(yield func(*dedup.Run) bool) {
-		for r := range runs {
-			for _, file := range r.Unsure {
-				o.Judge.Stderr.Say("an edit of " + file + " never ended, so the patch lacks it even if it was made")
-			}
-			if r.Record != nil && r.Record.EndedAt.IsZero() && snapshot.IsNearby(r.Record.Cwd, dir) {
-				r.Record.Unwatched = ignoredEdits(o.Context, r.Run)
-			}
-			if !yield(r.Run) {
-				return
-			}
-		}
 	}
+	return h
 }
 
 // ignoredEdits asks git now, for a run whose log ends before it says which edits git ignores.
@@ -93,9 +87,9 @@ func leaveOut(file changes.File, j *verdict.Judge) bool {
 	case file.Ignored:
 		j.Stderr.Say("left out " + file.Path + ", which git ignores")
 	case file.Lacks != "":
-		j.Incomplete("left out " + file.Path + ", since " + file.Lacks)
+		j.Report(verdict.Incomplete, "left out "+file.Path+", since "+file.Lacks)
 	case file.Unknown:
-		j.Incomplete("left out " + file.Path + ", since the stream does not show its content before and after, or its folder")
+		j.Report(verdict.Incomplete, "left out "+file.Path+", since the stream does not show its content before and after, or its folder")
 	default:
 		return false
 	}

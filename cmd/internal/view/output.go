@@ -8,14 +8,12 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"time"
 
 	"github.com/cstream/cstream/cmd/internal/changes"
-	"github.com/cstream/cstream/cmd/internal/choose"
 	"github.com/cstream/cstream/cmd/internal/console"
 	"github.com/cstream/cstream/cmd/internal/loop"
-	"github.com/cstream/cstream/cmd/internal/table"
 	"github.com/cstream/cstream/cmd/internal/verdict"
-	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/render"
 )
@@ -27,11 +25,13 @@ type Output struct {
 	Runners display.Runners
 	Judge   *verdict.Judge
 
-	Look   render.Options
-	Tables table.Usage
-	Values Values
-	// Ranking is that of --sort and --top. Runs come ranked; groups and calls do not.
-	Ranking choose.Ranking
+	Look      render.Options
+	Values    Values
+	Zone      *time.Location // for dates and times
+	HasPrices bool           // there is a prices file, so costs are shown even if none is known
+	// SortBy and Top are those of --sort and --top. Runs come in that order already; groups and calls do not.
+	SortBy string
+	Top    int
 	// Context ends a query.
 	Context context.Context
 
@@ -42,7 +42,7 @@ type Output struct {
 func NewOutput(stream *console.Stream) *Output {
 	o := &Output{Stream: stream, w: &buffer{w: bufio.NewWriterSize(worded{stream}, 64<<10)}}
 	if stream.Terminal {
-		o.Look.Width, o.Tables.Bars = stream.Width, true
+		o.Look.Width = stream.Width
 	}
 	return o
 }
@@ -65,18 +65,6 @@ func (o *Output) defused() io.Writer { return o.Runners.Defuse(o.w) }
 
 func (o *Output) patchOptions() changes.Options {
 	return changes.Options{Terminal: o.Stream.Terminal, Color: o.Look.Color}
-}
-
-// thinking returns that part if it is to be shown.
-func (o *Output) thinking() loop.Parts {
-	if o.Look.Thinking {
-		return loop.Thinking
-	}
-	return 0
-}
-
-func handlerOf(v render.View, parts loop.Parts) loop.Handler {
-	return loop.Handler{Needs: needing(parts), Event: v.Event, End: v.Close}
 }
 
 // worded gives a write's error the words that the user is to see.
@@ -126,17 +114,6 @@ func (b *buffer) Flush() error {
 	return cmp.Or(b.w.Flush(), b.err)
 }
 
-// needing has a view that shows calls show the changes that none accounts for too.
-func needing(parts loop.Parts) loop.Needs {
-	return loop.Needs{Parts: parts, Disk: parts.Has(loop.Details)}
-}
-
-// only spares a handler the events that it would ignore.
-func only(h loop.Handler, kinds ...dedup.Kind) loop.Handler {
-	h.Needs.Kinds = kinds
-	return h
-}
-
 // A File is where a view goes beside stdout.
 type File interface {
 	io.WriteCloser
@@ -145,7 +122,7 @@ type File interface {
 
 // Into returns the handler of a view that goes to a file, plain and exact.
 func (o *Output) Into(file File, view func(*Output) loop.Handler) loop.Handler {
-	to := &Output{Stream: new(console.Stream), IsFile: true, Judge: o.Judge, Tables: o.Tables, Context: o.Context}
+	to := &Output{Stream: new(console.Stream), IsFile: true, Judge: o.Judge, Zone: o.Zone, Context: o.Context}
 	to.Look.Thinking, to.w = o.Look.Thinking, &buffer{w: bufio.NewWriter(file)}
 	h := view(to)
 	start, write := h.Start, h.Close

@@ -12,7 +12,7 @@ import (
 // WarnOfRevisions goes with a view that prints a message before it is known whole.
 func WarnOfRevisions(j *verdict.Judge) loop.Handler {
 	var said verdict.Quota
-	return loop.Handler{Needs: loop.Needs{Kinds: []dedup.Kind{dedup.Text, dedup.MessageWithdrawn}}, Event: func(ev *dedup.Event) error {
+	return loop.Handler{Needs: loop.Needs{Text: true}, Event: func(ev *dedup.Event) error {
 		if !ev.Revised && ev.Kind != dedup.MessageWithdrawn || ev.Input.IsRegularFile || !said.Allows(verdict.MaxFaults) {
 			return nil
 		}
@@ -66,7 +66,7 @@ func WarnOfUnrecorded(j *verdict.Judge) loop.Handler {
 	return loop.Handler{Run: func(r usage.PricedRun) error {
 		switch {
 		case r.Record != nil && r.Record.LookFailed:
-			j.Lacks() // the judge says why
+			j.Add(verdict.Reason{Cause: verdict.Incomplete, Status: verdict.Damaged}) // the judge says why
 		case r.Unrecorded() != "" && !said:
 			said = true
 			j.Stderr.Say(j.Unrecorded(r.Run))

@@ -8,7 +8,6 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
-	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/render"
@@ -30,16 +29,13 @@ func (o *Output) watch(isStarting func() bool) loop.Handler {
 		look.SlowCall, look.Flush = slowCall, func() { _ = o.Flush() } // the next write has the error too
 	}
 	watch := render.NewWatch(o.defused(), look)
-	h := handlerOf(watch, loop.Text|loop.Details|loop.Prompts|o.thinking())
-	h.Needs.Whole = func(c *dedup.Call) bool { return c.Status == dedup.CallFailed || c.Tool == wire.TodoTool }
-	if look.Verbose {
-		h.Needs.Parts |= loop.Contents
-	}
+	needs := loop.Needs{Text: true, Thinking: look.Thinking, Calls: true, Progress: true, Contents: look.Verbose}
+	h := loop.Handler{Needs: needs, UsesDisk: true, Event: watch.Event, End: watch.Close}
 	if !o.Stream.Smart || o.Runners != (display.Runners{}) {
 		return h
 	}
 	doing := &activity{places: map[callID]*list.Element{}}
-	h.Needs.Parts |= loop.Thinking
+	h.Needs.Thinking = true
 	h.Start = func() error {
 		o.Stream.ShowStatus(look.Color, func(elapsed time.Duration) string { return statusLine(doing.String(), isStarting(), elapsed) })
 		return nil
@@ -75,7 +71,7 @@ func withVerdict(h loop.Handler, j *verdict.Judge, waits func() bool) loop.Handl
 		held, told = nil, len(v.Reasons)
 		return h.Event(ev)
 	}
-	judged := loop.Handler{Needs: h.Needs, Start: h.Start}
+	judged := loop.Handler{Needs: h.Needs, UsesDisk: true, Start: h.Start}
 	judged.Event = func(ev *dedup.Event) error {
 		if ev.Run != nil && held != nil && ev.Run != held.Run {
 			if err := release(j.SoFar()); err != nil {

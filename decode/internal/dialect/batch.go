@@ -15,8 +15,6 @@ func (b *Batch) omits(kind wire.Kind) bool {
 		return b.Omit.Has(wire.OmitText)
 	case wire.Thinking, wire.Thought, wire.ThinkingEnded:
 		return b.Omit.Has(wire.OmitThinking)
-	case wire.User:
-		return b.Omit.Has(wire.OmitPrompts)
 	}
 	return false
 }

@@ -7,7 +7,9 @@ import (
 	"encoding/hex"
 	"hash/crc32"
 	"io"
+	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/cstream/cstream/decode/wire"
@@ -17,36 +19,52 @@ import (
 // format is the version of the lines that are written.
 const format = 4
 
-// A line leaves out what is empty.
-type line struct{ jsonwrite.Object }
+// A line is a JSON object under construction. Its methods leave out what is empty or unknown.
+type line struct{ text []byte }
+
+func (l *line) key(name string) []byte {
+	separator := byte(',')
+	if l.text == nil {
+		separator = '{'
+	}
+	return append(jsonwrite.AppendQuoted(append(l.text, separator), name), ':')
+}
+
+func (l *line) addTime(t time.Time) { l.text = jsonwrite.AppendTime(l.key("time"), t) }
+
+func (l *line) addNumber(name string, n wire.Maybe[int64]) {
+	if n.Known {
+		l.text = strconv.AppendInt(l.key(name), n.Value, 10)
+	}
+}
 
 func begin(subtype, session string) *line {
 	l := new(line)
-	l.Text("type", "record")
-	l.Text("subtype", subtype)
-	l.Text("source", "cstream")
+	l.add("type", "record")
+	l.add("subtype", subtype)
+	l.add("source", "cstream")
 	l.add("session_id", session)
 	return l
 }
 
 func (l *line) add(name, value string) {
 	if value != "" {
-		l.Text(name, value)
+		l.text = jsonwrite.AppendString(l.key(name), value)
 	}
 }
 
 func (l *line) addFlag(name string, value bool) {
 	if value {
-		l.Literal(name, "true")
+		l.text = append(l.key(name), "true"...)
 	}
 }
 
 // addBytes keeps any bytes exactly. Text stays text, so that it can be read and masked.
 func (l *line) addBytes(name, value string) {
 	if utf8.ValidString(value) && !strings.Contains(value, "\x00") {
-		l.String(name, value)
+		l.text = jsonwrite.AppendQuoted(l.key(name), value)
 	} else {
-		l.String(name+"_base64", base64.StdEncoding.EncodeToString([]byte(value)))
+		l.add(name+"_base64", base64.StdEncoding.EncodeToString([]byte(value)))
 	}
 }
 
@@ -71,10 +89,10 @@ func (l *line) addChanges(name string, changes []wire.FileChange) {
 		var object line
 		object.addChange(&f)
 		object.add("change", string(f.Change))
-		objects = append(objects, string(object.End()))
+		objects = append(objects, string(object.text)+"}")
 	}
 	if objects != nil {
-		l.Literal(name, "["+strings.Join(objects, ",")+"]")
+		l.text = append(l.key(name), "["+strings.Join(objects, ",")+"]"...)
 	}
 }
 
@@ -87,13 +105,13 @@ func checksum(f *wire.FileChange) string {
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
-func (l *line) end() []byte { return append(l.End(), '\n') }
+func (l *line) end() []byte { return append(l.text, "}\n"...) }
 
 // Start returns the line that follows a run's first event.
 func Start(session, agent string, r *wire.ProcessInfo) []byte {
 	l := begin("start", session)
-	l.Int("format", format, true)
-	l.Time("time", r.StartedAt)
+	l.addNumber("format", wire.Known[int64](format))
+	l.addTime(r.StartedAt)
 	l.add("process", r.Process)
 	l.add("agent", agent)
 	l.add("prompt", r.Prompt)
@@ -116,11 +134,11 @@ func Resume(session string) []byte { return begin("resume", session).end() }
 // Error returns the line of a run that has no result.
 func Error(session string, status int, message string) []byte {
 	var l line
-	l.Text("type", "error")
-	l.Text("source", "cstream")
+	l.add("type", "error")
+	l.add("source", "cstream")
 	l.add("session_id", session)
-	l.Int("exit_status", int64(status), true)
-	l.Text("message", message)
+	l.addNumber("exit_status", wire.Known(int64(status)))
+	l.add("message", message)
 	return l.end()
 }
 
@@ -142,15 +160,15 @@ func File(session string, f *wire.FileChange) []byte {
 // End returns a run's last line.
 func End(session string, r *wire.ProcessInfo) []byte {
 	l := begin("end", session)
-	l.Time("time", r.EndedAt)
-	l.Int("exit_status", r.ExitStatus.Value, r.ExitStatus.Known)
+	l.addTime(r.EndedAt)
+	l.addNumber("exit_status", r.ExitStatus)
 	l.add("stopped", r.Stopped)
 	l.addFlag("lingered", r.Lingered)
 	l.add("branch", r.EndBranch)
 	l.add("commit", r.EndCommit)
-	l.Int("files", r.Files.Value, r.Files.Known)
+	l.addNumber("files", r.Files)
 	if r.Unwatched != nil {
-		l.List("unwatched", r.Unwatched)
+		l.text = jsonwrite.AppendList(l.key("unwatched"), r.Unwatched)
 	}
 	l.addChanges("metadata", r.Metadata)
 	l.addChanges("ignored", r.Ignored)

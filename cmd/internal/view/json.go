@@ -1,4 +1,4 @@
-package record
+package view
 
 import (
 	"bytes"
@@ -13,8 +13,8 @@ import (
 	"github.com/cstream/cstream/internal/display"
 )
 
-// A Printer writes JSON values and bare strings, as jq does.
-type Printer struct {
+// A jsonWriter writes JSON values and bare strings, as jq does.
+type jsonWriter struct {
 	W               io.Writer
 	Terminal, Color bool
 	Compact         bool   // do not indent, even on a terminal
@@ -23,7 +23,7 @@ type Printer struct {
 }
 
 // Text writes a bare string: exactly into a pipe, and printable on a terminal.
-func (p *Printer) Text(text string) error {
+func (p *jsonWriter) Text(text string) error {
 	if p.Terminal {
 		text = display.Printable(text)
 	}
@@ -33,7 +33,7 @@ func (p *Printer) Text(text string) error {
 }
 
 // JSON writes a value, which must be valid and compact.
-func (p *Printer) JSON(value []byte) error {
+func (p *jsonWriter) JSON(value []byte) error {
 	out := display.Sink{W: p.W}
 	if p.Terminal || p.Color || p.Indent != "" {
 		p.pretty(&out, value)
@@ -44,7 +44,7 @@ func (p *Printer) JSON(value []byte) error {
 	return out.Err
 }
 
-func (p *Printer) ending() string {
+func (p *jsonWriter) ending() string {
 	if p.Joined {
 		return ""
 	}
@@ -53,7 +53,7 @@ func (p *Printer) ending() string {
 
 // pretty goes token by token. A query can build a value of any depth, so there
 // is no recursion.
-func (p *Printer) pretty(out *display.Sink, value []byte) {
+func (p *jsonWriter) pretty(out *display.Sink, value []byte) {
 	indent := (p.Terminal || p.Indent != "") && !p.Compact
 	depth := 0
 	newline := func() string {
@@ -91,7 +91,7 @@ func (p *Printer) pretty(out *display.Sink, value []byte) {
 	}
 }
 
-func (p *Printer) scalar(token string, isKey bool) string {
+func (p *jsonWriter) scalar(token string, isKey bool) string {
 	if p.Terminal && strings.ContainsFunc(token, display.IsControl) { // JSON allows some of them bare
 		var b strings.Builder
 		for _, r := range token {

@@ -6,9 +6,8 @@ import (
 	"iter"
 
 	"github.com/cstream/cstream/cmd/internal/loop"
-	"github.com/cstream/cstream/cmd/internal/record"
+	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode"
-	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/filter"
 )
 
@@ -26,60 +25,60 @@ type Values struct {
 	Hint string
 }
 
-// A printer prints values, or what the query makes of them.
+// A printer prints JSON values, or what the query makes of them.
 type printer struct {
 	*Output
-	to         record.Printer
+	to         jsonWriter
 	lastIsTrue bool
 	hasPrinted bool
 	err        error
+
+	// A query that reads values by itself, as with input or -s, runs as a coroutine. It is
+	// resumed with each next value, until it asks for another.
+	next   decode.Value
+	resume func() (_ struct{}, asksForMore bool)
+	stop   func()
 }
 
 func (o *Output) newPrinter() *printer {
 	v := o.Values
-	return &printer{Output: o, to: record.Printer{W: o.w, Terminal: o.Stream.Terminal, Color: o.Look.Color, Compact: v.Compact, Joined: v.Joined, Indent: v.Indent}}
+	return &printer{Output: o, to: jsonWriter{W: o.w, Terminal: o.Stream.Terminal, Color: o.Look.Color, Compact: v.Compact, Joined: v.Joined, Indent: v.Indent}}
 }
 
-// printAll prints a whole sequence of values.
-func (o *Output) printAll(values iter.Seq[decode.Value]) error {
-	p := o.newPrinter()
-	if o.Values.Query != nil {
-		o.Values.Query.Run(o.Context, values)(p.output)
-		return p.end()
-	}
-	for v := range values {
-		if err := p.to.JSON(v.JSON); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// printEach returns a handler that prints the value of each event that has one.
-func (o *Output) printEach(parts loop.Parts, valueOf func(*dedup.Event) (decode.Value, bool)) loop.Handler {
-	p := o.newPrinter()
-	h, add := loop.Handler{Needs: needing(parts), End: p.end}, p.value
-	if query := o.Values.Query; query != nil && query.ReadsInput() {
-		feed := loop.NewFeed(o.printAll)
-		h.Start, add, h.End = feed.Start, feed.Add, feed.End
-	}
-	h.Event = func(ev *dedup.Event) error {
-		if v, ok := valueOf(ev); ok {
-			return add(v)
-		}
+func (p *printer) start() error {
+	query := p.Values.Query
+	if query == nil || !query.ReadsInput() {
 		return nil
 	}
-	return h
+	p.resume, p.stop = iter.Pull(func(ask func(struct{}) bool) {
+		values := func(yield func(decode.Value) bool) {
+			for ask(struct{}{}) && yield(p.next) {
+				continue
+			}
+		}
+		query.Run(p.Context, values)(p.output)
+	})
+	_, goesOn := p.resume()
+	return p.errorUnless(goesOn)
 }
 
-func (p *printer) value(v decode.Value) error {
-	if p.Values.Query == nil {
+func (p *printer) add(v decode.Value) error {
+	switch {
+	case p.Values.Query == nil:
 		return p.to.JSON(v.JSON)
+	case p.resume == nil:
+		return p.errorUnless(p.Values.Query.RunOn(p.Context, v, p.output))
 	}
-	if !p.Values.Query.RunOn(p.Context, v, p.output) {
-		return cmp.Or(p.err, loop.ErrDone)
+	p.next = v
+	_, goesOn := p.resume()
+	return p.errorUnless(goesOn)
+}
+
+func (p *printer) errorUnless(goesOn bool) error {
+	if goesOn {
+		return nil
 	}
-	return nil
+	return cmp.Or(p.err, loop.ErrDone)
 }
 
 // output takes one output of the query, and reports whether it could be written.
@@ -103,11 +102,14 @@ func (p *printer) output(output filter.Output, err error) bool {
 }
 
 func (p *printer) end() error {
+	if p.stop != nil {
+		p.stop()
+	}
 	if !p.hasPrinted && p.Values.Hint != "" {
 		p.Judge.Stderr.Say(p.Values.Hint)
 	}
 	if p.Values.ExitStatus && !p.lastIsTrue {
-		p.Judge.Trip("")
+		p.Judge.Add(verdict.Because(verdict.GateTripped, ""))
 	}
 	return p.err
 }

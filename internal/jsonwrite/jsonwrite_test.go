@@ -20,10 +20,8 @@ func TestEveryCharacterIsQuotedAtEveryPlace(t *testing.T) {
 }
 
 func TestATimeIsInUTCWithMilliseconds(t *testing.T) {
-	var o Object
-	o.Time("a", time.Date(2026, 1, 2, 3, 4, 5, 67_900_000, time.FixedZone("", 3600)))
-	o.Time("b", time.UnixMilli(120))
-	if got, want := string(o.End()), `{"a":"2026-01-02T02:04:05.067Z","b":"1970-01-01T00:00:00.120Z"}`; got != want {
+	got := string(AppendTime(AppendTime(nil, time.Date(2026, 1, 2, 3, 4, 5, 67_900_000, time.FixedZone("", 3600))), time.UnixMilli(120)))
+	if got != `"2026-01-02T02:04:05.067Z""1970-01-01T00:00:00.120Z"` {
 		t.Errorf("got %s", got)
 	}
 }

@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/records"
+	"github.com/cstream/cstream/cmd/internal/view"
+	"github.com/cstream/cstream/dedup"
+)
+
+// This file puts together the handlers of each view.
+
+func (s *session) watch() ([]loop.Handler, error) {
+	f := s.flags
+	if f.wantsValues() {
+		if !f.verbatim {
+			s.out.Values.Hint = cleaningHint(f.query, f.thinking)
+		}
+		return []loop.Handler{s.forScripts(s.out.Events(f.thinking || f.verbatim))}, nil
+	}
+	err := s.loadPrices()
+	s.out.Look.Verbose = f.verbose
+	mayFailLate := func() bool {
+		return s.in.child != nil || s.gates.Any() || f.hasJob() || f.timeout > 0 || f.idleTimeout > 0
+	}
+	return []loop.Handler{s.forPeople(s.out.Watch(s.in.isStarting, mayFailLate)), view.WarnOfRevisions(s.judge)}, err
+}
+
+// cleaningHint returns what to say if a query prints nothing, and names something that cleaning removes.
+func cleaningHint(query string, hasThinking bool) string {
+	switch {
+	case strings.Contains(query, "delta") || strings.Contains(query, "stream_event"):
+		return "the query printed nothing, and cleaned events have no deltas; --verbatim keeps them"
+	case !hasThinking && (strings.Contains(query, "thinking") || strings.Contains(query, `"reasoning"`)):
+		return "the query printed nothing, and cleaned events have no thinking; --thinking keeps it"
+	}
+	return ""
+}
+
+func (s *session) text() (handlers []loop.Handler, err error) {
+	f := s.flags
+	switch {
+	case f.given("schema"):
+		if s.schema, err = loadSchema(f.schema); err != nil {
+			return nil, err
+		}
+		handlers = append(handlers, s.out.AnswerData(s.schema))
+	case f.wantsValues():
+		handlers = append(handlers, s.out.Messages())
+	case f.final:
+		handlers = append(handlers, s.out.Text())
+	default:
+		handlers = append(handlers, s.out.Text(), view.WarnOfRevisions(s.judge))
+	}
+	if f.final && s.schema == nil {
+		handlers[0] = view.OnlyAnswers(handlers[0])
+	}
+	handlers[0] = s.forScripts(handlers[0])
+	if !f.limits.FailOnDenied {
+		handlers = append(handlers, view.WarnOfDenials(s.judge))
+	}
+	return handlers, nil
+}
+
+func (s *session) tools() (handlers []loop.Handler, err error) {
+	f := s.flags
+	format, contents := f.outputFormat(), records.ContentsNamedIn(f.query)
+	if f.full {
+		contents = records.CallContents
+	}
+	waitsForRuns := f.choosesRuns() || f.sort != "" || f.top.Known || f.by != nil || f.format != nil && format != view.JSON
+	if waitsForRuns {
+		handlers, err = s.chooseRuns(f.callSortFields(), false)
+	}
+	switch {
+	case f.changed:
+		return append(handlers, s.forScripts(s.out.Changed(format)), view.WarnOfUnrecorded(s.judge)), err
+	case f.by != nil:
+		return append(handlers, s.inFormat(s.out.CallGroups(records.CallKeys.Pick(f.by...), format))), err
+	case waitsForRuns:
+		return append(handlers, s.inFormat(s.out.ChosenCalls(format, contents))), err
+	}
+	return append(handlers, s.inFormat(s.out.Calls(format, contents))), err
+}
+
+func (s *session) usage() ([]loop.Handler, error) {
+	f := s.flags
+	handlers, err := s.chooseRuns(f.runSortFields(), f.by == nil)
+	h := s.out.Usage(f.outputFormat())
+	if f.total || f.by != nil {
+		h = s.out.Groups(records.RunKeys(f.by, s.out.Zone), f.outputFormat())
+	}
+	showsStory := records.NeedStory(append([]string{f.sort}, f.by...)...)
+	if showsStory {
+		h.Keep, h.UsesDisk = dedup.KeepOutline, true
+	}
+	h = s.inFormat(h)
+	h.QuotesStream = h.Masked && (showsStory || f.redact.has("always")) // figures hold nothing that a run read or said
+	return append(handlers, h, view.WarnOfMissingTokens(s.judge)), err
+}
+
+func (s *session) runs() ([]loop.Handler, error) {
+	handlers, err := s.chooseRuns(s.flags.runSortFields(), true)
+	return append(handlers, s.inFormat(s.out.Runs(s.flags.outputFormat())), view.WarnOfMissingTokens(s.judge)), err
+}
+
+func (s *session) diff() ([]loop.Handler, error) {
+	handlers, err := s.chooseRuns(s.flags.runSortFields(), true)
+	return append(handlers, s.forScripts(s.out.Diff(s.flags.outputFormat(), s.env.Dir)), view.WarnOfUnrecorded(s.judge)), err
+}
+
+func (s *session) report() ([]loop.Handler, error) {
+	handlers, err := s.chooseRuns(s.flags.runSortFields(), true)
+	return append(handlers, s.forPeople(s.out.Report(s.flags.outputFormat(), s.flags.full)), view.WarnOfMissingTokens(s.judge)), err
+}
+
+// forPeople masks a view, unless the user has turned masking off.
+func (s *session) forPeople(h loop.Handler) loop.Handler {
+	h.Masked, h.QuotesStream = s.masker != nil, s.masker != nil
+	return h
+}
+
+// forScripts leaves a view exact, unless the user asks for masking everywhere.
+func (s *session) forScripts(h loop.Handler) loop.Handler {
+	if s.flags.redact.has("always") {
+		return s.forPeople(h)
+	}
+	return h
+}
+
+// inFormat takes JSON and CSV to be for scripts, and any other format to be for people.
+func (s *session) inFormat(h loop.Handler) loop.Handler {
+	if format := s.flags.outputFormat(); format == view.JSON || format == view.CSV {
+		return s.forScripts(h)
+	}
+	return s.forPeople(h)
+}

@@ -1,0 +1,121 @@
+// Package records has the table of fields of each record that the command prints. A call's
+// own fields are in package dedup, since the library prints them too.
+package records
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/fields"
+	"github.com/cstream/cstream/usage"
+)
+
+type run = usage.PricedRun
+
+// The parts of a run's record, which `usage` and `runs` put together in different ways.
+var (
+	figures = slices.Concat(fields.Table[run]{
+		fields.String("source", fields.PathKind, func(r run) string { return r.Input.Name }),
+		fields.String("session_id", fields.NameKind, func(r run) string { return r.SessionID }).Titled("Session"),
+		fields.String("request_id", fields.NameKind, func(r run) string { return r.RequestID }),
+		fields.String("model", fields.NameKind, func(r run) string { return r.Model }),
+		fields.String("status", fields.WordKind, func(r run) string { return string(r.Status) }),
+		fields.Time("started_at", func(r run) time.Time { return r.StartedAt }).Titled("Started"),
+		fields.Duration("duration_ms", func(r run) (time.Duration, bool) { return r.Duration.Get() }).Titled("Time"),
+		fields.Int("tool_calls", func(r run) int { return r.Calls }).Titled("Calls"),
+	}, fields.Via(tokenFields, func(r run) priced { return priced{r.Tokens, r.Cost} }), fields.Table[run]{
+		fields.String("agent", fields.WordKind, func(r run) string { return r.Agent.Name }),
+		fields.String("cwd", fields.PathKind, func(r run) string { return r.Cwd }).Titled("Folder"),
+		fields.String("run", fields.PathKind, func(r run) string { return r.ID }),
+	})
+
+	blocks = fields.Table[run]{
+		fields.JSON("usage", func(r run) []byte { return r.Usage.Block }),
+		fields.JSON("models", modelsOf),
+	}
+
+	story = fields.Table[run]{
+		fields.String("prompt", fields.TextKind, func(r run) string { return r.Prompt }),
+		fields.String("answer", fields.TextKind, func(r run) string { return cmp.Or(r.Transcript, &noTranscript).Answer }),
+		fields.String("error", fields.TextKind, func(r run) string { return r.Error }),
+		fields.New("changed", fields.ListKind, changedPaths).Titled("Files"),
+		fields.Int("failed_calls", func(r run) int { return r.FailedCalls }).Titled("Failed"),
+		fields.Int("denied_calls", func(r run) int { return r.DeniedCalls }).Titled("Denied"),
+	}
+
+	process = fields.Via(fields.Table[*wire.ProcessInfo]{
+		fields.String("repo", fields.NameKind, func(p *wire.ProcessInfo) string { return p.Repo }),
+		fields.String("branch", fields.NameKind, func(p *wire.ProcessInfo) string { return p.Branch }),
+		fields.String("commit", fields.NameKind, func(p *wire.ProcessInfo) string { return p.Commit }),
+		fields.Count("exit_status", func(p *wire.ProcessInfo) (int64, bool) { return p.ExitStatus.Get() }),
+	}, func(r run) *wire.ProcessInfo { return cmp.Or(r.Record, &noProcess) })
+
+	noTranscript dedup.Transcript
+	noProcess    wire.ProcessInfo
+)
+
+// Usage is the record of `usage`.
+var Usage = slices.Concat(figures, blocks, process)
+
+// Runs is the record of `runs`, which --where and --sort also see.
+var Runs = slices.Concat(figures, story, process, fields.Table[run]{
+	fields.Duration("tool_ms", func(r run) (time.Duration, bool) { return r.ToolTime.Get() }).Titled("Tool time"),
+})
+
+// NeedStory reports whether any of the named fields tells what a run was asked, said or did.
+// Those take more work than a run's figures.
+func NeedStory(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return Runs.Has(name) && !Usage.Has(name) })
+}
+
+func changedPaths(r run) fields.Value {
+	var paths []string
+	for _, file := range r.Changes {
+		paths = append(paths, file.Path)
+	}
+	return fields.ListValue(paths)
+}
+
+// priced is some tokens with their cost. Either is nil if it is unknown.
+type priced struct {
+	*usage.Tokens
+	cost *wire.Dollars
+}
+
+var tokenFields = fields.Table[priced]{
+	counter("input_tokens", func(t *usage.Tokens) int64 { return t.Input }).Titled("Input"),
+	counter("output_tokens", func(t *usage.Tokens) int64 { return t.Output }).Titled("Output"),
+	counter("cache_read_tokens", func(t *usage.Tokens) int64 { return t.CacheRead }),
+	counter("cache_write_tokens", func(t *usage.Tokens) int64 { return t.CacheWrite }),
+	counter("cached_tokens", (*usage.Tokens).Cached).Titled("Cached"),
+	fields.Count("reasoning_tokens", func(p priced) (int64, bool) { return cmp.Or(p.Tokens, &usage.Tokens{}).Reasoning.Get() }),
+	counter("total_tokens", (*usage.Tokens).Total).Titled("Tokens"),
+	fields.New("cost_usd", fields.DollarsKind, func(p priced) fields.Value { return fields.ExactValue(p.cost.Exact()) }).Titled("Cost"),
+}
+
+func counter(name string, get func(*usage.Tokens) int64) fields.Field[priced] {
+	return fields.Count(name, func(p priced) (int64, bool) {
+		if p.Tokens == nil {
+			return 0, false
+		}
+		return get(p.Tokens), true
+	})
+}
+
+var modelFields = append(fields.Table[*dedup.ModelUsage]{
+	fields.String("model", fields.NameKind, func(m *dedup.ModelUsage) string { return m.Model }),
+}, fields.Via(tokenFields, func(m *dedup.ModelUsage) priced { return priced{&m.Tokens, m.Cost} })...)
+
+func modelsOf(r run) (list []byte) {
+	for i := range r.Models {
+		list = modelFields.AppendJSON(append(list, ','), &r.Models[i])
+	}
+	if list == nil {
+		return nil
+	}
+	list[0] = '['
+	return append(list, ']')
+}

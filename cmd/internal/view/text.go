@@ -1,0 +1,91 @@
+package view
+
+import (
+	"github.com/cstream/cstream/cmd/internal/answer"
+	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/records"
+	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/render"
+)
+
+// This file holds the views of what the agent said, and of its own events.
+
+// Text prints what the agent said.
+func (o *Output) Text() loop.Handler {
+	text := render.NewText(o.w, o.Look)
+	return loop.Handler{Needs: loop.Needs{Text: true, Thinking: o.Look.Thinking, Progress: true}, Event: text.Event, End: text.Close}
+}
+
+// Messages prints a record for each message, and with --thinking for each thought. The text has no
+// blank lines around it, and a blank message has no record.
+func (o *Output) Messages() loop.Handler {
+	thoughts := map[*dedup.Run][]byte{}
+	var value []byte
+	return o.printEach(loop.Needs{Text: true, Thinking: o.Look.Thinking, Progress: true}, func(ev *dedup.Event) (decode.Value, bool) {
+		record, text := records.Messages, []byte(nil)
+		switch {
+		case ev.Kind == dedup.MessageEnded:
+			text = dedup.Trim(ev.Message.Text)
+		case ev.Kind == dedup.Thinking && o.Look.Thinking:
+			thoughts[ev.Run] = append(thoughts[ev.Run], ev.Thought...)
+		case ev.Kind == dedup.ThinkingEnded:
+			record, text = records.Thoughts, dedup.Trim(thoughts[ev.Run])
+			delete(thoughts, ev.Run)
+		}
+		if len(text) > 0 {
+			value = record.AppendJSON(value[:0], records.Speech{Event: ev, Text: string(text)})
+		}
+		return decode.Value{Source: ev.Input.Name, Line: ev.Line, JSON: value}, len(text) > 0
+	})
+}
+
+// OnlyAnswers returns a handler that gives h only the answers of successful runs.
+func OnlyAnswers(h loop.Handler) loop.Handler {
+	var filter dedup.AnswerFilter
+	show := h.Event
+	h.Event = func(ev *dedup.Event) error {
+		for _, kept := range filter.Add(ev) {
+			if err := show(kept); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return h
+}
+
+// AnswerData prints the JSON in the answer of each successful run, if that fits the schema.
+func (o *Output) AnswerData(schema *answer.Schema) loop.Handler {
+	o.Values.Compact = o.Values.Compact || o.Values.Query == nil
+	h := o.printEach(loop.Needs{Progress: true}, func(ev *dedup.Event) (v decode.Value, ok bool) {
+		if ev.Kind != dedup.RunEnded || ev.Run.Status != dedup.RunSuccess {
+			return v, false
+		}
+		value, err := schema.Value(ev.Transcript.Answer)
+		if err != nil {
+			o.Judge.Report(verdict.GateTripped, o.Judge.OfRun(ev.Run, "has an answer that does not fit the schema: "+o.Judge.Stderr.Quote(err.Error())))
+		}
+		return decode.Value{JSON: value, Source: ev.Input.Name, Line: ev.Line}, err == nil
+	})
+	h.Keep = dedup.KeepOutline
+	return h
+}
+
+// Events prints the agent's own events, cleaned. With --verbatim the decoder has left them as they came.
+func (o *Output) Events(thinking bool) loop.Handler {
+	cleaner := &render.Cleaner{Thinking: thinking}
+	return o.printEach(loop.Needs{Lines: true, Text: true, Thinking: thinking}, cleaner.Line)
+}
+
+// printEach returns a handler that prints the value of each event that has one.
+func (o *Output) printEach(needs loop.Needs, valueOf func(*dedup.Event) (decode.Value, bool)) loop.Handler {
+	p := o.newPrinter()
+	return loop.Handler{Needs: needs, Start: p.start, End: p.end, Event: func(ev *dedup.Event) error {
+		if v, ok := valueOf(ev); ok {
+			return p.add(v)
+		}
+		return nil
+	}}
+}

@@ -1,0 +1,205 @@
+package view
+
+import (
+	"cmp"
+	"math/big"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/records"
+	"github.com/cstream/cstream/cmd/internal/table"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/display"
+	"github.com/cstream/cstream/internal/fields"
+	"github.com/cstream/cstream/usage"
+)
+
+// This file holds the views that have a row for each run, or for each group of runs.
+
+type (
+	run      = usage.PricedRun
+	runGroup = *fields.Group[usage.Sums]
+)
+
+func placeOfRun(r run) (string, int) { return r.Input.Name, r.Line }
+
+// figureColumns returns the columns that a run and a group share.
+func figureColumns[T any](all fields.Table[T]) []column[T] {
+	return []column[T]{
+		columnOf(all, "duration_ms", 0, 5), columnOf(all, "tool_calls", 0, 6),
+		columnOf(all, "input_tokens", 0, 2), columnOf(all, "output_tokens", 0, 1), columnOf(all, "cached_tokens", 0, 3),
+		columnOf(all, "total_tokens", 0, 0), columnOf(all, "cost_usd", 0, 0),
+	}
+}
+
+// Usage prints what each run used.
+func (o *Output) Usage(format Format) loop.Handler {
+	all := records.Runs
+	v := rowView[run]{record: records.Usage, place: placeOfRun, zone: o.Zone}
+	if format == CSV {
+		v.record = v.record.Plain()
+	}
+	columns := append([]column[run]{
+		columnOf(all, "session_id", 10, 0), columnOf(all, "started_at", 0, 4), columnOf(all, "model", 13, 0), columnOf(all, "status", 0, 0),
+	}, figureColumns(all)...)
+	var spent spending
+	v.columns = showing(columns, all, o.SortBy)
+	v.finish = func(t *table.Table) {
+		t.Footer = footerOf(v.columns, len(columns), &spent.Sums)
+		t.Footer[0], t.Footer[3] = "Total", display.Count(spent.Runs, "run")
+		spent.explain(t, o)
+	}
+	rows := v.rows(o, format)
+	return loop.Handler{Start: rows.start, End: rows.end, Run: func(r run) error {
+		if format != JSON && format != CSV {
+			spent.add(r)
+		}
+		return rows.add(r)
+	}}
+}
+
+// Runs prints what each run was asked, and how it went.
+func (o *Output) Runs(format Format) loop.Handler {
+	all := records.Runs
+	elapsed := fields.Duration("duration_ms", func(r run) (time.Duration, bool) { return r.Elapsed().Get() }).Titled("Time")
+	v := rowView[run]{record: all, place: placeOfRun, zone: o.Zone, columns: showing([]column[run]{
+		columnOf(all, "started_at", 0, 0), columnOf(all, "cwd", 10, 1), columnOf(all, "agent", 0, 4), columnOf(all, "status", 0, 0),
+		{elapsed, 0, 3}, columnOf(all, "changed", 0, 5), columnOf(all, "total_tokens", 0, 2), columnOf(all, "prompt", 20, 0), columnOf(all, "run", 20, 0),
+	}, all, o.SortBy)}
+	var spent spending
+	v.finish = func(t *table.Table) { spent.nameUnpriced(t) }
+	rows := v.rows(o, format)
+	return loop.Handler{Keep: dedup.KeepOutline, UsesDisk: true, Start: rows.start, End: rows.end, Run: func(r run) error {
+		spent.noteUnpriced(r)
+		return rows.add(r)
+	}}
+}
+
+// keyWidths are the minWidths of the usual keys.
+var keyWidths = map[string]int{"model": 19, "cwd": 22, "source": 22, "repo": 16, "branch": 16, "session_id": 10}
+
+// Groups prints what the runs used, added up by keys. Without keys there is one group.
+func (o *Output) Groups(keys fields.Table[run], format Format) loop.Handler {
+	grouping, byModel := fields.Grouping[run, usage.Sums]{Keys: keys}, keys.Has("model")
+	var spent spending
+	add := func(r run) error {
+		if spent.add(r); !byModel {
+			grouping.Add(r).Add(r)
+			return nil
+		}
+		// Each model gets its own tokens and cost, and the run counts under the model that it began with.
+		grouping.Add(r).AddRun(r)
+		withModel := *r.Run
+		r.Run = &withModel
+		for _, share := range r.Models {
+			withModel.Model = share.Model
+			grouping.Add(r).AddTokens(share.Tokens, share.Cost)
+		}
+		return nil
+	}
+	end := func() error {
+		all := fields.OfGroups(keys, records.Sums)
+		groups := ranked(o, all, grouping.Flush())
+		var columns []column[runGroup]
+		for _, key := range all[:len(keys)] {
+			columns = append(columns, column[runGroup]{key, cmp.Or(keyWidths[key.Name], defaultWidth), 0})
+		}
+		columns = slices.Concat(columns, []column[runGroup]{columnOf(all, "runs", 0, 0)}, figureColumns(all))
+		v := rowView[runGroup]{record: all, zone: o.Zone, columns: showing(columns, all, o.SortBy)}
+		v.finish = func(t *table.Table) {
+			if len(keys) > 0 {
+				t.Footer = footerOf(v.columns, len(columns), &spent.Sums)
+				t.Footer[0] = "Total"
+				addShares(t, groups, &spent.Sums, o.Stream.Terminal && format != Markdown)
+			}
+			spent.explain(t, o)
+		}
+		return v.rows(o, format).writeAll(groups)
+	}
+	return loop.Handler{Run: add, End: end}
+}
+
+// footerOf gives a total to each of the first few columns that has one.
+func footerOf[T any](columns []column[T], count int, total *usage.Sums) []string {
+	footer := make([]string, len(columns))
+	for i, c := range columns[:count] {
+		for _, sum := range records.Sums.Pick(c.Name) {
+			footer[i] = sum.Cell(total, nil)
+		}
+	}
+	return footer
+}
+
+// addShares relates the groups that are shown to the total: in a note, and if wanted with bars.
+func addShares(t *table.Table, shown []runGroup, total *usage.Sums, withBars bool) {
+	hidden := total.Runs
+	for i, g := range shown {
+		if hidden -= g.Sum.Runs; withBars {
+			t.Rows[i] = append(t.Rows[i], bar(g.Sum.Total, total.Total))
+		}
+	}
+	if withBars {
+		t.Columns, t.Footer = append(t.Columns, table.Column{Title: "Share", Kind: table.Fixed}), append(t.Footer, "")
+	}
+	if hidden > 0 {
+		t.Notes = append(t.Notes, "The total includes "+display.Count(hidden, "run")+" in groups that are not shown.")
+	}
+}
+
+// bar draws a part of all the tokens.
+func bar(part, all *big.Int) string {
+	const width = 8
+	if part == nil || part.Sign() == 0 {
+		return ""
+	}
+	share, _ := new(big.Rat).SetFrac(part, all).Float64()
+	eighths := max(1, int(share*width*8+0.5))
+	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+}
+
+// spending adds up the runs of a table, for its footer and its notes.
+type spending struct {
+	usage.Sums
+	unpriced []string // the first few models that have no price
+}
+
+func (s *spending) add(r run) {
+	s.Add(r)
+	s.noteUnpriced(r)
+}
+
+func (s *spending) noteUnpriced(r run) {
+	for _, share := range r.Models {
+		if name := cmp.Or(share.Model, "unknown"); r.Cost == nil && share.Cost == nil && len(s.unpriced) < 10 && !slices.Contains(s.unpriced, name) {
+			s.unpriced = append(s.unpriced, name)
+		}
+	}
+}
+
+// explain says what the totals leave out. It drops the column of costs if nobody expects any.
+func (s *spending) explain(t *table.Table, o *Output) {
+	if n := s.RunsWithoutUsage; n > 0 {
+		t.Notes = append(t.Notes, "The totals leave out "+display.Count(n, "run")+" whose usage is unknown.")
+	}
+	switch expectsCost := o.HasPrices || s.Cost != nil; {
+	case expectsCost && s.RunsWithoutPrice > 0:
+		t.Notes = append(t.Notes, "The cost leaves out "+display.Count(s.RunsWithoutPrice, "run")+" with no price.")
+	case !expectsCost && o.SortBy != "cost_usd":
+		t.Drop("Cost")
+	}
+	s.nameUnpriced(t)
+}
+
+// nameUnpriced names the models that have no price, if the table shows costs.
+func (s *spending) nameUnpriced(t *table.Table) {
+	if len(s.unpriced) == 0 || !slices.ContainsFunc(t.Columns, func(c table.Column) bool { return c.Title == "Cost" }) {
+		return
+	}
+	var names []string
+	for _, model := range s.unpriced { // a note is not escaped, so each name goes into a code span that it cannot end
+		names = append(names, "`"+strings.ReplaceAll(display.Clip(display.OneLine(model), 60), "`", "'")+"`")
+	}
+	t.Notes = append(t.Notes, "There is no price for "+strings.Join(names, ", ")+".")
+}

@@ -1,0 +1,32 @@
+package dedup
+
+import (
+	"time"
+
+	"github.com/cstream/cstream/internal/fields"
+)
+
+// CallFields are the fields of a call's record, as `cstream tools --json` prints it.
+var CallFields = fields.Table[*Call]{
+	fields.String("source", fields.PathKind, func(c *Call) string { return c.Source }),
+	fields.String("session_id", fields.NameKind, func(c *Call) string { return c.SessionID }).Titled("Session"),
+	fields.String("call_id", fields.TextKind, func(c *Call) string { return c.ID }),
+	fields.String("tool", fields.TextKind, func(c *Call) string { return c.Tool }),
+	fields.String("outcome", fields.TextKind, func(c *Call) string { return c.Outcome }),
+	fields.String("status", fields.WordKind, func(c *Call) string { return string(c.Status) }),
+	fields.String("path", fields.PathKind, func(c *Call) string { return c.Path }),
+	fields.String("command", fields.TextKind, func(c *Call) string { return c.Command }),
+	fields.Count("exit_code", func(c *Call) (int64, bool) { return c.ExitCode.Get() }),
+	fields.String("target", fields.TextKind, func(c *Call) string { return c.Target }),
+	fields.String("change", fields.WordKind, func(c *Call) string { return string(c.Change) }),
+	fields.Count("lines_added", func(c *Call) (int64, bool) { return c.LinesAdded.Get() }),
+	fields.Count("lines_removed", func(c *Call) (int64, bool) { return c.LinesRemoved.Get() }),
+	fields.Time("started_at", func(c *Call) time.Time { return c.StartedAt }).Titled("Started"),
+	fields.Duration("duration_ms", func(c *Call) (time.Duration, bool) { return c.Duration.Get() }).Titled("Time"),
+	fields.String("error", fields.TextKind, func(c *Call) string { return c.Error }),
+	fields.String("parent_call_id", fields.TextKind, func(c *Call) string { return c.ParentID }),
+	fields.String("run", fields.PathKind, func(c *Call) string { return c.RunID }),
+}
+
+// MarshalJSON returns the call's record.
+func (c *Call) MarshalJSON() ([]byte, error) { return CallFields.AppendJSON(nil, c), nil }

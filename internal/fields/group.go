@@ -1,0 +1,60 @@
+package fields
+
+import (
+	"maps"
+	"slices"
+)
+
+// A Grouping sorts items of type T into groups, each with a sum of type S.
+type Grouping[T, S any] struct {
+	Keys      Table[T] // the fields that the items of a group agree on
+	NullFirst bool     // otherwise the group whose key is null comes last
+
+	groups map[string]*Group[S]
+	id     []byte
+}
+
+// A Group is the items that agree on the keys.
+type Group[S any] struct {
+	Sum  S
+	keys []Value
+}
+
+// Add returns the sum of an item's group, for the caller to add the item to.
+func (g *Grouping[T, S]) Add(item T) *S {
+	g.id = g.Keys.AppendJSON(g.id[:0], item)
+	group := g.groups[string(g.id)]
+	if group == nil {
+		group = new(Group[S])
+		for _, key := range g.Keys {
+			group.keys = append(group.keys, key.Get(item))
+		}
+		if g.groups == nil {
+			g.groups = map[string]*Group[S]{}
+		}
+		g.groups[string(g.id)] = group
+	}
+	return &group.Sum
+}
+
+// Flush returns the groups in order of their keys. Without keys there is one group, even of no items.
+func (g *Grouping[T, S]) Flush() []*Group[S] {
+	if len(g.Keys) == 0 && len(g.groups) == 0 {
+		return []*Group[S]{{}}
+	}
+	compare := func(a, b Value) int {
+		if a.known != b.known && !g.NullFirst {
+			return b.Compare(a)
+		}
+		return a.Compare(b)
+	}
+	return slices.SortedFunc(maps.Values(g.groups), func(a, b *Group[S]) int { return slices.CompareFunc(a.keys, b.keys, compare) })
+}
+
+// OfGroups returns the fields of a group's record: its keys, and then its sums.
+func OfGroups[T, S any](keys Table[T], sums Table[*S]) (t Table[*Group[S]]) {
+	for i, key := range keys {
+		t = append(t, Field[*Group[S]]{key.Name, key.Title, key.Kind, func(g *Group[S]) Value { return g.keys[i] }})
+	}
+	return append(t, Via(sums, func(g *Group[S]) *S { return &g.Sum })...)
+}

@@ -1,0 +1,118 @@
+package fields
+
+import (
+	"cmp"
+	"math/big"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cstream/cstream/internal/display"
+	"github.com/cstream/cstream/internal/jsonwrite"
+	"github.com/cstream/cstream/internal/rawjson"
+)
+
+// A Value is what one field of one record holds. The zero Value is null.
+type Value struct {
+	known  bool
+	text   string   // of a ListKind or a JSONKind, its JSON
+	number int64    // of a TimeKind, Unix milliseconds; of a ListKind, its length
+	exact  *big.Rat // if set, it stands in the place of number
+}
+
+// TextValue returns text, or null if it is not known.
+func TextValue(text string, known bool) Value { return Value{known: known, text: text} }
+
+// NumberValue returns a whole number, or null if it is not known.
+func NumberValue(n int64, known bool) Value {
+	if !known {
+		return Value{}
+	}
+	return Value{known: true, number: n}
+}
+
+// ExactValue returns a decimal of any size, or null for nil.
+func ExactValue(n *big.Rat) Value { return Value{known: n != nil, exact: n} }
+
+// ListValue returns a list, which may be empty.
+func ListValue(items []string) Value {
+	return Value{known: true, text: string(jsonwrite.AppendList(nil, items)), number: int64(len(items))}
+}
+
+// Compare orders two values of one field, with null first.
+func (v Value) Compare(other Value) int {
+	switch {
+	case v.known != other.known && v.known:
+		return 1
+	case v.known != other.known:
+		return -1
+	case v.exact != nil:
+		return v.exact.Cmp(other.exact)
+	case v.number != 0 || other.number != 0:
+		return cmp.Compare(v.number, other.number)
+	}
+	return cmp.Compare(v.text, other.text)
+}
+
+func (v *Value) appendJSON(dst []byte, kind Kind) []byte {
+	switch {
+	case !v.known:
+		return append(dst, "null"...)
+	case kind <= TextKind:
+		return jsonwrite.AppendString(dst, v.text)
+	case v.exact != nil:
+		places, _ := v.exact.FloatPrec() // prices are decimals, so this is exact
+		return append(dst, v.exact.FloatString(places)...)
+	case kind == TimeKind:
+		return jsonwrite.AppendTime(dst, time.UnixMilli(v.number))
+	case kind == ListKind, kind == JSONKind:
+		return jsonwrite.AppendCompact(dst, v.text)
+	}
+	return strconv.AppendInt(dst, v.number, 10)
+}
+
+// Exact returns an item's field as a script would want it: text as it is, null as "", and
+// anything else as JSON.
+func (f Field[T]) Exact(item T) string {
+	switch v := f.Get(item); {
+	case !v.known:
+		return ""
+	case f.Kind <= TextKind:
+		return strings.ToValidUTF8(v.text, "\ufffd")
+	case f.Kind == JSONKind && v.text[0] == '"':
+		return rawjson.Quoted(v.text[1 : len(v.text)-1]).String()
+	case f.Kind == TimeKind:
+		return strings.Trim(string(v.appendJSON(nil, f.Kind)), `"`)
+	default:
+		return string(v.appendJSON(nil, f.Kind))
+	}
+}
+
+// maxText keeps a prompt that holds a whole diff from widening a table in a pipe.
+const maxText = 100
+
+// Cell returns an item's field for people, on one printable line. A time is to the minute in
+// zone, or exact if zone is nil.
+func (f Field[T]) Cell(item T, zone *time.Location) string {
+	v := f.Get(item)
+	if v.exact != nil && v.exact.IsInt() && v.exact.Num().IsInt64() && f.Kind != DollarsKind {
+		v = NumberValue(v.exact.Num().Int64(), true)
+	}
+	switch {
+	case !v.known, f.Kind == DurationKind && v.exact != nil:
+		return display.Unknown
+	case f.Kind == TextKind:
+		return strings.Clone(display.Clip(display.OneLine(strings.Join(strings.Fields(v.text), " ")), maxText))
+	case f.Kind == DollarsKind:
+		return display.Dollars(v.exact)
+	case v.exact != nil:
+		return display.Sum(v.exact.Num())
+	case f.Kind == CountKind, f.Kind == ListKind:
+		return display.Thousands(v.number)
+	case f.Kind == DurationKind:
+		return display.Milliseconds(v.number)
+	case f.Kind == TimeKind && zone != nil:
+		return time.UnixMilli(v.number).In(zone).Format("2006-01-02 15:04")
+	}
+	return display.OneLine(f.Exact(item))
+}
