@@ -180,9 +180,9 @@ func (q *Query) inputs(values iter.Seq[decode.Value]) iter.Seq[any] {
 
 // evaluate has gojq run the query, and reports whether to go on.
 func (q *Query) evaluate(ctx context.Context, input any, yield func(Output, error) bool) bool {
-	watched := context.Background() // which gojq does not look at
+	watched := context.Background() // to watch a context at every step takes gojq up to a third longer
 	if q.mayLoop {
-		watched = &polled{Context: ctx}
+		watched = ctx
 	}
 	outputs := q.code.RunWithContext(watched, input, q.variables...)
 	for {
@@ -207,20 +207,6 @@ func (q *Query) evaluate(ctx context.Context, input any, yield func(Output, erro
 		}
 		return yield(Output{}, &RunError{Source: q.current.Source, Line: q.current.Line, Err: err})
 	}
-}
-
-// A polled is a context for gojq, which asks at every step whether it is done. Only
-// now and then does it look, but even so the asking takes a fifth of the time.
-type polled struct {
-	context.Context
-	steps uint8
-}
-
-func (p *polled) Done() <-chan struct{} {
-	if p.steps++; p.steps != 0 {
-		return nil
-	}
-	return p.Context.Done()
 }
 
 // next makes an error of a panic in gojq, which must not take a paid run down

@@ -28,7 +28,6 @@ func (t *Tree) index(i int, isWhole bool) (end int) {
 			end = t.SkipSpace(t.value(n, i))
 		}
 		if !t.isFull {
-			t.isIrregular = t.isIrregular || t.count > math.MaxUint16
 			return end
 		}
 		nodes := make([]node, max(4*len(t.nodes), min(len(t.src)/16, 256)+4))
@@ -86,19 +85,18 @@ func (t *Tree) value(n *node, i int) int {
 // members is where most of cstream's time is spent. It calls nothing for a member as
 // agents write most: a short key and a short string, with no escapes and no white space.
 func (t *Tree) members(object *node, i int) int {
-	for parent := t.count - 1; ; i++ {
+	for ; ; i++ {
 		key, keyEnd := i+1, t.plainEnd(i)
 		if t.has(keyEnd, '"') && t.has(keyEnd+1, ':') {
 			i = keyEnd + len(`":`)
 		} else if key, keyEnd, i = t.skipKey(i); t.marks.Special.Next(key) < keyEnd {
-			t.isIrregular, object.keySizes = true, math.MaxUint32 // with escapes, its size is not known
+			t.hasEscapedKey, object.keySizes = true, math.MaxUint32 // with escapes, its size is not known
 		}
-		n, slot := t.add(), &t.latest[slotOf(parent, keyEnd-key)]
+		n := t.add()
 		if n == nil {
 			return t.Unexpected(i)
 		}
-		n.key, n.keyEnd, n.parent = uint32(key), uint32(keyEnd), uint16(parent)
-		n.sameSlot, *slot = *slot, uint16(t.count-1)
+		n.key, n.keyEnd = uint32(key), uint32(keyEnd)
 		object.keySizes |= 1 << ((keyEnd - key) & 31)
 
 		if end := t.plainEnd(i); t.has(end, '"') {
@@ -120,7 +118,7 @@ func (t *Tree) members(object *node, i int) int {
 }
 
 func (t *Tree) elements(array *node, i int) int {
-	for parent := t.count - 1; ; i++ {
+	for ; ; i++ {
 		if !t.isWhole && (t.count > maxNodes || t.depth > maxArrayDepth) {
 			array.isRough = true
 			return t.skipItems(i, t.depth, '[')
@@ -129,7 +127,6 @@ func (t *Tree) elements(array *node, i int) int {
 		if n == nil {
 			return t.Unexpected(i)
 		}
-		n.parent = uint16(parent)
 		if i = t.SkipSpace(t.value(n, i)); t.has(i, ']') {
 			return i + 1
 		} else if !t.has(i, ',') {

@@ -14,13 +14,9 @@ type Tree struct {
 	Text
 	arena []byte // strings that had to be unescaped
 
-	nodes []node // the first count of them are the values, in the order of the text
-	count uint32
-	// latest is a hash table of members. For an object and a size of key it has the last
-	// node with both, whose sameSlot leads on to the others. It is never cleared.
-	latest [slots]uint16
-	// isIrregular says that the table cannot be used: a key has escapes, or there were too many nodes.
-	isIrregular bool
+	nodes         []node // the first count of them are the values, in the order of the text
+	count         uint32
+	hasEscapedKey bool
 
 	pass
 }
@@ -31,22 +27,16 @@ type node struct {
 	key, keyEnd uint32
 	next        uint32 // the first node that is not inside this one
 	keySizes    uint32 // of an object: bit n stands for the keys of n bytes, modulo 32
-	parent      uint16
-	sameSlot    uint16 // of a member
 	first       byte   // of its JSON
 	// isRough is set for a string that may have escapes, and an array that lacks the nodes of some elements.
 	isRough bool
 }
 
-const slots = 512
-
-func slotOf(object uint32, keySize int) uint32 { return (16*object + uint32(keySize)) % slots }
-
 // Parse indexes a text that is one JSON value. If it is not, the Value is absent.
 // Values of an earlier text become invalid, but the slices that they gave do not.
 func (t *Tree) Parse(src []byte) Value {
 	t.Load(src)
-	t.count, t.isIrregular = 0, false
+	t.count, t.hasEscapedKey = 0, false
 	if t.index(0, false) != len(src) {
 		return Value{}
 	}
@@ -56,7 +46,7 @@ func (t *Tree) Parse(src []byte) Value {
 // ParseLine is Parse for the line that starts at a place in the text that was loaded. It
 // also returns where the next one starts, which saves the caller a search.
 func (t *Tree) ParseLine(start int) (v Value, next int) {
-	t.count, t.isIrregular, t.oneLine = 0, false, true
+	t.count, t.hasEscapedKey, t.oneLine = 0, false, true
 	switch end := t.index(start, false); {
 	case end == len(t.src):
 		return t.at(0), end

@@ -98,27 +98,11 @@ func (v Value) Get(key string) (member Value) {
 	return
 }
 
-func (v Value) find(key string) Value {
+func (v Value) find(key string) (member Value) {
 	t := v.t
-	if t.isIrregular {
-		return v.search(key)
-	}
-	// A slot may still lead to the place of an earlier text's node, which fails these tests.
-	for i, last := uint32(t.latest[slotOf(v.i, len(key))]), t.count; v.i < i && i < last; {
-		n := &t.nodes[i]
-		if n.parent == uint16(v.i) && string(t.src[n.key:n.keyEnd]) == key {
-			return Value{t, i, n.first, n.keySizes}
-		}
-		i, last = uint32(n.sameSlot), i
-	}
-	return Value{}
-}
-
-// search is find without the table.
-func (v Value) search(key string) (member Value) {
-	for name, value := range v.Members() {
-		if string(name) == key {
-			member = value
+	for i, nodes := uint(v.i)+1, t.nodes[:t.nodes[v.i].next]; i < uint(len(nodes)); i = uint(nodes[i].next) {
+		if n := &nodes[i]; (int(n.keyEnd-n.key) == len(key) || t.hasEscapedKey) && string(t.keyOf(n)) == key {
+			member = Value{t, uint32(i), n.first, n.keySizes}
 		}
 	}
 	return member
@@ -126,7 +110,7 @@ func (v Value) search(key string) (member Value) {
 
 func (t *Tree) keyOf(n *node) []byte {
 	key := t.src[n.key:n.keyEnd]
-	if t.isIrregular {
+	if t.hasEscapedKey {
 		return t.Unquote(key)
 	}
 	return key

@@ -95,7 +95,11 @@ func (s *session) usage() ([]loop.Handler, error) {
 	if showsStory {
 		h.Keep, h.UsesDisk = dedup.KeepOutline, true
 	}
-	h = s.inFormat(h)
+	if f.total { // it shows only figures
+		h = s.forScripts(h)
+	} else {
+		h = s.inFormat(h)
+	}
 	h.QuotesStream = h.Masked && (showsStory || f.redact.has("always")) // figures hold nothing that a run read or said
 	return append(handlers, h, view.WarnOfMissingTokens(s.judge)), err
 }
