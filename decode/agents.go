@@ -6,7 +6,8 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// Agents lists the agents whose streams are read. The default, Cursor's CLI, comes first.
+// Agents lists the agents whose streams this package can read. The default, Cursor's CLI,
+// comes first.
 func Agents() (list []*wire.Agent) {
 	for _, entry := range agents.All {
 		list = append(list, entry.Agent)
@@ -14,12 +15,12 @@ func Agents() (list []*wire.Agent) {
 	return list
 }
 
-// A LineParser tells what single lines say, apart from any stream. The zero value is
-// ready to use.
+// A LineParser decodes single lines, without the context of a stream. The zero value is ready
+// to use.
 type LineParser struct{ batch dialect.Batch }
 
-// Parse returns the events of one JSON value, on loan until the next call. There
-// are none if the value is damaged.
+// Parse returns the events of one JSON object. They are valid until the next call. It returns
+// nil if the line is damaged or is not an object.
 func (p *LineParser) Parse(line []byte) []Event {
 	b := &p.batch
 	b.Reset()

@@ -10,27 +10,28 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// maxBatch bounds the events held at once, however short the lines are.
+// maxBatch limits how many events a block holds at once, however short its lines are.
 const maxBatch = 1024
 
-// A block is a row of whole lines from one input. It needs nothing from the
-// blocks before it, so blocks can be decoded side by side.
+// A block is a series of whole lines from one input, which it decodes one batch of events at a
+// time. It needs nothing from earlier blocks, so blocks can be decoded in parallel.
 type block struct {
 	frame
 	verbatim bool
-	ready    chan struct{} // signals a block that a worker has decoded
+	ready    chan struct{} // signals that a worker has decoded the first batch
 
-	dialect.Batch // its events count their lines from the block's start
+	dialect.Batch // the events' line numbers are relative to the block's start
 	faults        []fault
 	salvager
 
-	text    []byte // data in valid UTF-8, which the batch's Tree has loaded
-	next    int    // where its next line starts
-	line    int    // lines taken from it so far
-	notUTF8 int    // the first line that is not, or 0
+	text         []byte // data, repaired to valid UTF-8 and loaded into the batch's Tree
+	next         int    // the offset in text of the next line
+	line         int    // how many lines have been decoded
+	firstNonUTF8 int    // the number of the first line with invalid UTF-8, or 0
 }
 
-// A fault is an error in a line, and the index of the event that it comes before.
+// A fault is an error in one line. It is delivered just ahead of the event whose index in the
+// batch is before.
 type fault struct {
 	before, line int
 	err          error
@@ -38,10 +39,10 @@ type fault struct {
 
 // start decodes the first batch of a newly filled block.
 func (b *block) start() {
-	b.text, b.next, b.line, b.several, b.notUTF8 = b.data, 0, 0, nil, 0
+	b.text, b.next, b.line, b.queued, b.firstNonUTF8 = b.data, 0, 0, nil, 0
 	if b.Tree.Load(b.text); !b.Tree.ValidUTF8() {
 		for line := range bytes.Lines(b.data) {
-			b.notUTF8++
+			b.firstNonUTF8++
 			if !utf8.Valid(line) {
 				break
 			}
@@ -52,9 +53,10 @@ func (b *block) start() {
 	b.nextBatch()
 }
 
-func (b *block) done() bool { return b.next >= len(b.text) && b.several == nil }
+func (b *block) done() bool { return b.next >= len(b.text) && b.queued == nil }
 
-// newlines returns how many lines a block that is done has ended.
+// newlines returns how far a fully decoded block advances the input's line count. A last line
+// without its newline counts only if the input ends there.
 func (b *block) newlines() int {
 	if b.last || len(b.data) == 0 || b.data[len(b.data)-1] == '\n' {
 		return b.line
@@ -62,28 +64,30 @@ func (b *block) newlines() int {
 	return b.line - 1
 }
 
-// nextBatch replaces the block's events with those that follow them.
+// nextBatch replaces the block's events and faults with the next batch.
 func (b *block) nextBatch() {
 	b.Reset()
 	b.salvaged.Recycle()
 	b.faults = b.faults[:0]
 	for len(b.Events)+len(b.faults) < maxBatch && !b.done() {
-		if b.several != nil {
-			b.nextOfSeveral()
+		if b.queued != nil {
+			b.nextQueuedValue()
 		} else {
 			b.nextLine()
 		}
 	}
 }
 
+// nextLine decodes the next line, or several lines if they have the shape that the batch
+// expects.
 func (b *block) nextLine() {
-	if b.line >= b.notUTF8 { // or else that line's fault has yet to find its place
+	if b.line >= b.firstNonUTF8 { // the fast path must not run past the line that gets ErrNotUTF8
 		count, next := b.AddExpected(b.text, b.next, b.line+1, maxBatch-len(b.Events))
 		if b.line, b.next = b.line+count, next; count > 0 {
 			return
 		}
 	}
-	if b.line++; b.line == b.notUTF8 {
+	if b.line++; b.line == b.firstNonUTF8 {
 		b.addFault(ErrNotUTF8)
 	}
 	if v, next := b.Tree.ParseLine(b.next); v.IsObject() {

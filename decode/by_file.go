@@ -6,8 +6,9 @@ import (
 	"sync"
 )
 
-// readsByFile reports whether the inputs are files that are better taken side by side than
-// one after another: those that are mostly small, or gzipped.
+// readsByFile reports whether it is faster to decode several inputs at once than to split each
+// input among the workers. That is the case if the inputs are regular files, and are gzipped
+// or small on average.
 func (d *Decoder) readsByFile() bool {
 	const small = 4 << 20
 	var size int64
@@ -22,21 +23,22 @@ func (d *Decoder) readsByFile() bool {
 	return len(d.Inputs) > 1 && size < small*int64(len(d.Inputs))
 }
 
-// A lane is a worker that opens, unzips and decodes whole files. It has blocks of its own,
-// so that one which is ahead cannot starve the one whose turn it is.
-type lane struct {
+// A fileWorker opens, unzips and decodes whole files. Each worker has its own blocks, so a
+// worker that is ahead cannot starve the worker whose file is being delivered.
+type fileWorker struct {
 	free, full chan *block
 }
 
-// byFile yields the same blocks as serial, from d.Workers lanes.
+// byFile yields the same blocks as serial, but decodes d.Workers files at a time.
 func (d *Decoder) byFile(yield func(*block) bool) {
 	blocks := max(3, 8/d.Workers)
-	turns, done := make(chan *lane, d.Workers*(blocks+1)), make(chan struct{})
+	order, done := make(chan *fileWorker, d.Workers*(blocks+1)), make(chan struct{})
 	defer close(done)
 	var claiming sync.Mutex
 	next := 0
-	// claim gives a lane the next input, and its place in the order.
-	claim := func(l *lane, f *framer) bool {
+	// claim gives a worker the next input, and queues the worker so that files are delivered
+	// in input order.
+	claim := func(w *fileWorker, f *framer) bool {
 		claiming.Lock()
 		defer claiming.Unlock()
 		if next == len(d.Inputs) {
@@ -44,41 +46,41 @@ func (d *Decoder) byFile(yield func(*block) bool) {
 		}
 		f.inputs, f.opened = d.Inputs[next:next+1], next
 		next++
-		turns <- l // it has room, since every turn but a lane's last holds a block
+		order <- w // never blocks: each of a worker's entries, except its latest, ties up one of its blocks
 		return true
 	}
 	for range d.Workers {
-		l := &lane{make(chan *block, blocks), make(chan *block, blocks)}
+		w := &fileWorker{make(chan *block, blocks), make(chan *block, blocks)}
 		for range blocks {
-			l.free <- d.newBlock()
+			w.free <- d.newBlock()
 		}
-		go l.work(newFramer(d.Inputs, d.Verbatim), claim, done)
+		go w.work(newFramer(d.Inputs, d.Verbatim), claim, done)
 	}
 	for range d.Inputs {
-		l := <-turns
+		w := <-order
 		for isLast := false; !isLast; {
-			if len(l.full) == 0 {
+			if len(w.full) == 0 {
 				d.beforeWait()
 			}
-			b := <-l.full
+			b := <-w.full
 			if isLast = b.last; !yield(b) || b.err != nil && isCutOff(b.err) {
 				return
 			}
-			l.free <- b
+			w.free <- b
 		}
 	}
 }
 
-func (l *lane) work(f *framer, claim func(*lane, *framer) bool, done <-chan struct{}) {
+func (w *fileWorker) work(f *framer, claim func(*fileWorker, *framer) bool, done <-chan struct{}) {
 	defer f.close()
 	f.lines.done = done
-	for claim(l, f) {
+	for claim(w, f) {
 		for len(f.inputs) > 0 {
 			select {
-			case b := <-l.free:
+			case b := <-w.free:
 				f.fill(&b.frame)
 				b.start()
-				l.full <- b
+				w.full <- b
 				runtime.Gosched() // as in pool.work
 			case <-done:
 				return

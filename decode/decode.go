@@ -1,12 +1,12 @@
-// Package decode turns the NDJSON that a coding agent prints into events that are
-// in no one agent's terms. It reads Cursor's CLI, Claude Code and Codex, and
-// validates every line whole. Once warm, it allocates nothing for a delta.
+// Package decode turns the NDJSON that a coding agent prints into events that have the same
+// form for every agent. It reads Cursor's CLI, Claude Code and Codex, and validates all of
+// every line. Once its buffers have grown, it allocates nothing for a delta.
 //
 // It also reads a stream as people save it: gzipped, with CRLF or a byte-order
 // mark, in UTF-16, behind prefixes or escape codes, or reformatted by jq.
 //
-// Events come as they are, repeats and all. Most programs want them cleaned by
-// package dedup.
+// Events are not deduplicated: if the agent repeats some text, so do the events. Most programs
+// should read them through package dedup, which removes the repeats.
 package decode
 
 import (
@@ -18,17 +18,18 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// An Event is one thing that a line says. Package wire describes it.
+// An Event is one item of a stream, such as a delta or a tool call. See [wire.Event].
 type Event = wire.Event
 
-// The kinds of Event that bound a run. Package wire has the others.
+// The kinds of Event that begin and end a run. Package wire has the other kinds.
 const (
 	Init   = wire.Init
 	Result = wire.Result
 )
 
-// A Value is valid JSON in valid UTF-8, with no white space around it, and the
-// place that it came from. Its slices are on loan from whatever made it.
+// A Value is a JSON value and the place that it came from. The JSON is valid, is in valid
+// UTF-8, and has no white space around it. The slices belong to the code that made the Value,
+// which may reuse them.
 type Value struct {
 	Source string
 	Line   int
@@ -38,14 +39,14 @@ type Value struct {
 	Members []wire.Member
 }
 
-// An Input is a stream. It is opened when its turn comes.
+// An Input is one stream to decode. The Decoder opens it only when it is about to read it.
 //
-// A Read that returns 0 and no error says that the writer has paused. A last
-// line that is whole but for its newline is then decoded at once.
+// A Read that returns 0 and no error means that the writer has paused. If the last line is
+// complete except for its newline, it is then decoded at once.
 type Input struct {
 	wire.Input
 	Open func() (io.ReadCloser, error)
-	File os.FileInfo // nil if it is no file
+	File os.FileInfo // nil if the input is not a file
 }
 
 // A Decoder reads events from its inputs, in order. Set its fields before
@@ -53,17 +54,20 @@ type Input struct {
 type Decoder struct {
 	Inputs []Input
 
-	// Verbatim makes an event of any JSON value, and refuses no input.
+	// Verbatim turns every JSON value into an event, even a value that no agent prints. No
+	// input is then refused for being foreign or for having no events.
 	Verbatim bool
 
-	// Omit names the parts of the stream that the caller has no use for.
+	// Omit names the parts of the stream that the caller does not need.
 	Omit wire.Omit
 
-	// Workers is how many goroutines decode. Below 2 there are none. Otherwise
-	// inputs are read ahead, files side by side, and a read may outlast a loop that ends early.
+	// Workers is how many goroutines decode. If it is below 2, the caller's goroutine does all
+	// the work. Otherwise inputs are read ahead, several files may be read at once, and a read
+	// may still be in progress after the caller has left the loop.
 	Workers int
 
-	// InTurn keeps workers from opening an input before the last has been read to its end.
+	// InTurn keeps workers from opening an input until the previous input has been read to its
+	// end.
 	InTurn bool
 
 	// BeforeWait, if set, is called on the loop's goroutine before it waits for
@@ -77,9 +81,8 @@ func NewDecoder(r io.Reader) *Decoder {
 	return &Decoder{Inputs: []Input{{Input: wire.Input{Name: "-"}, Open: open}}}
 }
 
-// Events yields each event as soon as its line is complete, or else a
-// *LineError or an *InputError. Neither ends the loop. An event is on loan until
-// the loop moves on.
+// Events yields each event as soon as its line is complete. An error is a *LineError or an
+// *InputError, and does not end the loop. An event is valid only until the next iteration.
 func (d *Decoder) Events() iter.Seq2[*Event, error] {
 	return func(yield func(*Event, error) bool) {
 		blocks := d.serial
@@ -100,7 +103,7 @@ func (d *Decoder) Events() iter.Seq2[*Event, error] {
 	}
 }
 
-// serial yields blocks with their first batch decoded.
+// serial reads on the caller's goroutine, and yields each block with its first batch decoded.
 func (d *Decoder) serial(yield func(*block) bool) {
 	f, b := newFramer(d.Inputs, d.Verbatim), d.newBlock()
 	defer f.close()

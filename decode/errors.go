@@ -6,29 +6,29 @@ import (
 	"time"
 )
 
-// The causes that a LineError holds, besides a *wire.ForeignError, wire.ErrShape
-// and those of package scan.
+// Errors that a LineError can wrap. It can also wrap a *wire.ForeignError, wire.ErrShape or an
+// error of package scan.
 var (
 	// ErrTooLong means that a line was skipped for being longer than MaxLine.
 	ErrTooLong = errors.New("longer than the limit of 128 MiB")
-	// ErrFragment means that a line is some of an event, without its beginning.
+	// ErrFragment means that a line holds part of an event, without the event's beginning.
 	ErrFragment = errors.New("JSON that has lost its beginning")
 	// ErrBinary means that a line is not text in the encoding of the lines before it.
 	ErrBinary = errors.New("binary data, or a change of encoding")
-	// ErrNotUTF8 is a warning, given once an input. The line is still read,
-	// with U+FFFD for each bad byte.
+	// ErrNotUTF8 is a warning, given at most once for each input. The line is still read, with
+	// U+FFFD for each bad byte.
 	ErrNotUTF8 = errors.New("not UTF-8")
 )
 
-// The causes that an InputError holds, besides those of the system.
+// Errors that an InputError can wrap, besides errors from opening and reading the input.
 var (
 	ErrNoEvents    = errors.New("no events")
 	ErrEmptyFolder = errors.New("the folder has no .ndjson or .jsonl files")
 	ErrIdle        = errors.New("idle timeout")
 )
 
-// A LineError is a fault in one line. Unless its cause says otherwise, that
-// line was damaged and is skipped, and reading goes on.
+// A LineError is a problem with one line. Unless the wrapped error's documentation says
+// otherwise, the line was damaged and is skipped, and reading goes on.
 type LineError struct {
 	Source string
 	Line   int
@@ -47,12 +47,13 @@ type InputError struct {
 func (e *InputError) Error() string { return fmt.Sprintf("%s: %v", e.Source, e.Err) }
 func (e *InputError) Unwrap() error { return e.Err }
 
-// An Abort is what an input's Read returns in place of io.EOF, to say why its open
-// runs will get no result.
+// An Abort is an error that an input's Read can return in place of io.EOF, to say why the runs
+// that are still open will get no result.
 type Abort struct {
 	Reason string // it becomes the runs' error
-	// Cause is set if the reading side cut the input off. A torn last line is then
-	// no damage, no further input is read, and the Abort comes as an InputError.
+	// Cause is set if the reading side cut the input off, as after a timeout. In that case a
+	// truncated last line is not reported as damage, no later input is read, and the Abort is
+	// yielded inside an InputError.
 	Cause error
 }
 
@@ -62,5 +63,5 @@ func (a *Abort) Unwrap() error { return a.Cause }
 // Stopped returns the Abort of an input that was cut off for the given cause.
 func Stopped(cause error) *Abort { return &Abort{Reason: "stopped: " + cause.Error(), Cause: cause} }
 
-// IdleError returns ErrIdle with the time that has passed.
+// IdleError returns an error that wraps ErrIdle and says how long no input came.
 func IdleError(limit time.Duration) error { return fmt.Errorf("%w: no input for %v", ErrIdle, limit) }

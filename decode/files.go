@@ -17,39 +17,41 @@ import (
 	"github.com/cstream/cstream/internal/pipe"
 )
 
-// Files makes inputs of the names of files and folders. The zero value is ready
-// to use.
+// Files turns the names of files and folders into inputs. The zero value is ready to use.
 type Files struct {
 	Stdin io.Reader // what "-" stands for; nil is os.Stdin
-	// IdleTimeout, unless 0, ends the reading with ErrIdle once a pipe has kept
-	// it waiting for that long.
+	// IdleTimeout, unless it is 0, stops the reading with ErrIdle when a pipe has been silent
+	// for this long.
 	IdleTimeout time.Duration
-	// Passed, if set, is told of each .json or .log file in a folder that begins like a stream.
+	// Passed, if set, is called for each .json or .log file in a folder that begins like an
+	// agent's stream. Such files are skipped because of their extension.
 	Passed func(name string)
 }
 
-// Inputs returns an input for each file. A folder means its .ndjson and .jsonl
-// files, gzipped or not, at any depth, by name. FILE:LINE, if no file has that name,
-// is for package dedup the one run that begins there. What cannot be read fails in its
-// turn, and stops no other. When ctx ends, so does the reading, with an *Abort.
+// Inputs returns an input for each named file. A folder stands for its .ndjson and .jsonl
+// files, gzipped or not, at any depth and in order of name. FILE:LINE, unless a file has that
+// name, asks package dedup for only the run that begins on that line.
+//
+// A file that cannot be read gives an error when the Decoder reaches it, and does not affect
+// the other inputs. When ctx ends, reading stops with an *Abort.
 func (f Files) Inputs(ctx context.Context, names ...string) (inputs []Input) {
 	for i, name := range names {
 		if name == "-" {
-			if !slices.Contains(names[:i], "-") { // a second would be empty
+			if !slices.Contains(names[:i], "-") { // stdin can be read only once
 				inputs = append(inputs, f.stdin(ctx))
 			}
 			continue
 		}
 		info, err := os.Stat(name)
-		switch run, isRun := f.run(ctx, name); {
+		switch run, isRun := f.singleRun(ctx, name); {
 		case err != nil && isRun:
 			inputs = append(inputs, run)
 		case err != nil:
-			inputs = append(inputs, failing(name, err))
+			inputs = append(inputs, failingInput(name, err))
 		case info.IsDir():
 			found := f.folder(ctx, name, map[string]bool{})
 			if len(found) == 0 {
-				found = []Input{failing(name, ErrEmptyFolder)}
+				found = []Input{failingInput(name, ErrEmptyFolder)}
 			}
 			inputs = append(inputs, found...)
 		default:
@@ -59,8 +61,8 @@ func (f Files) Inputs(ctx context.Context, names ...string) (inputs []Input) {
 	return inputs
 }
 
-// run returns the input for FILE:LINE.
-func (f Files) run(ctx context.Context, name string) (in Input, ok bool) {
+// singleRun returns the input for a name of the form FILE:LINE.
+func (f Files) singleRun(ctx context.Context, name string) (in Input, ok bool) {
 	colon := max(0, strings.LastIndexByte(name, ':'))
 	line, err := strconv.Atoi(strings.TrimPrefix(name[colon:], ":"))
 	if err != nil || line < 1 {
@@ -75,14 +77,15 @@ func (f Files) run(ctx context.Context, name string) (in Input, ok bool) {
 	return in, true
 }
 
-// folder follows links too, but enters no folder twice.
+// folder returns the inputs under a folder. It follows symbolic links, but enters no folder
+// twice.
 func (f Files) folder(ctx context.Context, name string, entered map[string]bool) (inputs []Input) {
 	resolved, err := filepath.Abs(name)
 	if err == nil {
 		resolved, err = filepath.EvalSymlinks(resolved)
 	}
 	if err != nil {
-		return []Input{failing(name, err)}
+		return []Input{failingInput(name, err)}
 	}
 	if entered[resolved] {
 		return nil
@@ -90,7 +93,7 @@ func (f Files) folder(ctx context.Context, name string, entered map[string]bool)
 	entered[resolved] = true
 	entries, err := os.ReadDir(name)
 	if err != nil {
-		inputs = append(inputs, failing(name, err))
+		inputs = append(inputs, failingInput(name, err))
 	}
 	var paths []string
 	for _, entry := range entries {
@@ -106,7 +109,7 @@ func (f Files) folder(ctx context.Context, name string, entered map[string]bool)
 	for i, path := range paths {
 		switch info, err := infos[i], errs[i]; {
 		case err != nil && (isStream(path) || !errors.Is(err, fs.ErrNotExist)):
-			inputs = append(inputs, failing(path, err))
+			inputs = append(inputs, failingInput(path, err))
 		case err == nil && info.IsDir():
 			inputs = append(inputs, f.folder(ctx, path, entered)...)
 		case err == nil && isStream(path) && info.Mode().IsRegular():
@@ -116,25 +119,25 @@ func (f Files) folder(ctx context.Context, name string, entered map[string]bool)
 	return inputs
 }
 
-// statAll is os.Stat for each path, on several goroutines if they are many.
+// statAll calls os.Stat for each path, on several goroutines if there are many paths.
 func statAll(paths []string) ([]fs.FileInfo, []error) {
 	infos, errs := make([]fs.FileInfo, len(paths)), make([]error, len(paths))
-	share := max(256, len(paths)/8)
-	var all sync.WaitGroup
-	for start := 0; start < len(paths); start += share {
-		all.Go(func() {
-			for i := start; i < min(start+share, len(paths)); i++ {
+	perGoroutine := max(256, len(paths)/8)
+	var wg sync.WaitGroup
+	for start := 0; start < len(paths); start += perGoroutine {
+		wg.Go(func() {
+			for i := start; i < min(start+perGoroutine, len(paths)); i++ {
 				infos[i], errs[i] = os.Stat(paths[i])
 			}
 		})
 	}
-	all.Wait()
+	wg.Wait()
 	return infos, errs
 }
 
 func isStream(name string) bool { return hasExtension(name, ".ndjson", ".jsonl") }
 
-// hasExtension looks past a .gz.
+// hasExtension reports whether name has one of the extensions, ignoring case and a final .gz.
 func hasExtension(name string, extensions ...string) bool {
 	return slices.Contains(extensions, filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")))
 }
@@ -156,7 +159,7 @@ func beginsLikeStream(name string) bool {
 	return false
 }
 
-func failing(name string, err error) Input {
+func failingInput(name string, err error) Input {
 	return Input{Input: wire.Input{Name: name}, Open: func() (io.ReadCloser, error) { return nil, err }}
 }
 
@@ -175,15 +178,15 @@ func (f Files) stdin(ctx context.Context) Input {
 	}
 	info, err := file.Stat()
 	if err != nil {
-		return failing("-", err)
+		return failingInput("-", err)
 	}
-	return f.input(ctx, "-", info, func() (io.ReadCloser, error) { return unclosed{file}, nil })
+	return f.input(ctx, "-", info, func() (io.ReadCloser, error) { return nopCloseFile{file}, nil })
 }
 
-// unclosed is stdin, which is not ours to close.
-type unclosed struct{ *os.File }
+// nopCloseFile wraps stdin, which is not ours to close.
+type nopCloseFile struct{ *os.File }
 
-func (unclosed) Close() error { return nil }
+func (nopCloseFile) Close() error { return nil }
 
 func (f Files) input(ctx context.Context, name string, info fs.FileInfo, open func() (io.ReadCloser, error)) Input {
 	in := Input{Input: wire.Input{Name: name, IsRegularFile: info != nil && info.Mode().IsRegular()}, File: info}
@@ -192,25 +195,27 @@ func (f Files) input(ctx context.Context, name string, info fs.FileInfo, open fu
 			return f.openPipe(ctx, open), nil
 		}
 		r, err := open()
-		return savedFile{r, ctx}, err
+		return regularFile{r, ctx}, err
 	}
 	return in
 }
 
-// A savedFile never keeps a read waiting.
-type savedFile struct {
+// A regularFile checks its context before each read. That is enough to stop it, since a read
+// of a regular file never waits for a writer.
+type regularFile struct {
 	io.ReadCloser
 	ctx context.Context
 }
 
-func (r savedFile) Read(p []byte) (int, error) {
+func (r regularFile) Read(p []byte) (int, error) {
 	if r.ctx.Err() != nil {
 		return 0, Stopped(context.Cause(r.ctx))
 	}
 	return r.ReadCloser.Read(p)
 }
 
-// A pipeInput gives what had arrived when its context ended, and then an Abort.
+// A pipeInput reads a pipe. Once its context ends, it returns the data that had already
+// arrived, and then an Abort.
 type pipeInput struct {
 	*pipe.Reader
 	ctx context.Context

@@ -14,35 +14,35 @@ import (
 
 const readSize = 128 << 10
 
-// A frame is the whole lines that one read of an input completed.
+// A frame holds the whole lines that one read of an input completed.
 type frame struct {
 	input   *wire.Input
 	data    []byte
-	loan    loan
-	lines   *lineBuffer // the lender
-	tooLong bool        // its first line passed MaxLine and was dropped
+	swap    bufferSwap
+	lines   *lineBuffer // where data came from, and where a large buffer must be returned
+	tooLong bool        // the first line exceeded MaxLine and was dropped
 	last    bool        // the input ends here
-	err     error       // why, if not by reaching its end
+	err     error       // why the input ends, unless it is io.EOF
 }
 
-// A framer reads inputs, one after another, into frames. Bytes are pushed
-// through it, from text to documents to lines, so that whatever one read
-// brings comes out before the next read can block.
+// A framer reads inputs, one after another, into frames. It converts the bytes to UTF-8,
+// unfolds JSON documents and splits the result into lines. Bytes are pushed through these
+// stages, so that everything from one read comes out before the next read can block.
 type framer struct {
 	inputs   []Input // the first is the current one
-	total    int     // of all inputs, which other framers may share
+	total    int     // how many inputs the Decoder has, including those of other framers
 	verbatim bool
 	current  *wire.Input
 	opened   int
 
-	r        io.ReadCloser
-	unzipper pipe.Unzipper
-	raw      []byte
-	pending  int // bytes at the start of raw that are not yet a whole character
-	toUTF8   transform.Transformer
-	asIs     asIs
-	docs     unfolder
-	lines    lineBuffer
+	r           io.ReadCloser
+	unzipper    pipe.Unzipper
+	raw         []byte
+	pending     int // bytes at the start of raw that are not yet a whole character
+	toUTF8      transform.Transformer
+	passThrough passThrough
+	docs        unfolder
+	lines       lineBuffer
 }
 
 func newFramer(inputs []Input, verbatim bool) *framer {
@@ -52,7 +52,8 @@ func newFramer(inputs []Input, verbatim bool) *framer {
 	return f
 }
 
-// fill blocks until it has the next frame. It returns false after the last.
+// fill reads the next frame into fr, and blocks until it is complete. It returns false if
+// there are no more frames.
 func (f *framer) fill(fr *frame) bool {
 	if len(f.inputs) == 0 {
 		return false
@@ -74,7 +75,8 @@ func (f *framer) fill(fr *frame) bool {
 	return true
 }
 
-// isCutOff reports whether an input was stopped, perhaps inside a line.
+// isCutOff reports whether err means that the reading side stopped the input, perhaps in the
+// middle of a line.
 func isCutOff(err error) bool {
 	var abort *Abort
 	return errors.As(err, &abort) && abort.Cause != nil
@@ -87,7 +89,8 @@ func (f *framer) read() (paused bool, err error) {
 			return false, err
 		}
 	}
-	// A file keeps nobody waiting, so a small one ends in the frame that holds it.
+	// Reading on in a regular file delays no output, so a small file fits in one frame
+	// together with its end.
 	for !f.lines.hasLines() || f.current.IsRegularFile && len(f.lines.buf) < readSize/2 {
 		n, err := f.readText()
 		if err != nil {
@@ -110,37 +113,38 @@ func (f *framer) open() error {
 		return err
 	}
 	f.unzipper.Reset(r)
-	f.r, f.pending, f.asIs = &f.unzipper, 0, asIs{}
-	f.toUTF8, f.docs = unicode.BOMOverride(&f.asIs), unfolder{keepArrays: f.verbatim, out: f.docs.out}
+	f.r, f.pending, f.passThrough = &f.unzipper, 0, passThrough{}
+	f.toUTF8, f.docs = unicode.BOMOverride(&f.passThrough), unfolder{keepArrays: f.verbatim, out: f.docs.out}
 	return nil
 }
 
-// readText reads once, and adds what comes to the lines.
+// readText reads once, and adds the text to the line buffer.
 func (f *framer) readText() (n int, err error) {
-	if f.asIs.chosen {
-		text := f.lines.room(readSize)
+	if f.passThrough.chosen {
+		text := f.lines.reserve(readSize)
 		n, err = f.r.Read(text)
 		f.lines.add(f.docs.unfold(text[:n]))
 		return n, err
 	}
 	n, err = f.r.Read(f.raw[f.pending:])
 	raw := f.raw[:f.pending+n]
-	text := f.lines.room(len(raw)*3/2 + 3) // the most that UTF-16 can grow
-	// With that room, its only error is a last character that is not yet whole.
+	text := f.lines.reserve(len(raw)*3/2 + 3) // the most that UTF-16 can grow
+	// With that much space, Transform can fail only on an incomplete last character, which is
+	// kept for the next read.
 	written, used, _ := f.toUTF8.Transform(text, raw, err != nil)
 	f.lines.add(f.docs.unfold(text[:written]))
 	f.pending = copy(f.raw, raw[used:])
 	return n, err
 }
 
-// asIs is the encoding of an input with no byte-order mark. Once BOMOverride has
-// chosen it, the rest can be read with no copy.
-type asIs struct {
+// passThrough is the encoding of an input with no byte-order mark. Once BOMOverride has chosen
+// it, the rest of the input can be read straight into the line buffer.
+type passThrough struct {
 	transform.NopResetter
 	chosen bool
 }
 
-func (a *asIs) Transform(dst, src []byte, atEOF bool) (written, used int, err error) {
+func (a *passThrough) Transform(dst, src []byte, atEOF bool) (written, used int, err error) {
 	a.chosen = true
 	return transform.Nop.Transform(dst, src, atEOF)
 }

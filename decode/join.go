@@ -8,8 +8,9 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// A joiner takes blocks once they are back in order, and applies all that must be
-// known across them.
+// A joiner takes blocks in input order and yields their events. It does the work that needs
+// state from earlier blocks: numbering lines, running the dialects' trackers and skipping
+// foreign streams.
 type joiner struct {
 	verbatim bool
 	yield    func(*Event, error) bool
@@ -36,10 +37,10 @@ type inputState struct {
 	hasEvents, refused, warned bool
 }
 
-// deliver yields all of a block, and reports whether the loop goes on.
+// deliver yields all the events and errors of a block, and reports whether the loop goes on.
 func (j *joiner) deliver(b *block) bool {
 	in := &j.input
-	if b.tooLong && !j.fault(b, fault{line: 1, err: ErrTooLong}) {
+	if b.tooLong && !j.deliverFault(b, fault{line: 1, err: ErrTooLong}) {
 		return false
 	}
 	for ; ; b.nextBatch() {
@@ -58,7 +59,7 @@ func (j *joiner) deliverBatch(b *block) bool {
 	faults := b.faults
 	for i := 0; ; i++ {
 		for ; len(faults) > 0 && faults[0].before == i; faults = faults[1:] {
-			if !j.fault(b, faults[0]) {
+			if !j.deliverFault(b, faults[0]) {
 				return false
 			}
 		}
@@ -81,7 +82,7 @@ func (j *joiner) deliverBatch(b *block) bool {
 	}
 }
 
-func (j *joiner) fault(b *block, f fault) bool {
+func (j *joiner) deliverFault(b *block, f fault) bool {
 	in, notUTF8 := &j.input, errors.Is(f.err, ErrNotUTF8)
 	if in.refused || notUTF8 && in.warned {
 		return true
@@ -91,7 +92,8 @@ func (j *joiner) fault(b *block, f fault) bool {
 	return j.yield(nil, &LineError{b.input.Name, in.lines + f.line, f.err})
 }
 
-// track shows an event to the tracker of its agent, or to all if it has none.
+// track passes an event to the tracker of its agent. An event that has no agent goes to every
+// tracker.
 func (j *joiner) track(ev *Event) {
 	for _, t := range j.trackers {
 		if ev.Agent == nil || ev.Agent == t.agent {

@@ -5,34 +5,36 @@ import "bytes"
 // MaxLine is the size in bytes of the longest line that is read.
 const MaxLine = 128 << 20
 
-// largeLine is the size past which a line goes into the one large buffer.
-// Blocks take turns with it, so memory follows the longest line and not the
-// number of blocks in flight.
+// largeLine is the size above which a line goes into the single large buffer. Blocks take
+// turns with that buffer, so memory use depends on the longest line and not on the number of
+// blocks in flight.
 const largeLine = 2 << 20
 
 // A lineBuffer collects text and hands it on in whole lines.
 type lineBuffer struct {
 	buf []byte
-	// The last newline is in buf[:searchFrom], and at most one write before its
-	// end, so a long line is searched once. Zero means that there is none.
+	// searchFrom is the length that buf had after the last write that held a newline, or 0 if
+	// buf has no newline. The search for the last newline goes backwards from here, so a long
+	// line that arrives in many writes is searched only once.
 	searchFrom int
-	tooLong    bool // a line has passed MaxLine, which is yet to be reported
+	tooLong    bool // a line has exceeded MaxLine, and has not been reported yet
 	skipping   bool // the rest of that line is being dropped
 
 	large chan []byte     // holds the large buffer while nobody uses it
-	done  <-chan struct{} // is closed once nobody will give it back
-	loan  loan
+	done  <-chan struct{} // closed when the loop has ended, and the large buffer may never be returned
+	swap  bufferSwap
 }
 
-// A loan records that the large buffer stands in for a small one.
-type loan struct {
+// A bufferSwap records that the large buffer has replaced a small buffer, and keeps the small
+// buffer until release swaps it back.
+type bufferSwap struct {
 	active bool
 	small  []byte
 }
 
-// room returns space at the end of the buffer. Text that is put there costs add
-// no copy.
-func (l *lineBuffer) room(size int) []byte {
+// reserve returns size bytes of free space at the end of the buffer. If the caller reads text
+// into that space, add does not have to move it.
+func (l *lineBuffer) reserve(size int) []byte {
 	if len(l.buf)+size > cap(l.buf) {
 		l.grow(len(l.buf) + size)
 	}
@@ -41,35 +43,35 @@ func (l *lineBuffer) room(size int) []byte {
 
 func (l *lineBuffer) add(p []byte) {
 	newline := bytes.IndexByte(p, '\n')
-	lineGoesOn := newline
+	restOfLine := newline
 	if newline < 0 {
-		lineGoesOn = len(p)
+		restOfLine = len(p)
 	}
-	if !l.skipping && l.searchFrom == 0 && len(l.buf)+lineGoesOn > MaxLine {
+	if !l.skipping && l.searchFrom == 0 && len(l.buf)+restOfLine > MaxLine {
 		l.buf, l.tooLong, l.skipping = l.buf[:0], true, true
 	}
 	if l.skipping {
-		p, l.skipping = p[lineGoesOn:], newline < 0 // the newline stays, and counts the line
+		p, l.skipping = p[restOfLine:], newline < 0 // the newline stays, and counts the line
 	}
-	copy(l.room(len(p)), p)
+	copy(l.reserve(len(p)), p)
 	l.buf = l.buf[:len(l.buf)+len(p)]
 	if newline >= 0 {
 		l.searchFrom = len(l.buf)
 	}
 }
 
-// grow takes long steps, since pages that are never written
-// cost nothing and every step leaves a copy behind.
+// grow makes room for need bytes. It grows in large steps, since pages that are never written
+// cost nothing and every step leaves an old copy behind.
 func (l *lineBuffer) grow(need int) {
-	var room []byte
-	if need > largeLine && !l.loan.active {
+	var grown []byte
+	if need > largeLine && !l.swap.active {
 		select {
-		case room = <-l.large:
+		case grown = <-l.large:
 		case <-l.done:
 		}
-		l.loan = loan{true, l.buf}
+		l.swap = bufferSwap{true, l.buf}
 	}
-	if cap(room) < need {
+	if cap(grown) < need {
 		size := 2 * readSize
 		if need > size {
 			size = largeLine
@@ -80,17 +82,18 @@ func (l *lineBuffer) grow(need int) {
 		if size >= MaxLine {
 			size = max(need, MaxLine+2*readSize) // the longest line, and what is read with it
 		}
-		room = make([]byte, 0, size)
+		grown = make([]byte, 0, size)
 	}
-	l.buf = append(room[:0], l.buf...)
+	l.buf = append(grown[:0], l.buf...)
 }
 
 // hasLines reports whether cut has something to hand on.
 func (l *lineBuffer) hasLines() bool { return l.searchFrom > 0 || l.tooLong }
 
-// partial returns the start of a line whose newline has not come.
+// partial returns the text after the last newline: a line that is not yet complete.
 func (l *lineBuffer) partial() []byte {
-	// Only a forward search is vectorised, so it finds the part to search backwards.
+	// bytes.IndexByte is vectorised and bytes.LastIndexByte is not, so use IndexByte to find
+	// the last chunk that has a newline.
 	const step = 512
 	end := l.searchFrom
 	for end > step && bytes.IndexByte(l.buf[end-step:end], '\n') < 0 {
@@ -99,26 +102,26 @@ func (l *lineBuffer) partial() []byte {
 	return l.buf[bytes.LastIndexByte(l.buf[:end], '\n')+1:]
 }
 
-// cut moves the whole lines into f, or with all the partial one too, and keeps
-// the buffer that f had.
-func (l *lineBuffer) cut(f *frame, all bool) {
+// cut moves the whole lines into f, and the incomplete last line too if withPartial is set. It
+// takes f's old buffer in exchange.
+func (l *lineBuffer) cut(f *frame, withPartial bool) {
 	size := len(l.buf)
-	if !all {
+	if !withPartial {
 		size -= len(l.partial())
 	}
 	lines, partial := l.buf[:size], l.buf[size:]
 	l.buf = f.data[:0]
 	l.buf = append(l.buf, partial...)
-	f.data, f.loan, f.tooLong = lines, l.loan, l.tooLong
-	l.loan, l.searchFrom, l.tooLong, l.skipping = loan{}, 0, false, l.skipping && !all
+	f.data, f.swap, f.tooLong = lines, l.swap, l.tooLong
+	l.swap, l.searchFrom, l.tooLong, l.skipping = bufferSwap{}, 0, false, l.skipping && !withPartial
 }
 
 // release takes back the large buffer if f has it, and reports whether it did.
 func (l *lineBuffer) release(f *frame) bool {
-	if !f.loan.active {
+	if !f.swap.active {
 		return false
 	}
 	l.large <- f.data
-	f.data, f.loan = f.loan.small, loan{}
+	f.data, f.swap = f.swap.small, bufferSwap{}
 	return true
 }

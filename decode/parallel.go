@@ -5,9 +5,9 @@ import (
 	"sync"
 )
 
-// parallel yields the same blocks as serial, decoded ahead by d.Workers
-// goroutines. A worker reads a block and decodes it too, while it is still in
-// that core's cache. Blocks queue in the order in which they were read.
+// parallel yields the same blocks as serial, decoded ahead by d.Workers goroutines. The worker
+// that reads a block also decodes it, while the data is still in its core's cache. Blocks are
+// queued in the order in which they were read.
 func (d *Decoder) parallel(yield func(*block) bool) {
 	f, size := newFramer(d.Inputs, d.Verbatim), d.Workers+2
 	p := &pool{framer: f, free: make(chan *block, size), queue: make(chan *block, size)}
@@ -16,11 +16,11 @@ func (d *Decoder) parallel(yield func(*block) bool) {
 	for range size {
 		p.free <- d.newBlock()
 	}
-	defer func() { // let the workers go, whatever they wait for
+	defer func() { // unblock the workers, whichever channel they wait on
 		close(p.free)
 		close(done)
 		for range p.free {
-			continue // each block left here would be one more read
+			continue // a worker would read more input into any block left here
 		}
 	}()
 	for range d.Workers {
@@ -53,15 +53,15 @@ func (p *pool) work() {
 	for b := p.read(); b != nil; b = p.read() {
 		b.start()
 		b.ready <- struct{}{}
-		// With every core busy, the loop would not run until the queue was full, and
-		// the workers would then all sleep. This way it takes the block while that is
-		// still in this core's cache.
+		// Let the caller's loop take the block while it is still in this core's cache.
+		// Otherwise, with every core busy, the loop would not run until the queue was full,
+		// and then all the workers would sleep.
 		runtime.Gosched()
 	}
 }
 
-// read fills and queues the next block. It returns nil when there is no more
-// input, or nobody to take it.
+// read fills and queues the next block. It returns nil when there is no more input, or the
+// caller's loop has ended.
 func (p *pool) read() *block {
 	p.reading.Lock()
 	defer p.reading.Unlock()

@@ -6,8 +6,9 @@ import (
 	"unicode/utf8"
 )
 
-// isFragment reports whether text that is not valid JSON looks like a part of
-// some. It may hold any file that the agent read, so it must not pass for prose.
+// isFragment reports whether text, which is not valid JSON, looks like a piece of a JSON
+// value. Such a piece may hold the content of any file that the agent read, so it must not be
+// passed on as prose.
 func isFragment(text []byte) bool {
 	text = bytes.TrimRight(text, " \t")
 	if len(text) < 2 {
@@ -22,21 +23,22 @@ func isFragment(text []byte) bool {
 		bytes.Count(text, []byte(`\n`)) > 3
 }
 
-// isBinary reports whether text has control characters that no program prints
-// for people, is mostly bytes that were not UTF-8, or is JSON in UTF-8 that was
-// appended to a file in UTF-16.
+// isBinary reports whether text is unreadable in one of three ways: it has control characters
+// that no program prints for people, over a third of it was invalid UTF-8, or it is JSON in
+// UTF-8 that was appended to a file in UTF-16.
 func isBinary(text []byte) bool {
 	unprintable := func(c byte) bool { return c < '\a' || '\r' < c && c < ' ' && c != '\x1b' }
 	bad := bytes.Count(text, []byte("\ufffd"))
 	return slices.ContainsFunc(text, unprintable) || bad > 0 && 3*bad > utf8.RuneCount(text) || isMisreadJSON(text)
 }
 
-// isMisreadJSON looks for the bytes of ":" as UTF-16 reads them. They make one of
-// two rare characters, by where the pairs fall.
+// isMisreadJSON reports whether text is JSON in UTF-8 that was decoded as UTF-16. The three
+// bytes of ":" then produce one of two rare characters, depending on their alignment.
 func isMisreadJSON(text []byte) bool {
 	return bytes.Count(text, []byte("\u223a"))+bytes.Count(text, []byte("\u3a22")) > 1
 }
 
+// speaksOfError reports whether text mentions an error, a warning or a failure.
 func speaksOfError(text []byte) bool {
 	text = bytes.ToLower(text)
 	return bytes.Contains(text, []byte("error")) || bytes.Contains(text, []byte("warn")) || bytes.Contains(text, []byte("fail"))

@@ -13,21 +13,23 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// A salvager is what a block needs for lines that are not just one JSON object.
+// A salvager holds the state that a block needs for lines that are not exactly one JSON
+// object.
 type salvager struct {
 	scanner  scan.Scanner
 	salvaged rawjson.Tree
-	several  []byte // unless nil, valid values of the current line, which the scanner is among
+	queued   []byte // the current line's valid values, or nil; the scanner is at the next value to decode
 }
 
-// salvage deals with a line that is not just one JSON object. It may be blank,
-// several values, events behind a prefix, damaged, or prose.
+// salvage handles a line that is not exactly one JSON object. The line may be blank, hold
+// several values, hold events behind a prefix, be damaged, or be prose (text for people, such
+// as merged stderr).
 func (b *block) salvage(line []byte) {
 	line = b.withoutEscapeCodes(bytes.TrimPrefix(line, []byte("\ufeff")))
 	text := bytes.Trim(line, " \t\r")
 	err := b.validate(text)
 	if err == nil && (b.verbatim || len(text) == 0 || bytes.ContainsAny(text[:1], `{["`)) && !b.isPrefix(text) {
-		b.takeSeveral(text)
+		b.queueValues(text)
 		return
 	}
 	start := objectStart(text)
@@ -37,16 +39,17 @@ func (b *block) salvage(line []byte) {
 			return
 		}
 	}
-	if damage := b.damage(text, start, err); damage != nil {
+	if damage := b.diagnose(text, start, err); damage != nil {
 		b.addFault(damage)
-		// Where logs were joined and one was torn, the next one starts on this line.
+		// If a truncated log was concatenated with another log, the second log starts on this
+		// line.
 		var next []byte
 		for _, entry := range agents.All {
 			if start := bytes.LastIndex(text, []byte(entry.Dialect.Opening())); start > 0 && b.validate(text[start:]) == nil {
 				next = text[start:]
 			}
 		}
-		b.takeSeveral(next)
+		b.queueValues(next)
 		return
 	}
 	b.Begin(b.line, bytes.TrimRight(line, "\r"))
@@ -58,8 +61,9 @@ func (b *block) isPrefix(text []byte) bool {
 	return !b.verbatim && len(text) > 0 && text[0] != '{' && len(b.firstValue(text)) < len(text)
 }
 
-// salvagePrefixed takes valid JSON behind a prefix, unless the whole is prose
-// that quotes an error.
+// salvagePrefixed queues the valid JSON values that follow a prefix, and reports whether it
+// did. It declines JSON that has no "type" if the prefix is damaged or mentions an error, as
+// in `request failed: {"code":500}`.
 func (b *block) salvagePrefixed(prefix, values []byte) bool {
 	typed := b.salvaged.Parse(b.firstValue(values)).Get("type").IsString()
 	switch {
@@ -70,13 +74,14 @@ func (b *block) salvagePrefixed(prefix, values []byte) bool {
 	case isFragment(prefix):
 		b.addFault(ErrFragment)
 	}
-	b.takeSeveral(values)
+	b.queueValues(values)
 	return true
 }
 
-// damage tells a broken event from prose, for which it returns nil. The line's
-// first object, if any, begins at start, and err is what is wrong with that.
-func (b *block) damage(text []byte, start int, err error) error {
+// diagnose returns the error for a line that is a damaged event, or nil if the line is prose.
+// start is the offset of the line's first object, or -1, and err is the error from validating
+// the line.
+func (b *block) diagnose(text []byte, start int, err error) error {
 	cutShort := errors.Is(err, scan.ErrCutShort) || errors.Is(err, scan.ErrUnclosed)
 	before, after := text, []byte(nil)
 	if start > 0 {
@@ -97,7 +102,7 @@ func (b *block) damage(text []byte, start int, err error) error {
 	return nil
 }
 
-// validate checks that text is a row of JSON values.
+// validate checks that text is a sequence of JSON values.
 func (b *block) validate(text []byte) error {
 	b.scanner.Reset(text)
 	for !b.scanner.AtEnd() {
@@ -116,20 +121,21 @@ func (b *block) firstValue(text []byte) []byte {
 	return text[:b.scanner.Offset()]
 }
 
-// takeSeveral starts on a row of valid values, which may be empty.
-func (b *block) takeSeveral(values []byte) {
+// queueValues queues a sequence of valid values, which may be empty, for nextQueuedValue.
+func (b *block) queueValues(values []byte) {
 	if b.scanner.Reset(values); !b.scanner.AtEnd() {
-		b.several = values
+		b.queued = values
 	}
 }
 
-// nextOfSeveral decodes the next of them.
-func (b *block) nextOfSeveral() {
+// nextQueuedValue decodes the next queued value. An array of events is decoded element by
+// element, unless the block is verbatim.
+func (b *block) nextQueuedValue() {
 	start := b.scanner.Offset()
 	b.scanner.Skip()
-	v := b.salvaged.Parse(b.several[start:b.scanner.Offset()])
+	v := b.salvaged.Parse(b.queued[start:b.scanner.Offset()])
 	if b.scanner.AtEnd() {
-		b.several = nil
+		b.queued = nil
 	}
 	isList := false
 	for element := range v.Elements() {
@@ -143,8 +149,9 @@ func (b *block) nextOfSeveral() {
 	}
 }
 
-// objectStart finds the first brace that a key follows. Later ones are not
-// tried: in a damaged event they are its content blocks, which have a type too.
+// objectStart returns the offset of the first brace that is followed by a key, or -1. Callers
+// do not try later objects: in a damaged event those are content blocks, which have a "type"
+// too and would be mistaken for events.
 func objectStart(line []byte) int {
 	for i := 0; ; i++ {
 		n := bytes.IndexByte(line[i:], '{')
@@ -158,8 +165,9 @@ func objectStart(line []byte) int {
 	}
 }
 
-// withoutEscapeCodes strips a terminal's codes from line. One inside a string
-// stays, as damage, since stripping it could eat some of the text.
+// withoutEscapeCodes strips terminal escape codes from line. If a code is inside a JSON
+// string, the line is left as it is and counts as damaged, since stripping the code could
+// remove some of the text.
 func (b *block) withoutEscapeCodes(line []byte) []byte {
 	if bytes.IndexByte(line, ansi.ESC) < 0 {
 		return line

@@ -18,7 +18,7 @@ type builder struct {
 	encoded encoded
 }
 
-// build returns nil for no JSON too.
+// build converts JSON to a value for gojq. It returns nil both for null and for an empty src.
 func (b *builder) build(src []byte) any { return build(b.Parse(src)) }
 
 func build(v rawjson.Value) any {
@@ -45,8 +45,8 @@ func build(v rawjson.Value) any {
 	return json.Number(v.JSON())
 }
 
-// buildSome builds an object with only the given fields.
-func (b *builder) buildSome(v decode.Value, fields []string) map[string]any {
+// buildFields builds an object that has only the given fields of v.
+func (b *builder) buildFields(v decode.Value, fields []string) map[string]any {
 	object := map[string]any{}
 	if len(fields) == 0 {
 		return object
@@ -60,7 +60,7 @@ func (b *builder) buildSome(v decode.Value, fields []string) map[string]any {
 	return object
 }
 
-// members returns the members of an object, on loan until Recycle.
+// members returns the members of an object. They are valid until the next call or Recycle.
 func (b *builder) members(v decode.Value) []rawjson.Member {
 	if v.Members != nil {
 		return v.Members
@@ -69,7 +69,8 @@ func (b *builder) members(v decode.Value) []rawjson.Member {
 	return b.index
 }
 
-// lookUp returns the JSON of a member, or nil. Of two with one key, the last wins.
+// lookUp returns the JSON of the member with the given key, or nil. If the key is duplicated,
+// the last member wins.
 func lookUp(members []rawjson.Member, key string) []byte {
 	for i := len(members) - 1; i >= 0; i-- {
 		if string(members[i].Key) == key {

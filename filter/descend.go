@@ -7,16 +7,17 @@ import (
 	"github.com/itchyny/gojq"
 )
 
-// descend is jq's .., for which gojq raises and catches an error at every scalar.
+// descend implements jq's .. operator. It is faster than gojq's version, which raises and
+// catches an error at every scalar.
 func descend(value any, _ []any) gojq.Iter {
-	stack := append(make(descent, 0, 16), value)
+	stack := append(make(descendIter, 0, 16), value)
 	return &stack
 }
 
-// A descent is a stack of the values that are still to come.
-type descent []any
+// A descendIter is a stack of the values that descend has yet to yield.
+type descendIter []any
 
-func (d *descent) Next() (any, bool) {
+func (d *descendIter) Next() (any, bool) {
 	if len(*d) == 0 {
 		return nil, false
 	}
@@ -27,8 +28,8 @@ func (d *descent) Next() (any, bool) {
 	case []any:
 		*d = append(*d, value...)
 	case map[string]any:
-		var room [16]string
-		keys := slices.AppendSeq(room[:0], maps.Keys(value))
+		var buf [16]string
+		keys := slices.AppendSeq(buf[:0], maps.Keys(value))
 		slices.Sort(keys)
 		for _, key := range keys {
 			*d = append(*d, value[key])

@@ -8,8 +8,8 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// encoded is an array or object that a shortcut has found, as JSON in the form
-// that gojq prints.
+// encoded is an array or object that a shortcut has found, already encoded as gojq would print
+// it.
 type encoded []byte
 
 type member struct {
@@ -17,8 +17,8 @@ type member struct {
 	value rawjson.Value
 }
 
-// output returns a value, less some keys, as it is to be printed. It is on loan
-// until the next one.
+// output converts v to an Output, leaving out the top-level keys in without. The result is
+// valid until the next call.
 func (b *builder) output(v rawjson.Value, without []string) Output {
 	if !v.IsObject() && !v.IsArray() {
 		return Output{build(v)}
@@ -27,8 +27,8 @@ func (b *builder) output(v rawjson.Value, without []string) Output {
 	return Output{&b.encoded}
 }
 
-// appendEncoded must agree with building v and having gojq encode it, which it
-// does itself for any string that is unusual.
+// appendEncoded appends v as compact JSON with sorted keys. It must agree with building v and
+// having gojq encode the result. It leaves strings with unusual escapes to gojq.
 func (b *builder) appendEncoded(dst []byte, v rawjson.Value, without []string) []byte {
 	switch {
 	case v.IsObject():
@@ -39,7 +39,7 @@ func (b *builder) appendEncoded(dst []byte, v rawjson.Value, without []string) [
 			dst = append(b.appendEncoded(dst, element, nil), ',')
 		}
 		return closeWith(dst, ']')
-	case v.IsString() && !isAsGojqWrites(v.JSON()):
+	case v.IsString() && !hasGojqEscapes(v.JSON()):
 		return append(dst, Output{v.String()}.JSON()...)
 	}
 	return append(dst, v.JSON()...)
@@ -67,7 +67,7 @@ func (b *builder) appendObject(dst []byte, v rawjson.Value, without []string) []
 	return closeWith(dst, '}')
 }
 
-// closeWith puts the closer in place of the comma after the last item, if any.
+// closeWith appends closer, replacing the comma after the last item if there is one.
 func closeWith(dst []byte, closer byte) []byte {
 	if dst[len(dst)-1] == ',' {
 		dst = dst[:len(dst)-1]
@@ -75,8 +75,9 @@ func closeWith(dst []byte, closer byte) []byte {
 	return append(dst, closer)
 }
 
-// isAsGojqWrites may say no for a string that is.
-func isAsGojqWrites(quoted []byte) bool {
+// hasGojqEscapes reports whether a JSON string is certain to be escaped exactly as gojq would
+// escape it. It may return false for a string that is, which only costs time.
+func hasGojqEscapes(quoted []byte) bool {
 	return bytes.IndexByte(quoted, 0x7f) < 0 &&
 		(bytes.IndexByte(quoted, '\\') < 0 || !bytes.Contains(quoted, []byte(`\u`)) && !bytes.Contains(quoted, []byte(`\/`)))
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/itchyny/gojq"
 )
 
-// A SyntaxError is a query that does not compile, with the place at fault.
+// A SyntaxError reports that a query does not compile, and where the mistake is.
 type SyntaxError struct {
 	Query  string
 	Offset int // in bytes
@@ -19,7 +19,7 @@ type SyntaxError struct {
 func (e *SyntaxError) Error() string { return e.Err.Error() }
 func (e *SyntaxError) Unwrap() error { return e.Err }
 
-// A RunError is a query that failed on one value.
+// A RunError reports that a query failed on one value.
 type RunError struct {
 	Source string
 	Line   int // 0 if the value has no place in an input, as with a sum
@@ -35,10 +35,10 @@ func (e *RunError) Error() string {
 
 func (e *RunError) Unwrap() error { return e.Err }
 
-// A HaltError is a query that called halt or halt_error.
+// A HaltError reports that a query called halt or halt_error.
 type HaltError struct {
 	Status  int
-	Message string // for stderr, exactly as it is
+	Message string // to be written to stderr unchanged
 }
 
 func (e *HaltError) Error() string { return fmt.Sprintf("the query halted with status %d", e.Status) }
@@ -64,8 +64,8 @@ func parse(expr string) (*gojq.Query, error) {
 	return tree, err
 }
 
-// compileError finds the name that gojq says is not defined, since it gives no
-// place for one.
+// compileError turns gojq's error about an undefined name into a *SyntaxError. gojq gives no
+// offset for such an error, so compileError searches the query for the name.
 func compileError(expr string, err error) error {
 	_, name, undefined := strings.Cut(err.Error(), " not defined: ")
 	name, _, _ = strings.Cut(name, "/")

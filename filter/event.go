@@ -7,15 +7,15 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// isCurrent reports whether v is the query's own input. That may have been built
-// only in part, and has to be read from its JSON.
+// isCurrent reports whether v is the very object that the query was given as input. That
+// object may have only some of its fields, so it has to be read from the original JSON.
 func (q *Query) isCurrent(v any) bool {
 	object, ok := v.(map[string]any)
 	return ok && q.built != nil && reflect.ValueOf(object).UnsafePointer() == reflect.ValueOf(q.built).UnsafePointer()
 }
 
-// eventsOf has package decode read a value as a line of an agent's stream, so that
-// text and tool agree with the views.
+// eventsOf decodes v as a line of an agent's stream, so that the query functions text and tool
+// agree with cstream's views.
 func (q *Query) eventsOf(v any) []decode.Event {
 	if q.isCurrent(v) {
 		return q.parser.Parse(q.current.JSON)
@@ -23,7 +23,8 @@ func (q *Query) eventsOf(v any) []decode.Event {
 	return q.parser.Parse(Output{v}.JSON())
 }
 
-// textOf returns what the user or the agent says in an event, or null.
+// textOf implements the query function text. It returns what the user or the agent says in an
+// event, or null.
 func (q *Query) textOf(v any) any {
 	text, found := "", false
 	for _, ev := range q.eventsOf(v) {
@@ -43,8 +44,8 @@ func (q *Query) textOf(v any) any {
 	return text
 }
 
-// toolOf returns the call that an event tells of, or null. A subagent's calls may
-// come before it in the same line.
+// toolOf implements the query function tool. It returns the call that an event is about, or
+// null. It skips a subagent's calls, which may come earlier in the same line.
 func (q *Query) toolOf(v any) any {
 	for _, ev := range q.eventsOf(v) {
 		c := ev.Call

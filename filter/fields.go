@@ -7,63 +7,66 @@ import (
 	"github.com/itchyny/gojq"
 )
 
-// Fields returns the top-level keys that the query is seen to read, each with the
-// strings that it is compared with. Unless those are all, it may reach any other too.
+// Fields returns the top-level keys that the query is known to read, and for each key the
+// strings that the query compares it with. If areAll is false, the query may read other keys
+// too.
 func (q *Query) Fields() (fields map[string][]string, areAll bool) {
 	return q.fields, q.shortcut.fields != nil
 }
 
-// reachOf follows an object through a query, whose variables may be those of --arg.
-// It puts cstream's own in the place of each .. that the object may reach.
-func reachOf(query *gojq.Query, args map[string]string) reach {
-	r := reach{fields: map[string][]string{}, args: args}
-	r.consume(query)
-	return r
+// findFields finds the keys of its input object that a query reads. args are the variables
+// from --arg. As a side effect, it replaces each .. that the object may reach with a call of
+// descend.
+func findFields(query *gojq.Query, args map[string]string) fieldFinder {
+	f := fieldFinder{fields: map[string][]string{}, args: args}
+	f.consume(query)
+	return f
 }
 
-// A reach follows the input object through a query. Its methods take a part of
-// the query whose input may be that object, and report whether that part's
-// output may be too. Parts that cannot receive the object need no visit.
-type reach struct {
-	fields map[string][]string // as Query.Fields gives them
-	whole  bool                // the query may see more, as by counting the keys or printing them
-	args   map[string]string
+// A fieldFinder follows the input object through a query's syntax tree. Most of its methods
+// visit a part of the query that may receive the object as input, and report whether the part
+// may also output the object. Parts that cannot receive the object are not visited.
+type fieldFinder struct {
+	fields     map[string][]string // as Query.Fields gives them
+	needsWhole bool                // the query may need more than fields, as when it counts or prints the keys
+	args       map[string]string
 }
 
-// consume visits parts whose outputs are used in ways that are not followed.
-func (r *reach) consume(queries ...*gojq.Query) {
+// consume visits parts of the query whose outputs are not followed any further. If such a part
+// may output the object, the whole object is needed.
+func (f *fieldFinder) consume(queries ...*gojq.Query) {
 	for _, query := range queries {
-		if query != nil && r.query(query) {
-			r.whole = true
+		if query != nil && f.query(query) {
+			f.needsWhole = true
 		}
 	}
 }
 
-func (r *reach) query(q *gojq.Query) bool {
+func (f *fieldFinder) query(q *gojq.Query) bool {
 	switch {
 	case len(q.FuncDefs)+len(q.Imports) > 0:
-		r.whole = true
+		f.needsWhole = true
 	case q.Term != nil:
-		return r.term(q.Term)
+		return f.term(q.Term)
 	case len(q.Patterns) > 0: // LEFT as $name | RIGHT
-		r.whole = r.whole || len(q.Patterns) > 1 || q.Patterns[0].Name == ""
-		r.consume(q.Left)
-		return r.query(q.Right)
+		f.needsWhole = f.needsWhole || len(q.Patterns) > 1 || q.Patterns[0].Name == ""
+		f.consume(q.Left)
+		return f.query(q.Right)
 	case q.Op == gojq.OpPipe:
 		if next := stepsOf(q.Right)[0]; isCall(next, "IN") {
-			r.compare(q.Left, next.Term.Func.Args[0])
+			f.compare(q.Left, next.Term.Func.Args[0])
 		}
-		return r.query(q.Left) && r.query(q.Right)
+		return f.query(q.Left) && f.query(q.Right)
 	case q.Op == gojq.OpComma, q.Op == gojq.OpAlt:
-		return r.either(q.Left, q.Right)
+		return f.either(q.Left, q.Right)
 	case slices.Contains(valueOperators, q.Op):
 		if q.Op == gojq.OpEq || q.Op == gojq.OpNe {
-			r.compare(q.Left, q.Right)
-			r.compare(q.Right, q.Left)
+			f.compare(q.Left, q.Right)
+			f.compare(q.Right, q.Left)
 		}
-		r.consume(q.Left, q.Right)
+		f.consume(q.Left, q.Right)
 	default:
-		r.whole = true
+		f.needsWhole = true
 	}
 	return false
 }
@@ -73,8 +76,9 @@ var valueOperators = []gojq.Operator{
 	gojq.OpEq, gojq.OpNe, gojq.OpGt, gojq.OpLt, gojq.OpGe, gojq.OpLe,
 }
 
-// compare notes the strings among values, if field is one key of the object.
-func (r *reach) compare(field, values *gojq.Query) {
+// compare records the strings in values as compared with field, if field is a top-level key
+// such as .type.
+func (f *fieldFinder) compare(field, values *gojq.Query) {
 	keys, _ := pathOf(field)
 	if len(keys) != 1 {
 		return
@@ -82,115 +86,116 @@ func (r *reach) compare(field, values *gojq.Query) {
 	t := values.Term
 	switch text, isLiteral := literalOf(values); {
 	case isLiteral:
-		r.fields[keys[0]] = append(r.fields[keys[0]], text)
+		f.fields[keys[0]] = append(f.fields[keys[0]], text)
 	case values.Op == gojq.OpComma:
-		r.compare(field, values.Left)
-		r.compare(field, values.Right)
+		f.compare(field, values.Left)
+		f.compare(field, values.Right)
 	case t == nil || len(t.SuffixList) > 0:
 	case t.Type == gojq.TermTypeQuery:
-		r.compare(field, t.Query)
+		f.compare(field, t.Query)
 	case t.Type == gojq.TermTypeFunc && strings.HasPrefix(t.Func.Name, "$"):
-		if text, given := r.args[t.Func.Name[1:]]; given {
-			r.fields[keys[0]] = append(r.fields[keys[0]], text)
+		if text, given := f.args[t.Func.Name[1:]]; given {
+			f.fields[keys[0]] = append(f.fields[keys[0]], text)
 		}
 	}
 }
 
-// either visits branches. One that is missing, as an else may be, is the identity.
-func (r *reach) either(branches ...*gojq.Query) (passes bool) {
+// either visits alternative branches. A nil branch, such as a missing else, outputs its input.
+func (f *fieldFinder) either(branches ...*gojq.Query) (passes bool) {
 	for _, branch := range branches {
-		passes = branch == nil || r.query(branch) || passes
+		passes = branch == nil || f.query(branch) || passes
 	}
 	return passes
 }
 
-func (r *reach) term(t *gojq.Term) bool {
-	passes := r.head(t)
+func (f *fieldFinder) term(t *gojq.Term) bool {
+	passes := f.head(t)
 	for _, suffix := range t.SuffixList {
 		if suffix.Index != nil {
-			r.index(suffix.Index, passes)
+			f.index(suffix.Index, passes)
 			passes = false
 		} else if suffix.Iter && passes {
-			r.whole = true
+			f.needsWhole = true
 		}
 	}
 	return passes
 }
 
-// index visits .[...], whose brackets see the input whatever they apply to.
-func (r *reach) index(index *gojq.Index, ofObject bool) {
-	r.consume(index.Start, index.End)
-	r.interpolation(index.Str)
+// index visits .[...]. The expressions in the brackets receive the term's input, whatever
+// value is being indexed. ofObject says whether that value may be the object.
+func (f *fieldFinder) index(index *gojq.Index, ofObject bool) {
+	f.consume(index.Start, index.End)
+	f.interpolation(index.Str)
 	if key, ok := keyOf(index); ok && ofObject {
-		r.fields[key] = slices.Clip(r.fields[key]) // so that it has an entry
+		f.fields[key] = slices.Clip(f.fields[key]) // so that it has an entry
 	} else if ofObject {
-		r.whole = true
+		f.needsWhole = true
 	}
 }
 
-// head visits a term less its suffixes.
-func (r *reach) head(t *gojq.Term) bool {
+// head visits a term without its suffixes.
+func (f *fieldFinder) head(t *gojq.Term) bool {
 	switch t.Type {
 	case gojq.TermTypeIdentity:
 		return true
 	case gojq.TermTypeNull, gojq.TermTypeTrue, gojq.TermTypeFalse, gojq.TermTypeNumber:
-	case gojq.TermTypeRecurse: // no path is wanted of it here
-		t.Type, t.Func, r.whole = gojq.TermTypeFunc, &gojq.Func{Name: "_descend"}, true
+	case gojq.TermTypeRecurse: // descend yields no paths, but no visited part of a query needs them
+		t.Type, t.Func, f.needsWhole = gojq.TermTypeFunc, &gojq.Func{Name: "_descend"}, true
 	case gojq.TermTypeIndex:
-		r.index(t.Index, true)
+		f.index(t.Index, true)
 	case gojq.TermTypeString:
-		r.interpolation(t.Str)
+		f.interpolation(t.Str)
 	case gojq.TermTypeArray:
-		r.consume(t.Array.Query)
+		f.consume(t.Array.Query)
 	case gojq.TermTypeObject:
-		r.object(t.Object)
+		f.object(t.Object)
 	case gojq.TermTypeQuery:
-		return r.query(t.Query)
+		return f.query(t.Query)
 	case gojq.TermTypeFunc:
-		return r.function(t.Func)
+		return f.function(t.Func)
 	case gojq.TermTypeIf:
-		r.consume(t.If.Cond)
+		f.consume(t.If.Cond)
 		branches := []*gojq.Query{t.If.Then, t.If.Else}
 		for _, elif := range t.If.Elif {
-			r.consume(elif.Cond)
+			f.consume(elif.Cond)
 			branches = append(branches, elif.Then)
 		}
-		return r.either(branches...)
+		return f.either(branches...)
 	default:
-		r.whole = true
+		f.needsWhole = true
 	}
 	return false
 }
 
-func (r *reach) interpolation(s *gojq.String) {
+func (f *fieldFinder) interpolation(s *gojq.String) {
 	if s != nil {
-		r.consume(s.Queries...)
+		f.consume(s.Queries...)
 	}
 }
 
-func (r *reach) object(o *gojq.Object) {
+func (f *fieldFinder) object(o *gojq.Object) {
 	for _, member := range o.KeyVals {
-		r.consume(member.KeyQuery, member.Val)
-		r.interpolation(member.KeyString)
+		f.consume(member.KeyQuery, member.Val)
+		f.interpolation(member.KeyString)
 		if member.Val == nil && !strings.HasPrefix(member.Key, "$") { // {a} is {a: .a}
-			r.index(&gojq.Index{Name: member.Key, Str: member.KeyString}, true)
+			f.index(&gojq.Index{Name: member.Key, Str: member.KeyString}, true)
 		}
 	}
 }
 
-func (r *reach) function(f *gojq.Func) bool {
+func (f *fieldFinder) function(call *gojq.Func) bool {
 	switch {
-	case f.Name == "select" && len(f.Args) == 1:
-		r.consume(f.Args[0])
+	case call.Name == "select" && len(call.Args) == 1:
+		f.consume(call.Args[0])
 		return true
-	case f.Name == "IN" && len(f.Args) == 2:
-		r.compare(f.Args[0], f.Args[1])
-		r.consume(f.Args...)
-	case len(f.Args) > 0:
-		r.whole = true
-	case f.Name == "text", f.Name == "tool": // they read the input's own JSON
-	case f.Name != "empty" && f.Name != "input_filename" && !strings.HasPrefix(f.Name, "$"):
-		r.whole = true
+	case call.Name == "IN" && len(call.Args) == 2:
+		f.compare(call.Args[0], call.Args[1])
+		f.consume(call.Args...)
+	case len(call.Args) > 0:
+		f.needsWhole = true
+	case call.Name == "text", call.Name == "tool": // they read the input's own JSON
+	case call.Name != "empty" && call.Name != "input_filename" && !strings.HasPrefix(call.Name, "$"):
+		f.needsWhole = true
 	}
 	return false
 }

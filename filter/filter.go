@@ -1,7 +1,7 @@
 // Package filter runs jq queries, with gojq, over events or records.
 //
-// It builds only the fields that a query can reach, and answers the simplest
-// queries itself. Whatever it does not fully understand goes to gojq whole.
+// For speed, it builds only the fields that a query can read, and answers the simplest queries
+// without gojq. If it does not fully understand a query, it gives gojq the whole value.
 package filter
 
 import (
@@ -18,7 +18,7 @@ import (
 	"github.com/cstream/cstream/decode"
 )
 
-// Options are jq's flags, and its view of the process.
+// Options correspond to jq's flags, and give a query its environment and stderr.
 type Options struct {
 	NullInput bool // -n: run once, on null; input and inputs read the values
 	Slurp     bool // -s: read all the values into one array
@@ -41,16 +41,16 @@ type Query struct {
 
 	mayLoop   bool               // the query may not end by itself
 	usesInput bool               // the query may call input or inputs
-	pull      func() (any, bool) // what they call
+	pull      func() (any, bool) // gives input and inputs the next value
 	current   decode.Value       // the last value read
-	built     map[string]any     // what gojq was given for it, while its slices hold
+	built     map[string]any     // the object that gojq was given for current; valid as long as current's slices are
 	parser    decode.LineParser
 }
 
-// loopWords are those of which a query needs one to go on for ever, or nearly so.
-var loopWords = []string{"def", "repeat", "recurse", "while", "until", "range", "combinations"}
+// A query can run for ever, or nearly so, only if it contains one of the loopKeywords.
+var loopKeywords = []string{"def", "repeat", "recurse", "while", "until", "range", "combinations"}
 
-// Compile compiles a query. If its syntax is at fault, the error is a *SyntaxError.
+// Compile compiles a query. A mistake in its syntax is returned as a *SyntaxError.
 func Compile(expr string, options Options) (*Query, error) {
 	tree, err := parse(expr)
 	if err != nil {
@@ -63,16 +63,16 @@ func Compile(expr string, options Options) (*Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := reachOf(tree, options.Args)
-	q := &Query{options: options, variables: values, fields: r.fields, shortcut: analyse(tree, r)}
-	q.mayLoop = slices.ContainsFunc(loopWords, func(word string) bool { return strings.Contains(expr, word) })
+	found := findFields(tree, options.Args)
+	q := &Query{options: options, variables: values, fields: found.fields, shortcut: analyse(tree, found)}
+	q.mayLoop = slices.ContainsFunc(loopKeywords, func(word string) bool { return strings.Contains(expr, word) })
 	if strings.Contains(expr, "fromdate") {
 		dates, _ := gojq.Parse(dateFunctions) // it is valid
 		tree.FuncDefs = append(dates.FuncDefs, tree.FuncDefs...)
 	}
 	compilerOptions := append(q.functions(), gojq.WithIterFunction("_descend", 0, 0, descend), gojq.WithVariables(names), gojq.WithEnvironLoader(options.Environ))
-	// gojq refuses input and inputs unless it is given a source for them, which
-	// tells whether the query has them.
+	// gojq refuses to compile input and inputs unless it is given a source for them. Compiling
+	// without a source first therefore shows whether the query uses them.
 	q.code, err = gojq.Compile(tree, compilerOptions...)
 	if err != nil {
 		q.usesInput = true
@@ -84,9 +84,9 @@ func Compile(expr string, options Options) (*Query, error) {
 	return q, nil
 }
 
-// Run yields the query's outputs for each value, as it arrives. After a
-// *RunError it goes on with the next value. A *HaltError ends it, and so does
-// the error of ctx, which stops a query that loops.
+// Run yields the query's outputs for each value, as the value arrives. After a *RunError it
+// goes on with the next value. It ends after a *HaltError, or after yielding ctx's error.
+// Cancelling ctx also stops a query that loops.
 func (q *Query) Run(ctx context.Context, values iter.Seq[decode.Value]) iter.Seq2[Output, error] {
 	return func(yield func(Output, error) bool) {
 		q.current, q.built = decode.Value{}, nil
@@ -102,12 +102,13 @@ func (q *Query) Run(ctx context.Context, values iter.Seq[decode.Value]) iter.Seq
 	}
 }
 
-// ReadsInput reports whether the query reads values by itself, as with NullInput, Slurp
-// or a call of input, and so needs Run.
+// ReadsInput reports whether the query reads values by itself, as it does with NullInput,
+// Slurp or a call of input. Such a query must be run with Run, not RunOn.
 func (q *Query) ReadsInput() bool { return q.usesInput || q.options.NullInput || q.options.Slurp }
 
-// RunOn is one step of Run, for a caller that is handed its values one at a time. It
-// reports whether the query goes on.
+// RunOn runs the query on one value and passes the outputs to yield. It is one step of Run,
+// for a caller that receives values one at a time. It reports whether to go on to the next
+// value.
 func (q *Query) RunOn(ctx context.Context, v decode.Value, yield func(Output, error) bool) bool {
 	if ctx.Err() != nil {
 		yield(Output{}, ctx.Err())
@@ -127,7 +128,7 @@ func (q *Query) RunOn(ctx context.Context, v decode.Value, yield func(Output, er
 	}
 	var input any
 	if isObject && s.fields != nil {
-		input = b.buildSome(v, s.fields)
+		input = b.buildFields(v, s.fields)
 	} else {
 		input = b.build(v.JSON)
 	}
@@ -135,7 +136,7 @@ func (q *Query) RunOn(ctx context.Context, v decode.Value, yield func(Output, er
 	return q.evaluate(ctx, input, yield)
 }
 
-// runPulling lets the query read values itself.
+// runPulling runs a query that reads values by itself.
 func (q *Query) runPulling(ctx context.Context, values iter.Seq[decode.Value], yield func(Output, error) bool) {
 	pull, stop := iter.Pull(q.inputs(values))
 	defer stop()
@@ -159,7 +160,8 @@ func (q *Query) Test(ctx context.Context, v decode.Value) (bool, error) {
 	return false, nil
 }
 
-// inputs builds each value whole, or with Slurp one array of them.
+// inputs yields each value with all its fields. With Slurp it yields one array of all the
+// values.
 func (q *Query) inputs(values iter.Seq[decode.Value]) iter.Seq[any] {
 	return func(yield func(any) bool) {
 		all := []any{}
@@ -178,15 +180,15 @@ func (q *Query) inputs(values iter.Seq[decode.Value]) iter.Seq[any] {
 	}
 }
 
-// evaluate has gojq run the query, and reports whether to go on.
+// evaluate runs the query on one input with gojq, and reports whether to go on.
 func (q *Query) evaluate(ctx context.Context, input any, yield func(Output, error) bool) bool {
-	watched := context.Background() // to watch a context at every step takes gojq up to a third longer
+	watched := context.Background() // gojq takes up to a third longer if it must check a context at every step
 	if q.mayLoop {
 		watched = ctx
 	}
 	outputs := q.code.RunWithContext(watched, input, q.variables...)
 	for {
-		output, ok := next(outputs)
+		output, ok := nextOrError(outputs)
 		if !ok {
 			return true
 		}
@@ -209,9 +211,10 @@ func (q *Query) evaluate(ctx context.Context, input any, yield func(Output, erro
 	}
 }
 
-// next makes an error of a panic in gojq, which must not take a paid run down
-// with it. TestAPanicInGojqIsAnError has a query that needs this.
-func next(outputs gojq.Iter) (output any, ok bool) {
+// nextOrError returns gojq's next output. It turns a panic in gojq into an error, since a
+// crash would also end the agent's run, which costs money. TestAPanicInGojqIsAnError has a
+// query that needs this.
+func nextOrError(outputs gojq.Iter) (output any, ok bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			output, ok = fmt.Errorf("gojq broke down on this query: %v", cause), true

@@ -11,8 +11,8 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// functions returns cstream's own functions, and those of jq that gojq leaves
-// to the program around it.
+// functions returns cstream's own query functions, and the jq functions that gojq leaves to
+// the host program.
 func (q *Query) functions() []gojq.CompilerOption {
 	function := func(name string, f func(any) any) gojq.CompilerOption {
 		return gojq.WithFunction(name, 0, 0, func(input any, _ []any) any { return f(input) })
@@ -27,8 +27,9 @@ func (q *Query) functions() []gojq.CompilerOption {
 	}
 }
 
-// dateFunctions lets fromdate take fractions of a second, as in cstream's own
-// timestamps. They are defined in jq, since gojq's own win over those in Go.
+// dateFunctions lets fromdate accept fractions of a second, as in cstream's own timestamps.
+// The functions are written in jq, because gojq's built-in definitions take precedence over
+// functions written in Go.
 const dateFunctions = `
 	def fromdate: _rfc3339 // (strptime("%Y-%m-%dT%H:%M:%S%z") | mktime);
 	def fromdateiso8601: fromdate;
@@ -80,7 +81,7 @@ func variables(options Options) (names []string, values []any, err error) {
 	return append(names, "$ARGS"), append(values, map[string]any{"named": named, "positional": []any{}}), nil
 }
 
-// inputIter feeds input and inputs.
+// inputIter supplies the values for the query functions input and inputs.
 type inputIter struct{ q *Query }
 
 func (it inputIter) Next() (any, bool) { return it.q.pull() }

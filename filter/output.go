@@ -2,7 +2,7 @@ package filter
 
 import "github.com/itchyny/gojq"
 
-// An Output is one result of a query. It is on loan until the loop moves on.
+// An Output is one result of a query. It is valid only until the next iteration of the loop.
 type Output struct{ value any }
 
 // IsNull reports whether the output is null.

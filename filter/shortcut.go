@@ -9,25 +9,26 @@ import (
 	"github.com/cstream/cstream/decode"
 )
 
-// A shortcut is what a query's syntax shows about its work on an object. The
-// zero value shows nothing.
+// A shortcut describes the work that can be skipped when a query runs on an object, as found
+// from the query's syntax. The zero value skips nothing.
 type shortcut struct {
-	// tests come from leading selects. If one fails, the query has no output.
-	tests []test
-	// If isSimple is set, the query is those tests, and then just this path or
-	// the deletion of these keys.
+	// tests come from the selects that the query starts with. If a test fails, the query has
+	// no output.
+	tests []equalityTest
+	// isSimple is set if all that follows the tests is either a lookup of path, or a del of
+	// the keys in without. Such a query is answered without gojq.
 	path, without []string
 	isSimple      bool
 	// fields, unless nil, holds every top-level key that the query can reach.
 	fields []string
 }
 
-// A test is select(.key == "value").
-type test struct{ key, value string }
+// An equalityTest is select(.key == "value").
+type equalityTest struct{ key, value string }
 
-func analyse(query *gojq.Query, r reach) (s shortcut) {
-	if !r.whole {
-		s.fields = slices.AppendSeq([]string{}, maps.Keys(r.fields))
+func analyse(query *gojq.Query, found fieldFinder) (s shortcut) {
+	if !found.needsWhole {
+		s.fields = slices.AppendSeq([]string{}, maps.Keys(found.fields))
 		slices.Sort(s.fields)
 	}
 	steps := stepsOf(query)
@@ -35,7 +36,7 @@ func analyse(query *gojq.Query, r reach) (s shortcut) {
 		if !s.addTests(steps[0].Term.Func.Args[0]) {
 			return s
 		}
-		// What follows a select at once, as in select(f).a, is the next step.
+		// A suffix on a select, such as the .a in select(f).a, becomes the next step.
 		rest := &gojq.Term{Type: gojq.TermTypeIdentity, SuffixList: steps[0].Term.SuffixList}
 		if _, ok := pathOf(&gojq.Query{Term: rest}); !ok {
 			return s
@@ -60,10 +61,10 @@ func analyse(query *gojq.Query, r reach) (s shortcut) {
 	return s
 }
 
-// addTests adds the tests that a condition begins with, and reports whether
-// they are all of it.
+// addTests adds the equality tests that a condition begins with, and reports whether they make
+// up the whole condition.
 func (s *shortcut) addTests(condition *gojq.Query) bool {
-	if !isPlain(condition) {
+	if !declaresNoNames(condition) {
 		return false
 	}
 	switch condition.Op {
@@ -72,7 +73,7 @@ func (s *shortcut) addTests(condition *gojq.Query) bool {
 	case gojq.OpEq:
 		keys, _ := pathOf(condition.Left)
 		if value, ok := literalOf(condition.Right); ok && len(keys) == 1 {
-			s.tests = append(s.tests, test{keys[0], value})
+			s.tests = append(s.tests, equalityTest{keys[0], value})
 			return true
 		}
 	}
@@ -80,14 +81,15 @@ func (s *shortcut) addTests(condition *gojq.Query) bool {
 }
 
 func (s *shortcut) rulesOut(b *builder, v decode.Value) bool {
-	return slices.ContainsFunc(s.tests, func(t test) bool {
+	return slices.ContainsFunc(s.tests, func(t equalityTest) bool {
 		value := lookUp(b.members(v), t.key)
 		return len(value) == 0 || value[0] != '"' || string(b.Unquote(value[1:len(value)-1])) != t.value
 	})
 }
 
-// answer answers a simple query on an object. It leaves to gojq a path that runs
-// into anything but an object or null, so that the error is gojq's.
+// answer evaluates a simple query on an object, and reports whether it could. If the path runs
+// into anything but an object or null, it leaves the query to gojq, so that the error message
+// is gojq's.
 func (s *shortcut) answer(b *builder, v decode.Value) (Output, bool) {
 	if !s.isSimple {
 		return Output{}, false
@@ -109,29 +111,29 @@ func (s *shortcut) answer(b *builder, v decode.Value) (Output, bool) {
 	return b.output(value, nil), true
 }
 
-// stepsOf splits a pipeline.
+// stepsOf splits a pipeline such as a | b | c into its steps.
 func stepsOf(query *gojq.Query) []*gojq.Query {
-	if query.Op == gojq.OpPipe && isPlain(query) {
+	if query.Op == gojq.OpPipe && declaresNoNames(query) {
 		return append(stepsOf(query.Left), stepsOf(query.Right)...)
 	}
 	return []*gojq.Query{query}
 }
 
-// isPlain reports whether a query brings no names into scope, any of which
-// could change what select or a variable means.
-func isPlain(query *gojq.Query) bool {
+// declaresNoNames reports whether a query brings no names into scope. A new name could change
+// what select or a variable means.
+func declaresNoNames(query *gojq.Query) bool {
 	return len(query.FuncDefs)+len(query.Imports)+len(query.Patterns) == 0
 }
 
-// isCall reports whether a query starts with a call of a function of one argument.
+// isCall reports whether a query starts with a call of the named function, with one argument.
 func isCall(query *gojq.Query, name string) bool {
 	t := query.Term
-	return isPlain(query) && t != nil && t.Type == gojq.TermTypeFunc && t.Func.Name == name && len(t.Func.Args) == 1
+	return declaresNoNames(query) && t != nil && t.Type == gojq.TermTypeFunc && t.Func.Name == name && len(t.Func.Args) == 1
 }
 
 // keysOf returns the keys of a query such as .a, .b.
 func keysOf(query *gojq.Query) (keys []string, ok bool) {
-	if query.Op == gojq.OpComma && isPlain(query) {
+	if query.Op == gojq.OpComma && declaresNoNames(query) {
 		left, leftOK := keysOf(query.Left)
 		right, rightOK := keysOf(query.Right)
 		return append(left, right...), leftOK && rightOK
@@ -143,7 +145,7 @@ func keysOf(query *gojq.Query) (keys []string, ok bool) {
 // pathOf returns the keys of a query such as . or .a.b.
 func pathOf(query *gojq.Query) (keys []string, ok bool) {
 	t := query.Term
-	if !isPlain(query) || t == nil || t.Type != gojq.TermTypeIdentity && t.Type != gojq.TermTypeIndex {
+	if !declaresNoNames(query) || t == nil || t.Type != gojq.TermTypeIdentity && t.Type != gojq.TermTypeIndex {
 		return nil, false
 	}
 	suffixes := t.SuffixList
@@ -173,10 +175,10 @@ func keyOf(index *gojq.Index) (string, bool) {
 	return literalOf(index.Start)
 }
 
-// literalOf returns the string that a query consists of.
+// literalOf returns the value of a query that is just a string literal.
 func literalOf(query *gojq.Query) (string, bool) {
 	t := query.Term
-	if !isPlain(query) || t == nil || t.Type != gojq.TermTypeString || len(t.SuffixList)+len(t.Str.Queries) > 0 {
+	if !declaresNoNames(query) || t == nil || t.Type != gojq.TermTypeString || len(t.SuffixList)+len(t.Str.Queries) > 0 {
 		return "", false
 	}
 	return t.Str.Str, true

@@ -1,4 +1,4 @@
-// Package scan goes through a JSON text in order, and says what is wrong with it. It
+// Package scan reads a JSON text from start to end, and reports what is wrong with it. It
 // accepts exactly what encoding/json accepts.
 package scan
 
@@ -8,7 +8,7 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// The faults that a Scanner reports, and that a decode.LineError can hold.
+// The errors that a Scanner reports. A decode.LineError can wrap them too.
 var (
 	ErrCutShort = rawjson.ErrCutShort
 	ErrUnclosed = rawjson.ErrUnclosed
@@ -18,15 +18,15 @@ var (
 	ErrTooDeep  = rawjson.ErrTooDeep
 )
 
-// A Scanner is a position in a JSON text. Skip, Text and Object each validate and pass
-// one value, whatever its type.
+// A Scanner is a position in a JSON text. Skip, Text and Object each validate and consume one
+// value, whatever its type.
 //
-// The first fault moves the Scanner to the end of the text, so that loops end by
-// themselves and Err need be checked only once.
+// The first error moves the Scanner to the end of the text, so loops end by themselves and Err
+// needs to be checked only once.
 type Scanner struct {
 	src   []byte
 	text  rawjson.Text // of src
-	pos   int          // after a fault it is past the end
+	pos   int          // past the end of src after an error
 	depth int
 }
 
@@ -36,19 +36,20 @@ func (s *Scanner) Reset(src []byte) {
 	s.text.Load(src)
 }
 
-// Err returns the first fault since Reset.
+// Err returns the first error since Reset.
 func (s *Scanner) Err() error { return s.text.Err() }
 
-// Offset returns how many bytes have been passed.
+// Offset returns how many bytes have been consumed.
 func (s *Scanner) Offset() int { return min(s.pos, len(s.src)) }
 
 // AtEnd reports whether only white space is left.
 func (s *Scanner) AtEnd() bool { return s.peek() == 0 && s.pos >= len(s.src) }
 
-// Skip passes the next value.
+// Skip consumes the next value.
 func (s *Scanner) Skip() { s.pos = s.text.Skip(s.pos, s.depth) }
 
-// Text returns the next value unescaped, or nil if it is no string. It may alias the text.
+// Text consumes the next value. It returns the value unescaped if it is a string, and
+// otherwise nil. The result may share memory with the text given to Reset.
 func (s *Scanner) Text() []byte {
 	isString, start := s.peek() == '"', s.pos
 	if s.Skip(); !isString || s.Err() != nil {
@@ -57,7 +58,8 @@ func (s *Scanner) Text() []byte {
 	return new(rawjson.Tree).Unquote(s.src[start+1 : s.pos-1])
 }
 
-// Object yields an object's keys, unescaped. The loop's body must pass one value.
+// Object yields the keys of the next value, unescaped, if it is an object. The loop's body
+// must consume exactly one value for each key.
 func (s *Scanner) Object() iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		if s.peek() != '{' || s.depth == rawjson.MaxDepth {
@@ -76,7 +78,7 @@ func (s *Scanner) Object() iter.Seq[[]byte] {
 	}
 }
 
-// peek passes white space and returns the next byte, or 0 at the end.
+// peek skips white space and returns the next byte, or 0 at the end.
 func (s *Scanner) peek() byte {
 	if s.pos = s.text.SkipSpace(s.pos); s.pos >= len(s.src) {
 		return 0
@@ -84,7 +86,7 @@ func (s *Scanner) peek() byte {
 	return s.src[s.pos]
 }
 
-// key passes a key and its colon.
+// key consumes a key and its colon, and returns the key.
 func (s *Scanner) key() []byte {
 	if s.peek() != '"' {
 		s.expect('"')

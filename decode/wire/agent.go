@@ -4,46 +4,49 @@ import "time"
 
 // An Agent is a program whose stream cstream reads. decode.Agents lists them.
 type Agent struct {
-	Name  string // as records give it, such as "cursor"
-	Title string // as people call it
+	Name  string // the short name used in records, such as "cursor"
+	Title string // the name used in messages for people
 
 	Programs       []string // the names of its executable, the preferred name first
 	InstallFolders []string // where it installs itself, with $HOME or $LOCALAPPDATA to expand
 	SchemaFlag     string   // if set, its flag that takes the JSON Schema of the answer
 	SetupHint      string   // what to check if it prints nothing
 
-	// ResultHasAllText is set if its result joins every message of the run, and the answer is
-	// the messages since the last call. Otherwise both are the last message.
+	// ResultHasAllText is set if the agent's result joins every message of the run. The run's
+	// answer is then the messages since the last tool call. If it is not set, both the result
+	// and the answer are the last message.
 	ResultHasAllText bool
 	OneAtATime       bool // its lines name no session, so a run ends where the next begins
 	HasRunIdentity   bool // a truncated log can be matched to its whole copy
 	StatesPrompt     bool // its second line has the prompt
 	NamesNoFolder    bool // its Init has no Cwd
-	NamesNoModel     bool // its prices are looked up under Name, if not under a recorded model
+	NamesNoModel     bool // its runs are priced under Name, unless a model that cstream recorded has a price
 	HidesRefusals    bool // many refused calls leave no event
 
 	Format Format // nil only for the agent of a run that printed nothing
 }
 
-// A Format is what later stages need to know of one agent's lines.
+// A Format lets the stages after the decoder read and write lines in one agent's format.
 type Format interface {
-	// Inspect reads the large parts of a call, from what the decoder kept of it.
+	// Inspect parses the large parts of a call from the JSON that the decoder kept.
 	Inspect(Evidence) Contents
-	// RenameTool returns cstream's name for a tool, given the agent's own name. It returns
-	// "" if cstream has no other name for it.
+	// RenameTool returns cstream's name for a tool, given the agent's own name. It returns ""
+	// if cstream has no other name for the tool.
 	RenameTool(name string) string
-	// AppendSpeech writes a message or a piece of a thought as a line of the agent's own, for
-	// text that came only in Partial lines. It adds nothing if the agent has no such line.
+	// AppendSpeech appends a message, or a piece of a thought, as a line in the agent's
+	// format. It is for text that came only in Partial lines. It appends nothing if the
+	// agent's format has no such line.
 	AppendSpeech(dst []byte, s Speech) []byte
-	// WithoutThinking returns what is left of a line that HasThinking, or nil if nothing is.
+	// WithoutThinking removes the thoughts from a line whose event has HasThinking set. It
+	// returns nil if nothing else is in the line.
 	WithoutThinking(line []byte) []byte
 }
 
-// Evidence is what is kept of a call for Format.Inspect.
+// Evidence is the data that is kept about a call so that Format.Inspect can parse it later.
 type Evidence struct {
 	ID, Tool     string
-	Prior        Maybe[string] // the call's file, as the run's earlier calls left it
-	Args, Result []byte        // JSON; Result is the call's Evidence, if it had any
+	Prior        Maybe[string] // the content of the call's file, as the run's earlier calls left it
+	Args, Result []byte        // JSON; Result is the call's Outcome.Evidence if that was set
 }
 
 // Speech is some text of a run, to be written as a line of its stream.

@@ -2,7 +2,7 @@ package wire
 
 import "time"
 
-// The tools that mean something to cstream. They have these names whatever the agent.
+// The tools that cstream treats specially. They have these names for every agent.
 const (
 	ShellTool  = "shell"
 	ReadTool   = "read"
@@ -25,7 +25,7 @@ const (
 	Unknown    Status = "unknown"    // it completed with an outcome of no known meaning
 )
 
-// Change is what a call did to its file. It is empty if it did nothing.
+// Change is what a call did to its file. It is empty if the call changed nothing.
 type Change string
 
 // The changes to a file.
@@ -36,46 +36,46 @@ const (
 	Written  Change = "written" // created or modified; the stream does not say which
 )
 
-// A Call is what one event says of a tool call. Its start and its completion
-// each tell a part; package dedup puts them together.
+// A Call is what one event says about a tool call. The start event and the completion event
+// each fill in some of the fields; package dedup puts them together.
 type Call struct {
 	ID       []byte
-	Part     []byte // tells apart the calls that share an ID, one for each file
+	Part     []byte // distinguishes calls that share an ID, as when there is one call for each file
 	ParentID []byte // the call that started the subagent which made this one
-	Whole    bool   // this event is the call's only one
+	Whole    bool   // this single event both starts and completes the call
 	Tool     []byte
 
 	StartedAt, EndedAt time.Time // by the tool's own clock, if it has one
 
 	Args          []byte // JSON
 	Path, Command []byte
-	Target        []byte   // what the call is about, if neither of those
-	Paths         [][]byte // or else these files
+	Target        []byte   // what the call is about, if it has neither a Path nor a Command
+	Paths         [][]byte // the files that the call is about, in place of a Target
 	PathIsUnsure  bool     // Path is relative to a folder that is not known
 	MovesTo       []byte   // the run's folder from now on
-	Subcalls      int64    // of CallsCounted
+	Subcalls      int64    // the count in a CallsCounted event
 	Planning      bool     // its tool makes plans
 	Plan          []byte
-	// Task names the work that the call sent to the background, and WaitsFor the
-	// work that it waits for.
+	// Task names the work that the call sent to the background. WaitsFor names the background
+	// work that the call waits for.
 	Task, WaitsFor []byte
 
 	Outcome
 }
 
-// An Outcome is how a call ended. With a call's start, Change and LinesAdded may
-// say what it will do if it succeeds.
+// An Outcome is how a call ended. In a call's start event, Change and LinesAdded may say what
+// the call will do if it succeeds.
 type Outcome struct {
 	Status  Status
 	Pending bool   // a CallSettled may yet change the Status
-	Word    []byte // the agent's own for the ending
+	Word    []byte // the agent's own name for the outcome, such as "success"
 	Reason  []byte // why it failed or was denied; never a command's output
 
 	ExitCode Maybe[int64]
 	Signal   []byte
 
 	Change                   Change
-	Unchanged                bool // it left its file as it was, whatever its start said
+	Unchanged                bool // the call left its file as it was, whatever its start event said
 	LinesAdded, LinesRemoved Maybe[int64]
 
 	Result []byte // JSON
@@ -97,7 +97,7 @@ type Todo struct {
 	Done, Active bool
 }
 
-// OnlyLooks reports whether a tool reads, searches or lists files.
+// OnlyLooks reports whether a tool only reads, searches or lists files.
 func OnlyLooks(tool string) bool {
 	return tool == ReadTool || tool == "grep" || tool == "glob" || tool == "ls"
 }

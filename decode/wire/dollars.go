@@ -13,7 +13,7 @@ func (d *Dollars) Exact() *big.Rat {
 	return &d.Rat
 }
 
-// Plus returns the sum of what is known of two amounts.
+// Plus returns the sum of two amounts. If one amount is unknown, it returns the other.
 func (d *Dollars) Plus(more *Dollars) *Dollars {
 	switch {
 	case d == nil:

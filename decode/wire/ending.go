@@ -2,39 +2,40 @@ package wire
 
 import "time"
 
-// An Ending is what a Result or a TurnEnded says of its turn.
+// An Ending is what a Result or TurnEnded event says about the turn that it ends.
 type Ending struct {
 	Failed bool // the event's Text is then the reason
-	// Outstanding is set on a TurnEnded if another turn has begun, so that this
-	// one cannot stand as the run's result.
+	// Outstanding is set on a TurnEnded if another turn has already begun. The ended turn then
+	// cannot serve as the run's result.
 	Outstanding bool
 	RequestID   []byte
 	Duration    Maybe[time.Duration]
 
 	Usage     []byte // the agent's usage block, as JSON
 	Reported  Tokens // the counters in that block
-	Malformed bool   // they cannot be read
+	Malformed bool   // the counters cannot be read
 
-	// Shares are what this turn alone used. They are nil if that is unknown, and empty if
-	// it used nothing.
+	// Shares are the tokens that this turn alone used, by model. The slice is nil if the usage
+	// is unknown, and empty if the turn used nothing.
 	Shares []Share
-	// GrossUntil, if set, is when the agent stopped counting the cache in its input.
+	// GrossUntil, if set, is when the agent changed how it counts. In runs that started
+	// earlier, its count of input tokens includes the cached tokens.
 	GrossUntil time.Time
 	// Totals are running totals, from which the decoder works out Shares.
 	Totals []Share
-	// NoSubagents is set if the stream says that there were none, and Incomplete
-	// if there were some whose tokens it leaves out.
+	// NoSubagents is set if the stream says that no subagents ran. Incomplete is set if
+	// subagents ran and the stream leaves out their tokens.
 	NoSubagents, Incomplete bool
 }
 
 // A Share is what one model used.
 type Share struct {
-	Model []byte // nil is the run's own
+	Model []byte // nil means the run's own model
 	Tokens
 	Cost Maybe[int64] // in billionths of a dollar, as the agent reckons it
 }
 
-// Tokens are counts of tokens. Input is net of cache.
+// Tokens are counts of tokens. Input does not include cached tokens.
 type Tokens struct {
 	Input, Output, CacheRead, CacheWrite int64
 	Reasoning                            Maybe[int64] // not part of Total
@@ -46,7 +47,7 @@ func (t Tokens) Cached() int64 { return t.CacheRead + t.CacheWrite }
 // Total returns the sum of the four counters.
 func (t Tokens) Total() int64 { return t.Input + t.Output + t.Cached() }
 
-// Plus returns the sum of two counts. A counter stops at MaxCounter.
+// Plus returns the sum of two counts. Each counter is capped at MaxCounter.
 func (t Tokens) Plus(u Tokens) Tokens {
 	sum := func(a, b int64) int64 { return min(a+b, MaxCounter) }
 	return Tokens{
@@ -55,7 +56,7 @@ func (t Tokens) Plus(u Tokens) Tokens {
 	}
 }
 
-// Minus returns what was added since the running total was u, which t must cover.
+// Minus returns what was added to a running total between u and t. It requires t.Covers(u).
 func (t Tokens) Minus(u Tokens) Tokens {
 	return Tokens{
 		t.Input - u.Input, t.Output - u.Output, t.CacheRead - u.CacheRead, t.CacheWrite - u.CacheWrite,
@@ -63,11 +64,12 @@ func (t Tokens) Minus(u Tokens) Tokens {
 	}
 }
 
-// Covers reports whether none of the four counters is below that of u.
+// Covers reports whether each of t's four counters is at least as large as the same counter in
+// u.
 func (t Tokens) Covers(u Tokens) bool {
 	return t.Input >= u.Input && t.Output >= u.Output && t.CacheRead >= u.CacheRead && t.CacheWrite >= u.CacheWrite
 }
 
-// MaxCounter is the most that a count of tokens can be. It leaves room to add up
-// four in an int64.
+// MaxCounter is the largest count of tokens. Four such counts can be added without overflowing
+// an int64.
 const MaxCounter = 1 << 60

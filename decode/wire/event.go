@@ -1,4 +1,5 @@
-// Package wire says what the lines of a stream mean, in no one agent's terms.
+// Package wire defines the events that a stream's lines are decoded into. The events have the
+// same form for every agent.
 package wire
 
 import (
@@ -8,18 +9,18 @@ import (
 // Kind says what an Event is.
 type Kind uint8
 
-// The kinds of Event. Those from Init to CallStarted need a run, and so begin
-// one if none is open.
+// The kinds of Event. The kinds from Init to CallStarted belong to a run, so they begin a run
+// if none is open.
 const (
-	Other Kind = iota // it means nothing to a run
+	Other Kind = iota // an event that does not affect a run
 
 	Init        // a run begins
-	User        // a turn begins, on the prompt in Text if the stream has it
+	User        // a turn begins; Text is the prompt, if the stream has it
 	Delta       // more of the open message
 	Message     // a whole message, in place of any deltas
 	Block       // a whole part of a message, in place of its deltas; more may follow
 	MaybeDelta  // a Delta, unless it turns out to be a Flush; docs/text.md has the rule
-	Flush       // text that the agent had buffered: a repeat, or else the only copy
+	Flush       // text that the agent had buffered: either a duplicate of earlier deltas, or the only copy
 	Thinking    // more of the open thought
 	Thought     // a whole thought, in place of any deltas
 	Result      // the run ends
@@ -28,25 +29,25 @@ const (
 
 	CallUpdated   // more is known of a call, which need not have begun
 	CallEnded     // a call completes
-	CallSettled   // the last word on a call that ended as Pending
-	CallsCounted  // a subagent has made this many calls, which the stream may not list
+	CallSettled   // the final status of a call that ended as Pending
+	CallsCounted  // a subagent has made Call.Subcalls calls, which the stream may not list
 	ThinkingEnded // the open thought is over
 	Withdrawn     // the open message is taken back
 	Retry         // the request to the model is made again
-	Notice        // Text tells of the connection
+	Notice        // Text is a notice about the connection
 	Resumed       // a run goes on after a TurnEnded
 	Settled       // the last TurnEnded was the run's result after all
 	Error         // the agent reports the error in Text
 
-	// These are cstream's own lines.
+	// These kinds come from the lines that cstream itself adds to a log.
 	RecordStarted // Record has what is known at the run's start
-	RecordResumed // the lines that follow are this session's, in a log that others write to
+	RecordResumed // the lines that follow belong to this session, in a log that several sessions write to
 	Aborted       // Text says why the run has no result
 	FileRecorded  // File changed on disk
 	RecordEnded   // Record has what is known at the run's end
 
-	NonJSONLine // a line that is no JSON, such as merged stderr
-	Untyped     // JSON that is no event
+	NonJSONLine // a line that is not JSON, such as merged stderr
+	Untyped     // JSON that is not an event
 	EndOfInput  // follows an input's last line; Text says why its open runs have no result
 )
 
@@ -65,26 +66,28 @@ func (k Kind) BeginsRun() bool { return Init <= k && k <= CallStarted }
 // IsOwn reports whether an event of this kind is from one of cstream's own lines.
 func (k Kind) IsOwn() bool { return RecordStarted <= k && k <= RecordEnded }
 
-// An Event is one thing that a line of the stream says, repeats and all.
+// An Event is one item of a stream, such as a delta or a tool call. A line can give several
+// events. Text that the agent repeats is not removed.
 //
-// It is on loan, with every slice in it, until the loop moves on. A nil slice
-// means that the field was absent, null or of the wrong type.
+// An Event and every slice in it are valid only until the next iteration of the loop. A nil
+// slice means that the field was absent, null or of the wrong type.
 type Event struct {
 	Kind Kind
 	// More is set if the same line gives another event after this one.
 	More bool
-	// Partial is set if the line is left out of the cleaned stream, because it
-	// holds only a part or a repeat of some text.
+	// Partial is set if the line holds only a part or a duplicate of some text. Such a line is
+	// left out of the deduplicated stream.
 	Partial bool
-	// Continues is set if the message of the last Block goes on through this event.
+	// Continues is set if this event does not end the message that the last Block belongs to.
 	Continues bool
-	// LowHalf and HighHalf are the surrogates that Text starts and ends with,
-	// where a character was cut between two events. Text has U+FFFD for each.
+	// LowHalf and HighHalf are set if a UTF-16 surrogate pair was split between two events.
+	// LowHalf is the surrogate that Text starts with, and HighHalf is the surrogate that it
+	// ends with. Text has U+FFFD in place of each.
 	LowHalf, HighHalf uint16
 
 	Input *Input
 	Line  int
-	Raw   []byte // the line's JSON, or its NonJSONLine
+	Raw   []byte // the line's JSON, or the text of a NonJSONLine
 
 	SessionID []byte
 	Time      time.Time // zero if unknown
@@ -93,16 +96,16 @@ type Event struct {
 	*Detail // never nil
 }
 
-// Detail holds the fields that a delta does not need. Deltas are most of a
-// stream, and share one.
+// Detail holds the fields that a delta does not need. Deltas are most of a stream, so they
+// share a single Detail.
 type Detail struct {
-	Agent *Agent // nil if the line is no one agent's
+	Agent *Agent // nil if the line is not specific to an agent
 
 	Cwd, Model  []byte // of an Init
 	MessageID   []byte // of a Flush
-	Cue         uint8  // what only its own dialect makes something of
+	Cue         uint8  // a private hint from a dialect's parser to its tracker
 	HasThinking bool   // the line is, or includes, a whole thought
-	Call        *Call  // of the four kinds that tell of one
+	Call        *Call  // of the kinds from CallStarted to CallsCounted
 	Ending      *Ending
 	Record      *ProcessInfo
 	File        *FileChange // it has a DiskPath, and no Path yet
@@ -118,12 +121,12 @@ type Member = struct{ Key, Value []byte }
 // An Input is what is known of a stream apart from its lines.
 type Input struct {
 	Name          string // "-" is standard input
-	IsRegularFile bool   // so nobody waits for its next line
+	IsRegularFile bool   // reading it never waits for a writer
 	Number        int    // its place among the inputs, from 1
 	IsRecording   bool   // cstream adds its own lines to it as it is read
 	HasNext       bool   // another input is read after it
-	OnlyRun       int    // if set, the line of the only run in it that is wanted
+	OnlyRun       int    // if set, only the run that begins on this line is wanted
 
-	Prompt string // what the agent was started on, if that is known
+	Prompt string // the prompt that the agent was started with, if known
 	Dir    string // the folder to assume for an agent that names none
 }

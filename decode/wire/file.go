@@ -1,20 +1,21 @@
 package wire
 
-// A FileChange is what happened to one file, by one call or on balance, whoever saw it.
+// A FileChange is what happened to one file: the change that one call made, or the net result
+// of several changes. It may come from the agent's stream or from a snapshot of the disk.
 type FileChange struct {
 	Path   string // relative to its run's folder if inside it, with forward slashes
 	Change Change
 
-	// Before and After are its content, where that is known. A file that was created has
-	// none before, and one that was deleted none after.
+	// Before and After are the file's content, where it is known. A created file has no
+	// Before, and a deleted file has no After.
 	Before, After         Maybe[string]
 	BeforeMode, AfterMode string // as git spells them, such as 100755; empty if unknown
 	Lacks                 string // why a change that was seen on disk has no content
 
-	// The rest is known only of a change that was seen on disk.
+	// The remaining fields are set only for a change that was seen on disk.
 	DiskPath                            string // relative to the run's folder, so it may begin with ..
 	BeforePermissions, AfterPermissions string // in octal, such as 644; empty if unknown
-	Altered                             bool   // it is not as cstream recorded it, as in a masked copy of a log
+	Altered                             bool   // the change differs from what cstream recorded, as in a masked copy of a log
 }
 
 // The modes of a FileChange.
@@ -22,7 +23,7 @@ const (
 	RegularMode    = "100644"
 	ExecutableMode = "100755"
 	LinkMode       = "120000"
-	FolderMode     = "040000" // only in a Record's Metadata
+	FolderMode     = "040000" // only in ProcessInfo.Metadata
 )
 
 // HasContent reports whether the change is known well enough to be made or undone.

@@ -1,7 +1,7 @@
 package wire
 
-// Omit lists what a program has no use for. Such parts of the stream are still
-// validated, but need not be picked apart or passed on. Zero omits nothing.
+// Omit is a set of the parts of a stream that a program does not need. Those parts are still
+// validated, but the decoder may skip parsing them and passing them on. Zero omits nothing.
 type Omit uint8
 
 // The parts that can be omitted.

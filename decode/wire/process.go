@@ -2,46 +2,50 @@ package wire
 
 import "time"
 
-// A ProcessInfo is what cstream knows of a run because it started the agent, and adds to the
-// stream in lines of its own. What is not known is empty.
+// A ProcessInfo is what cstream knows about a run because it started the agent. cstream adds
+// this information to the stream in lines of its own. A field is empty if it is unknown.
 type ProcessInfo struct {
-	// These come after the run's first event.
-	Process              string // is the same for the runs of one process
+	// These fields come in a RecordStarted event, after the run's first event.
+	Process              string // an id that the runs of one process share
 	StartedAt            time.Time
 	Prompt, Cwd, Model   string
 	Repo, Branch, Commit string
-	// Top is the git work tree's folder, with no links in its path, and Subfolder leads from
-	// there to the run's folder. Outside git, and in a log of format 3, both are empty.
+	// Top is the root of the git work tree, with symbolic links resolved. Subfolder is the
+	// path from Top to the run's folder. Both are empty outside git, and in a log of format 3.
 	Top, Subfolder string
 	ObjectFormat   string // the repository's: sha1 or sha256
 	Format         int64  // of the log
 	ForkOf         string // the session that this one was forked from
-	WatchesTree    bool   // changes on disk are to follow
+	WatchesTree    bool   // cstream will record the changes on disk when the run ends
 
-	// These come last.
+	// These fields come in a RecordEnded event, at the end of the run.
 	EndedAt    time.Time
 	ExitStatus Maybe[int64] // unknown if the process went on to another run
 	Stopped    string       // why cstream stopped the process, if it did
-	Lingered   bool         // that was only because it outlived its result
+	Lingered   bool         // it was stopped only because it kept running after its result
 
 	EndBranch, EndCommit string // where HEAD was once the process had gone
 
-	// Files counts the changes on disk, if they were recorded. They are those of the whole process.
+	// Files counts the changes on disk, if they were recorded. It covers the whole process,
+	// not only this run.
 	Files Maybe[int64]
-	// Unwatched are the absolute paths of the agent's own edits that Files cannot include, as git
-	// ignores them or they are outside the tree. Without Files, it has only those that git ignores.
+	// Unwatched lists the absolute paths of files that the agent edited but that Files cannot
+	// include, because git ignores them or they are outside the work tree. If Files is
+	// unknown, it lists only the files that git ignores.
 	Unwatched []string
-	// Metadata are the folders that were created or deleted, and the files and folders of which
-	// only the permissions changed. Ignored are the changes to what git ignores. These have
-	// only a DiskPath, a Change and, in Metadata, modes and permissions.
+	// Metadata lists the folders that were created or deleted, and the files and folders of
+	// which only the permissions changed. Ignored lists the changes to paths that git ignores.
+	// The entries have only a DiskPath and a Change, and in Metadata also modes and
+	// permissions.
 	Metadata, Ignored []FileChange
-	// Unrecorded says why they were not recorded, in whole or in part. LookFailed is set
-	// if they were meant to be.
+	// Unrecorded says why some or all of the changes on disk were not recorded. LookFailed is
+	// set if cstream was meant to record them and failed.
 	Unrecorded string
 	LookFailed bool
 }
 
-// Failure says how the process ended, as in "exited with status 7", if that was not well.
+// Failure says how the process failed, as in "exited with status 7". It returns "" if the
+// process did not fail, or if r is nil.
 func (r *ProcessInfo) Failure() string {
 	switch {
 	case r == nil || r.Lingered:

@@ -1,4 +1,5 @@
-// Package argv finds flags among the arguments of another program, whose other flags it does not know.
+// Package argv finds particular flags in another program's arguments, without knowing that
+// program's other flags.
 package argv
 
 import (
@@ -22,7 +23,7 @@ func FlagValues(args []string, flag string) (values []string) {
 	return values
 }
 
-// BeforeDashes returns the arguments that can be flags.
+// BeforeDashes returns the arguments before "--", which are the only ones that can be flags.
 func BeforeDashes(args []string) []string {
 	if i := slices.Index(args, "--"); i >= 0 {
 		return args[:i]
@@ -30,8 +31,8 @@ func BeforeDashes(args []string) []string {
 	return args
 }
 
-// LastValue returns the last value of a flag that has these names, or "". A short name
-// may have its value right behind it.
+// LastValue returns the last value given to a flag under any of its names, or "". A short name
+// may be joined to its value, as in -mVALUE.
 func LastValue(args []string, names ...string) (value string) {
 	args = BeforeDashes(args)
 	for i, arg := range args {

@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// Printable returns text with its control characters, newline and tab aside,
-// written out as escapes. A carriage return at the end of a line is dropped.
+// Printable returns text with its control characters written out as escapes, except for
+// newline and tab. A carriage return at the end of a line is dropped.
 func Printable(text string) string {
 	return escape(strings.ReplaceAll(text, "\r\n", "\n"), func(r rune) bool { return r != '\n' && r != '\t' && IsControl(r) })
 }
@@ -16,9 +16,9 @@ func Printable(text string) string {
 // OneLine returns text with all its control characters written out as escapes.
 func OneLine(text string) string { return escape(text, IsControl) }
 
-// IsControl reports whether r must not reach a terminal bare. That takes in the
-// characters that reorder text, break its lines or hide some in it, since they
-// can make a command read as another.
+// IsControl reports whether r must be escaped before it reaches a terminal. This includes the
+// characters that reorder text, break lines or hide text, since they can make one command look
+// like another.
 func IsControl(r rune) bool {
 	if r < 0x61c {
 		return unicode.IsControl(r)
@@ -61,8 +61,8 @@ func escapeOf(r rune) string {
 	return strings.Trim(strconv.QuoteRuneToASCII(r), "'")
 }
 
-// WithoutColors drops the codes that colour a command's output, which would only be
-// clutter as escapes. Any other code stays, to be shown.
+// WithoutColors removes the colour codes from a command's output, since they would only be
+// clutter once escaped. Other escape codes are kept, so that they can be shown.
 func WithoutColors(text string) string {
 	var b strings.Builder
 	for {

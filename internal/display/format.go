@@ -1,5 +1,5 @@
-// Package display prepares text for people, the same way in every view: it words numbers, and
-// escapes, shortens and colours text.
+// Package display prepares text for people, in the same way for every view. It formats
+// numbers, and escapes, truncates and colours text.
 package display
 
 import (
@@ -21,25 +21,25 @@ func Count(n int, noun string) string {
 	return Thousands(n) + " " + noun
 }
 
-// Thousands returns a number that is not negative, with commas.
-func Thousands[N int | int64](n N) string { return separated(strconv.FormatInt(int64(n), 10)) }
+// Thousands formats a non-negative number with commas, as in "1,200".
+func Thousands[N int | int64](n N) string { return withCommas(strconv.FormatInt(int64(n), 10)) }
 
-// Sum is Thousands for a sum, which is nil if it is unknown.
+// Sum is like Thousands, for a big.Int. It returns Unknown for nil.
 func Sum(n *big.Int) string {
 	if n == nil {
 		return Unknown
 	}
-	return separated(n.String())
+	return withCommas(n.String())
 }
 
-func separated(digits string) string {
+func withCommas(digits string) string {
 	if len(digits) <= 3 {
 		return digits
 	}
-	return separated(digits[:len(digits)-3]) + "," + digits[len(digits)-3:]
+	return withCommas(digits[:len(digits)-3]) + "," + digits[len(digits)-3:]
 }
 
-// Elapsed returns a duration as a person would say it, or "" if it is not known.
+// Elapsed formats a duration as Milliseconds does, or returns "" if it is not known.
 func Elapsed(d time.Duration, known bool) string {
 	if !known {
 		return ""
@@ -47,7 +47,7 @@ func Elapsed(d time.Duration, known bool) string {
 	return Milliseconds(d.Milliseconds())
 }
 
-// Milliseconds is Elapsed for a number of them.
+// Milliseconds formats a duration for people: "850ms", "4.2s", "3m07s" or "1h05m".
 func Milliseconds(ms int64) string {
 	switch seconds := ms / 1000; {
 	case ms < 1000:
@@ -61,7 +61,8 @@ func Milliseconds(ms int64) string {
 	}
 }
 
-// Dollars rounds a cost for reading, but never to nothing. Nil is unknown.
+// Dollars formats a cost to four decimal places. A positive cost that would round to zero is
+// shown as "<$0.0001". It returns Unknown for nil.
 func Dollars(cost *big.Rat) string {
 	if cost == nil {
 		return Unknown
@@ -70,5 +71,5 @@ func Dollars(cost *big.Rat) string {
 	if whole == "0" && fraction == "0000" && cost.Sign() > 0 {
 		return "<$0.0001"
 	}
-	return "$" + separated(whole) + "." + fraction
+	return "$" + withCommas(whole) + "." + fraction
 }

@@ -7,17 +7,18 @@ import (
 	"unicode/utf8"
 )
 
-// Runners are the CI systems whose commands a job's output must not give.
+// Runners says which CI systems are reading the output. These systems obey commands that they
+// find in a job's output, so text from an agent must not contain any.
 type Runners struct{ GitHub, Azure, TeamCity bool }
 
-// RunnersIn returns the runners that an environment shows.
+// RunnersIn detects the CI systems from their environment variables.
 func RunnersIn(getenv func(string) string) Runners {
 	return Runners{GitHub: getenv("GITHUB_ACTIONS") == "true", Azure: getenv("TF_BUILD") != "", TeamCity: getenv("TEAMCITY_VERSION") != ""}
 }
 
-// Defuse returns a writer that puts a space into each of the runners' commands,
-// even one that comes in separate writes: "::" at the start of a line and "##["
-// for GitHub Actions, "##vso[" and "##[" for Azure Pipelines, and "##teamcity[".
+// Defuse returns a writer that disables the runners' commands by inserting a space, even if a
+// command is split between writes. The commands are "::" at the start of a line and "##[" for
+// GitHub Actions, "##vso[" and "##[" for Azure Pipelines, and "##teamcity[" for TeamCity.
 func (rs Runners) Defuse(w io.Writer) io.Writer {
 	if rs == (Runners{}) {
 		return w
@@ -27,15 +28,16 @@ func (rs Runners) Defuse(w io.Writer) io.Writer {
 
 type defuser struct {
 	Runners
-	w       io.Writer
-	in, out []byte
-	recent  []byte // the last characters that have a width; 0 stands for any beyond ASCII
-	begun   bool   // the line has had more than white space
-	colon   bool   // and that was one colon
+	w           io.Writer
+	in, out     []byte
+	recent      []byte // the last characters that have a width; 0 stands for any non-ASCII character
+	lineHasText bool   // the line has had more than white space
+	lineIsColon bool   // the line so far is one colon, after any white space
 }
 
 func (d *defuser) Write(p []byte) (int, error) {
-	// The start of a character has been written already, and is kept only to know it.
+	// d.in holds the start of a character that the last Write split. Those bytes have already
+	// been written, and are kept only to decode the character.
 	written := len(d.in)
 	d.in, d.out = append(d.in, p...), d.out[:0]
 	rest := d.in
@@ -45,7 +47,7 @@ func (d *defuser) Write(p []byte) (int, error) {
 			d.out = append(d.out, ' ')
 		}
 		d.out, rest = append(d.out, rest[:size]...), rest[size:]
-		d.see(r)
+		d.remember(r)
 	}
 	d.out = append(d.out, rest...)
 	d.in = append(d.in[:0], rest...)
@@ -57,20 +59,20 @@ func (d *defuser) Write(p []byte) (int, error) {
 
 func (d *defuser) completesCommand(r rune) bool {
 	if r != '[' {
-		return r == ':' && d.colon && d.GitHub
+		return r == ':' && d.lineIsColon && d.GitHub
 	}
 	recent := strings.ToLower(string(d.recent))
 	return (d.GitHub || d.Azure) && strings.HasSuffix(recent, "##") ||
 		d.Azure && strings.HasSuffix(recent, "##vso") || d.TeamCity && strings.HasSuffix(recent, "##teamcity")
 }
 
-func (d *defuser) see(r rune) {
-	// A runner's comparison passes over characters that have no width.
+func (d *defuser) remember(r rune) {
+	// Runners ignore zero-width characters when they match a command.
 	if r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Mn, unicode.Me) || unicode.IsControl(r) && !unicode.IsSpace(r) {
 		return
 	}
-	d.colon = r == ':' && !d.begun
-	d.begun = r != '\n' && r != '\r' && (d.begun || !unicode.IsSpace(r))
+	d.lineIsColon = r == ':' && !d.lineHasText
+	d.lineHasText = r != '\n' && r != '\r' && (d.lineHasText || !unicode.IsSpace(r))
 	if r >= utf8.RuneSelf {
 		r = 0
 	}

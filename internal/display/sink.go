@@ -2,7 +2,7 @@ package display
 
 import "io"
 
-// A Sink keeps its first write error, and writes nothing after it.
+// A Sink is a writer that remembers its first error in Err, and writes nothing after an error.
 type Sink struct {
 	W   io.Writer
 	Err error

@@ -21,7 +21,8 @@ const (
 	Cyan   Look = "36"
 )
 
-// Paint returns text in that look, if color is set.
+// Paint wraps text in the escape codes for l if color is set, and otherwise returns it
+// unchanged.
 func (l Look) Paint(color bool, text string) string {
 	if !color || l == Plain || text == "" {
 		return text
@@ -29,7 +30,7 @@ func (l Look) Paint(color bool, text string) string {
 	return "\x1b[" + string(l) + "m" + text + "\x1b[m"
 }
 
-// Clip returns as much of the start of text as fits in width.
+// Clip truncates text to width columns, with an ellipsis at the end if it was too wide.
 func Clip(text string, width int) string {
 	if len(text) <= width {
 		return text
@@ -37,7 +38,7 @@ func Clip(text string, width int) string {
 	return ansi.Truncate(text, max(width, 0), "…")
 }
 
-// ClipStart keeps the end, which is the telling part of a path.
+// ClipStart is like Clip, but keeps the end of text, which is the most useful part of a path.
 func ClipStart(text string, width int) string {
 	excess := ansi.StringWidth(text) - width
 	if excess <= 0 {
@@ -50,7 +51,7 @@ func ClipStart(text string, width int) string {
 	return ansi.TruncateLeft(text, excess+2, "…")
 }
 
-// Pad fills text up to width with spaces.
+// Pad appends spaces to text until it is width columns wide.
 func Pad(text string, width int) string {
 	return text + strings.Repeat(" ", max(0, width-ansi.StringWidth(text)))
 }

@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 )
 
-// AppendString appends text as a JSON string. Bytes that are not UTF-8, as a file's name may
-// have, become U+FFFD.
+// AppendString appends text as a JSON string. Invalid UTF-8, which a file's name may contain,
+// becomes U+FFFD.
 func AppendString(dst []byte, text string) []byte {
 	if !utf8.ValidString(text) {
 		text = strings.ToValidUTF8(text, "\ufffd")
@@ -37,7 +37,8 @@ func AppendTime(dst []byte, t time.Time) []byte {
 	return append(dst[:len(dst)-len("Z")], '.', byte('0'+ms/100), byte('0'+ms/10%10), byte('0'+ms%10), 'Z', '"')
 }
 
-// AppendCompact appends valid JSON, less any white space that a formatter put in.
+// AppendCompact appends value, which must be valid JSON, without the white space between its
+// tokens.
 func AppendCompact(dst []byte, value string) []byte {
 	buf := bytes.NewBuffer(dst)
 	_ = json.Compact(buf, []byte(value)) // it is valid

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// AppendQuoted appends valid UTF-8 as a JSON string.
+// AppendQuoted appends text, which must be valid UTF-8, as a JSON string.
 func AppendQuoted[T string | []byte](dst []byte, text T) []byte {
 	dst = append(dst, '"')
 	for {
@@ -28,8 +28,9 @@ func plainSize[T string | []byte](text T) (i int) {
 	for ; i+8 <= len(text); i += 8 {
 		b := text[i : i+8]
 		w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 | uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		// Flipping bit 1 moves the quote to 0x20, next to the control characters. Each
-		// subtraction then borrows only if there is such a byte.
+		// Test eight bytes at once. Flipping bit 1 moves the quote to 0x20, next to the
+		// control characters. The first subtraction then borrows only if there is a quote or a
+		// control character, and the second only if there is a backslash.
 		if (((w^ones*0x02)-ones*0x21)|((w^ones*'\\')-ones))&^w&(ones*0x80) != 0 {
 			break
 		}

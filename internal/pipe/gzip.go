@@ -11,15 +11,15 @@ import (
 
 const gzipMagic = "\x1f\x8b"
 
-// Unzip returns what r holds if that is gzipped, and otherwise r's own bytes. It
-// goes by content, since stdin has no name.
+// Unzip returns a reader that decompresses r if r is gzipped, and otherwise passes r's bytes
+// through. It detects gzip by content, since stdin has no file name.
 func Unzip(r io.ReadCloser) io.ReadCloser {
 	u := new(Unzipper)
 	u.Reset(r)
 	return u
 }
 
-// Reset is Unzip, with the memory that u has.
+// Reset makes u read r as Unzip does, reusing u's buffers.
 func (u *Unzipper) Reset(r io.ReadCloser) {
 	if u.src == nil {
 		u.src = bufio.NewReaderSize(nil, 32<<10)
@@ -28,14 +28,14 @@ func (u *Unzipper) Reset(r io.ReadCloser) {
 	*u = Unzipper{Closer: r, src: u.src, gzip: u.gzip}
 }
 
-// An Unzipper reads one gzip member at a time. By itself package gzip would hold
-// back the end of a member until the next had begun.
+// An Unzipper reads a stream that may be gzipped. It reads one gzip member at a time, because
+// package gzip would otherwise hold back the end of a member until the next member had begun.
 type Unzipper struct {
 	io.Closer
-	src                *bufio.Reader // reads larger than its buffer pass straight through
-	gzip               *gzip.Reader
-	sniffed, isGzipped bool
-	ended, between     bool // a member has just ended; the next has not begun
+	src                         *bufio.Reader // reads larger than its buffer pass straight through
+	gzip                        *gzip.Reader
+	sniffed, isGzipped          bool
+	memberEnded, betweenMembers bool // a member has just ended; the next has not begun
 }
 
 func (u *Unzipper) Read(p []byte) (int, error) {
@@ -46,28 +46,29 @@ func (u *Unzipper) Read(p []byte) (int, error) {
 		}
 		u.sniffed = true
 		if string(magic) == gzipMagic {
-			u.gzip, u.isGzipped, u.between = cmp.Or(u.gzip, new(gzip.Reader)), true, true
+			u.gzip, u.isGzipped, u.betweenMembers = cmp.Or(u.gzip, new(gzip.Reader)), true, true
 		}
 	}
 	switch {
 	case !u.isGzipped:
 		return u.src.Read(p)
-	case u.ended:
-		u.ended, u.between = false, true
+	case u.memberEnded:
+		u.memberEnded, u.betweenMembers = false, true
 		return 0, nil // the writer may have paused
-	case u.between:
+	case u.betweenMembers:
 		if err := u.nextMember(); err != nil {
 			return 0, err
 		}
 	}
 	n, err := u.gzip.Read(p)
 	if errors.Is(err, io.EOF) {
-		u.ended, err = true, nil
+		u.memberEnded, err = true, nil
 	}
 	return n, err
 }
 
-// nextMember passes the zeros with which tapes and some copies pad a file.
+// nextMember starts on the next gzip member. It skips the zeros with which tapes and some
+// copying tools pad a file.
 func (u *Unzipper) nextMember() error {
 	for {
 		next, err := u.src.Peek(1)
@@ -79,7 +80,7 @@ func (u *Unzipper) nextMember() error {
 		}
 		_, _ = u.src.Discard(1) // it has been peeked at
 	}
-	u.between = false
+	u.betweenMembers = false
 	err := u.gzip.Reset(u.src)
 	u.gzip.Multistream(false)
 	return err

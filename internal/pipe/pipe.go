@@ -1,5 +1,5 @@
-// Package pipe reads a pipe in a way that can be timed and ended, which a plain
-// read cannot.
+// Package pipe reads a pipe in a way that can be timed and interrupted, unlike a plain read.
+// It also decompresses a gzipped stream as it arrives.
 package pipe
 
 import (
@@ -12,22 +12,22 @@ const (
 	chunkSize = 128 << 10
 	readAhead = 4 // chunks
 
-	// After Finish, all that was written before it is in the pipe or in a chunk.
-	// These bound the reading of that much, whoever goes on writing or only
-	// keeps the pipe open. Linux lets a pipe grow to 1 MiB.
+	// finalBytes and finalWait limit the reading after Finish, in case another process goes on
+	// writing or just keeps the pipe open. Everything written before Finish is either in a
+	// chunk or in the pipe, which Linux lets grow to 1 MiB.
 	finalBytes = 1<<20 + readAhead*chunkSize
 	finalWait  = 500 * time.Millisecond
 
-	// Tick is the step in which waiting is measured. A step never counts for more
-	// than this, so time spent suspended is not taken for silence.
+	// Tick is the step in which waiting is measured. No step counts for more than Tick, so
+	// time that the process spends suspended is not mistaken for silence.
 	Tick = 50 * time.Millisecond
 )
 
 // A Reader reads a pipe on a goroutine of its own. If the writer pauses in
 // mid-line, one Read returns 0 and no error.
 type Reader struct {
-	// OnWait, if set, is called by Read after each step of waiting, with the time
-	// of that step and of all since the last data. Time between reads, as when the
+	// OnWait, if set, is called by Read after each step of waiting. step is the length of that
+	// step, and silence is the total wait since the last data. Time between reads, as when the
 	// output is blocked, does not count.
 	OnWait  func(step, silence time.Duration)
 	OnClose func()
@@ -44,144 +44,147 @@ type Reader struct {
 	waitLeft          time.Duration
 }
 
-// New starts to read pipe, and closes it at its end.
+// New starts to read pipe, and closes it when the reading ends.
 func New(pipe io.ReadCloser) *Reader {
 	return Open(func() (io.ReadCloser, error) { return pipe, nil })
 }
 
-// Open is New for a pipe that is yet to be opened, which can block as well.
+// Open is like New, for a pipe that is not open yet. It calls open on the Reader's goroutine,
+// since opening a pipe can block too.
 func Open(open func() (io.ReadCloser, error)) *Reader {
-	f := &Reader{
+	r := &Reader{
 		full: make(chan []byte, readAhead), empty: make(chan []byte, readAhead),
 		closed: make(chan struct{}), finishing: make(chan struct{}), bytesLeft: finalBytes, waitLeft: finalWait,
 	}
 	for range readAhead {
-		f.empty <- nil
+		r.empty <- nil
 	}
-	go f.pump(open)
-	return f
+	go r.pump(open)
+	return r
 }
 
-func (f *Reader) pump(open func() (io.ReadCloser, error)) {
-	defer close(f.full)
-	var r io.ReadCloser
-	r, f.err = open()
-	if f.err != nil {
+func (r *Reader) pump(open func() (io.ReadCloser, error)) {
+	defer close(r.full)
+	var src io.ReadCloser
+	src, r.err = open()
+	if r.err != nil {
 		return
 	}
-	defer func() { _ = r.Close() }() // nothing was written through it
-	widen(r)
-	for f.err == nil {
+	defer func() { _ = src.Close() }() // nothing was written through it
+	enlargeBuffer(src)
+	for r.err == nil {
 		var chunk []byte
 		select {
-		case chunk = <-f.empty:
-		case <-f.closed:
+		case chunk = <-r.empty:
+		case <-r.closed:
 			return
 		}
 		if chunk == nil {
 			chunk = make([]byte, chunkSize)
 		}
 		var n int
-		n, f.err = r.Read(chunk[:chunkSize])
-		f.full <- chunk[:n]
+		n, r.err = src.Read(chunk[:chunkSize])
+		r.full <- chunk[:n]
 	}
 }
 
-// Finish makes Read give what has arrived, however slowly it is called, and
-// then io.EOF. It may be called on any goroutine.
-func (f *Reader) Finish() { f.finish.Do(func() { close(f.finishing) }) }
+// Finish makes Read return the data that has already arrived, and then io.EOF. None of that
+// data is lost, however slowly Read is called. Finish may be called on any goroutine.
+func (r *Reader) Finish() { r.finish.Do(func() { close(r.finishing) }) }
 
-// Close ends the goroutine, as soon as that is not blocked in a read.
-func (f *Reader) Close() error {
-	close(f.closed)
-	if f.OnClose != nil {
-		f.OnClose()
+// Close ends the Reader's goroutine. If the goroutine is blocked in a read, it ends when that
+// read returns.
+func (r *Reader) Close() error {
+	close(r.closed)
+	if r.OnClose != nil {
+		r.OnClose()
 	}
 	return nil
 }
 
-func (f *Reader) Read(p []byte) (int, error) {
-	for len(f.rest) == 0 {
-		if f.chunk != nil {
-			f.empty <- f.chunk
+func (r *Reader) Read(p []byte) (int, error) {
+	for len(r.rest) == 0 {
+		if r.chunk != nil {
+			r.empty <- r.chunk
 		}
 		var err error
-		f.chunk, err = f.next()
+		r.chunk, err = r.next()
 		if err != nil {
 			return 0, err
 		}
-		if f.chunk == nil && f.midLine {
-			f.midLine = false
+		if r.chunk == nil && r.midLine {
+			r.midLine = false
 			return 0, nil
 		}
-		f.rest = f.chunk
+		r.rest = r.chunk
 	}
-	n := copy(p, f.rest)
-	f.midLine, f.silence = f.rest[len(f.rest)-1] != '\n', 0
-	f.rest = f.rest[n:]
+	n := copy(p, r.rest)
+	r.midLine, r.silence = r.rest[len(r.rest)-1] != '\n', 0
+	r.rest = r.rest[n:]
 	return n, nil
 }
 
 // next returns a chunk, or nil if a step has passed without one.
-func (f *Reader) next() ([]byte, error) {
+func (r *Reader) next() ([]byte, error) {
 	select {
-	case <-f.finishing:
-		return f.nextOfLast()
+	case <-r.finishing:
+		return r.nextAfterFinish()
 	default:
 	}
-	var tick <-chan time.Time
-	if len(f.full) == 0 && (f.midLine || f.OnWait != nil) {
-		tick = time.After(Tick)
-		defer f.waited(time.Now())
+	var timeout <-chan time.Time
+	if len(r.full) == 0 && (r.midLine || r.OnWait != nil) {
+		timeout = time.After(Tick)
+		defer r.countWait(time.Now())
 	}
 	select {
-	case chunk, ok := <-f.full:
-		return f.received(chunk, ok)
-	case <-f.finishing:
-		return f.nextOfLast()
-	case <-tick:
+	case chunk, ok := <-r.full:
+		return r.received(chunk, ok)
+	case <-r.finishing:
+		return r.nextAfterFinish()
+	case <-timeout:
 		return nil, nil
 	}
 }
 
-// WaitFor goes on counting the silence, after the pipe has ended, until done is closed.
-func (f *Reader) WaitFor(done <-chan struct{}) {
+// WaitFor blocks until done is closed, and meanwhile goes on calling OnWait. It lets a timeout
+// keep running after the pipe has ended.
+func (r *Reader) WaitFor(done <-chan struct{}) {
 	for {
 		start := time.Now()
 		select {
 		case <-done:
 			return
 		case <-time.After(Tick):
-			f.waited(start)
+			r.countWait(start)
 		}
 	}
 }
 
-func (f *Reader) waited(since time.Time) {
+func (r *Reader) countWait(since time.Time) {
 	step := min(time.Since(since), Tick)
-	f.silence += step
-	if f.OnWait != nil {
-		f.OnWait(step, f.silence)
+	r.silence += step
+	if r.OnWait != nil {
+		r.OnWait(step, r.silence)
 	}
 }
 
-func (f *Reader) nextOfLast() ([]byte, error) {
-	if f.bytesLeft <= 0 || f.waitLeft <= 0 {
+func (r *Reader) nextAfterFinish() ([]byte, error) {
+	if r.bytesLeft <= 0 || r.waitLeft <= 0 {
 		return nil, io.EOF
 	}
-	defer func(start time.Time) { f.waitLeft -= min(time.Since(start), Tick) }(time.Now())
+	defer func(start time.Time) { r.waitLeft -= min(time.Since(start), Tick) }(time.Now())
 	select {
-	case chunk, ok := <-f.full:
-		f.bytesLeft -= len(chunk)
-		return f.received(chunk, ok)
+	case chunk, ok := <-r.full:
+		r.bytesLeft -= len(chunk)
+		return r.received(chunk, ok)
 	case <-time.After(Tick):
 		return nil, nil
 	}
 }
 
-func (f *Reader) received(chunk []byte, ok bool) ([]byte, error) {
+func (r *Reader) received(chunk []byte, ok bool) ([]byte, error) {
 	if !ok {
-		return nil, f.err
+		return nil, r.err
 	}
 	return chunk, nil
 }

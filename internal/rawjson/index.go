@@ -2,28 +2,30 @@ package rawjson
 
 import "math"
 
-// The methods in this file pass a part of the text as those of Text do, and add its nodes.
+// The methods in this file validate a part of the text, take and return offsets as the methods
+// of Text do, and add the part's nodes to the index.
 
-// Arrays hold what is long, such as the matches of a search, and what is seldom read. So their
-// elements are only validated in a large index, or deep in a value. Elements indexes them
-// if it is called.
+// Arrays tend to be long and seldom read, as the matches of a search are. So their elements
+// are validated but not indexed once the index has more than maxNodes nodes, or at a depth
+// beyond maxArrayDepth. Value.Elements indexes such an array on demand.
 const (
 	maxNodes      = 1 << 12
 	maxArrayDepth = 3
 )
 
-// pass is the state of the indexing of one value.
-type pass struct {
-	isWhole bool // it leaves out no elements
-	depth   int
-	isFull  bool // it has run out of nodes
+// indexState is the state of one call of index.
+type indexState struct {
+	allElements bool // index every array element, ignoring the limits above
+	depth       int
+	isFull      bool // the nodes slice has run out of space
 }
 
-// index adds the nodes of a value, and passes the white space around it. The nodes must
-// not move during a pass, so one that runs out of them is made again.
-func (t *Tree) index(i int, isWhole bool) (end int) {
+// index adds the nodes of the value at i, and returns the offset after any white space that
+// follows the value. The nodes must not move while a value is being indexed, so if they run
+// out, index grows the slice and starts again.
+func (t *Tree) index(i int, allElements bool) (end int) {
 	for first := t.count; ; t.count = first {
-		t.pass = pass{isWhole: isWhole}
+		t.indexState = indexState{allElements: allElements}
 		if n := t.add(); n != nil {
 			end = t.SkipSpace(t.value(n, i))
 		}
@@ -36,7 +38,7 @@ func (t *Tree) index(i int, isWhole bool) (end int) {
 	}
 }
 
-// add returns the next node, whose fields are left to the caller, or nil if there is none.
+// add returns the next free node, or nil if there is none. The caller must set its fields.
 func (t *Tree) add() *node {
 	at := int(t.count)
 	if at >= len(t.nodes) {
@@ -47,18 +49,18 @@ func (t *Tree) add() *node {
 	return &t.nodes[at]
 }
 
-// value fills in the newest node.
+// value indexes the value at i into n, which must be the newest node.
 func (t *Tree) value(n *node, i int) int {
 	c := byteAt(t.src, i)
 	if c <= ' ' {
 		i = t.SkipSpace(i)
 		c = byteAt(t.src, i)
 	}
-	n.start, n.keySizes, n.first, n.isRough = uint32(i), 0, c, false
+	n.start, n.keySizes, n.first, n.needsRescan = uint32(i), 0, c, false
 	switch {
 	case c == '"':
 		end := t.plainEnd(i)
-		if n.isRough = !t.has(end, '"'); n.isRough {
+		if n.needsRescan = !t.has(end, '"'); n.needsRescan {
 			i = t.SkipString(i)
 		} else {
 			i = end + 1
@@ -82,15 +84,16 @@ func (t *Tree) value(n *node, i int) int {
 	return i
 }
 
-// members is where most of cstream's time is spent. It calls nothing for a member as
-// agents write most: a short key and a short string, with no escapes and no white space.
+// members indexes an object's members. Most of cstream's time is spent here, so it makes no
+// function call for the commonest kind of member: a short key and a short string, with no
+// escapes and no white space.
 func (t *Tree) members(object *node, i int) int {
 	for ; ; i++ {
 		key, keyEnd := i+1, t.plainEnd(i)
 		if t.has(keyEnd, '"') && t.has(keyEnd+1, ':') {
 			i = keyEnd + len(`":`)
 		} else if key, keyEnd, i = t.skipKey(i); t.marks.Special.Next(key) < keyEnd {
-			t.hasEscapedKey, object.keySizes = true, math.MaxUint32 // with escapes, its size is not known
+			t.hasEscapedKey, object.keySizes = true, math.MaxUint32 // the key's unescaped size is unknown, so allow every size
 		}
 		n := t.add()
 		if n == nil {
@@ -100,7 +103,7 @@ func (t *Tree) members(object *node, i int) int {
 		object.keySizes |= 1 << ((keyEnd - key) & 31)
 
 		if end := t.plainEnd(i); t.has(end, '"') {
-			n.start, n.end, n.next, n.keySizes, n.first, n.isRough = uint32(i), uint32(end+1), t.count, 0, '"', false
+			n.start, n.end, n.next, n.keySizes, n.first, n.needsRescan = uint32(i), uint32(end+1), t.count, 0, '"', false
 			i = end + 1
 		} else {
 			i = t.value(n, i)
@@ -119,8 +122,8 @@ func (t *Tree) members(object *node, i int) int {
 
 func (t *Tree) elements(array *node, i int) int {
 	for ; ; i++ {
-		if !t.isWhole && (t.count > maxNodes || t.depth > maxArrayDepth) {
-			array.isRough = true
+		if !t.allElements && (t.count > maxNodes || t.depth > maxArrayDepth) {
+			array.needsRescan = true
 			return t.skipItems(i, t.depth, '[')
 		}
 		n := t.add()

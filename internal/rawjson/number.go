@@ -31,10 +31,10 @@ func (v Value) Int() (n int64, ok bool) {
 	return int64(f), true
 }
 
-// Digits returns the number that b starts with and its size in bytes, if it is
-// a JSON number of at most 18 digits and nothing else. Otherwise size is 0.
+// Digits returns the number that b starts with, and its size in bytes. The size is 0 unless
+// that number is a valid JSON number of at most 18 digits, with no sign, fraction or exponent.
 func Digits(b []byte) (n int64, size int) {
-	if first, ok := EightDigits(b); ok { // most numbers in a stream are times, which have 13
+	if first, ok := EightDigits(b); ok { // most numbers in a stream are timestamps, which have 13 digits
 		n, size = first, 8
 	}
 	for ; size < len(b) && isDigit(b[size]); size++ {

@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// Quoted is what stands between the quotes of a valid JSON string. Nil means
-// that there was no string, and empty that it was "".
+// Quoted is the text between the quotes of a valid JSON string, with its escapes in place. Nil
+// means that there was no string, and empty means that the string was "".
 type Quoted []byte
 
 // unescaped maps the letter of each two-byte escape to the byte it stands for.
@@ -45,7 +45,7 @@ func (q Quoted) Append(dst []byte) []byte {
 	}
 }
 
-// CutLine returns what stands before and after the first newline in q.
+// CutLine returns the text before and after the first escaped newline in q.
 func (q Quoted) CutLine() (line, rest Quoted) {
 	for i := 0; ; i += 2 {
 		n := bytes.IndexByte(q[i:], '\\')
@@ -62,9 +62,9 @@ func (q Quoted) CutLine() (line, rest Quoted) {
 	}
 }
 
-// Halves returns the low surrogate that q starts with and the high one that it
-// ends with, or 0 for either. They are the parts of characters that were cut
-// in two along with the string.
+// Halves returns the low surrogate that q starts with and the high surrogate that q ends with.
+// Each is 0 if it is absent. They occur when a string was split in the middle of a surrogate
+// pair.
 func (q Quoted) Halves() (low, high uint16) {
 	if len(q) < 6 {
 		return 0, 0

@@ -1,5 +1,5 @@
-// Package rawjson reads JSON where it stands, in one validating pass and without
-// allocating. It accepts exactly what encoding/json accepts.
+// Package rawjson reads JSON in place, in one validating pass and without allocating. It
+// accepts exactly what encoding/json accepts.
 package rawjson
 
 import "errors"
@@ -7,7 +7,7 @@ import "errors"
 // MaxDepth is how deeply arrays and objects may nest.
 const MaxDepth = 10_000
 
-// The faults that a text can have.
+// The errors that validation can find.
 var (
 	ErrCutShort = errors.New("JSON is cut short")
 	ErrUnclosed = errors.New("string is never closed")

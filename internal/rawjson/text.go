@@ -6,15 +6,17 @@ import (
 	"github.com/cstream/cstream/internal/vector"
 )
 
-// A Text is some JSON, with the marks by which its strings are passed. The zero value is empty.
+// A Text is JSON to be validated, with bitmaps that make it fast to find the ends of its
+// strings. The zero value is an empty text.
 //
-// Its methods take the place where a part of the text starts, and return the place after
-// it. After a fault that is past the end of the text, where the next test of a byte fails too.
+// Its methods take the offset at which a part of the text starts, and return the offset after
+// that part. After an error they return an offset past the end of the text. Every test of a
+// byte fails there, so callers need not check for an error after each step.
 type Text struct {
 	src     []byte
 	marks   vector.Marks
-	oneLine bool  // a newline is no white space
-	err     error // the first fault
+	oneLine bool  // a newline does not count as white space
+	err     error // the first error
 }
 
 // Load starts on a new text.
@@ -23,19 +25,19 @@ func (t *Text) Load(src []byte) {
 	t.marks.Set(src)
 }
 
-// ValidUTF8 reports whether the text is that.
+// ValidUTF8 reports whether the text is valid UTF-8.
 func (t *Text) ValidUTF8() bool { return t.marks.ValidUTF8(t.src) }
 
-// Err returns the first fault.
+// Err returns the first error since Load.
 func (t *Text) Err() error { return t.err }
 
-// fail notes a fault.
+// fail records err, unless there is an earlier error, and returns an offset past the end.
 func (t *Text) fail(err error) int {
 	t.err = cmp.Or(t.err, err)
 	return len(t.src) + 1
 }
 
-// Unexpected notes that the text cannot go on as it does at a place.
+// Unexpected records that the byte at i, or the end of the text, is not allowed there.
 func (t *Text) Unexpected(i int) int {
 	if i >= len(t.src) {
 		return t.fail(ErrCutShort)
@@ -43,7 +45,7 @@ func (t *Text) Unexpected(i int) int {
 	return t.fail(ErrSyntax)
 }
 
-// Skip validates and passes a value, which lies within depth arrays and objects.
+// Skip validates and skips the value at i, which is nested in depth arrays and objects.
 func (t *Text) Skip(i, depth int) int {
 	opener := byteAt(t.src, i)
 	switch {
@@ -65,9 +67,10 @@ func (t *Text) Skip(i, depth int) int {
 	return t.skipItems(i, depth+1, opener)
 }
 
+// closerOf returns ] for [ and } for {. In ASCII each closer is two after its opener.
 func closerOf(opener byte) byte { return opener + 2 }
 
-// skipItems passes the rest of an array or object, from the start of an item.
+// skipItems skips the rest of an array or object, from the start of an item.
 func (t *Text) skipItems(i, depth int, opener byte) int {
 	for ; ; i++ {
 		if opener == '{' {
@@ -88,8 +91,8 @@ func (t *Text) skipItems(i, depth int, opener byte) int {
 	}
 }
 
-// plainEnd returns the place of the last quote of a short string without escapes. For
-// anything else it returns a place that has no quote.
+// plainEnd returns the offset of the closing quote if a short string without escapes starts at
+// i. Otherwise it returns an offset at which there is no quote.
 func (t *Text) plainEnd(i int) int {
 	if t.has(i, '"') {
 		return t.marks.Special.Near(i + 1)
@@ -97,7 +100,8 @@ func (t *Text) plainEnd(i int) int {
 	return i
 }
 
-// skipKey passes any key and its colon, and also returns where the key's text starts and ends.
+// skipKey skips a key and its colon. It is the general path, for keys that plainEnd cannot
+// handle. It also returns the offsets at which the key's text starts and ends.
 func (t *Text) skipKey(i int) (key, keyEnd, end int) {
 	i = t.SkipSpace(i)
 	end = t.SkipString(i)
@@ -108,7 +112,7 @@ func (t *Text) skipKey(i int) (key, keyEnd, end int) {
 	return i + 1, end - 1, colon + 1
 }
 
-// SkipString validates and passes a string.
+// SkipString validates and skips a string.
 func (t *Text) SkipString(i int) int {
 	src := t.src
 	if !t.has(i, '"') {
@@ -130,7 +134,7 @@ func (t *Text) SkipString(i int) int {
 	}
 }
 
-// skipScalar passes a number, true, false or null.
+// skipScalar skips a number, true, false or null.
 func (t *Text) skipScalar(i int) int {
 	rest := t.src[min(i, len(t.src)):]
 	digits := 0
@@ -170,7 +174,7 @@ func (t *Text) skipNumber(i int) int {
 	return t.skipDigits(i + 1)
 }
 
-// skipDigits passes one digit or more.
+// skipDigits skips one digit or more.
 func (t *Text) skipDigits(i int) int {
 	src, end := t.src, i
 	for uint(end) < uint(len(src)) && isDigit(src[end]) {
@@ -182,7 +186,7 @@ func (t *Text) skipDigits(i int) int {
 	return end
 }
 
-// SkipSpace passes any white space.
+// SkipSpace skips any white space.
 func (t *Text) SkipSpace(i int) int {
 	for {
 		c := byteAt(t.src, i)
@@ -193,7 +197,7 @@ func (t *Text) SkipSpace(i int) int {
 	}
 }
 
-// has reports whether a byte stands at a place.
+// has reports whether the byte at offset i is c. The offset may be out of range.
 func (t *Text) has(i int, c byte) bool { return uint(i) < uint(len(t.src)) && t.src[i] == c }
 
 func byteAt(src []byte, i int) byte {

@@ -5,35 +5,37 @@ import (
 	"slices"
 )
 
-// A Tree is an index of one JSON value, made in the pass that validates it. Its
-// parts can then be looked up in any order, and those that nobody asks for cost
-// nothing more. The zero value is ready to use.
+// A Tree is an index of one JSON value, built in the same pass that validates the value. Its
+// parts can then be looked up in any order, and parts that are never looked up cost nothing
+// more. The zero value is ready to use.
 //
 // It accepts exactly what a scan.Scanner accepts, but does not say what is wrong.
 type Tree struct {
 	Text
 	arena []byte // strings that had to be unescaped
 
-	nodes         []node // the first count of them are the values, in the order of the text
+	nodes         []node // nodes[:count] are the values, in the order of the text
 	count         uint32
 	hasEscapedKey bool
 
-	pass
+	indexState
 }
 
-// A node is the place of one value, and of its key if it has one.
+// A node holds the offsets of one value, and of its key if it has one.
 type node struct {
 	start, end  uint32
 	key, keyEnd uint32
 	next        uint32 // the first node that is not inside this one
-	keySizes    uint32 // of an object: bit n stands for the keys of n bytes, modulo 32
-	first       byte   // of its JSON
-	// isRough is set for a string that may have escapes, and an array that lacks the nodes of some elements.
-	isRough bool
+	keySizes    uint32 // in an object, bit n%32 is set if a key may have n bytes
+	first       byte   // the first byte of the value's JSON
+	// needsRescan is set for a string that may have escapes, and for an array in which some
+	// elements were not indexed.
+	needsRescan bool
 }
 
-// Parse indexes a text that is one JSON value. If it is not, the Value is absent.
-// Values of an earlier text become invalid, but the slices that they gave do not.
+// Parse indexes src and returns its value. It returns an absent Value unless src is exactly
+// one JSON value. Values from an earlier text become invalid, but the slices that they
+// returned stay valid.
 func (t *Tree) Parse(src []byte) Value {
 	t.Load(src)
 	t.count, t.hasEscapedKey = 0, false
@@ -43,8 +45,8 @@ func (t *Tree) Parse(src []byte) Value {
 	return t.at(0)
 }
 
-// ParseLine is Parse for the line that starts at a place in the text that was loaded. It
-// also returns where the next one starts, which saves the caller a search.
+// ParseLine is like Parse, for the line at offset start in the text given to Load. It also
+// returns the offset of the next line, which saves the caller a search.
 func (t *Tree) ParseLine(start int) (v Value, next int) {
 	t.count, t.hasEscapedKey, t.oneLine = 0, false, true
 	switch end := t.index(start, false); {
@@ -56,10 +58,10 @@ func (t *Tree) ParseLine(start int) (v Value, next int) {
 	return Value{}, 0
 }
 
-// Recycle ends the loan of all unescaped strings, and reuses their memory.
+// Recycle invalidates all the strings that the Tree has unescaped, and reuses their memory.
 func (t *Tree) Recycle() { t.arena = t.arena[:0] }
 
-// Unquote returns q unescaped, on loan until Recycle.
+// Unquote returns q unescaped. The result is valid until Recycle.
 func (t *Tree) Unquote(q Quoted) []byte {
 	if bytes.IndexByte(q, '\\') < 0 {
 		return q

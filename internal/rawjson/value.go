@@ -5,13 +5,13 @@ import (
 	"slices"
 )
 
-// A Value is a part of a Tree. The zero Value is absent. Asking a Value for what
-// it is not gives a zero result, so lookups can be chained without checks.
+// A Value is a part of a Tree. The zero Value is absent. A method that does not apply to the
+// Value's type returns a zero result, so lookups can be chained without checks.
 type Value struct {
-	t     *Tree
-	i     uint32
-	first byte   // of its JSON, or 0 if it is absent
-	keys  uint32 // the sizes that its keys may have, as in a node
+	t        *Tree
+	i        uint32
+	first    byte   // the first byte of its JSON, or 0 if it is absent
+	keySizes uint32 // a copy of the node's keySizes
 }
 
 // at returns the value of a node.
@@ -44,7 +44,8 @@ func (v Value) IsFalse() bool { return v.first == 'f' }
 // Is reports whether the value is the given string.
 func (v Value) Is(text string) bool { return v.IsString() && string(v.Text()) == text }
 
-// Or returns v, unless that is absent, null or "".
+// Or returns other if v is absent or null, or if v is "" and other is neither absent nor null.
+// Otherwise it returns v.
 func (v Value) Or(other Value) Value {
 	if v.IsNull() || string(v.JSON()) == `""` && !other.IsNull() {
 		return other
@@ -52,7 +53,7 @@ func (v Value) Or(other Value) Value {
 	return v
 }
 
-// JSON returns the value as it stands in the text, or nil if it is absent.
+// JSON returns the value as it is written in the text, or nil if it is absent.
 func (v Value) JSON() []byte {
 	if v.t == nil {
 		return nil
@@ -61,7 +62,7 @@ func (v Value) JSON() []byte {
 	return v.t.src[n.start:n.end]
 }
 
-// Raw is JSON, except that it returns nil for null too.
+// Raw is like JSON, but returns nil for null too.
 func (v Value) Raw() []byte {
 	if v.IsNull() {
 		return nil
@@ -78,10 +79,10 @@ func (v Value) Quoted() Quoted {
 	return v.t.src[n.start+1 : n.end-1]
 }
 
-// Text returns a string unescaped, or else nil. It is on loan until Recycle.
+// Text returns a string unescaped, or else nil. The result is valid until Tree.Recycle.
 func (v Value) Text() []byte {
 	q := v.Quoted()
-	if q == nil || !v.t.nodes[v.i].isRough {
+	if q == nil || !v.t.nodes[v.i].needsRescan {
 		return q
 	}
 	return v.t.Unquote(q)
@@ -90,9 +91,10 @@ func (v Value) Text() []byte {
 // String returns a string unescaped, or else "".
 func (v Value) String() string { return v.Quoted().String() }
 
-// Get returns an object's member. Of two with one key it returns the last.
+// Get returns the object's member with the given key. If the key is duplicated, the last
+// member wins.
 func (v Value) Get(key string) (member Value) {
-	if v.keys&(1<<(len(key)&31)) != 0 { // this much is inlined
+	if v.keySizes&(1<<(len(key)&31)) != 0 { // this check is inlined, so most absent keys cost no call
 		member = v.find(key)
 	}
 	return
@@ -129,7 +131,8 @@ func (v Value) Members() iter.Seq2[[]byte, Value] {
 	}
 }
 
-// AppendMembers appends an object's members to list, unless it has more than limit.
+// AppendMembers appends an object's members to list. It appends nothing if the object has more
+// than limit members.
 func (v Value) AppendMembers(list []Member, limit int) []Member {
 	if !v.IsObject() {
 		return list
@@ -155,14 +158,14 @@ func (v Value) Elements() iter.Seq[Value] {
 	}
 }
 
-// elementNodes returns the range of nodes that an array's elements fill. It
-// makes them first if the array was too long to be indexed.
+// elementNodes returns the range of nodes that holds an array's elements. If some elements
+// were not indexed, it indexes the array again first.
 func (v Value) elementNodes() (first, end uint32) {
 	if !v.IsArray() {
 		return 0, 0
 	}
 	t, array := v.t, &v.t.nodes[v.i]
-	if array.isRough {
+	if array.needsRescan {
 		again := t.count
 		t.index(int(array.start), true)
 		return again + 1, t.count

@@ -1,5 +1,6 @@
-// Package runpath gives each file that a run names one spelling. It works on the text
-// alone, the same on every system, since the run may have been on another machine.
+// Package runpath normalises the paths that a run names, so that each file has one spelling.
+// It never consults the file system and behaves the same on every system, since the run may
+// have been on another machine.
 package runpath
 
 import (
@@ -8,7 +9,7 @@ import (
 	"unicode"
 )
 
-// Absolute returns the one spelling of a file that name means in cwd.
+// Absolute resolves name against cwd, and returns the normalised path.
 func Absolute(name, cwd string) string {
 	windows := isWindows(cwd) || isWindows(name)
 	if windows {
@@ -23,13 +24,13 @@ func Absolute(name, cwd string) string {
 	return clean(name, windows)
 }
 
-// IsAbsolute reports whether a call's Path is absolute, and so outside its run's
-// folder if that is known.
+// IsAbsolute reports whether name is an absolute path on any system, or starts with ~/. If a
+// run's folder is known, a call's Path is absolute only if it is outside that folder.
 func IsAbsolute(name string) bool {
 	return strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~/") || hasDrive(name)
 }
 
-// homeOf returns the home folder that dir is in, if its name shows one.
+// homeOf returns the home folder that contains dir, or "" if dir's path does not show one.
 func homeOf(dir string) string {
 	switch parts := strings.SplitN(dir, "/", 4); {
 	case len(parts) > 1 && parts[0] == "" && parts[1] == "root":
@@ -60,7 +61,7 @@ func Relative(name, cwd string) string {
 		return name
 	case rest == "" || rest == "/":
 		return "."
-	case strings.HasPrefix(rest, "/~/"): // a folder of that name
+	case strings.HasPrefix(rest, "/~/"): // a folder named ~, not the home folder
 		return "." + rest
 	case rest[0] == '/':
 		return rest[1:]
@@ -68,7 +69,7 @@ func Relative(name, cwd string) string {
 	return name
 }
 
-// clean resolves . and .., and gives one spelling to a folder that has two.
+// clean resolves . and .., and picks one spelling for a folder that has two.
 func clean(name string, windows bool) string {
 	switch {
 	case hasDrive(name):
@@ -103,11 +104,13 @@ func forwardSlashes(name string) string {
 	return strings.ReplaceAll(name, `\`, "/")
 }
 
-// IsInGit reports whether a path is a .git or is inside one, on any file system.
+// IsInGit reports whether any file system could take a path to be a .git or to be inside a
+// .git. That includes git~1, the short name on Windows.
 func IsInGit(name string) bool { return HasPart(name, ".git") || HasPart(name, "git~1") }
 
-// HasPart reports whether a file system could take some part of a path for the given lower-case
-// name. NTFS and HFS+ ignore letter case, some invisible characters, and dots or a stream's name at the end.
+// HasPart reports whether a file system could treat some component of a path as wanted, which
+// must be in lower case. NTFS and HFS+ between them ignore letter case, some invisible
+// characters, trailing dots and spaces, and a trailing :stream name.
 func HasPart(name, wanted string) bool {
 	name = strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Cf, r) {

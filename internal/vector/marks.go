@@ -1,5 +1,6 @@
-// Package vector holds the loops that look at every byte of a stream. Each is written
-// in Go, and again as a kernel in AVX2 and in NEON, which must agree with that.
+// Package vector holds the loops that examine every byte of a stream. Each loop is written in
+// Go, and again as an assembly kernel for AVX2 and for NEON. The kernels must agree with the
+// Go version.
 package vector
 
 import (
@@ -16,17 +17,17 @@ const step = 64
 
 // Marks says where the strings of a JSON text may end. The zero value is ready to use.
 type Marks struct {
-	// Special has the quotes, the backslashes and the control characters.
+	// Special marks the quotes, the backslashes and the control characters.
 	Special Bitmap
-	// Stops has the bytes at which a string ends or needs a closer look: the quotes and
-	// control characters that are not escaped, and what is escaped but is not in escapeTable.
+	// Stops marks the bytes at which a string ends or needs further checks: unescaped quotes
+	// and control characters, and escaped bytes that are not in escapeTable.
 	Stops Bitmap
 
-	notASCII []byte // 1 for each step that has such a byte, and then a 0
+	notASCII []byte // for each step, 1 if it has a non-ASCII byte and otherwise 0; then a final 0
 }
 
-// Set marks a text that does not start inside an escape. Both bitmaps have the place just
-// after it too, so that a search always ends.
+// Set computes the marks of a text, which must not start inside an escape. Both bitmaps also
+// mark the offset just after the text, so that a search always ends.
 func (m *Marks) Set(text []byte) {
 	whole := len(text) / step
 	steps := whole + 2
@@ -39,7 +40,8 @@ func (m *Marks) Set(text []byte) {
 	m.notASCII[whole+1] = 0
 }
 
-// ValidUTF8 is utf8.Valid for the text that was marked. It reads only what is not ASCII.
+// ValidUTF8 is like utf8.Valid, for the text given to Set. It reads only the steps that have
+// non-ASCII bytes.
 func (m *Marks) ValidUTF8(text []byte) bool {
 	for end := 0; ; {
 		skip := bytes.IndexByte(m.notASCII[end:], 1)
@@ -54,12 +56,14 @@ func (m *Marks) ValidUTF8(text []byte) bool {
 	}
 }
 
-// escapeTable has the letter of each plain escape at the place (letter+1)/2%16. It lacks u,
-// which has digits to check, and b, whose place is taken. The 1 keeps a zero from finding itself.
+// escapeTable is a hash table of the letters that may follow a backslash and need no further
+// check. A letter's index is (letter+1)/2%16. The table lacks u, which has digits to check,
+// and b, whose index is taken. Index 0 holds a 1 so that a zero byte does not match it.
 var escapeTable = [16]byte{0: 1, 1: '"', 3: 'f', 7: 'n', 8: '/', 9: 'r', 10: 't', 14: '\\'}
 
-// markInGo fills in the marks of whole steps, from the given one on. It is told whether
-// their first byte is escaped, and returns whether the next one is.
+// markInGo fills in the marks for text, which is a whole number of steps and begins at step
+// number first. isEscaped says whether the first byte of text is escaped. The result says
+// whether the byte after text is escaped.
 func markInGo(m *Marks, first int, text []byte, isEscaped bool) bool {
 	for at := first; len(text) > 0; at, text = at+1, text[step:] {
 		var special, stops uint64
@@ -84,7 +88,7 @@ func markInGo(m *Marks, first int, text []byte, isEscaped bool) bool {
 // A Bitmap has a bit for each byte of a text, lowest first.
 type Bitmap []byte
 
-// Next returns the first place from i on whose bit is set.
+// Next returns the first offset at or after i whose bit is set.
 func (b Bitmap) Next(i int) int {
 	at := uint(i) / 8
 	for wanted := ^uint64(0) << (i & 7); ; at, wanted = at+8, ^uint64(0) {
@@ -94,7 +98,7 @@ func (b Bitmap) Next(i int) int {
 	}
 }
 
-// Near is a faster Next, which looks no further than i+56 and may return that place.
+// Near is a faster Next for short distances. It returns i+56 if no earlier bit is set.
 func (b Bitmap) Near(i int) int {
 	at := uint(i) / 8
 	return i + bits.TrailingZeros64(binary.LittleEndian.Uint64(b[at:at+8:at+8])>>(i&7)|1<<56)

@@ -11,7 +11,7 @@
 #define BACKSLASH(in, out) VPCMPEQB Y8, in, out
 
 // Flipping bit 1 moves the quote to 0x20, next to the control characters. Flipping bit 7
-// suits them to a signed comparison.
+// then lets a signed comparison find them all.
 #define QUOTE_OR_CONTROL(in, out) VPXOR Y9, in, out; VPCMPGTB out, Y10, out
 
 #define PLAIN_ESCAPE(in, out) VPAVGB Y7, in, out; VPSHUFB out, Y11, out; VPCMPEQB in, out, out
@@ -27,7 +27,7 @@ TEXT ·markKernel(SB), NOSPLIT, $0-49
 	MOVQ    text_len+24(FP), DX
 	ADDQ    SI, DX
 	MOVBLZX isEscaped+40(FP), R8
-	MOVQ    $0x5555555555555555, R9 // the even places
+	MOVQ    $0x5555555555555555, R9 // the even offsets
 	VPXOR   Y7, Y7, Y7
 	SPLAT(0x5c, X8, Y8)
 	SPLAT(0x82, X9, Y9)
@@ -48,11 +48,11 @@ loop:
 	LEAQ      (BX)(CX*1), AX
 	MOVQ      AX, (R12)(DI*8)
 
-	// In a row of backslashes every second byte is escaped, counted from the
-	// row's start. Adding the odd starts to the rows clears just the rows that
-	// start on an odd place, which tells the two kinds apart.
-	ANDNQ BX, R8, BX      // backslashes, less an escaped first one
-	LEAQ  (R8)(BX*2), R11 // bytes that follow one
+	// In a run of backslashes every second byte is escaped, counted from the run's start.
+	// Adding the odd starts to the runs clears only the runs that start at an odd offset,
+	// which separates them from the runs that start at an even offset.
+	ANDNQ BX, R8, BX      // backslashes, except a first byte that is escaped
+	LEAQ  (R8)(BX*2), R11 // bytes that follow a backslash
 	ANDNQ BX, R9, AX
 	ANDNQ AX, R11, AX     // odd starts
 	XORL  R8, R8

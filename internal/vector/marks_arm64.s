@@ -39,7 +39,7 @@ TEXT ·markKernel(SB), NOSPLIT, $0-49
 	MOVD  text_base+16(FP), R0
 	MOVD  text_len+24(FP), R1
 	MOVBU isEscaped+40(FP), R3
-	MOVD  $0x5555555555555555, R4 // the even places
+	MOVD  $0x5555555555555555, R4 // the even offsets
 	MOVD  $·escapeTable(SB), R5
 	VLD1  (R5), [V16.B16]
 	MOVD  $0x8040201008040201, R5 // each byte's bit in a mask
@@ -68,8 +68,8 @@ loop:
 	ORR    R6, R7, R5
 	MOVD   R5, (R10)(R2<<3)
 
-	BIC  R3, R6, R6    // backslashes, less an escaped first one
-	ORR  R6<<1, R3, R9 // bytes that follow one
+	BIC  R3, R6, R6    // backslashes, except a first byte that is escaped
+	ORR  R6<<1, R3, R9 // bytes that follow a backslash
 	BIC  R4, R6, R5
 	BIC  R9, R5, R5    // odd starts
 	ADDS R6, R5, R5

@@ -7,26 +7,29 @@ import (
 	"strings"
 )
 
-// sieveDepth is how many bytes at the start of a word a Sieve looks at.
+// sieveDepth is how many bytes at the start of each word a Sieve compares.
 const sieveDepth = 5
 
-// A Sieve rules out most places in a text as the start of any of some twenty words, in
-// any letter case. It goes by the low four bits of each byte.
+// A Sieve quickly finds the offsets in a text at which one of a list of words may start, in
+// any letter case. It suits about twenty words. It compares only the low four bits of each
+// byte, so the caller must check each match.
 type Sieve struct {
-	// Words fall into two sets of eight groups. For each byte of a word, each set, and each
-	// value of the byte's low bits, this has a bit for the groups that allow it.
+	// The words are divided into two sets of eight groups. allowed[i][set][low] has a bit for
+	// each group in the set that has a word whose byte i may have the low four bits low.
 	allowed [sieveDepth][2][16]byte
 }
 
-// NewSieve returns a Sieve for words, of which none is empty.
+// NewSieve returns a Sieve for the words. No word may be empty.
 func NewSieve(words []string) *Sieve {
 	words = slices.Sorted(slices.Values(words))
+	// Drop each word that starts with another word, since the shorter word matches there too.
 	for i := len(words) - 1; i > 0; i-- {
 		if slices.ContainsFunc(words[:i], func(start string) bool { return strings.HasPrefix(words[i], start) }) {
 			words = slices.Delete(words, i, i+1)
 		}
 	}
-	// Past its end a word allows anything, so the short ones get groups of their own.
+	// A word matches any byte past its end, which weakens its whole group. Sorting by length
+	// gives the short words groups of their own.
 	slices.SortStableFunc(words, func(a, b string) int { return len(a) - len(b) })
 	s := new(Sieve)
 	for n, word := range words {
@@ -42,10 +45,10 @@ func NewSieve(words []string) *Sieve {
 	return s
 }
 
-// Places yields, in order, the places in a text that are not ruled out.
+// Places yields, in order, the offsets in text at which one of the words may start.
 func (s *Sieve) Places(text []byte) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		var room [32]uint64
+		var buf [32]uint64
 		var last [step + sieveDepth]byte
 		for at := 0; at < len(text); {
 			part := text[at:]
@@ -53,7 +56,7 @@ func (s *Sieve) Places(text []byte) iter.Seq[int] {
 				clear(last[copy(last[:], part):])
 				part = last[:]
 			}
-			places := room[:min(len(room), (len(part)-sieveDepth)/step)]
+			places := buf[:min(len(buf), (len(part)-sieveDepth)/step)]
 			sift(s, places, part)
 			for _, word := range places {
 				for ; word != 0; word &= word - 1 {
@@ -67,8 +70,8 @@ func (s *Sieve) Places(text []byte) iter.Seq[int] {
 	}
 }
 
-// siftInGo gives each word of places a bit for each byte of a step of text, which must go
-// on for sieveDepth bytes more.
+// siftInGo sets a bit in places for each offset in text at which a word may start. Each
+// element of places covers one step. The text must extend sieveDepth bytes past the last step.
 func siftInGo(s *Sieve, places []uint64, text []byte) {
 	clear(places)
 	for at := range step * len(places) {

@@ -7,10 +7,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// widen lets a pipe hold all that is read ahead. With the default 64 KiB, a fast
-// writer and its reader spend a third of their time waking each other. It fails
-// on what is no pipe, and then there is nothing to gain.
-func widen(r io.Reader) {
+// enlargeBuffer makes a pipe's kernel buffer as large as the read-ahead. With the default 64
+// KiB, a fast writer and its reader spend a third of their time waking each other. Errors are
+// ignored: the call fails if r is not a pipe, and then there is nothing to gain.
+func enlargeBuffer(r io.Reader) {
 	file, ok := r.(syscall.Conn)
 	if !ok {
 		return

@@ -7,38 +7,40 @@ import "bytes"
 // by the newlines that it held, so that line numbers stay true. It only counts
 // brackets: validation comes later, as for any line.
 //
-// If the input's first value is an object on one line, it changes nothing after that.
+// If the input's first value is an object on one line, the input is taken for NDJSON and the
+// rest of it passes through unchanged.
 type unfolder struct {
 	keepArrays bool // an array is one value, not a list of events
 	out        []byte
 
-	byLines, byDocuments bool // what the first value showed
+	isNDJSON, isDocuments bool // the input's format, once its first value has shown it
 
-	bracket bool // a top-level [ waits to be told from a prefix such as [agent]
-	list    bool // inside a top-level array of objects
-	prose   bool // the current line is no JSON
-	started bool // the current line has had more than indentation
-	indent  int  // of the current line
+	pendingBracket bool // the last token was a top-level [, which may begin a list or a prefix such as [agent]
+	inList         bool // inside a top-level array of objects
+	inProse        bool // the current line is not JSON
+	started        bool // the current line has had more than indentation
+	indent         int  // of the current line
 
 	doc document
 }
 
-// document is the state of the open document, or zero between two.
+// document is the state of the open document. It is zero between documents.
 type document struct {
 	depth, indent, newlines   int
 	opener, last              byte
 	inString, escaped, hasKey bool
 }
 
-// unfold returns the next part of the input as lines, on loan until the next call.
+// unfold converts the next part of the input to lines. The result is valid until the next
+// call.
 func (u *unfolder) unfold(text []byte) []byte {
-	if u.byLines {
+	if u.isNDJSON {
 		return text
 	}
 	u.out = u.out[:0]
-	for len(text) > 0 && !u.byLines {
+	for len(text) > 0 && !u.isNDJSON {
 		size := 1
-		if u.prose && text[0] != '\n' { // every line of a log with prefixes is, so take it whole
+		if u.inProse && text[0] != '\n' { // copy the line at once, since in a log with prefixes every line is prose
 			line, _, _ := bytes.Cut(text, []byte{'\n'})
 			u.out, size = append(u.out, line...), len(line)
 		} else {
@@ -64,38 +66,39 @@ func (u *unfolder) step(c byte) {
 			u.indent++
 		}
 	default:
-		if u.doc.depth > 0 && u.startsAfresh(c) {
+		if u.doc.depth > 0 && u.startsNextDocument(c) {
 			u.endDocument()
 		}
 		u.started = true
 		if u.doc.depth > 0 {
-			u.inside(c)
+			u.stepInDocument(c)
 		} else {
-			u.between(c)
+			u.stepBetweenDocuments(c)
 		}
 	}
 }
 
 func (u *unfolder) newline() {
-	u.prose, u.started, u.indent = false, false, 0
+	u.inProse, u.started, u.indent = false, false, 0
 	if u.doc.depth == 0 || u.doc.inString && u.doc.newlines == 0 {
 		u.out, u.doc = append(u.out, '\n'), document{}
 		return
 	}
-	// Like the newline, this is white space between values and a fault in a string.
+	// A tab replaces the newline because JSON treats both alike: as white space between
+	// values, and as an error inside a string.
 	u.out = append(u.out, '\t')
 	u.doc.newlines++
 	u.doc.inString, u.doc.escaped = false, false
 }
 
-// startsAfresh reports whether c begins the next document although the open
-// one has not closed, so that one damaged document does not take the rest.
-func (u *unfolder) startsAfresh(c byte) bool {
+// startsNextDocument reports whether c begins the next document although the open document has
+// not closed. This keeps one damaged document from swallowing the rest of the input.
+func (u *unfolder) startsNextDocument(c byte) bool {
 	element := u.doc.opener == '[' && (u.doc.last == '[' || u.doc.last == ',')
 	return c == '{' && !u.started && u.indent <= u.doc.indent && !element
 }
 
-func (u *unfolder) inside(c byte) {
+func (u *unfolder) stepInDocument(c byte) {
 	u.out, u.doc.last = append(u.out, c), c
 	switch c {
 	case '"':
@@ -105,8 +108,8 @@ func (u *unfolder) inside(c byte) {
 	case '}', ']':
 		u.doc.depth--
 		if u.doc.depth == 0 {
-			u.byDocuments = u.byDocuments || u.list || u.doc.newlines > 0
-			u.byLines = !u.byDocuments && u.doc.hasKey
+			u.isDocuments = u.isDocuments || u.inList || u.doc.newlines > 0
+			u.isNDJSON = !u.isDocuments && u.doc.hasKey
 			u.endDocument()
 		}
 	}
@@ -119,21 +122,21 @@ func (u *unfolder) endDocument() {
 	u.doc = document{}
 }
 
-func (u *unfolder) between(c byte) {
-	afterBracket := u.bracket
-	u.bracket = false
+func (u *unfolder) stepBetweenDocuments(c byte) {
+	afterBracket := u.pendingBracket
+	u.pendingBracket = false
 	switch {
 	case c == '{' || c == '[' && u.keepArrays:
-		u.list = u.list || afterBracket
+		u.inList = u.inList || afterBracket
 		u.doc = document{opener: c, indent: u.indent}
-		u.inside(c)
+		u.stepInDocument(c)
 	case afterBracket:
-		u.out, u.prose = append(u.out, '[', c), true
+		u.out, u.inProse = append(u.out, '[', c), true
 	case c == '[':
-		u.bracket = true
-	case u.list && (c == ',' || c == ']'):
-		u.out, u.list = append(u.out, ' '), c == ','
+		u.pendingBracket = true
+	case u.inList && (c == ',' || c == ']'):
+		u.out, u.inList = append(u.out, ' '), c == ','
 	default:
-		u.out, u.prose = append(u.out, c), true
+		u.out, u.inProse = append(u.out, c), true
 	}
 }

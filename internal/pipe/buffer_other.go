@@ -4,4 +4,4 @@ package pipe
 
 import "io"
 
-func widen(io.Reader) {}
+func enlargeBuffer(io.Reader) {}

@@ -2,7 +2,8 @@ package display
 
 import "unicode/utf8"
 
-// Head returns the longest start of text that has at most limit bytes.
+// Head returns the longest prefix of text that has at most limit bytes and does not split a
+// character.
 func Head(text string, limit int) string {
 	if len(text) <= limit {
 		return text
@@ -13,7 +14,7 @@ func Head(text string, limit int) string {
 	return text[:limit]
 }
 
-// Short is Head, with an ellipsis in place of what is left out.
+// Short is like Head, but adds an ellipsis if the text was truncated.
 func Short(text string, limit int) string {
 	if len(text) <= limit {
 		return text
