@@ -184,6 +184,16 @@ func TestBadLines(t *testing.T) {
 	}
 }
 
+func TestAnErrorMessageThatEndsInJSONIsPassedOnWhole(t *testing.T) {
+	const event = `{"type":"a"}`
+	for _, line := range []string{`request failed: {"code":500}`, `Error: {"code":500}`, `WARNING {"retries":2}`} {
+		got := outline(decode.NewDecoder(strings.NewReader(line + "\n" + event)))
+		if want := "1 prose " + line + " | 2 " + event; got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
 func input(name string, r io.Reader) decode.Input {
 	return decode.Input{Input: wire.Input{Name: name}, Open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}
 }
