@@ -43,11 +43,13 @@ func (f Files) Inputs(ctx context.Context, names ...string) (inputs []Input) {
 			continue
 		}
 		info, err := os.Stat(name)
-		switch run, isRun := f.singleRun(ctx, name); {
-		case err != nil && isRun:
-			inputs = append(inputs, run)
+		switch {
 		case err != nil:
-			inputs = append(inputs, failingInput(name, err))
+			in, ok := f.singleRun(ctx, name)
+			if !ok {
+				in = failingInput(name, err)
+			}
+			inputs = append(inputs, in)
 		case info.IsDir():
 			found := f.folder(ctx, name, map[string]bool{})
 			if len(found) == 0 {

@@ -64,7 +64,9 @@ func (f *framer) fill(fr *frame) bool {
 		fr.err = err
 	}
 	cutOff := fr.err != nil && isCutOff(err)
-	f.lines.cut(fr, paused || fr.last && (!cutOff || isWholeObject(f.lines.partial())))
+	// A line that was truncated by cutting the input off is dropped, not reported as damage.
+	keepsLastLine := fr.last && (!cutOff || isWholeObject(f.lines.partial()))
+	f.lines.cut(fr, paused || keepsLastLine)
 	if fr.last {
 		f.close()
 		f.inputs = f.inputs[1:]

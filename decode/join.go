@@ -117,5 +117,8 @@ func (j *joiner) end(b *block) bool {
 	}
 	j.input = inputState{}
 	j.track(&end)
-	return (err == nil || j.yield(nil, &InputError{b.input.Name, err})) && j.yield(&end, nil)
+	if err != nil && !j.yield(nil, &InputError{b.input.Name, err}) {
+		return false
+	}
+	return j.yield(&end, nil)
 }

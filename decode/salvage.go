@@ -28,7 +28,9 @@ func (b *block) salvage(line []byte) {
 	line = b.withoutEscapeCodes(bytes.TrimPrefix(line, []byte("\ufeff")))
 	text := bytes.Trim(line, " \t\r")
 	err := b.validate(text)
-	if err == nil && (b.verbatim || len(text) == 0 || bytes.ContainsAny(text[:1], `{["`)) && !b.isPrefix(text) {
+	// A bare number, true, false or null counts as prose, unless the block is verbatim.
+	mayBeValues := b.verbatim || len(text) == 0 || bytes.ContainsAny(text[:1], `{["`)
+	if err == nil && mayBeValues && !b.isPrefix(text) {
 		b.queueValues(text)
 		return
 	}

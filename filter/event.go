@@ -49,7 +49,8 @@ func (q *Query) textOf(v any) any {
 func (q *Query) toolOf(v any) any {
 	for _, ev := range q.eventsOf(v) {
 		c := ev.Call
-		if c == nil || c.Whole || ev.Kind == wire.CallSettled || ev.Kind == wire.CallsCounted || c.Tool == nil && c.Result == nil {
+		isFollowUp := ev.Kind == wire.CallSettled || ev.Kind == wire.CallsCounted
+		if c == nil || c.Whole || isFollowUp || c.Tool == nil && c.Result == nil {
 			continue
 		}
 		var b builder

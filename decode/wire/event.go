@@ -2,9 +2,7 @@
 // same form for every agent.
 package wire
 
-import (
-	"time"
-)
+import "time"
 
 // Kind says what an Event is.
 type Kind uint8

@@ -67,9 +67,9 @@ func (d *defuser) completesCommand(r rune) bool {
 }
 
 func (d *defuser) remember(r rune) {
-	// Runners ignore zero-width characters when they match a command.
-	if r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Mn, unicode.Me) || unicode.IsControl(r) && !unicode.IsSpace(r) {
-		return
+	isZeroWidth := r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Mn, unicode.Me) || unicode.IsControl(r) && !unicode.IsSpace(r)
+	if isZeroWidth {
+		return // runners ignore such characters when they match a command
 	}
 	d.lineIsColon = r == ':' && !d.lineHasText
 	d.lineHasText = r != '\n' && r != '\r' && (d.lineHasText || !unicode.IsSpace(r))

@@ -18,9 +18,9 @@ const (
 	finalBytes = 1<<20 + readAhead*chunkSize
 	finalWait  = 500 * time.Millisecond
 
-	// Tick is the step in which waiting is measured. No step counts for more than Tick, so
+	// tick is the step in which waiting is measured. No step counts for more than tick, so
 	// time that the process spends suspended is not mistaken for silence.
-	Tick = 50 * time.Millisecond
+	tick = 50 * time.Millisecond
 )
 
 // A Reader reads a pipe on a goroutine of its own. If the writer pauses in
@@ -133,7 +133,7 @@ func (r *Reader) next() ([]byte, error) {
 	}
 	var timeout <-chan time.Time
 	if len(r.full) == 0 && (r.midLine || r.OnWait != nil) {
-		timeout = time.After(Tick)
+		timeout = time.After(tick)
 		defer r.countWait(time.Now())
 	}
 	select {
@@ -154,14 +154,14 @@ func (r *Reader) WaitFor(done <-chan struct{}) {
 		select {
 		case <-done:
 			return
-		case <-time.After(Tick):
+		case <-time.After(tick):
 			r.countWait(start)
 		}
 	}
 }
 
 func (r *Reader) countWait(since time.Time) {
-	step := min(time.Since(since), Tick)
+	step := min(time.Since(since), tick)
 	r.silence += step
 	if r.OnWait != nil {
 		r.OnWait(step, r.silence)
@@ -172,12 +172,12 @@ func (r *Reader) nextAfterFinish() ([]byte, error) {
 	if r.bytesLeft <= 0 || r.waitLeft <= 0 {
 		return nil, io.EOF
 	}
-	defer func(start time.Time) { r.waitLeft -= min(time.Since(start), Tick) }(time.Now())
+	defer func(start time.Time) { r.waitLeft -= min(time.Since(start), tick) }(time.Now())
 	select {
 	case chunk, ok := <-r.full:
 		r.bytesLeft -= len(chunk)
 		return r.received(chunk, ok)
-	case <-time.After(Tick):
+	case <-time.After(tick):
 		return nil, nil
 	}
 }
