@@ -10,6 +10,9 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
+// IsBool reports whether v is true or false.
+func IsBool(v rawjson.Value) bool { return v.IsTrue() || v.IsFalse() }
+
 // Number reads a whole number, which may be in a string.
 func Number(v rawjson.Value) wire.Maybe[int64] {
 	if text := v.Quoted(); text != nil {

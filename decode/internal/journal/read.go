@@ -94,7 +94,8 @@ func readFile(line dialect.Line, withContent bool) (_ *wire.FileChange, ok bool)
 		f.Altered = isAltered(line, &f)
 	}
 	modes := []string{"", wire.RegularMode, wire.ExecutableMode, wire.LinkMode}
-	return &f, f.DiskPath != "" && f.BeforeMode+f.AfterMode != "" && slices.Contains(modes, f.BeforeMode) && slices.Contains(modes, f.AfterMode)
+	validModes := f.BeforeMode+f.AfterMode != "" && slices.Contains(modes, f.BeforeMode) && slices.Contains(modes, f.AfterMode)
+	return &f, f.DiskPath != "" && validModes
 }
 
 // ChangeBetween names the change to a file that differs between two looks.

@@ -63,8 +63,10 @@ func ownsSystem(line dialect.Line) bool {
 // isLookalike reports whether a line in Claude Code's shapes is from Amp, from Qwen Code, or
 // from a session that Claude Code saved for itself.
 func isLookalike(line dialect.Line) bool {
-	session := line.SessionID
-	return bytes.HasPrefix(session.Quoted(), []byte("T-")) || line.Get("qwen_code_version").Present() || !session.Present() && line.Get("sessionId").Present()
+	isAmp := bytes.HasPrefix(line.SessionID.Quoted(), []byte("T-"))
+	isQwen := line.Get("qwen_code_version").Present()
+	isSavedSession := !line.SessionID.Present() && line.Get("sessionId").Present()
+	return isAmp || isQwen || isSavedSession
 }
 
 func hasToolBlock(content rawjson.Value) bool {

@@ -14,7 +14,7 @@ func (Dialect) Inspect(evidence wire.Evidence) (contents wire.Contents) {
 	e := dialect.ParseEvidence(evidence)
 	p := partsOf(e.Result, []byte(e.ID))
 	content := p.detail.Get("content").Or(p.block.Get("content"))
-	ran := p.block.Present() && !p.meta.Get("permission_decision").Get("decision").Is("reject")
+	ran := p.block.Present() && !p.wasDenied()
 	switch {
 	case e.Tool == wire.TodoTool:
 		contents.Todos = readTodos(e.Args.Get("todos"))
@@ -24,7 +24,7 @@ func (Dialect) Inspect(evidence wire.Evidence) (contents wire.Contents) {
 		contents.Output = dialect.Content(e.Result.Get("summary"))
 	case e.Tool == wire.ShellTool && ran:
 		contents.Output = wire.Known(commandOutput(p))
-	case e.Tool == wire.TaskTool && ran && !p.detail.Get("status").Is("async_launched"):
+	case e.Tool == wire.TaskTool && ran && !p.launchedAsync():
 		contents.Output = wire.Known(dialect.ContentText(content))
 	case wire.OnlyLooks(e.Tool) && ran && !p.block.Get("is_error").IsTrue():
 		contents.Output = listing(p)
@@ -48,7 +48,8 @@ func listing(p resultParts) wire.Maybe[string] {
 	if !text.Known {
 		return wire.Known(dialect.ContentText(p.block.Get("content")))
 	}
-	return dialect.Output(text.Value, p.detail.Get("truncated").IsTrue() || file.Get("truncatedByTokenCap").IsTrue() || !p.detail.Get("appliedLimit").IsNull())
+	truncated := p.detail.Get("truncated").IsTrue() || file.Get("truncatedByTokenCap").IsTrue() || !p.detail.Get("appliedLimit").IsNull()
+	return dialect.Output(text.Value, truncated)
 }
 
 func commandOutput(p resultParts) string {

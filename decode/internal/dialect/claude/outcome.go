@@ -22,7 +22,7 @@ func user(line dialect.Line, parent []byte, b *dialect.Batch) error {
 		}
 		results++
 		id, isError := block.Get("tool_use_id").Text(), block.Get("is_error")
-		if len(id) == 0 || !isError.IsNull() && !isError.IsTrue() && !isError.IsFalse() {
+		if len(id) == 0 || !isError.IsNull() && !dialect.IsBool(isError) {
 			return wire.ErrShape
 		}
 		c := b.AddCall(wire.CallEnded)
@@ -45,6 +45,12 @@ type resultParts struct {
 	detail rawjson.Value // old versions and subagents leave it out
 	meta   rawjson.Value // old versions leave it out
 }
+
+func (p resultParts) wasDenied() bool {
+	return p.meta.Get("permission_decision").Get("decision").Is("reject")
+}
+
+func (p resultParts) launchedAsync() bool { return p.detail.Get("status").Is("async_launched") }
 
 func partsOf(line rawjson.Value, id []byte) (p resultParts) {
 	results := 0
@@ -72,7 +78,7 @@ func toolResult(c *wire.Call, p resultParts, b *dialect.Batch) {
 	content := p.block.Get("content")
 	c.Result = p.detail.Or(content).Raw()
 	switch {
-	case p.meta.Get("permission_decision").Get("decision").Is("reject"):
+	case p.wasDenied():
 		c.Status, c.Word, c.Reason = wire.Denied, b.Word("reject"), reason(content, b)
 	case p.block.Get("is_error").IsTrue():
 		c.Status, c.Word = wire.Failed, b.Word("error")
@@ -81,7 +87,7 @@ func toolResult(c *wire.Call, p resultParts, b *dialect.Batch) {
 			c.Reason = reason(content, b)
 			c.Pending = !p.meta.Present() // an old version names refusals only in the run's result
 		}
-	case !p.detail.Get("backgroundTaskId").IsNull(), p.detail.Get("status").Is("async_launched"):
+	case !p.detail.Get("backgroundTaskId").IsNull(), p.launchedAsync():
 		c.Status, c.Pending = wire.Background, true
 	case p.detail.Get("interrupted").IsTrue():
 		c.Status, c.Word, c.Reason = wire.Failed, b.Word("interrupted"), b.Word("interrupted")

@@ -19,7 +19,8 @@ var endedByHook = map[string]string{
 
 func result(line dialect.Line, b *dialect.Batch) error {
 	subtype, isError, denials := line.Get("subtype"), line.Get("is_error"), line.Get("permission_denials")
-	if !subtype.IsString() || isError.Present() && !isError.IsTrue() && !isError.IsFalse() || !denials.IsNull() && !denials.IsArray() {
+	wellTyped := subtype.IsString() && (!isError.Present() || dialect.IsBool(isError)) && (denials.IsNull() || denials.IsArray())
+	if !wellTyped {
 		return wire.ErrShape
 	}
 	for denial := range denials.Elements() {

@@ -6,18 +6,8 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// A phase says where a run stands. A turn, from an init to a result, belongs to the run
-// before it if something of that run's set it off.
-type phase int
-
-const (
-	working phase = iota // a turn has had no result yet
-	owing                // every turn has had one, but another is about to begin
-	waiting              // likewise, but work goes on that may set another off
-	over
-)
-
-// turns knows which inits and results bound a run.
+// turns knows which inits and results bound a run. A turn, from an init to a result, belongs
+// to the run before it if something of that run's set it off.
 type turns struct {
 	open, results int // turns without a result, and with one
 
@@ -36,17 +26,8 @@ type task struct {
 	outcome                             wire.Outcome // it has no Status until the task ends
 }
 
-func (t *turns) phase() phase {
-	switch {
-	case t.open > 0:
-		return working
-	case t.owed > 0:
-		return owing
-	case t.running > 0 || t.sleeps:
-		return waiting
-	}
-	return over
-}
+// isOver reports whether every turn has had its result, and nothing can trigger another turn.
+func (t *turns) isOver() bool { return t.open == 0 && t.owed == 0 && t.running == 0 && !t.sleeps }
 
 func (t *turns) init(ev *wire.Event) {
 	t.afterCall = false
@@ -69,8 +50,8 @@ func (t *turns) result(ev *wire.Event) {
 		t.owed++
 	}
 	t.open, t.results, t.afterCall = max(0, t.open-1), t.results+1, false
-	if phase := t.phase(); phase != over {
-		ev.Kind, ev.Ending.Outstanding = wire.TurnEnded, phase == working || isStray
+	if !t.isOver() {
+		ev.Kind, ev.Ending.Outstanding = wire.TurnEnded, t.open > 0 || isStray
 	}
 }
 
@@ -113,7 +94,7 @@ func (t *turns) taskChanged(c *wire.Call) {
 		if c.Status != wire.Background { // one that was stopped sets off no turn
 			t.owed++
 		}
-		t.settling = t.results > 0 && t.phase() == over
+		t.settling = t.results > 0 && t.isOver()
 	}
 }
 

@@ -3,6 +3,7 @@ package codex
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/kballard/go-shellquote"
 
@@ -128,15 +129,15 @@ func unwrap(command []byte) []byte {
 	}
 	words, err := shellquote.Split(string(command))
 	words = slices.DeleteFunc(words, func(word string) bool { return word == "-NoProfile" })
-	if err != nil || len(words) != 3 || !isShell([]byte(words[0])) || !slices.Contains([]string{"-lc", "-c", "-Command"}, words[1]) {
+	if err != nil || len(words) != 3 || !isShell(words[0]) || !slices.Contains([]string{"-lc", "-c", "-Command"}, words[1]) {
 		return command
 	}
 	return []byte(words[2])
 }
 
-func isShell(program []byte) bool {
-	name := bytes.TrimSuffix(bytes.ToLower(program), []byte(".exe"))
-	return bytes.HasSuffix(name, []byte("sh")) || bytes.HasSuffix(name, []byte("powershell"))
+func isShell(program string) bool {
+	name := strings.TrimSuffix(strings.ToLower(program), ".exe")
+	return strings.HasSuffix(name, "sh") || strings.HasSuffix(name, "powershell")
 }
 
 func fileChange(item rawjson.Value, kind wire.Kind, b *dialect.Batch) error {

@@ -64,13 +64,14 @@ func readToolCall(v rawjson.Value) (t toolCall) {
 func (t *toolCall) describe(c *wire.Call, b *dialect.Batch) {
 	c.ID, c.Tool, c.Planning = t.id.Text(), t.name, string(t.name) == "createPlan"
 	// A plan is text, and a command may have to be named as still running.
-	switch {
-	case !b.Omit.Has(wire.OmitDetails), c.Planning, string(t.name) == "await":
-	case string(t.name) == wire.ShellTool && !t.isFunction:
-		c.Command = t.args.Get("command").Text()
-		return
-	case string(t.name) != wire.ShellTool:
-		return
+	if b.Omit.Has(wire.OmitDetails) && !c.Planning && string(t.name) != "await" {
+		if string(t.name) != wire.ShellTool {
+			return
+		}
+		if !t.isFunction {
+			c.Command = t.args.Get("command").Text()
+			return
+		}
 	}
 	c.StartedAt, c.EndedAt = dialect.UnixTime(t.startedAt), dialect.UnixTime(t.completedAt)
 	args := t.args

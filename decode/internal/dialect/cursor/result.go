@@ -10,15 +10,17 @@ import (
 
 func result(line dialect.Line, subtype rawjson.Value, b *dialect.Batch) error {
 	isError := line.Get("is_error")
-	if subtype.IsNull() && isError.IsNull() || !subtype.IsNull() && !subtype.IsString() || !isError.IsNull() && !isError.IsTrue() && !isError.IsFalse() {
+	hasStatus := !subtype.IsNull() || !isError.IsNull()
+	wellTyped := (subtype.IsNull() || subtype.IsString()) && (isError.IsNull() || dialect.IsBool(isError))
+	if !hasStatus || !wellTyped {
 		return wire.ErrShape
 	}
 	ev := b.AddResult()
-	e, text, problem := ev.Ending, line.Get("result"), line.Get("error")
+	e, text := ev.Ending, line.Get("result")
 	e.Failed = isError.IsTrue() || !subtype.IsNull() && !subtype.Is("success")
 	e.RequestID, e.Duration = line.Get("request_id").Text(), dialect.Duration(line.Get("duration_ms"))
 	if e.Failed {
-		text = text.Or(dialect.Reason(problem)).Or(line.Get("message"))
+		text = text.Or(dialect.Reason(line.Get("error"))).Or(line.Get("message"))
 	}
 	ev.Text = text.Text()
 	readUsage(line.Get("usage"), e, b)

@@ -28,12 +28,16 @@ func assistant(line dialect.Line, stamp rawjson.Value, b *dialect.Batch) error {
 }
 
 func thinking(line dialect.Line, completed bool, stamp rawjson.Value, b *dialect.Batch) error {
-	switch text := line.Get("text"); {
-	case !text.IsNull() && !text.IsString():
+	text := line.Get("text")
+	if !text.IsNull() && !text.IsString() {
 		return wire.ErrShape
-	case completed:
+	}
+	if completed {
 		b.AddText(wire.ThinkingEnded, text.Quoted())
-	case !b.AddText(wire.Thinking, text.Quoted()).Time.IsZero():
+		return nil
+	}
+	ev := b.AddText(wire.Thinking, text.Quoted())
+	if !ev.Time.IsZero() {
 		b.ExpectMore(text, stamp)
 	}
 	return nil
