@@ -1,5 +1,5 @@
-// Package agents lists the agents whose streams are read, and gives each line to
-// the dialect of its agent.
+// Package agents lists the agents that cstream supports, and passes each line of a stream to the
+// dialect of the agent that printed it.
 package agents
 
 import (
@@ -10,14 +10,15 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// All has the default agent first. Another agent is one more entry.
+// All lists the supported agents, with the default agent first. To support another agent, add an
+// entry here.
 var All = []Entry{
 	entryOf(cursor.Dialect{}),
 	entryOf(claude.Dialect{}),
 	entryOf(codex.Dialect{}),
 }
 
-// An Entry is an agent with its dialect. Events point to its Agent.
+// An Entry pairs an agent with its dialect. The agent's events carry this same Agent pointer.
 type Entry struct {
 	*wire.Agent
 	Dialect dialect.Dialect
@@ -29,8 +30,8 @@ func entryOf(d dialect.Dialect) Entry {
 	return Entry{&agent, d}
 }
 
-// named returns nil if no agent has the name.
-func named(name string) *wire.Agent {
+// agentNamed returns the agent with the given name, or nil if there is none.
+func agentNamed(name string) *wire.Agent {
 	for _, entry := range All {
 		if entry.Name == name {
 			return entry.Agent

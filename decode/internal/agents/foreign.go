@@ -6,8 +6,9 @@ import (
 	"github.com/cstream/cstream/decode/internal/dialect"
 )
 
-// foreign names the stream that a line is from, if it is one that cstream refuses.
-func foreign(line dialect.Line) string {
+// foreignStream recognises lines of the formats that resemble a supported stream, but that
+// cstream refuses to read. It returns a description of the format, or "" for any other line.
+func foreignStream(line dialect.Line) string {
 	switch kind := string(line.Type); {
 	case kind == "init", kind == "result" && line.Get("status").IsString() && !line.Get("subtype").Present():
 		return "Gemini CLI's stream"
@@ -16,7 +17,7 @@ func foreign(line dialect.Line) string {
 	case bytes.HasPrefix(line.SessionID.Quoted(), []byte("T-")):
 		return "Amp's stream"
 	case line.SessionID.Present():
-		return "" // what an agent saves for itself has no such field
+		return "" // the saved sessions below have no session_id
 	case kind != "" && line.Get("payload").IsObject() && line.Get("timestamp").IsString():
 		return "a session that Codex saved for itself"
 	case kind == "turn_ended", kind == "" && line.Get("role").IsString() && line.Get("message").IsObject():

@@ -7,8 +7,8 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// Parse adds the events of one JSON value, at least one, to a batch. After an error
-// it has added none.
+// Parse adds the events of the JSON value v to b. number is the value's line number. Parse adds
+// at least one event if it succeeds, and none if it returns an error.
 func Parse(b *dialect.Batch, number int, v rawjson.Value) error {
 	line := dialect.Line{Value: v, Type: v.Get("type").Text(), SessionID: v.Get("session_id")}
 	owner, err := ownerOf(line)
@@ -22,12 +22,12 @@ func Parse(b *dialect.Batch, number int, v rawjson.Value) error {
 		b.Line.Agent = owner.Agent
 		err = owner.Dialect.Parse(line, b)
 	case journal.Owns(line):
-		b.Line.Agent = named(line.Get("agent").String())
+		b.Line.Agent = agentNamed(line.Get("agent").String())
 		err = journal.Parse(line, b)
 	case line.Type == nil:
 		b.Add(wire.Untyped)
 	case string(line.Type) == "error":
-		errorLine(line, b)
+		parseError(line, b)
 	default:
 		b.Line.SessionID = line.SessionID.Text()
 	}
@@ -42,15 +42,18 @@ func Parse(b *dialect.Batch, number int, v rawjson.Value) error {
 	return nil
 }
 
-// ownerOf returns nil for a line that is no one agent's. The default agent is asked
-// last, since other agents have lines in its shapes, with more fields.
+// ownerOf returns the agent that printed a line, or nil if the line is not specific to any
+// agent. It returns a *wire.ForeignError for a line of an unsupported format.
+//
+// The default agent is asked last, because other agents print the same types of line with extra
+// fields.
 func ownerOf(line dialect.Line) (*Entry, error) {
 	for i := 1; i < len(All); i++ {
 		if All[i].Dialect.Owns(line) {
 			return &All[i], nil
 		}
 	}
-	if what := foreign(line); what != "" {
+	if what := foreignStream(line); what != "" {
 		return nil, &wire.ForeignError{What: what}
 	}
 	if All[0].Dialect.Owns(line) {
@@ -62,9 +65,9 @@ func ownerOf(line dialect.Line) (*Entry, error) {
 	return nil, nil
 }
 
-// errorLine reads the one type of line that any agent may print, and that cstream
-// itself adds to a log.
-func errorLine(line dialect.Line, b *dialect.Batch) {
+// parseError reads a line of type "error". Any agent may print such a line, and cstream itself
+// adds one to the log of a run that has no result.
+func parseError(line dialect.Line, b *dialect.Batch) {
 	b.Line.SessionID = line.SessionID.Text()
 	kind := wire.Error
 	if line.Get("source").Is("cstream") {
@@ -74,5 +77,5 @@ func errorLine(line dialect.Line, b *dialect.Batch) {
 	if message.IsObject() {
 		message = message.Get("content")
 	}
-	b.Add(kind).Text = b.ContentText(message.Or(dialect.Reason(line.Get("error"))).Or(line.Get("text")))
+	b.Add(kind).Text = b.ContentText(message.Or(dialect.ErrorMessage(line.Get("error"))).Or(line.Get("text")))
 }

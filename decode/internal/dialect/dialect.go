@@ -1,5 +1,6 @@
-// Package dialect says what it takes to turn one agent's lines into the events of package
-// wire. Each agent has a package below this one, and the rest of cstream sees only its events.
+// Package dialect defines the interface that turns one agent's lines into the events of package
+// wire, and has helpers for implementing it. Each agent's implementation is a subpackage. The
+// rest of cstream sees only the events.
 package dialect
 
 import (
@@ -7,41 +8,42 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// A Dialect is all that cstream must know to read and start one agent.
+// A Dialect is everything that cstream needs to start one agent and read its stream.
 type Dialect interface {
-	// Agent describes the agent. Its Format is left for package agents to set.
+	// Agent describes the agent. It leaves the Format field for package agents to set.
 	Agent() wire.Agent
 	wire.Format
 
-	// Owns reports whether a line is this agent's, judging by that line alone.
+	// Owns reports whether this agent printed a line, judging by that line alone.
 	Owns(Line) bool
 	// Parse adds the events of a line to a Batch. It keeps no state, so that blocks of
 	// lines can be parsed in parallel. It may return wire.ErrShape.
 	Parse(Line, *Batch) error
-	// Opening returns how the first line of a run begins. By that, a run is found behind
-	// the truncated last line of another log.
+	// Opening returns the prefix of a run's first line. When logs are concatenated and one of
+	// them ends in a truncated line, the decoder uses the prefix to find the next run.
 	Opening() string
 
-	// Args returns the user's arguments, with all that they lack for printing the stream. If
-	// prompted, the agent is to read its prompt from stdin. An error never repeats an
-	// argument, which may hold a key.
+	// Args returns the user's arguments, plus any others that the agent needs to print its
+	// stream. If prompted is set, the agent must read its prompt from stdin. An error never
+	// quotes an argument, because the argument may hold an API key.
 	Args(args []string, prompted bool) ([]string, error)
-	// Settings reads what the arguments say of the run.
+	// Settings extracts a run's settings from the agent's arguments.
 	Settings(args []string) Settings
 }
 
-// Tracked is a Dialect in which the meaning of some lines depends on earlier lines.
+// Tracked is implemented by a Dialect in which the meaning of some lines depends on earlier
+// lines.
 type Tracked interface{ NewTracker() Tracker }
 
-// A Tracker sees its dialect's events in order, across all inputs, and the events of
-// no dialect. It changes the events whose meaning depends on earlier ones.
+// A Tracker updates the events whose meaning depends on earlier events. It sees its own
+// dialect's events and the events that belong to no dialect, in order and across all inputs.
 type Tracker interface{ Track(*wire.Event) }
 
 // A Line is one JSON object of a stream.
 type Line struct {
 	rawjson.Value
 	Type      []byte
-	SessionID rawjson.Value // as most agents name it
+	SessionID rawjson.Value // the session_id member, which most agents use
 }
 
 // Evidence is a wire.Evidence whose JSON has been parsed.
@@ -51,15 +53,16 @@ type Evidence struct {
 	Args, Result rawjson.Value
 }
 
-// ParseEvidence is the first step of a dialect's Inspect.
+// ParseEvidence parses the JSON in e. It is the first step of a dialect's Inspect.
 func ParseEvidence(e wire.Evidence) Evidence {
 	var args, result rawjson.Tree
 	return Evidence{e.ID, e.Tool, e.Prior, args.Parse(e.Args), result.Parse(e.Result)}
 }
 
-// Settings are what an agent's arguments say of its run. What they do not say is empty.
+// Settings describe a run, as far as the agent's arguments do. A setting that the arguments do
+// not give is empty.
 type Settings struct {
 	Dir, Model string
-	ReadsStdin bool   // it takes another turn for each message on its stdin
-	ForkOf     string // the session that it continues under a new id, or "unknown"
+	ReadsStdin bool   // the agent takes another turn for each message on its stdin
+	ForkOf     string // the session that the run continues under a new id, or "unknown"
 }

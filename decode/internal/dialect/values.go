@@ -13,7 +13,7 @@ import (
 // IsBool reports whether v is true or false.
 func IsBool(v rawjson.Value) bool { return v.IsTrue() || v.IsFalse() }
 
-// Number reads a whole number, which may be in a string.
+// Number reads a whole number, given as a JSON number or as a string of digits.
 func Number(v rawjson.Value) wire.Maybe[int64] {
 	if text := v.Quoted(); text != nil {
 		n, size := rawjson.Digits(text)
@@ -26,7 +26,7 @@ func Number(v rawjson.Value) wire.Maybe[int64] {
 	return wire.Maybe[int64]{Value: n, Known: ok}
 }
 
-// Counter reads a count of tokens: a whole number that is not negative.
+// Counter reads a count, such as of tokens: a whole number from 0 to wire.MaxCounter.
 func Counter(v rawjson.Value) wire.Maybe[int64] {
 	n, ok := v.Int()
 	if !ok || n < 0 || n > wire.MaxCounter {
@@ -35,7 +35,7 @@ func Counter(v rawjson.Value) wire.Maybe[int64] {
 	return wire.Known(n)
 }
 
-// Counters reads the four counters of Tokens, and reports whether all are sound.
+// Counters reads the four counters of wire.Tokens, and reports whether all of them are valid.
 func Counters(input, output, cacheRead, cacheWrite rawjson.Value) (wire.Tokens, bool) {
 	i, o, r, w := Counter(input), Counter(output), Counter(cacheRead), Counter(cacheWrite)
 	return wire.Tokens{Input: i.Value, Output: o.Value, CacheRead: r.Value, CacheWrite: w.Value}, i.Known && o.Known && r.Known && w.Known
@@ -64,7 +64,8 @@ func Duration(v rawjson.Value) wire.Maybe[time.Duration] {
 // MaxTime is the last millisecond of the year 9999, where RFC 3339 ends.
 const MaxTime = 253402300799999
 
-// UnixTime reads a time in Unix milliseconds. It is zero if there is none.
+// UnixTime reads a time in Unix milliseconds. It returns the zero Time if v is absent or
+// invalid.
 func UnixTime(v rawjson.Value) time.Time {
 	if !v.Present() {
 		return time.Time{}
@@ -76,19 +77,21 @@ func UnixTime(v rawjson.Value) time.Time {
 	return time.UnixMilli(ms)
 }
 
-// Reason returns an error that is either a string or an object with a message.
-func Reason(v rawjson.Value) rawjson.Value {
+// ErrorMessage returns the message of an error, which agents give either as a string or as an
+// object with a "message" member.
+func ErrorMessage(v rawjson.Value) rawjson.Value {
 	if v.IsString() {
 		return v
 	}
 	return v.Get("message")
 }
 
-// ContentText returns all the text in a tool's content, which is a string or, as
-// MCP has it, a list of blocks.
+// ContentText returns all the text in a tool's content. The content is either a string or, as in
+// MCP, a list of blocks.
 func ContentText(v rawjson.Value) string { return string(appendContent(nil, 0, v)) }
 
-// appendContent adds to the text in dst[start:], with a newline between blocks.
+// appendContent appends the text of v to dst, with a newline between blocks. dst[start:] is the
+// text collected so far.
 func appendContent(dst []byte, start int, v rawjson.Value) []byte {
 	if v.IsObject() {
 		return appendContent(dst, start, v.Get("text"))
@@ -103,13 +106,13 @@ func appendContent(dst []byte, start int, v rawjson.Value) []byte {
 	return text.Append(dst)
 }
 
-// Content returns a string as known, and anything else as unknown.
-func Content(v rawjson.Value) wire.Maybe[string] {
+// MaybeString returns v if it is a string, and otherwise an unknown value.
+func MaybeString(v rawjson.Value) wire.Maybe[string] {
 	return wire.Maybe[string]{Value: v.String(), Known: v.IsString()}
 }
 
-// Lines counts the lines of a file, of which the last may lack its newline.
-func Lines(content rawjson.Quoted) (n int64) {
+// CountLines counts the lines of a file. The last line need not end in a newline.
+func CountLines(content rawjson.Quoted) (n int64) {
 	for len(content) > 0 {
 		_, content = content.CutLine()
 		n++
@@ -117,8 +120,8 @@ func Lines(content rawjson.Quoted) (n int64) {
 	return n
 }
 
-// CurrentTodo returns the item that is being worked on, or else the first that
-// is not done, or else the last.
+// CurrentTodo returns the text of the item that is being worked on. If no item is active, it
+// returns the first unfinished item. If all are done, it returns the last item.
 func CurrentTodo(todos []wire.Todo) string {
 	for _, todo := range todos {
 		if todo.Active {
@@ -133,9 +136,10 @@ func CurrentTodo(todos []wire.Todo) string {
 	return ""
 }
 
-// Output returns what a read or a search gave, with a last line if the agent cut it short.
-func Output(text string, isCut bool) wire.Maybe[string] {
-	if isCut {
+// Output returns the output of a read or a search. If the agent truncated the output, a last
+// line is added to say so.
+func Output(text string, truncated bool) wire.Maybe[string] {
+	if truncated {
 		text = strings.TrimSuffix(text, "\n") + "\n[cut short by the agent]\n"
 	}
 	return wire.Known(text)

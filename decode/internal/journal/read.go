@@ -13,12 +13,12 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// Owns reports whether a line is a part of a run's record.
+// Owns reports whether a line is one of the "record" lines that cstream adds to a stream.
 func Owns(line dialect.Line) bool {
 	return string(line.Type) == "record" && line.Get("source").Is("cstream")
 }
 
-// Parse adds the event of such a line. One of an unknown subtype has none.
+// Parse adds the event of a record line to b. It adds nothing for an unknown subtype.
 func Parse(line dialect.Line, b *dialect.Batch) error {
 	b.Line.SessionID = line.SessionID.Text()
 	switch string(line.Get("subtype").Text()) {
@@ -65,11 +65,11 @@ func readEnd(line dialect.Line, withDetails bool) *wire.ProcessInfo {
 }
 
 func timeOf(line dialect.Line) time.Time {
-	t, _ := time.Parse(time.RFC3339, line.Get("time").String()) // after an error it is zero
+	t, _ := time.Parse(time.RFC3339, line.Get("time").String()) // an invalid time gives the zero Time
 	return t
 }
 
-// readChange reads all of a change but its content.
+// readChange reads everything about a changed file except its content.
 func readChange(object rawjson.Value) wire.FileChange {
 	text := func(name string) string { return object.Get(name).String() }
 	return wire.FileChange{
@@ -85,7 +85,8 @@ func readChanges(list rawjson.Value) (changes []wire.FileChange) {
 	return changes
 }
 
-// readFile takes only git's own modes, since they go into a patch as they are.
+// readFile reads the line of a changed file, and reports whether the line is valid. It accepts
+// only git's own modes, because they are copied into patches unchecked.
 func readFile(line dialect.Line, withContent bool) (_ *wire.FileChange, ok bool) {
 	f := readChange(line.Value)
 	f.Change, f.Lacks = ChangeBetween(f.BeforeMode != "", f.AfterMode != ""), line.Get("lacks").String()
@@ -98,7 +99,8 @@ func readFile(line dialect.Line, withContent bool) (_ *wire.FileChange, ok bool)
 	return &f, f.DiskPath != "" && validModes
 }
 
-// ChangeBetween names the change to a file that differs between two looks.
+// ChangeBetween returns the kind of change to a file that differs between two snapshots, given
+// whether the file is in the earlier snapshot and in the later one.
 func ChangeBetween(existed, exists bool) wire.Change {
 	switch {
 	case !existed:
@@ -109,8 +111,9 @@ func ChangeBetween(existed, exists bool) wire.Change {
 	return wire.Modified
 }
 
-// isAltered reports whether a file's line has been masked or edited. Format 3 has no checksum,
-// but a masked copy of it has *** in a line whose keys have been sorted.
+// isAltered reports whether a file's line has been masked or edited. Logs of format 3 have no
+// checksum. In those logs, a masked line is recognised by having sorted keys and *** in its path
+// or content.
 func isAltered(line dialect.Line, f *wire.FileChange) bool {
 	if sum := line.Get("content_checksum"); sum.IsString() {
 		return !sum.Is(checksum(f))
@@ -118,10 +121,11 @@ func isAltered(line dialect.Line, f *wire.FileChange) bool {
 	return !bytes.HasPrefix(line.JSON(), []byte(`{"type":`)) && strings.Contains(f.DiskPath+f.Before.Value+f.After.Value, "***")
 }
 
+// readBytes reads a value that addBytes wrote.
 func readBytes(object rawjson.Value, name string) wire.Maybe[string] {
 	encoded := object.Get(name + "_base64")
 	if !encoded.IsString() {
-		return dialect.Content(object.Get(name))
+		return dialect.MaybeString(object.Get(name))
 	}
 	data, err := base64.StdEncoding.AppendDecode(nil, encoded.Text())
 	return wire.Maybe[string]{Value: string(data), Known: err == nil}

@@ -1,5 +1,6 @@
-// Package journal writes and reads the lines that cstream adds to a stream. Logs hold
-// them, so every later release must read what this one writes. docs/log.md has the format.
+// Package journal writes and reads the lines that cstream adds to an agent's stream. These lines
+// are saved in logs, so every later release must be able to read what this release writes.
+// docs/log.md describes the format.
 package journal
 
 import (
@@ -16,12 +17,15 @@ import (
 	"github.com/cstream/cstream/internal/jsonwrite"
 )
 
-// format is the version of the lines that are written.
+// format is the version of the log format that this package writes.
 const format = 4
 
-// A line is a JSON object under construction. Its methods leave out what is empty or unknown.
+// A line is a JSON object under construction. Its add methods leave out empty and unknown
+// values, except for addBytes and addTime.
 type line struct{ text []byte }
 
+// key returns the text so far, followed by the key of a new member. The caller appends the value
+// and stores the result in l.text.
 func (l *line) key(name string) []byte {
 	separator := byte(',')
 	if l.text == nil {
@@ -38,7 +42,7 @@ func (l *line) addNumber(name string, n wire.Maybe[int64]) {
 	}
 }
 
-func begin(subtype, session string) *line {
+func newRecordLine(subtype, session string) *line {
 	l := new(line)
 	l.add("type", "record")
 	l.add("subtype", subtype)
@@ -59,7 +63,8 @@ func (l *line) addFlag(name string, value bool) {
 	}
 }
 
-// addBytes keeps any bytes exactly. Text stays text, so that it can be read and masked.
+// addBytes adds a value that may hold any bytes. Text is written as a JSON string, so that it
+// can be read and masked. Anything else is written in base64, under name + "_base64".
 func (l *line) addBytes(name, value string) {
 	if utf8.ValidString(value) && !strings.Contains(value, "\x00") {
 		l.text = jsonwrite.AppendQuoted(l.key(name), value)
@@ -74,7 +79,7 @@ func (l *line) addPath(name, path string) {
 	}
 }
 
-// addChange adds all of a change but its content.
+// addChange adds the path, modes and permissions of a changed file, but not its content.
 func (l *line) addChange(f *wire.FileChange) {
 	l.addBytes("path", f.DiskPath)
 	l.add("before_mode", f.BeforeMode)
@@ -96,11 +101,12 @@ func (l *line) addChanges(name string, changes []wire.FileChange) {
 	}
 }
 
-// checksum lets an undo tell that a file's line has been masked or edited.
+// checksum covers a file's path and content, so that undo can detect a line that has been masked
+// or edited.
 func checksum(f *wire.FileChange) string {
 	sum := crc32.NewIEEE()
 	for _, part := range []string{f.DiskPath, f.Before.Value, f.After.Value} {
-		_, _ = io.WriteString(sum, part+"\x00") // a hash takes everything
+		_, _ = io.WriteString(sum, part+"\x00") // writing to a hash never fails
 	}
 	return hex.EncodeToString(sum.Sum(nil))
 }
@@ -109,7 +115,7 @@ func (l *line) end() []byte { return append(l.text, "}\n"...) }
 
 // Start returns the line that follows a run's first event.
 func Start(session, agent string, r *wire.ProcessInfo) []byte {
-	l := begin("start", session)
+	l := newRecordLine("start", session)
 	l.addNumber("format", wire.Known[int64](format))
 	l.addTime(r.StartedAt)
 	l.add("process", r.Process)
@@ -128,10 +134,11 @@ func Start(session, agent string, r *wire.ProcessInfo) []byte {
 	return l.end()
 }
 
-// Resume returns the line that says whose the next lines are.
-func Resume(session string) []byte { return begin("resume", session).end() }
+// Resume returns the line that names the session of the lines after it. A log that several
+// processes share needs it for an agent whose own lines name no session.
+func Resume(session string) []byte { return newRecordLine("resume", session).end() }
 
-// Error returns the line of a run that has no result.
+// Error returns the line that says why a run has no result.
 func Error(session string, status int, message string) []byte {
 	var l line
 	l.add("type", "error")
@@ -142,9 +149,10 @@ func Error(session string, status int, message string) []byte {
 	return l.end()
 }
 
-// File returns the line of a file that changed. A mode is empty where there was no file.
+// File returns the line that records a changed file. BeforeMode is empty if the file was
+// created, and AfterMode is empty if it was deleted.
 func File(session string, f *wire.FileChange) []byte {
-	l := begin("file", session)
+	l := newRecordLine("file", session)
 	l.addChange(f)
 	l.add("content_checksum", checksum(f))
 	l.add("lacks", f.Lacks)
@@ -159,7 +167,7 @@ func File(session string, f *wire.FileChange) []byte {
 
 // End returns a run's last line.
 func End(session string, r *wire.ProcessInfo) []byte {
-	l := begin("end", session)
+	l := newRecordLine("end", session)
 	l.addTime(r.EndedAt)
 	l.addNumber("exit_status", r.ExitStatus)
 	l.add("stopped", r.Stopped)

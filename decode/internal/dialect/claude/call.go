@@ -9,7 +9,8 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// toolNames are Cursor's, so that one query fits every agent.
+// toolNames maps Claude Code's tool names to cstream's. cstream uses Cursor's names for every
+// agent, so that one query works for all of them.
 var toolNames = map[string]string{
 	"Bash": wire.ShellTool, "PowerShell": wire.ShellTool, "Read": wire.ReadTool, "Grep": "grep", "Glob": "glob",
 	"Edit": wire.EditTool, "MultiEdit": wire.EditTool, "Write": wire.EditTool, "NotebookEdit": wire.EditTool,
@@ -17,7 +18,7 @@ var toolNames = map[string]string{
 	"WebFetch": "webFetch", "WebSearch": "webSearch", "AskUserQuestion": "askQuestion",
 }
 
-// RenameTool gives Cursor's name.
+// RenameTool returns cstream's name for one of Claude Code's tools, or "" if there is none.
 func (Dialect) RenameTool(tool string) string {
 	if strings.HasPrefix(tool, "mcp__") {
 		return "mcp"
@@ -25,7 +26,7 @@ func (Dialect) RenameTool(tool string) string {
 	return toolNames[tool]
 }
 
-func toolUse(block rawjson.Value, parent []byte, b *dialect.Batch) error {
+func parseToolUse(block rawjson.Value, parent []byte, b *dialect.Batch) error {
 	id, name, input := block.Get("id").Text(), block.Get("name").Text(), block.Get("input")
 	if len(id) == 0 || len(name) == 0 || !input.IsObject() {
 		return wire.ErrShape
@@ -39,15 +40,16 @@ func toolUse(block rawjson.Value, parent []byte, b *dialect.Batch) error {
 	return nil
 }
 
+// describe fills in a call from its tool's name and arguments.
 func describe(c *wire.Call, name []byte, input rawjson.Value, b *dialect.Batch) {
 	c.Tool, c.Args = name, input.JSON()
 	if serverAndTool, ok := bytes.CutPrefix(name, []byte("mcp__")); ok {
 		server, tool, _ := bytes.Cut(serverAndTool, []byte("__"))
-		c.Tool, c.Target = b.Word("mcp"), b.Join(server, []byte{'/'}, tool)
+		c.Tool, c.Target = b.Bytes("mcp"), b.Join(server, []byte{'/'}, tool)
 		return
 	}
 	if common, ok := toolNames[string(name)]; ok {
-		c.Tool = b.Word(common)
+		c.Tool = b.Bytes(common)
 	}
 	c.Command = input.Get("command").Text()
 	if string(name) == "ExitPlanMode" && c.ParentID == nil {
@@ -58,10 +60,10 @@ func describe(c *wire.Call, name []byte, input rawjson.Value, b *dialect.Batch) 
 	}
 	c.Path = input.Get("file_path").Or(input.Get("notebook_path")).Or(input.Get("path")).Text()
 	c.Target = target(input, len(c.Path) > 0, b)
-	// A subagent's result does not say what the call changed.
+	// Infer the change from the arguments, because the result of a subagent's call omits it.
 	switch {
 	case string(name) == "Write":
-		c.Change, c.LinesAdded = wire.Written, wire.Known(dialect.Lines(input.Get("content").Quoted()))
+		c.Change, c.LinesAdded = wire.Written, wire.Known(dialect.CountLines(input.Get("content").Quoted()))
 	case string(name) == "Edit" && input.Get("old_string").Is(""):
 		c.Change = wire.Written
 	case string(c.Tool) == wire.EditTool:
@@ -71,7 +73,7 @@ func describe(c *wire.Call, name []byte, input rawjson.Value, b *dialect.Batch) 
 
 func target(input rawjson.Value, hasPath bool, b *dialect.Batch) []byte {
 	if todos := input.Get("todos"); todos.IsArray() {
-		return b.Word(dialect.CurrentTodo(readTodos(todos)))
+		return b.Bytes(dialect.CurrentTodo(readTodos(todos)))
 	}
 	for question := range input.Get("questions").Elements() {
 		return question.Get("question").Text()

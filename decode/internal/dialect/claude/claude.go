@@ -11,7 +11,7 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// Dialect shares its types of line with Cursor's, and is known by their fields.
+// Dialect implements dialect.Dialect for Claude Code.
 type Dialect struct{}
 
 // Agent describes Claude Code.
@@ -22,10 +22,10 @@ func (Dialect) Agent() wire.Agent {
 	}
 }
 
-// Opening is that of an init.
+// Opening returns the prefix of a system/init line.
 func (Dialect) Opening() string { return `{"type":"system"` }
 
-// Args asks for deltas too.
+// Args adds the flags that make the agent print its stream, including text deltas.
 func (Dialect) Args(args []string, prompted bool) ([]string, error) {
 	return dialect.PrintArgs(args, prompted, "--verbose", "--include-partial-messages")
 }
@@ -35,7 +35,8 @@ func (Dialect) Settings(args []string) dialect.Settings {
 	return dialect.Settings{Model: argv.LastValue(args, "--model"), ReadsStdin: argv.LastValue(args, "--input-format") == "stream-json"}
 }
 
-// Owns looks for the fields that Cursor's lines lack.
+// Owns recognises a line by the fields that Cursor's lines lack, because the two agents use
+// mostly the same types of line.
 func (Dialect) Owns(line dialect.Line) bool {
 	switch string(line.Type) {
 	case "stream_event":
@@ -52,7 +53,7 @@ func (Dialect) Owns(line dialect.Line) bool {
 
 func ownsSystem(line dialect.Line) bool {
 	switch string(line.Get("subtype").Text()) {
-	case "init": // version 1 names no version
+	case "init": // Claude Code 1.x has no claude_code_version
 		return line.Get("claude_code_version").Present() || line.Get("tools").Present() && line.Get("mcp_servers").Present()
 	case "api_retry", "informational", "status":
 		return true
@@ -60,8 +61,8 @@ func ownsSystem(line dialect.Line) bool {
 	return line.Get("tool_use_id").Present()
 }
 
-// isLookalike reports whether a line in Claude Code's shapes is from Amp, from Qwen Code, or
-// from a session that Claude Code saved for itself.
+// isLookalike reports whether a line that resembles Claude Code's stream comes from Amp, from
+// Qwen Code, or from one of Claude Code's saved session files.
 func isLookalike(line dialect.Line) bool {
 	isAmp := bytes.HasPrefix(line.SessionID.Quoted(), []byte("T-"))
 	isQwen := line.Get("qwen_code_version").Present()
@@ -78,21 +79,21 @@ func hasToolBlock(content rawjson.Value) bool {
 	return false
 }
 
-// Parse reads one line.
+// Parse adds the events of one line to b.
 func (Dialect) Parse(line dialect.Line, b *dialect.Batch) error {
 	b.Line.SessionID, b.Line.Time = line.SessionID.Text(), timeOf(line.Get("timestamp"))
 	parent := line.Get("parent_tool_use_id").Text()
 	switch string(line.Type) {
 	case "stream_event":
-		streamEvent(line, parent != nil, b)
+		parseStreamEvent(line, parent != nil, b)
 	case "assistant":
-		return assistant(line.Get("message"), parent, b)
+		return parseAssistant(line.Get("message"), parent, b)
 	case "user":
-		return user(line, parent, b)
+		return parseUser(line, parent, b)
 	case "result":
-		return result(line, b)
+		return parseResult(line, b)
 	case "system":
-		system(line, b)
+		parseSystem(line, b)
 	}
 	return nil
 }
@@ -104,14 +105,14 @@ func timeOf(v rawjson.Value) (t time.Time) {
 	return t
 }
 
-func system(line dialect.Line, b *dialect.Batch) {
+func parseSystem(line dialect.Line, b *dialect.Batch) {
 	switch string(line.Get("subtype").Text()) {
 	case "init":
 		ev := b.Add(wire.Init)
 		ev.Cwd, ev.Model = line.Get("cwd").Text(), line.Get("model").Text()
 	case "api_retry":
 		note := b.Join([]byte("retrying, attempt "), line.Get("attempt").JSON())
-		if reason := dialect.Reason(line.Get("error")).Text(); len(reason) > 0 {
+		if reason := dialect.ErrorMessage(line.Get("error")).Text(); len(reason) > 0 {
 			note = b.Join(note, []byte(": "), reason)
 		}
 		b.Add(wire.Notice).Text = note
@@ -132,12 +133,12 @@ func system(line dialect.Line, b *dialect.Batch) {
 		countCalls(line, b)
 	case "task_notification":
 		countCalls(line, b)
-		notification(line, b)
+		parseNotification(line, b)
 	}
 }
 
-// countCalls reads how many calls a task has made. Those of a subagent's subagent, and of a
-// workflow's agents, have no lines of their own.
+// countCalls reads how many calls a task has made. The count matters because the calls of a
+// nested subagent, and of a workflow's agents, have no lines of their own.
 func countCalls(line dialect.Line, b *dialect.Batch) {
 	if n := dialect.Counter(line.Get("usage").Get("tool_uses")).Value; n > 0 {
 		c := b.AddCall(wire.CallsCounted)

@@ -9,11 +9,14 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// edited returns a file as an Edit left it. The stream tells that in two ways,
-// and neither is exact. The replacement is wrong where quotes were curled or a
-// line was swallowed, and the patch has leading tabs as spaces. If the two do not
-// add up, the content is unknown.
-func edited(before string, detail rawjson.Value) wire.Maybe[string] {
+// contentAfterEdit returns the content of a file after an Edit call.
+//
+// The result describes the edit in two ways, and neither is exact. Replacing oldString with
+// newString is wrong if Claude Code turned straight quotes into curly ones, or also removed a
+// line's end. structuredPatch is right in those cases, but it shows leading tabs as spaces. So
+// the replacement is used if it matches the patched file apart from tabs. Otherwise the patched
+// file is used, with its tabs restored. If that fails too, the content is unknown.
+func contentAfterEdit(before string, detail rawjson.Value) wire.Maybe[string] {
 	times := 1
 	if detail.Get("replaceAll").IsTrue() {
 		times = -1
@@ -23,11 +26,11 @@ func edited(before string, detail rawjson.Value) wire.Maybe[string] {
 	if !ok {
 		return wire.Maybe[string]{}
 	}
-	same := func(p patchedLine, line string) bool { return withoutTabs(p.text) == withoutTabs(line) }
+	same := func(p patchedLine, line string) bool { return expandTabs(p.text) == expandTabs(line) }
 	if replaced != before && slices.EqualFunc(patched, slices.Collect(strings.Lines(replaced)), same) {
 		return wire.Known(replaced)
 	}
-	after := withTabs(patched, replaced+"\n"+detail.Get("newString").String())
+	after := restoreTabs(patched, replaced+"\n"+detail.Get("newString").String())
 	after.Known = after.Known && after.Value != before
 	return after
 }
@@ -37,8 +40,8 @@ type patchedLine struct {
 	added bool
 }
 
-// applyPatch reports whether the patch fits. It keeps the file's own lines where
-// the patch only shows them.
+// applyPatch applies a structuredPatch to a file, and reports whether the patch fits. Context
+// lines are taken from the file rather than the patch, so they keep their tabs.
 func applyPatch(before string, hunks rawjson.Value) (after []patchedLine, ok bool) {
 	old, next := slices.Collect(strings.Lines(before)), 0
 	keepUntil := func(end int) {
@@ -58,11 +61,11 @@ func applyPatch(before string, hunks rawjson.Value) (after []patchedLine, ok boo
 			switch {
 			case sign == '+':
 				after = append(after, patchedLine{text + "\n", true})
-			case sign == '\\' && previous == '+':
+			case sign == '\\' && previous == '+': // "\ No newline at end of file"
 				last := &after[len(after)-1]
 				last.text = strings.TrimSuffix(last.text, "\n")
 			case sign == '\\':
-			case next == len(old) || withoutTabs(strings.TrimSuffix(old[next], "\n")) != withoutTabs(text):
+			case next == len(old) || expandTabs(strings.TrimSuffix(old[next], "\n")) != expandTabs(text):
 				return nil, false
 			case sign == '-':
 				next++
@@ -76,22 +79,24 @@ func applyPatch(before string, hunks rawjson.Value) (after []patchedLine, ok boo
 	return after, hunks.IsArray()
 }
 
-// withoutTabs spells a line as the patch does.
-func withoutTabs(line string) string {
+// expandTabs replaces each leading tab with two spaces, as structuredPatch does.
+func expandTabs(line string) string {
 	rest := strings.TrimLeft(line, "\t")
 	return strings.Repeat("  ", len(line)-len(rest)) + rest
 }
 
-// withTabs joins the lines of a patched file. Each added line takes its
-// indentation from the line of model that reads the same, curled quotes aside.
-func withTabs(lines []patchedLine, model string) wire.Maybe[string] {
+// restoreTabs joins the lines of a patched file, and restores the leading tabs of the added
+// lines. Each added line takes its indentation from the matching line of reference. Curly and
+// straight quotes match each other. The result is unknown if a line's indentation cannot be
+// determined.
+func restoreTabs(lines []patchedLine, reference string) wire.Maybe[string] {
 	straight := strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "\n", "")
 	tabs, anyTabs := map[string]int{}, false
-	for line := range strings.Lines(model) {
-		key, n := straight.Replace(withoutTabs(line)), len(line)-len(strings.TrimLeft(line, "\t"))
+	for line := range strings.Lines(reference) {
+		key, n := straight.Replace(expandTabs(line)), len(line)-len(strings.TrimLeft(line, "\t"))
 		anyTabs = anyTabs || n > 0
 		if other, seen := tabs[key]; seen && other != n {
-			n = -1 // it is there with tabs and with spaces
+			n = -1 // ambiguous: the line occurs both with tabs and with spaces
 		}
 		tabs[key] = n
 	}
@@ -109,9 +114,10 @@ func withTabs(lines []patchedLine, model string) wire.Maybe[string] {
 	return wire.Known(after.String())
 }
 
-// replaced works out an edit from its arguments alone. Where a text is not there just once,
-// Claude Code has matched something else, and the content is unknown.
-func replaced(content string, args rawjson.Value) wire.Maybe[string] {
+// applyEditArgs works out a file's content after an edit, from the call's arguments alone. Each
+// old_string must occur exactly once, or at least once with replace_all. Otherwise Claude Code
+// must have matched some other text, and the content is unknown.
+func applyEditArgs(content string, args rawjson.Value) wire.Maybe[string] {
 	edits := slices.Collect(args.Get("edits").Elements())
 	if edits == nil {
 		edits = append(edits, args)
@@ -123,7 +129,7 @@ func replaced(content string, args rawjson.Value) wire.Maybe[string] {
 			return wire.Maybe[string]{}
 		}
 		if replacement == "" && !strings.HasSuffix(old, "\n") && strings.Contains(content, old+"\n") {
-			return wire.Maybe[string]{} // it may swallow the line's end too
+			return wire.Maybe[string]{} // Claude Code may have removed the newline too
 		}
 		content = strings.ReplaceAll(content, old, replacement)
 	}

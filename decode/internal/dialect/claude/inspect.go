@@ -9,7 +9,8 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// Inspect reads the line that ended a call: its result, or its task's notification.
+// Inspect reads a call's output, file contents and to-do list. The evidence is the line that
+// ended the call: either its result or its task's notification.
 func (Dialect) Inspect(evidence wire.Evidence) (contents wire.Contents) {
 	e := dialect.ParseEvidence(evidence)
 	p := partsOf(e.Result, []byte(e.ID))
@@ -19,9 +20,9 @@ func (Dialect) Inspect(evidence wire.Evidence) (contents wire.Contents) {
 	case e.Tool == wire.TodoTool:
 		contents.Todos = readTodos(e.Args.Get("todos"))
 	case e.Tool == wire.EditTool:
-		contents.Before, contents.After = fileOf(e, p.detail)
+		contents.Before, contents.After = fileContents(e, p.detail)
 	case e.Tool == wire.TaskTool && !p.block.Present():
-		contents.Output = dialect.Content(e.Result.Get("summary"))
+		contents.Output = dialect.MaybeString(e.Result.Get("summary"))
 	case e.Tool == wire.ShellTool && ran:
 		contents.Output = wire.Known(commandOutput(p))
 	case e.Tool == wire.TaskTool && ran && !p.launchedAsync():
@@ -34,10 +35,11 @@ func (Dialect) Inspect(evidence wire.Evidence) (contents wire.Contents) {
 	return contents
 }
 
-// listing returns what a read or a search gave. Without its detail, that is what the model saw.
+// listing returns the output of a read or a search. If the result has no detail, it returns the
+// text that the model saw.
 func listing(p resultParts) wire.Maybe[string] {
 	file := p.detail.Get("file")
-	text := dialect.Content(file.Get("content").Or(p.detail.Get("content")))
+	text := dialect.MaybeString(file.Get("content").Or(p.detail.Get("content")))
 	if names := p.detail.Get("filenames"); text.Value == "" && names.IsArray() {
 		var b strings.Builder
 		for name := range names.Elements() {
@@ -67,14 +69,14 @@ func commandOutput(p resultParts) string {
 	return stdout.String() + "\n" + stderr
 }
 
-func fileOf(e dialect.Evidence, detail rawjson.Value) (before, after wire.Maybe[string]) {
-	before = dialect.Content(detail.Get("originalFile").Or(detail.Get("original_file")))
-	after = dialect.Content(detail.Get("content").Or(detail.Get("updated_file")).Or(e.Args.Get("content")))
+func fileContents(e dialect.Evidence, detail rawjson.Value) (before, after wire.Maybe[string]) {
+	before = dialect.MaybeString(detail.Get("originalFile").Or(detail.Get("original_file")))
+	after = dialect.MaybeString(detail.Get("content").Or(detail.Get("updated_file")).Or(e.Args.Get("content")))
 	switch {
 	case before.Known && !after.Known:
-		after = edited(before.Value, detail)
+		after = contentAfterEdit(before.Value, detail)
 	case !before.Known && !detail.IsObject() && e.Prior.Known:
-		before, after = e.Prior, after.Or(replaced(e.Prior.Value, e.Args))
+		before, after = e.Prior, after.Or(applyEditArgs(e.Prior.Value, e.Args))
 	}
 	return before, after
 }

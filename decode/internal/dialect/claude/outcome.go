@@ -8,9 +8,10 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// user reads the results of calls. Its text is not the prompt, which the stream
-// lacks, but such as the note of an interruption.
-func user(line dialect.Line, parent []byte, b *dialect.Batch) error {
+// parseUser reads a "user" line, which carries the results of calls. Any text in the line is a
+// note, for example about an interruption. It is not the prompt, which the stream never
+// includes.
+func parseUser(line dialect.Line, parent []byte, b *dialect.Batch) error {
 	content := line.Get("message").Get("content")
 	if !content.IsArray() && !content.IsString() {
 		return wire.ErrShape
@@ -27,7 +28,7 @@ func user(line dialect.Line, parent []byte, b *dialect.Batch) error {
 		}
 		c := b.AddCall(wire.CallEnded)
 		c.ID, c.ParentID, c.Evidence = id, parent, line.JSON()
-		toolResult(c, partsOf(line.Value, id), b)
+		readOutcome(c, partsOf(line.Value, id), b)
 	}
 	if results == 0 && parent == nil {
 		ev := b.Add(wire.Other)
@@ -39,11 +40,11 @@ func user(line dialect.Line, parent []byte, b *dialect.Batch) error {
 	return nil
 }
 
-// resultParts are the places in a line that tell how one call ended.
+// resultParts are the parts of a line that describe how one call ended.
 type resultParts struct {
-	block  rawjson.Value
-	detail rawjson.Value // old versions and subagents leave it out
-	meta   rawjson.Value // old versions leave it out
+	block  rawjson.Value // the tool_result block
+	detail rawjson.Value // tool_use_result, which old versions and subagents omit
+	meta   rawjson.Value // the entry in tool_result_meta, which old versions omit
 }
 
 func (p resultParts) wasDenied() bool {
@@ -52,6 +53,8 @@ func (p resultParts) wasDenied() bool {
 
 func (p resultParts) launchedAsync() bool { return p.detail.Get("status").Is("async_launched") }
 
+// partsOf finds the parts for the call with the given id. tool_use_result names no call, so it
+// is used only if the line has a single result.
 func partsOf(line rawjson.Value, id []byte) (p resultParts) {
 	results := 0
 	for block := range line.Get("message").Get("content").Elements() {
@@ -74,26 +77,26 @@ func partsOf(line rawjson.Value, id []byte) (p resultParts) {
 	return p
 }
 
-func toolResult(c *wire.Call, p resultParts, b *dialect.Batch) {
+func readOutcome(c *wire.Call, p resultParts, b *dialect.Batch) {
 	content := p.block.Get("content")
 	c.Result = p.detail.Or(content).Raw()
 	switch {
 	case p.wasDenied():
-		c.Status, c.Word, c.Reason = wire.Denied, b.Word("reject"), reason(content, b)
+		c.Status, c.Word, c.Reason = wire.Denied, b.Bytes("reject"), failureReason(content, b)
 	case p.block.Get("is_error").IsTrue():
-		c.Status, c.Word = wire.Failed, b.Word("error")
+		c.Status, c.Word = wire.Failed, b.Bytes("error")
 		c.ExitCode, _ = cutExitCode(content.Quoted())
 		if !c.ExitCode.Known {
-			c.Reason = reason(content, b)
-			c.Pending = !p.meta.Present() // an old version names refusals only in the run's result
+			c.Reason = failureReason(content, b)
+			c.Pending = !p.meta.Present() // old versions report denials only in the run's result
 		}
 	case !p.detail.Get("backgroundTaskId").IsNull(), p.launchedAsync():
 		c.Status, c.Pending = wire.Background, true
 	case p.detail.Get("interrupted").IsTrue():
-		c.Status, c.Word, c.Reason = wire.Failed, b.Word("interrupted"), b.Word("interrupted")
+		c.Status, c.Word, c.Reason = wire.Failed, b.Bytes("interrupted"), b.Bytes("interrupted")
 	default:
-		c.Status, c.Word = wire.OK, b.Word("success")
-		// With an interpretation the code was not 0, as when grep finds nothing.
+		c.Status, c.Word = wire.OK, b.Bytes("success")
+		// A returnCodeInterpretation means that the code was not 0, as when grep finds nothing.
 		if p.detail.Get("stdout").IsString() && p.detail.Get("returnCodeInterpretation").IsNull() {
 			c.ExitCode = wire.Known[int64](0)
 		}
@@ -110,12 +113,13 @@ func toolResult(c *wire.Call, p resultParts, b *dialect.Batch) {
 	}
 }
 
-func reason(content rawjson.Value, b *dialect.Batch) []byte {
+func failureReason(content rawjson.Value, b *dialect.Batch) []byte {
 	text := b.ContentText(content)
 	return bytes.TrimSuffix(bytes.TrimPrefix(text, []byte("<tool_use_error>")), []byte("</tool_use_error>"))
 }
 
-// cutExitCode splits the text of a command that failed.
+// cutExitCode splits the text of a failed command into its leading "Exit code N" and the rest.
+// Without that prefix, the code is unknown and rest is the whole text.
 func cutExitCode(text []byte) (code wire.Maybe[int64], rest []byte) {
 	number, ok := bytes.CutPrefix(text, []byte("Exit code "))
 	n, size := rawjson.Digits(number)
@@ -150,9 +154,9 @@ func readChange(c *wire.Call, p resultParts) {
 	}
 }
 
-// notification reads the end of a task. One in the foreground has it too, and
-// then it changes nothing.
-func notification(line dialect.Line, b *dialect.Batch) {
+// parseNotification reads the line that announces the end of a task. A foreground task gets such
+// a line too, which then has no effect.
+func parseNotification(line dialect.Line, b *dialect.Batch) {
 	c := b.AddCall(wire.CallSettled)
 	c.ID, c.Word, c.Evidence = line.Get("tool_use_id").Text(), line.Get("status").Text(), line.JSON()
 	summary := line.Get("summary").Text()
@@ -167,11 +171,11 @@ func notification(line dialect.Line, b *dialect.Batch) {
 	default:
 		c.Status = wire.Unknown
 	}
-	b.Add(wire.Other) // the tracker may make it Settled
+	b.Add(wire.Other) // the tracker may change this event to Settled
 }
 
-// lastExitCode finds the code after the command, which the summary quotes. A
-// subagent's summary is its report, and has none.
+// lastExitCode returns the exit code in a task's summary. It takes the last match, because the
+// summary quotes the command first. A subagent's summary is its report, and has no exit code.
 func lastExitCode(summary []byte) wire.Maybe[int64] {
 	lead := "exit code "
 	if bytes.HasPrefix(summary, []byte("Monitor ")) {

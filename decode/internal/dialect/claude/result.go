@@ -11,13 +11,14 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// endedByHook words the ways in which a run ends early, though its result says success.
+// endedByHook gives an error message for each terminal_reason that means a run ended early, even
+// though its result reports success.
 var endedByHook = map[string]string{
 	"hook_stopped":  "a hook stopped the run",
 	"tool_deferred": "a hook deferred a call, so the run is only paused",
 }
 
-func result(line dialect.Line, b *dialect.Batch) error {
+func parseResult(line dialect.Line, b *dialect.Batch) error {
 	subtype, isError, denials := line.Get("subtype"), line.Get("is_error"), line.Get("permission_denials")
 	wellTyped := subtype.IsString() && (!isError.Present() || dialect.IsBool(isError)) && (denials.IsNull() || denials.IsArray())
 	if !wellTyped {
@@ -25,7 +26,7 @@ func result(line dialect.Line, b *dialect.Batch) error {
 	}
 	for denial := range denials.Elements() {
 		c := b.AddCall(wire.CallSettled)
-		c.ID, c.Status, c.Word = denial.Get("tool_use_id").Text(), wire.Denied, b.Word("reject")
+		c.ID, c.Status, c.Word = denial.Get("tool_use_id").Text(), wire.Denied, b.Bytes("reject")
 		describe(c, denial.Get("tool_name").Text(), denial.Get("tool_input"), b) // the call may have no line of its own
 	}
 	ev := b.AddResult()
@@ -36,17 +37,17 @@ func result(line dialect.Line, b *dialect.Batch) error {
 	if turns := dialect.Counter(line.Get("num_turns")); turns.Known && turns.Value == 0 {
 		ev.Cue = cueNoTurn
 		if line.Get("origin").Get("kind").Is("task-notification") {
-			ev.Cue = cueStray
+			ev.Cue = cueEmptyTaskTurn
 		}
 	}
 	switch why := endedByHook[string(line.Get("terminal_reason").Text())]; {
 	case why != "" && !e.Failed:
-		e.Failed, ev.Text = true, b.Word(why)
+		e.Failed, ev.Text = true, b.Bytes(why)
 	case e.Failed && len(ev.Text) == 0:
 		ev.Text = errorList(line.Get("errors"), subtype, b)
 	case !e.Failed && !structured.IsNull():
 		var compact bytes.Buffer
-		_ = json.Compact(&compact, structured.JSON()) // it is valid
+		_ = json.Compact(&compact, structured.JSON()) // the JSON has already been validated
 		ev.Text = compact.Bytes()
 	}
 	readUsage(line, e, b)
@@ -57,7 +58,7 @@ func errorList(list, subtype rawjson.Value, b *dialect.Batch) []byte {
 	text := subtype.Text()
 	separator := ": "
 	for problem := range list.Elements() {
-		text, separator = b.Join(text, []byte(separator), dialect.Reason(problem).Text()), "; "
+		text, separator = b.Join(text, []byte(separator), dialect.ErrorMessage(problem).Text()), "; "
 	}
 	return text
 }
@@ -65,14 +66,14 @@ func errorList(list, subtype rawjson.Value, b *dialect.Batch) []byte {
 func readUsage(line dialect.Line, e *wire.Ending, b *dialect.Batch) {
 	usage := line.Get("usage")
 	e.Usage = usage.Raw()
-	var sound bool
-	e.Reported, sound = dialect.Counters(usage.Get("input_tokens"), usage.Get("output_tokens"),
+	var valid bool
+	e.Reported, valid = dialect.Counters(usage.Get("input_tokens"), usage.Get("output_tokens"),
 		usage.Get("cache_read_input_tokens"), usage.Get("cache_creation_input_tokens"))
 	spawned := dialect.Counter(line.Get("subagent_stats").Get("spawned"))
 	e.NoSubagents = spawned.Known && spawned.Value == 0
 	if !line.Get("modelUsage").Present() { // as in version 1
-		e.Malformed = !sound && !usage.IsNull()
-		if sound {
+		e.Malformed = !valid && !usage.IsNull()
+		if valid {
 			e.Shares = b.AppendShare(nil, wire.Share{Tokens: e.Reported, Cost: cost(line.Get("total_cost_usd"))})
 		}
 		return
@@ -85,20 +86,20 @@ func readUsage(line dialect.Line, e *wire.Ending, b *dialect.Batch) {
 	}
 }
 
-// readShares returns nil if any model's counters cannot be read.
+// readShares reads the usage of each model. It returns nil if any model's counters are invalid.
 func readShares(models rawjson.Value, b *dialect.Batch) []wire.Share {
 	if !models.IsObject() {
 		return nil
 	}
 	shares := []wire.Share{}
 	for model, u := range models.Members() {
-		tokens, sound := dialect.Counters(u.Get("inputTokens"), u.Get("outputTokens"), u.Get("cacheReadInputTokens"), u.Get("cacheCreationInputTokens"))
-		if !sound {
+		tokens, valid := dialect.Counters(u.Get("inputTokens"), u.Get("outputTokens"), u.Get("cacheReadInputTokens"), u.Get("cacheCreationInputTokens"))
+		if !valid {
 			return nil
 		}
 		tokens.Reasoning = dialect.Counter(u.Get("thinkingTokens"))
 		share := wire.Share{Model: model, Tokens: tokens}
-		if !u.Get("costBasis").Is("unknown") { // otherwise it is a guess at another model's rate
+		if !u.Get("costBasis").Is("unknown") { // with an unknown basis, the cost is a guess at another model's rate
 			share.Cost = cost(u.Get("costUSD"))
 		}
 		shares = b.AppendShare(shares, share)
@@ -106,7 +107,8 @@ func readShares(models rawjson.Value, b *dialect.Batch) []wire.Share {
 	return shares
 }
 
-// cost rounds away the noise of the floats in which it was added up.
+// cost reads an amount in dollars, and returns it in billionths of a dollar. The rounding
+// removes the error that Claude Code's floating-point sums leave.
 func cost(v rawjson.Value) wire.Maybe[int64] {
 	dollars, err := strconv.ParseFloat(string(v.JSON()), 64)
 	if err != nil || dollars < 0 || dollars > 1e6 {

@@ -10,8 +10,8 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// streamEvent reads a line of --include-partial-messages.
-func streamEvent(line dialect.Line, ofSubagent bool, b *dialect.Batch) {
+// parseStreamEvent reads a stream_event line, which --include-partial-messages turns on.
+func parseStreamEvent(line dialect.Line, ofSubagent bool, b *dialect.Batch) {
 	b.Line.Partial = true
 	if ofSubagent {
 		return
@@ -19,8 +19,9 @@ func streamEvent(line dialect.Line, ofSubagent bool, b *dialect.Batch) {
 	event := line.Get("event")
 	switch string(event.Get("type").Text()) {
 	case "content_block_delta":
-		delta(event.Get("delta"), line.Get("uuid"), b)
-	case "message_start": // a request that broke off is made again, and old versions say no more
+		parseDelta(event.Get("delta"), line.Get("uuid"), b)
+	case "message_start":
+		// An interrupted request is sent again, and in old versions this line is the only sign.
 		b.Add(wire.Withdrawn)
 	case "message_stop":
 		if !line.Get("abandoned_blocks").IsNull() {
@@ -29,7 +30,7 @@ func streamEvent(line dialect.Line, ofSubagent bool, b *dialect.Batch) {
 	}
 }
 
-func delta(v, uuid rawjson.Value, b *dialect.Batch) {
+func parseDelta(v, uuid rawjson.Value, b *dialect.Batch) {
 	var text rawjson.Value
 	switch string(v.Get("type").Text()) {
 	case "text_delta":
@@ -47,9 +48,9 @@ func delta(v, uuid rawjson.Value, b *dialect.Batch) {
 	}
 }
 
-// assistant reads whole content blocks. A subagent's calls count, and its text
-// does not. A synthetic message only repeats the result.
-func assistant(message rawjson.Value, parent []byte, b *dialect.Batch) error {
+// parseAssistant reads whole content blocks. It keeps a subagent's calls, but not its text. It
+// also drops the text of a synthetic message, which only repeats the result.
+func parseAssistant(message rawjson.Value, parent []byte, b *dialect.Batch) error {
 	content := message.Get("content")
 	if !content.IsArray() && !content.IsString() {
 		return wire.ErrShape
@@ -70,7 +71,7 @@ func assistant(message rawjson.Value, parent []byte, b *dialect.Batch) error {
 		case kind.Is("thinking") && speaks:
 			b.AddText(wire.Thought, block.Get("thinking").Quoted())
 		case kind.Is("tool_use"):
-			if err := toolUse(block, parent, b); err != nil {
+			if err := parseToolUse(block, parent, b); err != nil {
 				return err
 			}
 		}
@@ -83,7 +84,8 @@ func isThinking(block rawjson.Value) bool {
 	return kind.Is("thinking") || kind.Is("redacted_thinking")
 }
 
-// WithoutThinking drops the thinking blocks from a message's content.
+// WithoutThinking drops the thinking blocks from a message's content. It returns nil if no other
+// blocks remain.
 func (Dialect) WithoutThinking(line []byte) []byte {
 	content := new(rawjson.Tree).Parse(line).Get("message").Get("content")
 	var kept [][]byte
@@ -98,7 +100,8 @@ func (Dialect) WithoutThinking(line []byte) []byte {
 	return bytes.Replace(line, content.JSON(), slices.Concat([]byte{'['}, bytes.Join(kept, []byte{','}), []byte{']'}), 1)
 }
 
-// AppendSpeech writes no thought, since each also comes whole in a line of its own.
+// AppendSpeech appends a message as an assistant line. It appends nothing for a thought, because
+// the stream already has each thought whole in a line of its own.
 func (Dialect) AppendSpeech(dst []byte, s wire.Speech) []byte {
 	if s.IsThought {
 		return dst

@@ -10,30 +10,32 @@ import (
 	"github.com/cstream/cstream/internal/runpath"
 )
 
-// The cues, by which Parse tells the tracker what a line means only beside others.
+// A cue is a hint that Parse leaves for the tracker, in an event's Cue field. It marks a line
+// whose meaning depends on other lines.
 const (
-	cueAsksBackground = iota + 1 // a call's arguments ask for that
-	cueNoDetail                  // a call's result would not show whether it went there
+	cueAsksBackground = iota + 1 // the call asks to run in the background
+	cueNoDetail                  // the call's result has no detail to show whether it went to the background
 	cueWakeup                    // the process will sleep, and then take another turn
-	cueRequest                   // the model is being asked
-	cueOutputLimit               // the message was cut off, and goes on in mid-word
+	cueRequest                   // a request is being sent to the model
+	cueOutputLimit               // the message hit the output limit, and will continue in mid-word
 	cueRefusedPrompt             // a hook has refused the prompt
-	cueNoTurn                    // the result is of a turn in which the model never ran
-	cueStray                     // likewise, and its origin is a task
+	cueNoTurn                    // the result ends a turn in which the model never ran
+	cueEmptyTaskTurn             // like cueNoTurn, but a task's notification triggered the turn
 )
 
-// A tracker follows each session, and changes the events whose meaning depends on earlier ones.
+// A tracker follows each session, and updates the events whose meaning depends on earlier
+// events.
 type tracker struct {
-	sessions map[string]*session // of the current input, while they have a run
-	last     *session            // saves the lookup for nearly every event
-	totals   map[uint64][]total  // each session's last, by the hash of its id
+	sessions map[string]*session // the sessions of the current input that have an open run
+	last     *session            // the previous event's session, which nearly always saves a lookup
+	totals   map[uint64][]total  // each session's latest running totals, by the hash of its id
 	seed     maphash.Seed
 }
 
 type session struct {
 	id string
 	turns
-	speech
+	openMessage
 	refusedPrompt bool
 	shellMoved    bool // a command has changed the folder that relative paths start from
 }
@@ -60,10 +62,10 @@ func (t *tracker) Track(ev *wire.Event) {
 func (t *tracker) trackRun(s *session, ev *wire.Event) {
 	switch ev.Kind {
 	case wire.Init:
-		s.init(ev)
+		s.turnStarted(ev)
 	case wire.CallStarted:
 		s.callStarted(ev)
-		s.placeCall(ev.Call)
+		s.markUnsurePath(ev.Call)
 	case wire.CallEnded:
 		s.callEnded(ev)
 	case wire.CallSettled:
@@ -72,12 +74,12 @@ func (t *tracker) trackRun(s *session, ev *wire.Event) {
 		}
 	case wire.Result:
 		key := maphash.Bytes(t.seed, ev.SessionID)
-		t.totals[key] = t.account(ev.Ending, t.totals[key], s.results > 0)
+		t.totals[key] = t.setShares(ev.Ending, t.totals[key], s.results > 0)
 		ev.Ending.Failed = ev.Ending.Failed || s.refusedPrompt && ev.Cue == cueNoTurn
-		s.result(ev)
+		s.turnEnded(ev)
 	case wire.Other:
 		s.refusedPrompt = s.refusedPrompt || ev.Cue == cueRefusedPrompt
-		s.other(ev)
+		s.otherEvent(ev)
 	}
 	if ev.Kind == wire.Result || ev.Kind == wire.Settled {
 		t.forget(s.id)
@@ -100,8 +102,10 @@ func (t *tracker) forget(id string) {
 	t.last = nil
 }
 
-// placeCall marks a relative path that comes after a cd, since it follows the shell.
-func (s *session) placeCall(c *wire.Call) {
+// markUnsurePath sets PathIsUnsure on a call that has a relative path and comes after a cd or
+// pushd. Such a path is relative to the shell's folder, which is then unknown. It also notes
+// whether this call changes the shell's folder.
+func (s *session) markUnsurePath(c *wire.Call) {
 	c.PathIsUnsure = s.shellMoved && len(c.Path) > 0 && !runpath.IsAbsolute(string(c.Path))
 	if s.shellMoved || !bytes.Contains(c.Command, []byte("cd")) && !bytes.Contains(c.Command, []byte("pushd")) {
 		return
@@ -111,24 +115,24 @@ func (s *session) placeCall(c *wire.Call) {
 	}
 }
 
-// speech knows which blocks of text are one message.
-type speech struct {
-	messageID []byte // of the last block, if nothing has come between
-	cutOff    bool   // the output limit has ended it
+// openMessage tracks which consecutive blocks of text belong to the same message.
+type openMessage struct {
+	messageID []byte // the last block's message id; empty once something has ended that message
+	truncated bool   // the message hit the output limit, so the next text continues it
 }
 
-func (s *speech) track(ev *wire.Event) {
+func (m *openMessage) track(ev *wire.Event) {
 	switch ev.Kind {
 	case wire.Block:
-		ev.Continues = s.cutOff || len(s.messageID) > 0 && bytes.Equal(ev.MessageID, s.messageID)
-		s.messageID, s.cutOff = append(s.messageID[:0], ev.MessageID...), false
+		ev.Continues = m.truncated || len(m.messageID) > 0 && bytes.Equal(ev.MessageID, m.messageID)
+		m.messageID, m.truncated = append(m.messageID[:0], ev.MessageID...), false
 	case wire.Delta:
-		ev.Continues = s.cutOff || len(s.messageID) > 0
-	case wire.Withdrawn, wire.Thinking, wire.Thought, wire.Notice: // the first comes with each request
-		ev.Continues, s.messageID = s.cutOff, s.messageID[:0]
+		ev.Continues = m.truncated || len(m.messageID) > 0
+	case wire.Withdrawn, wire.Thinking, wire.Thought, wire.Notice: // every request begins with a Withdrawn
+		ev.Continues, m.messageID = m.truncated, m.messageID[:0]
 	case wire.Other:
-		s.cutOff = s.cutOff || ev.Cue == cueOutputLimit
+		m.truncated = m.truncated || ev.Cue == cueOutputLimit
 	case wire.CallStarted:
-		s.cutOff = s.cutOff && ev.Call.ParentID != nil
+		m.truncated = m.truncated && ev.Call.ParentID != nil
 	}
 }

@@ -14,11 +14,11 @@ type total struct {
 	cost   wire.Maybe[int64]
 }
 
-// account gives an Ending its Shares if the line did not state them, and returns
-// the totals to keep for the session's next result.
-func (t *tracker) account(e *wire.Ending, before []total, sameRun bool) []total {
+// setShares fills in e.Shares if the line did not state them. before holds the session's
+// previous running totals. It returns the totals to keep for the session's next result.
+func (t *tracker) setShares(e *wire.Ending, before []total, sameRun bool) []total {
 	if e.Shares == nil && e.Totals != nil {
-		e.Shares = t.share(e, before, sameRun)
+		e.Shares = t.sharesFromTotals(e, before, sameRun)
 	}
 	if len(e.Totals) == 0 {
 		return before
@@ -30,16 +30,18 @@ func (t *tracker) account(e *wire.Ending, before []total, sameRun bool) []total 
 	return totals
 }
 
-func (t *tracker) share(e *wire.Ending, before []total, sameRun bool) []wire.Share {
+// sharesFromTotals works out what one turn used from the running totals. sameRun is set if the
+// previous totals came from an earlier turn of this run.
+func (t *tracker) sharesFromTotals(e *wire.Ending, before []total, sameRun bool) []wire.Share {
 	added, grew := t.addedSince(before, e.Totals)
 	if grew && sameRun {
-		return added // a result that was held back repeats the total
+		return added // this is empty for a delayed result, which repeats the previous total
 	}
-	// In old versions the total starts again with a resume.
+	// In old versions, the total restarts from zero when a session is resumed.
 	if !grew || !sum(added).Covers(e.Reported) {
 		added = e.Totals
 	}
-	// In new ones it goes on, and so holds runs that may not be in the input.
+	// In new versions, the total carries over, so it may include runs that are not in the input.
 	holdsOthers := e.NoSubagents && sum(added).CacheRead > e.Reported.CacheRead
 	if holdsOthers || len(added) == 0 && e.Reported.Total() > 0 {
 		own := wire.Share{Tokens: e.Reported}
@@ -51,7 +53,8 @@ func (t *tracker) share(e *wire.Ending, before []total, sameRun bool) []wire.Sha
 	return added
 }
 
-// addedSince takes the earlier totals off, and reports whether none has fallen.
+// addedSince subtracts the earlier totals from the current ones. It reports false if a counter
+// has fallen, or if one of the earlier models is missing.
 func (t *tracker) addedSince(before []total, now []wire.Share) ([]wire.Share, bool) {
 	if len(before) == 0 {
 		return now, true

@@ -15,7 +15,7 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// Dialect is known by its types of line, which no other agent has.
+// Dialect implements dialect.Dialect for Codex.
 type Dialect struct{}
 
 // Agent describes Codex.
@@ -26,16 +26,16 @@ func (Dialect) Agent() wire.Agent {
 	}
 }
 
-// Opening is that of a thread's start.
+// Opening returns the prefix of a thread.started line.
 func (Dialect) Opening() string { return `{"type":"thread.started"` }
 
-// RenameTool gives Cursor's name.
+// RenameTool returns cstream's name for one of Codex's tools, or "" if there is none.
 func (Dialect) RenameTool(name string) string { return toolNames[name] }
 
-// WithoutThinking leaves nothing, since thinking has lines of its own.
+// WithoutThinking returns nil, because a line with thinking holds nothing else.
 func (Dialect) WithoutThinking([]byte) []byte { return nil }
 
-// Owns goes by the type of the line.
+// Owns recognises a line by its type. No other agent uses these types.
 func (Dialect) Owns(line dialect.Line) bool {
 	switch string(line.Type) {
 	case "thread.started", "turn.started", "turn.completed", "turn.failed", "item.started", "item.updated", "item.completed":
@@ -44,12 +44,12 @@ func (Dialect) Owns(line dialect.Line) bool {
 	return false
 }
 
-// Parse reads one line.
+// Parse adds the events of one line to b.
 func (Dialect) Parse(line dialect.Line, b *dialect.Batch) error {
 	switch string(line.Type) {
 	case "thread.started":
 		b.Line.SessionID = line.Get("thread_id").Text()
-		b.Line.Time = timeOf(b.Line.SessionID)
+		b.Line.Time = uuidTime(b.Line.SessionID)
 		b.Add(wire.Init)
 	case "turn.started":
 		b.Add(wire.User)
@@ -57,19 +57,20 @@ func (Dialect) Parse(line dialect.Line, b *dialect.Batch) error {
 		readUsage(line.Get("usage"), b.AddResult().Ending, b)
 	case "turn.failed":
 		ev := b.AddResult()
-		ev.Ending.Failed, ev.Text = true, dialect.Reason(line.Get("error")).Text()
+		ev.Ending.Failed, ev.Text = true, dialect.ErrorMessage(line.Get("error")).Text()
 	case "item.started":
-		return item(line.Get("item"), wire.CallStarted, b)
+		return parseItem(line.Get("item"), wire.CallStarted, b)
 	case "item.updated":
-		return item(line.Get("item"), wire.CallUpdated, b)
+		return parseItem(line.Get("item"), wire.CallUpdated, b)
 	case "item.completed":
-		return item(line.Get("item"), wire.CallEnded, b)
+		return parseItem(line.Get("item"), wire.CallEnded, b)
 	}
 	return nil
 }
 
-// timeOf returns the time in the first 48 bits of a UUID of version 7.
-func timeOf(id []byte) time.Time {
+// uuidTime returns the time in the first 48 bits of a version 7 UUID. It returns the zero Time
+// for any other id.
+func uuidTime(id []byte) time.Time {
 	if len(id) != len("01234567-0123-7123-0123-0123456789ab") || id[14] != '7' {
 		return time.Time{}
 	}
@@ -82,7 +83,8 @@ func timeOf(id []byte) time.Time {
 	return time.UnixMilli(ms)
 }
 
-// readUsage reads the thread's running total, whose input includes the cache.
+// readUsage reads the thread's running total of tokens. Codex includes cached tokens in its
+// input count, so they are subtracted here.
 func readUsage(usage rawjson.Value, e *wire.Ending, b *dialect.Batch) {
 	optional := func(name string) wire.Maybe[int64] {
 		if v := usage.Get(name); !v.IsNull() {
@@ -103,7 +105,8 @@ func readUsage(usage rawjson.Value, e *wire.Ending, b *dialect.Batch) {
 	}
 }
 
-// AppendSpeech writes no thought, since each comes whole in a line of its own.
+// AppendSpeech appends a message as an item.completed line. It appends nothing for a thought,
+// because the stream already has each thought whole in a line of its own.
 func (Dialect) AppendSpeech(dst []byte, s wire.Speech) []byte {
 	if s.IsThought {
 		return dst
@@ -112,12 +115,14 @@ func (Dialect) AppendSpeech(dst []byte, s wire.Speech) []byte {
 	return append(jsonwrite.AppendQuoted(dst, s.Text), "}}"...)
 }
 
-// Args puts exec --json before the words, and after them the - that stands for stdin.
+// Args puts "exec --json" before the user's arguments. If prompted is set, it also puts "-"
+// after them, which makes Codex read the prompt from stdin. It adds nothing that is already
+// there.
 func (Dialect) Args(given []string, prompted bool) ([]string, error) {
 	flags := argv.BeforeDashes(given)
 	exec := slices.IndexFunc(flags, func(arg string) bool { return arg == "exec" || arg == "e" })
 	if prompted && exec != 0 {
-		exec = -1 // later it can only be a flag's value
+		exec = -1 // an "exec" that is not first can only be a flag's value
 	}
 	before, words := []string{"exec"}, given
 	if exec >= 0 {
@@ -136,12 +141,12 @@ func (Dialect) Args(given []string, prompted bool) ([]string, error) {
 	return slices.Concat(before, json, words, stdin), nil
 }
 
-// Settings reads the folder, the model and the thread that is forked.
+// Settings reads the folder, the model and the id of the thread to fork.
 func (Dialect) Settings(args []string) dialect.Settings {
 	s := dialect.Settings{Dir: argv.LastValue(args, "--cd", "-C"), Model: argv.LastValue(args, "--model", "-m")}
 	if fork := slices.Index(args, "fork"); fork >= 0 {
 		s.ForkOf = "unknown"
-		if id := slices.IndexFunc(args[fork:], func(arg string) bool { return !timeOf([]byte(arg)).IsZero() }); id >= 0 {
+		if id := slices.IndexFunc(args[fork:], func(arg string) bool { return !uuidTime([]byte(arg)).IsZero() }); id >= 0 {
 			s.ForkOf = args[fork+id]
 		}
 	}

@@ -18,35 +18,35 @@ var toolNames = map[string]string{
 	"mcp_tool_call": "mcp", "web_search": "webSearch", "todo_list": wire.TodoTool, "collab_tool_call": wire.TaskTool,
 }
 
-// item reads an item, which is a call unless it is text. The kind says whether it
-// has started, been updated or completed.
-func item(v rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
+// parseItem reads an item, which is a message, a thought, an error or a tool call. kind is
+// CallStarted, CallUpdated or CallEnded, according to the type of the item's line.
+func parseItem(v rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
 	switch itemType := v.Get("type").Text(); string(itemType) {
 	case "":
 		return wire.ErrShape
 	case "agent_message":
-		return speech(wire.Message, v.Get("text"), kind, b)
+		return parseText(wire.Message, v.Get("text"), kind, b)
 	case "reasoning":
 		b.Line.HasThinking = true
-		return speech(wire.Thought, v.Get("text"), kind, b)
+		return parseText(wire.Thought, v.Get("text"), kind, b)
 	case "error":
 		b.Add(wire.Error).Text = v.Get("message").Text()
 	case "command_execution":
-		return command(v, kind, b)
+		return parseCommand(v, kind, b)
 	case "file_change":
-		return fileChange(v, kind, b)
+		return parseFileChange(v, kind, b)
 	case "mcp_tool_call":
-		mcp(v, addCall(v, kind, "mcp", b), b)
+		readMCPCall(v, addCall(v, kind, "mcp", b), b)
 	case "web_search":
 		c := addCall(v, kind, "webSearch", b)
 		c.Target = v.Get("query").Or(v.Get("action").Get("url")).Text()
 	case "todo_list":
 		c := addCall(v, kind, wire.TodoTool, b)
-		c.Target = b.Word(dialect.CurrentTodo(readTodos(v)))
+		c.Target = b.Bytes(dialect.CurrentTodo(readTodos(v)))
 	case "collab_tool_call":
 		c := addCall(v, kind, wire.TaskTool, b)
 		c.Target = v.Get("prompt").Or(v.Get("tool")).Text()
-		b.AddCall(wire.CallsCounted).Subcalls = 1 // at least, as far as anyone can tell
+		b.AddCall(wire.CallsCounted).Subcalls = 1 // the stream hides a subagent's calls, so assume at least one
 	default:
 		if v.Get("status").Present() {
 			addCall(v, kind, string(itemType), b)
@@ -55,26 +55,27 @@ func item(v rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
 	return nil
 }
 
-func speech(as wire.Kind, text rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
+// parseText adds a completed message or thought as an event of the kind given by as.
+func parseText(as wire.Kind, text rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
 	switch {
 	case kind != wire.CallEnded:
-		b.Line.Partial = true // the completed item has all of it
+		b.Line.Partial = true // the completed item will have the whole text
 	case !text.IsString():
 		return wire.ErrShape
 	default:
 		ev := b.AddText(as, text.Quoted())
 		if as == wire.Message && ev.Text == nil {
-			ev.Text = text.Quoted() // it is omitted, but the tracker must know a repeat
+			ev.Text = text.Quoted() // text is omitted, but the tracker needs it to detect a duplicate
 		}
 	}
 	return nil
 }
 
-// addCall adds what all calls have. Most items have no arguments or result apart
-// from their other fields, so the item stands for both.
+// addCall adds a call with the fields that all tools share. Most items do not separate their
+// arguments and result from their other fields, so the whole item serves as both.
 func addCall(item rawjson.Value, kind wire.Kind, tool string, b *dialect.Batch) *wire.Call {
 	c := b.AddCall(kind)
-	c.ID, c.Tool, c.Args = item.Get("id").Text(), b.Word(tool), item.JSON()
+	c.ID, c.Tool, c.Args = item.Get("id").Text(), b.Bytes(tool), item.JSON()
 	if kind != wire.CallEnded {
 		return c
 	}
@@ -95,16 +96,16 @@ func addCall(item rawjson.Value, kind wire.Kind, tool string, b *dialect.Batch) 
 	return c
 }
 
-func command(item rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
+func parseCommand(item rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
 	wrapped, code := item.Get("command"), item.Get("exit_code")
 	if !wrapped.IsString() || !code.IsNull() && !dialect.Number(code).Known {
 		return wire.ErrShape
 	}
 	c := addCall(item, kind, wire.ShellTool, b)
 	if !b.Omit.Has(wire.OmitDetails) {
-		c.Command = unwrap(wrapped.Text())
-		var room [512]byte
-		c.Args = b.Join([]byte(`{"command":`), jsonwrite.AppendQuoted(room[:0], c.Command), []byte{'}'})
+		c.Command = unwrapShell(wrapped.Text())
+		var scratch [512]byte
+		c.Args = b.Join([]byte(`{"command":`), jsonwrite.AppendQuoted(scratch[:0], c.Command), []byte{'}'})
 	}
 	if c.Status == wire.OK || c.Status == wire.Failed {
 		c.ExitCode = dialect.Number(code)
@@ -120,9 +121,12 @@ func command(item rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
 	return nil
 }
 
-// unwrap returns the script of a command such as `/bin/bash -lc 'ls -l'`.
-func unwrap(command []byte) []byte {
-	for _, start := range []string{"/bin/bash -lc '", "/bin/zsh -lc '"} { // the usual forms, for which Split is slow
+// unwrapShell returns the script inside a command such as `/bin/bash -lc 'ls -l'`. It returns
+// any other command unchanged.
+func unwrapShell(command []byte) []byte {
+	// This is a fast path for the usual forms. It must agree with shellquote.Split, which is
+	// slow.
+	for _, start := range []string{"/bin/bash -lc '", "/bin/zsh -lc '"} {
 		if script, ok := bytes.CutPrefix(command, []byte(start)); ok && len(script) > 0 && bytes.IndexByte(script, '\'') == len(script)-1 {
 			return script[:len(script)-1]
 		}
@@ -140,44 +144,45 @@ func isShell(program string) bool {
 	return strings.HasSuffix(name, "sh") || strings.HasSuffix(name, "powershell")
 }
 
-func fileChange(item rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
+// parseFileChange adds one call for each file that the item changes.
+func parseFileChange(item rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
 	changes := item.Get("changes")
 	if !changes.IsArray() {
 		return wire.ErrShape
 	}
 	for change := range changes.Elements() {
-		path, tool, made := change.Get("path").Text(), wire.EditTool, wire.Written
+		path, tool, effect := change.Get("path").Text(), wire.EditTool, wire.Written
 		if len(path) == 0 {
 			return wire.ErrShape
 		}
 		switch string(change.Get("kind").Text()) {
 		case "add":
-			made = wire.Created
+			effect = wire.Created
 		case "update":
-			made = wire.Modified
+			effect = wire.Modified
 		case "delete":
-			tool, made = wire.DeleteTool, wire.Deleted
+			tool, effect = wire.DeleteTool, wire.Deleted
 		}
 		c := addCall(item, kind, tool, b)
 		c.Part = path
 		if !b.Omit.Has(wire.OmitDetails) {
-			c.Path, c.Args, c.Change = path, change.JSON(), made
+			c.Path, c.Args, c.Change = path, change.JSON(), effect
 		}
 	}
 	return nil
 }
 
-func mcp(item rawjson.Value, c *wire.Call, b *dialect.Batch) {
+func readMCPCall(item rawjson.Value, c *wire.Call, b *dialect.Batch) {
 	c.Args = item.Get("arguments").Raw()
 	c.Target = b.Join(item.Get("server").Text(), []byte{'/'}, item.Get("tool").Text())
 	if c.Status != wire.Failed {
 		return
 	}
-	c.Reason = dialect.Reason(item.Get("error")).Text()
+	c.Reason = dialect.ErrorMessage(item.Get("error")).Text()
 	if bytes.Contains(bytes.ToLower(c.Reason), []byte("approval")) {
 		c.Status = wire.Denied
 	}
-	if len(c.Reason) == 0 { // the tool ran, and these are its server's words
+	if len(c.Reason) == 0 { // the tool ran, so the reason is in the server's response
 		c.Reason = b.ContentText(item.Get("result").Get("content"))
 	}
 }
@@ -189,17 +194,17 @@ func readTodos(item rawjson.Value) (todos []wire.Todo) {
 	return todos
 }
 
-// Inspect reads a call's item.
+// Inspect reads a call's output or to-do list from its item.
 func (Dialect) Inspect(evidence wire.Evidence) (contents wire.Contents) {
 	e := dialect.ParseEvidence(evidence)
 	switch e.Tool {
 	case wire.ShellTool:
-		contents.Output = dialect.Content(e.Result.Get("aggregated_output"))
+		contents.Output = dialect.MaybeString(e.Result.Get("aggregated_output"))
 	case wire.TodoTool:
 		contents.Todos = readTodos(e.Args)
 	case wire.TaskTool:
 		for _, state := range e.Result.Get("agents_states").Members() {
-			contents.Output = dialect.Content(state.Get("message")).Or(contents.Output)
+			contents.Output = dialect.MaybeString(state.Get("message")).Or(contents.Output)
 		}
 	case "mcp":
 		if content := e.Result.Get("result").Get("content"); content.Present() {

@@ -8,28 +8,29 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// A tracker supplies what Codex's lines lack: their thread's id, and a turn's own
-// share of the thread's running total.
+// A tracker supplies two things that Codex's lines lack: the id of their thread, and each turn's
+// own share of the thread's running total of tokens. It also drops a message that Codex repeats
+// after reconnecting.
 type tracker struct {
-	*thread                     // the one that the lines are from
-	recorded map[string]*thread // those that cstream's own lines can switch back to
+	*thread                     // the thread that the current lines belong to
+	recorded map[string]*thread // the threads that a record/resume line can switch back to, by id
 
-	input  int32 // counts the inputs
-	totals map[uint64]total
+	input  int32            // the index of the current input
+	totals map[uint64]total // by the hash of the thread's id
 	seed   maphash.Seed
 }
 
 type thread struct {
-	id          []byte
-	open        bool
-	isRecorded  bool
-	forkOf      string
-	lastMessage []byte
-	reconnected bool // an error has come since that message
-	subagents   bool
+	id           []byte
+	open         bool // it has started, and has had no result yet
+	isRecorded   bool // cstream added record lines for it
+	forkOf       string
+	lastMessage  []byte
+	mayRepeat    bool // an error has come since lastMessage, so Codex may have reconnected
+	hasSubagents bool
 }
 
-// A total is a thread's last, and the input that it was in.
+// A total is a thread's latest running total, and the index of the input that reported it.
 type total struct {
 	tokens wire.Tokens
 	input  int32
@@ -56,24 +57,25 @@ func (t *tracker) Track(ev *wire.Event) {
 		}
 		*t.thread = thread{id: append(t.id[:0], ev.SessionID...), open: true, lastMessage: t.lastMessage[:0]}
 	case wire.Error:
-		t.reconnected = true
+		t.mayRepeat = true
 	case wire.Message:
-		if t.reconnected && len(t.lastMessage) > 0 && bytes.Equal(ev.Text, t.lastMessage) {
+		if t.mayRepeat && len(t.lastMessage) > 0 && bytes.Equal(ev.Text, t.lastMessage) {
 			ev.Kind, ev.Partial, ev.Text = wire.Other, true, nil
 			return
 		}
-		t.lastMessage, t.reconnected = append(t.lastMessage[:0], ev.Text...), false
+		t.lastMessage, t.mayRepeat = append(t.lastMessage[:0], ev.Text...), false
 	case wire.CallStarted, wire.CallEnded:
-		t.subagents = t.subagents || string(ev.Call.Tool) == wire.TaskTool
+		t.hasSubagents = t.hasSubagents || string(ev.Call.Tool) == wire.TaskTool
 	case wire.Result:
-		ev.Ending.Incomplete, t.open = t.subagents, false
-		t.account(ev.Ending)
+		ev.Ending.Incomplete, t.open = t.hasSubagents, false
+		t.setShares(ev.Ending)
 	}
 	if ev.Agent != nil || ev.Kind == wire.Error && t.open && ev.SessionID == nil {
 		ev.SessionID = t.id
 	}
 }
 
+// trackRecord follows cstream's own lines, which switch between threads in a shared log.
 func (t *tracker) trackRecord(ev *wire.Event) {
 	switch {
 	case ev.Kind == wire.RecordStarted && t.open && bytes.Equal(ev.SessionID, t.id):
@@ -88,8 +90,9 @@ func (t *tracker) trackRecord(ev *wire.Event) {
 	}
 }
 
-// account turns the running total into this turn's share. Nothing marks a resume.
-func (t *tracker) account(e *wire.Ending) {
+// setShares works out this turn's share of the thread's running total. Nothing in the stream
+// marks a resumed thread, so the total is compared with the last one seen for the same id.
+func (t *tracker) setShares(e *wire.Ending) {
 	if e.Totals == nil {
 		return
 	}
@@ -100,7 +103,7 @@ func (t *tracker) account(e *wire.Ending) {
 	key, share := maphash.Bytes(t.seed, t.id), &e.Shares[0]
 	before, seen := t.totals[key]
 	switch {
-	case t.forkOf != "": // it goes on from its parent's total
+	case t.forkOf != "": // a fork continues from its parent's total
 		parent, known := t.totals[maphash.String(t.seed, t.forkOf)]
 		share.Tokens = e.Reported.Minus(parent.tokens)
 		if !known || !e.Reported.Covers(parent.tokens) {
@@ -109,7 +112,8 @@ func (t *tracker) account(e *wire.Ending) {
 	case seen && e.Reported.Covers(before.tokens):
 		share.Tokens = e.Reported.Minus(before.tokens)
 	case seen && before.input != t.input && before.tokens.Covers(e.Reported):
-		// A later turn was in an earlier file, and its share included this one.
+		// An earlier input held a later turn of this thread, whose share already included this
+		// turn's tokens.
 		share.Tokens = e.Reported.Minus(e.Reported)
 		return
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// readArgs picks out the arguments that say what a call is about. A call has few of
-// these keys, so one pass over its own is faster than a Get for each.
+// readArgs picks out the arguments that say what a call is about. A call has only a few of these
+// keys, so one pass over its arguments is faster than a Get for each key.
 func readArgs(args rawjson.Value, c *wire.Call, b *dialect.Batch) {
 	var path, pattern, server, other choice
 	var serverTool, description, name rawjson.Value
@@ -58,7 +58,7 @@ func readArgs(args rawjson.Value, c *wire.Call, b *dialect.Batch) {
 				c.WaitsFor = bytes.Trim(v.Raw(), `"`)
 			}
 		case "todos":
-			c.Target = b.Word(dialect.CurrentTodo(readTodos(v)))
+			c.Target = b.Bytes(dialect.CurrentTodo(readTodos(v)))
 		case "paths":
 			for file := range v.Elements() {
 				c.Paths = append(c.Paths, file.Text())
@@ -74,7 +74,7 @@ func readArgs(args rawjson.Value, c *wire.Call, b *dialect.Batch) {
 	case server.Present() || len(serverTool.Quoted()) > 0:
 		c.Target = server.Or(serverTool).Text()
 	case len(description.Quoted()) > 0 && (!path.Present() || string(c.Tool) == wire.TaskTool):
-		c.Target = description.Text() // beside a path it is only a remark
+		c.Target = description.Text() // if there is a path, only a task is better named by its description
 	case len(c.Plan) > 0 && len(name.Quoted()) > 0:
 		c.Target = name.Text()
 	case len(c.Plan) > 0:
@@ -84,8 +84,8 @@ func readArgs(args rawjson.Value, c *wire.Call, b *dialect.Batch) {
 	}
 }
 
-// A choice is the best of several fields that serve for one thing, whatever their
-// order in the line.
+// A choice picks among several fields that serve the same purpose. The non-empty string with the
+// highest rank wins, whatever the order of the fields in the line.
 type choice struct {
 	rawjson.Value
 	rank int

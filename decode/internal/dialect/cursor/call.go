@@ -8,17 +8,17 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// A toolCall is the parts of a tool_call object.
+// A toolCall holds the parts of a tool_call object.
 type toolCall struct {
 	name                       []byte
 	id, startedAt, completedAt rawjson.Value
 	args, result               rawjson.Value
-	isFunction                 bool
-	isNested                   bool // a subagent made it
+	isFunction                 bool // it has the generic form {"function": {"name", "arguments"}}
+	isNested                   bool // a subagent made the call
 	parentID                   rawjson.Value
 }
 
-func toolEvent(line dialect.Line, subtype rawjson.Value, b *dialect.Batch) error {
+func parseToolCall(line dialect.Line, subtype rawjson.Value, b *dialect.Batch) error {
 	body, id := line.Get("tool_call"), line.Get("call_id")
 	if !body.Present() && !id.Present() || !body.IsNull() && !body.IsObject() {
 		return wire.ErrShape
@@ -60,10 +60,11 @@ func readToolCall(v rawjson.Value) (t toolCall) {
 	return t
 }
 
-// describe fills in what both of a call's events may tell.
+// describe fills in the fields that can come with either the start or the completion of a call.
 func (t *toolCall) describe(c *wire.Call, b *dialect.Batch) {
 	c.ID, c.Tool, c.Planning = t.id.Text(), t.name, string(t.name) == "createPlan"
-	// A plan is text, and a command may have to be named as still running.
+	// Some arguments are needed even when details are omitted. A plan counts as text. A command
+	// may have to be reported as still running, unless an await saw it end.
 	if b.Omit.Has(wire.OmitDetails) && !c.Planning && string(t.name) != "await" {
 		if string(t.name) != wire.ShellTool {
 			return
@@ -76,7 +77,7 @@ func (t *toolCall) describe(c *wire.Call, b *dialect.Batch) {
 	c.StartedAt, c.EndedAt = dialect.UnixTime(t.startedAt), dialect.UnixTime(t.completedAt)
 	args := t.args
 	if t.isFunction && args.IsString() {
-		args = b.Inner.Parse(args.Text()).Or(args) // if it is not JSON, the string stands for it
+		args = b.Inner.Parse(args.Text()).Or(args) // keep the string if it does not hold JSON
 	}
 	readArgs(args, c, b)
 	if !c.Planning {
@@ -84,10 +85,11 @@ func (t *toolCall) describe(c *wire.Call, b *dialect.Batch) {
 	}
 }
 
-// addCompletion adds a call's end, after those of a subagent's calls, which have
-// no events but this one.
+// addCompletion adds the event for the end of a call. If the call ran a subagent, the subagent's
+// calls are added first, since they appear only in this call's result. A call that changed
+// several files gets one event for each file.
 func (t *toolCall) addCompletion(b *dialect.Batch) {
-	word, body := pickOutcome(t.result)
+	outcome, body := pickOutcome(t.result)
 	for step := range body.Get("conversationSteps").Elements() {
 		if nested := readToolCall(step.Get("toolCall")); nested.name != nil {
 			nested.isNested, nested.parentID = true, t.id
@@ -99,7 +101,7 @@ func (t *toolCall) addCompletion(b *dialect.Batch) {
 		c.ParentID, c.Whole = t.parentID.Text(), t.isNested
 		t.describe(c, b)
 		c.Result = t.result.Raw()
-		readOutcome(c, word, body, t, b)
+		readOutcome(c, outcome, body, t, b)
 		return c
 	}
 	c := add()
@@ -115,9 +117,9 @@ func (t *toolCall) addCompletion(b *dialect.Batch) {
 	}
 }
 
-// query reads an interaction query, which may hold the only copy of a call's
-// arguments, under a key named for its kind.
-func query(v rawjson.Value, b *dialect.Batch) {
+// parseQuery reads an interaction query, which may hold the only copy of a call's arguments. The
+// request is under a key that depends on the kind of query.
+func parseQuery(v rawjson.Value, b *dialect.Batch) {
 	c := b.AddCall(wire.CallUpdated)
 	for _, request := range v.Members() {
 		args := request.Get("args")

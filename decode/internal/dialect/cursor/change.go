@@ -8,7 +8,7 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// readChange says what a successful call did to its file.
+// readChange records in c what a successful call did to its file.
 func readChange(c *wire.Call, body rawjson.Value) {
 	switch string(c.Tool) {
 	case wire.DeleteTool:
@@ -28,10 +28,11 @@ func readChange(c *wire.Call, body rawjson.Value) {
 		}
 	}
 	if after := body.Get("afterFullFileContent"); c.Change == wire.Created && after.IsString() {
-		c.LinesAdded = wire.Known(dialect.Lines(after.Quoted())) // early builds miscount them
+		c.LinesAdded = wire.Known(dialect.CountLines(after.Quoted())) // early builds miscount a new file's lines
 	}
 }
 
+// editChange returns what an edit did to its file, or "" if the edit changed nothing.
 func editChange(c *wire.Call, body rawjson.Value) wire.Change {
 	diff := body.Get("diffString").Quoted()
 	before, after := body.Get("beforeFullFileContent").Quoted(), body.Get("afterFullFileContent").Quoted()
@@ -56,9 +57,9 @@ func editChange(c *wire.Call, body rawjson.Value) wire.Change {
 	return wire.Written
 }
 
-// showsOldText reports whether a diff of a named file keeps or removes any text.
-// That file is not new, even if its old content is left out, and a patch that
-// said so would delete it when it is undone.
+// showsOldText reports whether a diff names an old file, and keeps or removes any of its text.
+// If so, the file is not new, even if the result omits its old content. Treating the file as new
+// would make an undo delete it.
 func showsOldText(diff rawjson.Quoted) bool {
 	from, _, rest := cutHeader(diff)
 	for from != nil && string(from) != "/dev/null" && len(rest) > 0 {
@@ -71,15 +72,15 @@ func showsOldText(diff rawjson.Quoted) bool {
 	return false
 }
 
-// cutHeader returns the old and new names in a diff's header, if it has one, and
-// what follows them.
+// cutHeader returns the old and new file names in a diff's header, and the rest of the diff. All
+// three are nil if the diff has no header.
 func cutHeader(diff rawjson.Quoted) (from, to []byte, rest rawjson.Quoted) {
 	name := func(line []byte) []byte {
 		line, _, _ = bytes.Cut(line[len("--- "):], []byte(`\t`))
 		return bytes.TrimSuffix(bytes.TrimSpace(line), []byte(`\r`))
 	}
-	// The header ends at the first hunk. A removed "-- comment" looks like its
-	// first line, but no "+++" follows that.
+	// The header ends at the first hunk. A removed line "-- comment" also starts with "--- ", so
+	// a header counts only if the next line starts with "+++ ".
 	var previous, line rawjson.Quoted
 	for len(diff) > 0 && diff[0] != '@' {
 		line, diff = diff.CutLine()
@@ -91,7 +92,7 @@ func cutHeader(diff rawjson.Quoted) (from, to []byte, rest rawjson.Quoted) {
 	return nil, nil, nil
 }
 
-// appliedChange reads one of the files that applyAgentDiff changed.
+// appliedChange returns what applyAgentDiff did to one of its files.
 func appliedChange(change rawjson.Value) wire.Change {
 	kind := bytes.ToUpper(change.Get("changeType").Text())
 	switch {

@@ -11,7 +11,7 @@ import (
 	"github.com/cstream/cstream/internal/jsonwrite"
 )
 
-// Dialect is the default. Claude Code has lines in the same shapes, and is asked first.
+// Dialect implements dialect.Dialect for Cursor's CLI, the default agent.
 type Dialect struct{}
 
 // Agent describes Cursor's CLI.
@@ -24,10 +24,10 @@ func (Dialect) Agent() wire.Agent {
 	}
 }
 
-// Opening is that of an init.
+// Opening returns the prefix of a system/init line.
 func (Dialect) Opening() string { return `{"type":"system"` }
 
-// Args asks for deltas too.
+// Args adds the flags that make the agent print its stream, including text deltas.
 func (Dialect) Args(args []string, prompted bool) ([]string, error) {
 	return dialect.PrintArgs(args, prompted, "--stream-partial-output")
 }
@@ -37,7 +37,8 @@ func (Dialect) Settings(args []string) dialect.Settings {
 	return dialect.Settings{Dir: argv.LastValue(args, "--workspace"), Model: argv.LastValue(args, "--model", "-m")}
 }
 
-// Owns goes by the type of the line, or else by its timestamp.
+// Owns recognises a line by its type, or by timestamp_ms if the type is unknown. Claude Code
+// uses several of the same types, so its dialect must be asked first.
 func (Dialect) Owns(line dialect.Line) bool {
 	switch string(line.Type) {
 	case "assistant", "thinking", "tool_call", "user", "interaction_query", "retry", "connection", "result":
@@ -48,7 +49,8 @@ func (Dialect) Owns(line dialect.Line) bool {
 	return line.Type != nil && string(line.Type) != "error" && line.Get("timestamp_ms").Present()
 }
 
-// RenameTool drops the suffix of a name such as shellToolCall.
+// RenameTool drops the suffix from a name such as shellToolCall. It returns "" for a name
+// without that suffix.
 func (Dialect) RenameTool(tool string) string {
 	if name, found := strings.CutSuffix(tool, "ToolCall"); found {
 		return name
@@ -56,17 +58,17 @@ func (Dialect) RenameTool(tool string) string {
 	return ""
 }
 
-// Parse reads one line.
+// Parse adds the events of one line to b.
 func (Dialect) Parse(line dialect.Line, b *dialect.Batch) error {
 	stamp, subtype := line.Get("timestamp_ms"), line.Get("subtype")
 	b.Line.SessionID, b.Line.Time = line.SessionID.Text(), dialect.UnixTime(stamp)
 	switch string(line.Type) {
 	case "assistant":
-		return assistant(line, stamp, b)
+		return parseAssistant(line, stamp, b)
 	case "thinking":
-		return thinking(line, subtype.Is("completed"), stamp, b)
+		return parseThinking(line, subtype.Is("completed"), stamp, b)
 	case "tool_call":
-		return toolEvent(line, subtype, b)
+		return parseToolCall(line, subtype, b)
 	case "user":
 		m := readMessage(line.Get("message"), b)
 		if m.malformed {
@@ -79,18 +81,18 @@ func (Dialect) Parse(line dialect.Line, b *dialect.Batch) error {
 			ev.Cwd, ev.Model = line.Get("cwd").Text(), line.Get("model").Text()
 		}
 	case "interaction_query":
-		query(line.Get("query"), b)
+		parseQuery(line.Get("query"), b)
 	case "retry":
 		b.Add(wire.Retry)
 	case "connection":
-		connection(line, subtype.Text(), b)
+		parseConnection(line, subtype.Text(), b)
 	case "result":
-		return result(line, subtype, b)
+		return parseResult(line, subtype, b)
 	}
 	return nil
 }
 
-func connection(line dialect.Line, subtype []byte, b *dialect.Batch) {
+func parseConnection(line dialect.Line, subtype []byte, b *dialect.Batch) {
 	if string(subtype) != "reconnecting" && string(subtype) != "reconnected" {
 		return
 	}
@@ -102,7 +104,8 @@ func connection(line dialect.Line, subtype []byte, b *dialect.Batch) {
 	b.Add(wire.Notice).Text = note
 }
 
-// AppendSpeech always gives a message a model_call_id, which marks it as whole.
+// AppendSpeech appends a message or a piece of a thought as a line of the stream. A message
+// always gets a model_call_id, which marks it as whole rather than a delta.
 func (Dialect) AppendSpeech(dst []byte, s wire.Speech) []byte {
 	if s.IsThought {
 		dst = append(dst, `{"type":"thinking","subtype":"delta","text":`...)
@@ -114,7 +117,7 @@ func (Dialect) AppendSpeech(dst []byte, s wire.Speech) []byte {
 	return append(jsonwrite.AppendQuoted(dst, s.MessageID), '}')
 }
 
-// WithoutThinking leaves nothing, since thinking has lines of its own.
+// WithoutThinking returns nil, because a line with thinking holds nothing else.
 func (Dialect) WithoutThinking([]byte) []byte { return nil }
 
 func appendEnvelope(dst []byte, s wire.Speech) []byte {

@@ -8,36 +8,38 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// Inspect reads a call's result.
+// Inspect reads a call's output, file contents and to-do list from its result and arguments.
 func (Dialect) Inspect(evidence wire.Evidence) wire.Contents {
 	e := dialect.ParseEvidence(evidence)
 	if e.Result.Get("path").IsString() { // one of the changes of applyAgentDiff
-		return wire.Contents{Before: dialect.Content(e.Result.Get("beforeContent")), After: dialect.Content(e.Result.Get("afterContent"))}
+		return wire.Contents{Before: dialect.MaybeString(e.Result.Get("beforeContent")), After: dialect.MaybeString(e.Result.Get("afterContent"))}
 	}
 	_, body := pickOutcome(e.Result)
 	contents := wire.Contents{
-		Output: listingOf(e.Tool, body).Or(output(e.Tool, body)),
-		Before: dialect.Content(body.Get("beforeFullFileContent")),
-		After:  dialect.Content(body.Get("afterFullFileContent").Or(e.Args.Get("fileText"))),
+		Output: listingOf(e.Tool, body).Or(outputOf(e.Tool, body)),
+		Before: dialect.MaybeString(body.Get("beforeFullFileContent")),
+		After:  dialect.MaybeString(body.Get("afterFullFileContent").Or(e.Args.Get("fileText"))),
 		Todos:  readTodos(body.Get("todos").Or(e.Args.Get("todos"))),
 	}
-	// The content of a file that is not text comes as empty.
-	deleted := dialect.Content(body.Get("prevContent"))
+	// A deleted binary file is reported with empty content, so empty content counts as known
+	// only if the file's size is 0.
+	deleted := dialect.MaybeString(body.Get("prevContent"))
 	if deleted.Known && (deleted.Value != "" || dialect.Number(body.Get("fileSize")).Value == 0) {
 		contents.Before = deleted
 	}
 	return contents
 }
 
-func output(tool string, body rawjson.Value) (text wire.Maybe[string]) {
+// outputOf returns an MCP tool's response, a subagent's last message or a command's output.
+func outputOf(tool string, body rawjson.Value) (text wire.Maybe[string]) {
 	if tool == "mcp" && body.Get("content").Present() {
 		return wire.Known(dialect.ContentText(body.Get("content")))
 	}
 	for step := range body.Get("conversationSteps").Elements() {
-		text = dialect.Content(step.Get("assistantMessage").Get("text")).Or(text)
+		text = dialect.MaybeString(step.Get("assistantMessage").Get("text")).Or(text)
 	}
-	both := dialect.Content(body.Get("interleavedOutput"))
-	stdout, stderr := dialect.Content(body.Get("stdout")), dialect.Content(body.Get("stderr"))
+	both := dialect.MaybeString(body.Get("interleavedOutput"))
+	stdout, stderr := dialect.MaybeString(body.Get("stdout")), dialect.MaybeString(body.Get("stderr"))
 	if both.Value != "" || !stdout.Known && !stderr.Known {
 		return text.Or(both)
 	}

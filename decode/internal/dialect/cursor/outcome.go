@@ -9,13 +9,13 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// precedence lists statuses from the weakest to the one that wins if a result has
-// several keys.
+// precedence lists statuses from lowest to highest. If a result has several keys, the key with
+// the highest status wins.
 var precedence = []wire.Status{wire.Unknown, wire.OK, wire.Background, wire.Failed, wire.Denied}
 
-// pickOutcome returns the key of a result that says how the call ended, and its
-// value. Whatever the order of the keys, the same one wins.
-func pickOutcome(result rawjson.Value) (word []byte, body rawjson.Value) {
+// pickOutcome returns the key of a result that says how the call ended, such as "success", and
+// that key's value. The choice does not depend on the order of the keys.
+func pickOutcome(result rawjson.Value) (outcome []byte, body rawjson.Value) {
 	best := -1
 	for key, v := range result.Members() {
 		if v.IsNull() || v.IsFalse() || string(key) == "isBackground" {
@@ -25,16 +25,16 @@ func pickOutcome(result rawjson.Value) (word []byte, body rawjson.Value) {
 		if v.IsObject() {
 			rank++
 		}
-		if rank > best || rank == best && bytes.Compare(key, word) < 0 {
-			word, body, best = key, v, rank
+		if rank > best || rank == best && bytes.Compare(key, outcome) < 0 {
+			outcome, body, best = key, v, rank
 		}
 	}
-	return word, body
+	return outcome, body
 }
 
-func statusOf(word []byte) wire.Status {
+func statusOf(outcome []byte) wire.Status {
 	const denied = "permissionDenied"
-	switch string(word) {
+	switch string(outcome) {
 	case "success", "uploaded", "registered", "read":
 		return wire.OK
 	case "stillRunning":
@@ -45,24 +45,25 @@ func statusOf(word []byte) wire.Status {
 		return wire.Failed
 	}
 	switch {
-	case bytes.EqualFold(word[max(0, len(word)-len(denied)):], []byte(denied)):
+	case bytes.EqualFold(outcome[max(0, len(outcome)-len(denied)):], []byte(denied)):
 		return wire.Denied
-	case bytes.HasSuffix(word, []byte("Error")), bytes.HasSuffix(word, []byte("NotFound")):
+	case bytes.HasSuffix(outcome, []byte("Error")), bytes.HasSuffix(outcome, []byte("NotFound")):
 		return wire.Failed
-	case bytes.HasSuffix(word, []byte("Success")):
+	case bytes.HasSuffix(outcome, []byte("Success")):
 		return wire.OK
 	}
 	return wire.Unknown
 }
 
-func readOutcome(c *wire.Call, word []byte, body rawjson.Value, t *toolCall, b *dialect.Batch) {
-	c.Word, c.Status = word, statusOf(word)
-	if word == nil && c.Whole {
+func readOutcome(c *wire.Call, outcome []byte, body rawjson.Value, t *toolCall, b *dialect.Batch) {
+	c.Word, c.Status = outcome, statusOf(outcome)
+	if outcome == nil && c.Whole {
 		c.Status = wire.Unfinished
 	}
-	// An await has the outcome of what it waited for, either bare or inside its own.
+	// An await takes the outcome of the command that it waited for. The "complete" object with
+	// that outcome is either directly in the result, or inside the await's own outcome.
 	awaited := body.Get("complete")
-	if string(word) == "complete" {
+	if string(outcome) == "complete" {
 		awaited = body
 	}
 	if !awaited.IsNull() {
@@ -71,7 +72,7 @@ func readOutcome(c *wire.Call, word []byte, body rawjson.Value, t *toolCall, b *
 	c.ExitCode, c.Signal = dialect.Number(body.Get("exitCode")), body.Get("signal").Text()
 	failed := body.Get("isError").IsTrue() || body.Get("outcome").Is("EXECUTE_OUTCOME_FAILED")
 	switch {
-	case c.Status != wire.OK && awaited.IsNull():
+	case c.Status != wire.OK && awaited.IsNull(): // the key alone decides
 	case c.ExitCode.Value != 0 || len(c.Signal) > 0 || failed:
 		c.Status = wire.Failed
 	case !awaited.IsNull() && !c.ExitCode.Known:
@@ -84,8 +85,8 @@ func readOutcome(c *wire.Call, word []byte, body rawjson.Value, t *toolCall, b *
 	}
 
 	if c.Status == wire.Failed || c.Status == wire.Denied {
-		c.Reason = reason(body)
-		if string(word) == "error" && isRefusal(c.Reason) {
+		c.Reason = failureReason(body)
+		if string(outcome) == "error" && isRefusal(c.Reason) {
 			c.Status = wire.Denied
 		}
 	}
@@ -102,7 +103,7 @@ func readOutcome(c *wire.Call, word []byte, body rawjson.Value, t *toolCall, b *
 		c.Command = body.Get("command").Text()
 	}
 	if todos := body.Get("todos"); todos.IsArray() { // the arguments may be only a part of the list
-		c.Target = b.Word(dialect.CurrentTodo(readTodos(todos)))
+		c.Target = b.Bytes(dialect.CurrentTodo(readTodos(todos)))
 	}
 	c.LinesAdded = dialect.Number(body.Get("linesAdded").Or(body.Get("linesCreated")))
 	c.LinesRemoved = dialect.Number(body.Get("linesRemoved"))
@@ -117,20 +118,22 @@ func isRunning(c *wire.Call, body rawjson.Value) bool {
 	return body.Get("isBackground").IsTrue() || body.Get("stillRunning").IsObject() || hasProcess && string(c.Tool) == wire.ShellTool
 }
 
-// reason returns why a call failed or was denied. The outcome may be just that.
-func reason(body rawjson.Value) []byte {
-	if text := dialect.Reason(body.Get("error")).Text(); len(text) > 0 {
+// failureReason returns why a call failed or was denied. The body may itself be the reason, as a
+// plain string.
+func failureReason(body rawjson.Value) []byte {
+	if text := dialect.ErrorMessage(body.Get("error")).Text(); len(text) > 0 {
 		return text
 	}
 	return firstString(body, "errorMessage", "clientVisibleError", "reason", "message", "abortReason").Or(body).Text()
 }
 
-// isRefusal knows the errors of tools that have no outcome for a refusal.
+// isRefusal reports whether an error message means that the call was denied. Some tools have no
+// separate outcome for a denial.
 func isRefusal(reason []byte) bool {
 	return string(bytes.TrimSpace(reason)) == "Permission denied" || bytes.Contains(bytes.ToLower(reason), []byte("blocked by a hook"))
 }
 
-// firstString returns the value of the first of keys that is a string with some text.
+// firstString returns the first non-empty string among the values of keys.
 func firstString(object rawjson.Value, keys ...string) rawjson.Value {
 	for _, key := range keys {
 		if v := object.Get(key); v.IsString() && len(v.Quoted()) > 0 {

@@ -6,7 +6,7 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-func assistant(line dialect.Line, stamp rawjson.Value, b *dialect.Batch) error {
+func parseAssistant(line dialect.Line, stamp rawjson.Value, b *dialect.Batch) error {
 	body := line.Get("message")
 	m := readMessage(body, b)
 	if m.malformed || !body.Present() {
@@ -22,12 +22,12 @@ func assistant(line dialect.Line, stamp rawjson.Value, b *dialect.Batch) error {
 	}
 	ev := b.AddText(wire.MaybeDelta, m.text)
 	if !ev.Time.IsZero() {
-		b.ExpectMore(m.only, stamp)
+		b.ExpectMore(m.soleText, stamp)
 	}
 	return nil
 }
 
-func thinking(line dialect.Line, completed bool, stamp rawjson.Value, b *dialect.Batch) error {
+func parseThinking(line dialect.Line, completed bool, stamp rawjson.Value, b *dialect.Batch) error {
 	text := line.Get("text")
 	if !text.IsNull() && !text.IsString() {
 		return wire.ErrShape
@@ -43,10 +43,10 @@ func thinking(line dialect.Line, completed bool, stamp rawjson.Value, b *dialect
 	return nil
 }
 
-// A message is what the content blocks of an event hold.
+// A message holds the text and thinking from the content blocks of one line.
 type message struct {
 	text, thought rawjson.Quoted
-	only          rawjson.Value // its text, if it has just that one block
+	soleText      rawjson.Value // the text, if the message is a single text block
 	malformed     bool
 }
 
@@ -58,24 +58,24 @@ func readMessage(v rawjson.Value, b *dialect.Batch) (m message) {
 	if !content.IsArray() {
 		return message{text: content.Quoted(), malformed: !content.IsString() && !content.IsNull()}
 	}
-	// Nearly always there is one block, and these stay on the stack.
-	var textRoom, thoughtRoom [4][]byte
-	texts, thoughts := textRoom[:0], thoughtRoom[:0]
+	// There is nearly always one block, so these arrays keep the lists on the stack.
+	var textScratch, thoughtScratch [4][]byte
+	texts, thoughts := textScratch[:0], thoughtScratch[:0]
 	blocks := 0
 	for block := range content.Elements() {
 		blocks++
 		switch string(block.Get("type").Text()) {
 		case "text":
-			m.only = block.Get("text")
-			texts = append(texts, m.only.Quoted())
+			m.soleText = block.Get("text")
+			texts = append(texts, m.soleText.Quoted())
 		case "thinking":
 			thoughts = append(thoughts, block.Get("thinking").Or(block.Get("text")).Quoted())
 		}
 	}
 	if blocks == 1 && len(texts) == 1 {
-		return message{text: texts[0], only: m.only}
+		return message{text: texts[0], soleText: m.soleText}
 	}
-	// Joining strings before they are unescaped mends a surrogate pair that is
-	// split between two of them.
+	// The strings are joined before they are unescaped, which repairs a surrogate pair that is
+	// split between two blocks.
 	return message{text: b.Join(texts...), thought: b.Join(thoughts...)}
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/cstream/cstream/internal/argv"
 )
 
-// PrintArgs is Launch.Args for an agent that takes -p and --output-format
-// stream-json, and needs the given flags too.
+// PrintArgs implements Dialect.Args for an agent that prints its stream when given -p and
+// --output-format stream-json. needed lists any other flags that the agent must be given.
 func PrintArgs(args []string, prompted bool, needed ...string) ([]string, error) {
 	if prompted && len(args) > 0 && (!strings.HasPrefix(args[0], "-") || strings.Trim(args[0], "-") == "") {
 		return nil, errors.New("with a prompt, the words after -- are the agent's flags, and the first is not a flag; the agent would take it for the prompt")
