@@ -100,7 +100,8 @@ func withResult(line, text []byte) []byte {
 	object := []byte{'{'}
 	for key, value := range new(rawjson.Tree).Parse(line).Members() {
 		if string(key) != "result" {
-			object = append(jsonwrite.AppendCompact(append(jsonwrite.AppendQuoted(object, key), ':'), string(value.JSON())), ',')
+			object = append(jsonwrite.AppendQuoted(object, key), ':')
+			object = append(jsonwrite.AppendCompact(object, string(value.JSON())), ',')
 		}
 	}
 	return append(jsonwrite.AppendString(append(object, `"result":`...), string(text)), '}')

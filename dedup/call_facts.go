@@ -16,7 +16,7 @@ import (
 // its arguments anew. It never takes a fact away, since any of a call's events
 // may lack them.
 func (c *Call) describe(t *wire.Call) (changed bool) {
-	hadArgs, target := len(c.args) > len("{}"), c.Target
+	hadArgs, target := hasArgs(c.args), c.Target
 	if c.Tool == "" {
 		c.Tool = string(t.Tool)
 	}
@@ -25,7 +25,7 @@ func (c *Call) describe(t *wire.Call) (changed bool) {
 		c.toolStartedAt, c.StartedAt = t.StartedAt, t.StartedAt
 	}
 	// An empty object may hold the place of arguments that came earlier.
-	if len(t.Args) > len("{}") || len(c.args) == 0 {
+	if hasArgs(t.Args) || len(c.args) == 0 {
 		c.args = append(c.args[:0], t.Args...)
 	}
 	if len(t.Path) > 0 && string(t.Path) != c.givenPath && (c.Path == "" || t.Args != nil || t.Change == wire.Written) {
@@ -45,8 +45,11 @@ func (c *Call) describe(t *wire.Call) (changed bool) {
 		c.intent = t.Change
 	}
 	c.intendedLines = t.LinesAdded.Or(c.intendedLines)
-	return c.Target != target || !hadArgs && len(c.args) > len("{}")
+	return c.Target != target || !hadArgs && hasArgs(c.args)
 }
+
+// hasArgs reports whether a call's JSON arguments are more than an empty object.
+func hasArgs(args []byte) bool { return len(args) > len("{}") }
 
 // latest returns the new value if there is one, and allocates only if it differs.
 func latest(old string, now []byte) string {

@@ -62,12 +62,13 @@ func byStart(runs []*Run) []*Run {
 // gapBefore says why the next run's change does not follow on from f, or returns "".
 func (f *netFile) gapBefore(next FileChange) string {
 	gone, isNew := f.last == wire.Deleted, next.Change == wire.Created
+	modeDiffers := f.AfterMode != "" && next.BeforeMode != "" && f.AfterMode != next.BeforeMode
 	switch {
 	case gone && isNew:
 		return ""
 	case !gone && !isNew && (!f.After.Known || !next.Before.Known), next.Change == wire.Written:
 		return "the stream does not show that one run found it as the last had left it"
-	case gone || isNew || f.After != next.Before || f.AfterMode != "" && next.BeforeMode != "" && f.AfterMode != next.BeforeMode:
+	case gone || isNew || f.After != next.Before || modeDiffers:
 		return "somebody else changed it between the runs"
 	}
 	return ""
@@ -100,10 +101,7 @@ func (cs *changes) add(next FileChange) {
 		f.AfterMode, f.Lacks = cmp.Or(next.AfterMode, f.AfterMode), cmp.Or(f.Lacks, next.Lacks)
 		return
 	}
-	if cs.index == nil {
-		cs.index = map[string]int{}
-	}
-	cs.index[next.Path] = len(cs.files)
+	cs.index = add(cs.index, next.Path, len(cs.files))
 	cs.files = append(cs.files, netFile{next, next.Change, next.Change})
 }
 

@@ -126,7 +126,10 @@ func (s *stream) take(ev *wire.Event) {
 
 // emitOriginal passes on a line, unless cstream has only just added it.
 func (s *stream) emitOriginal(run *Run, ev *wire.Event) {
-	if !ev.More && !s.omit.Has(wire.OmitLines) && (!ev.Input.IsRecording || !ev.Kind.IsOwn()) {
+	if ev.More || s.omit.Has(wire.OmitLines) {
+		return
+	}
+	if justAdded := ev.Input.IsRecording && ev.Kind.IsOwn(); !justAdded {
 		s.emit(Event{Kind: Original, Run: run, Original: s.lineOf(ev)})
 	}
 }

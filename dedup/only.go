@@ -25,7 +25,8 @@ func (s *stream) narrow(ev *Event) bool {
 	case ev.Run.Line != ev.Input.OnlyRun:
 		return false
 	}
-	s.only, ev.OpenRuns = onlyRun{ev.Run.Status == "", true}, min(1, ev.OpenRuns)
+	s.only = onlyRun{isOpen: ev.Run.Status == "", wasFound: true}
+	ev.OpenRuns = min(1, ev.OpenRuns)
 	return true
 }
 

@@ -87,10 +87,7 @@ func (s *stream) call(r *openRun, ev *wire.Event) *Call {
 		return c
 	}
 	c.key = latest(c.ID, keyOf(t))
-	if r.calls.open == nil {
-		r.calls.open = map[string]*Call{}
-	}
-	r.calls.open[c.key] = c
+	r.calls.open = add(r.calls.open, c.key, c)
 	r.calls.opened++
 	return c
 }
@@ -116,7 +113,7 @@ func (s *stream) callUpdated(r *openRun, ev *wire.Event) {
 		return
 	}
 	c := s.call(r, ev)
-	if len(c.args) > len("{}") && ev.Call.Tool == nil {
+	if hasArgs(c.args) && ev.Call.Tool == nil {
 		return // the call's own events know better
 	}
 	c.describe(ev.Call)
@@ -209,10 +206,7 @@ func (cs *calls) noteTask(c *Call, name []byte) {
 	t := &task{target: cmp.Or(c.Target, c.Tool)}
 	cs.tasks = append(cs.tasks, t)
 	if len(name) > 0 {
-		if cs.byName == nil {
-			cs.byName = map[string]*task{}
-		}
-		cs.byName[string(name)] = t
+		cs.byName = add(cs.byName, string(name), t)
 	}
 }
 

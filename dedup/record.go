@@ -32,10 +32,10 @@ func (r *Run) Unrecorded() string {
 		return record.Unrecorded
 	case r.Commands+r.UnlistedCalls == 0, record != nil && record.WatchesTree && record.Unrecorded == "":
 		return ""
-	case record == nil:
-		return "cstream did not watch its folder"
+	case record != nil && record.Unrecorded != "":
+		return record.Unrecorded
 	}
-	return cmp.Or(r.Record.Unrecorded, "cstream did not watch its folder")
+	return "cstream did not watch its folder"
 }
 
 // watched reports whether the look at the disk covered a path that the stream names.
@@ -63,7 +63,8 @@ func (s *stream) takeRecord(ev *wire.Event) *Run {
 	case r.Record == nil:
 	case ev.Kind == wire.FileRecorded:
 		// A log of format 3 shows the hash only in the length of its commit.
-		file := FileChange{FileChange: *ev.File, RunID: r.ID, isSHA256: r.Record.ObjectFormat == "sha256" || len(r.Record.Commit) == 2*sha256.Size}
+		isSHA256 := r.Record.ObjectFormat == "sha256" || len(r.Record.Commit) == 2*sha256.Size
+		file := FileChange{FileChange: *ev.File, RunID: r.ID, isSHA256: isSHA256}
 		file.Path = runpath.Relative("./"+file.DiskPath, r.Dir)
 		r.onDisk = append(r.onDisk, file)
 	case ev.Kind == wire.RecordEnded:
@@ -169,7 +170,8 @@ func accountsFor(told, seen FileChange) bool {
 	same := func(a, b wire.Maybe[string]) bool {
 		return !a.Known || !b.Known || a == b || a.Value == strings.ReplaceAll(b.Value, "\r\n", "\n")
 	}
-	return sameKind && same(told.Before, seen.Before) && same(told.After, seen.After) && seen.AfterMode == cmp.Or(seen.BeforeMode, wire.RegularMode)
+	keptMode := seen.AfterMode == cmp.Or(seen.BeforeMode, wire.RegularMode)
+	return sameKind && keptMode && same(told.Before, seen.Before) && same(told.After, seen.After)
 }
 
 func byPath(files []FileChange) map[string]FileChange {

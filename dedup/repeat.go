@@ -25,10 +25,8 @@ func (rs *results) add(session string, ev *wire.Event) {
 		clear(rs.older)
 		rs.newer, rs.older = rs.older, rs.newer
 	}
-	if rs.newer == nil {
-		rs.newer = map[uint64]uint64{}
-	}
-	rs.newer[maphash.String(rs.seed, session)], rs.lastSession = rs.hash(ev), session
+	rs.newer = add(rs.newer, maphash.String(rs.seed, session), rs.hash(ev))
+	rs.lastSession = session
 }
 
 func (rs *results) forget(session string) {

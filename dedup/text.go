@@ -179,10 +179,7 @@ func (s *stream) plan(r *openRun, plan []byte, at time.Time) {
 	if len(plan) == 0 || r.text.plans[string(plan)] || s.omit.Has(wire.OmitText) {
 		return
 	}
-	if r.text.plans == nil {
-		r.text.plans = map[string]bool{}
-	}
-	r.text.plans[string(plan)] = true
+	r.text.plans = add(r.text.plans, string(plan), true)
 	s.boundary(r)
 	s.emit(Event{Kind: Text, Run: r.Run, Text: plan})
 	s.emitMessage(r, Message{Text: plan, Time: at, Plan: true, InOriginal: true})

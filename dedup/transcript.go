@@ -44,7 +44,8 @@ func Collect(events iter.Seq[*Event], keep Keep) iter.Seq[*Event] {
 	return func(yield func(*Event) bool) {
 		collector := Collector{Keep: keep}
 		for ev := range events {
-			if collector.Add(ev); !yield(ev) {
+			collector.Add(ev)
+			if !yield(ev) {
 				return
 			}
 		}
@@ -67,7 +68,8 @@ func (c *Collector) Add(ev *Event) {
 		d = &draft{Transcript: &Transcript{Run: ev.Run, Kept: c.Keep}}
 		c.drafts = add(c.drafts, ev.Run, d)
 	}
-	if d.add(ev); ev.Kind == RunEnded {
+	d.add(ev)
+	if ev.Kind == RunEnded {
 		ev.Transcript = d.finish()
 		delete(c.drafts, ev.Run)
 	}
@@ -119,12 +121,10 @@ func (d *draft) addStep(ev *Event) {
 
 // placeOf returns a call's index in Steps, and keeps one for it when it is first seen.
 func (d *draft) placeOf(c *Call) int {
-	if d.places == nil {
-		d.places = map[int]int{}
-	}
 	place, seen := d.places[c.Number]
 	if !seen {
-		place, d.places[c.Number] = len(d.Steps), len(d.Steps)
+		place = len(d.Steps)
+		d.places = add(d.places, c.Number, place)
 		d.Steps = append(d.Steps, Step{})
 	}
 	return place

@@ -70,7 +70,7 @@ func (c *copies) note(r *dedup.Run) {
 	if c.counted == nil {
 		*c = copies{maphash.MakeSeed(), map[uint64]struct{}{}, map[uint64]int32{}, map[uint64]extent{}}
 	}
-	if r.Input.Number == 1 && !r.Input.HasNext || !r.HasInit {
+	if isOnlyInput := input == 1 && !r.Input.HasNext; isOnlyInput || !r.HasInit {
 		return
 	}
 	if r.Agent.OneAtATime && r.Usage.Reported.Total() > 0 {
@@ -117,7 +117,8 @@ func (c *copies) isCopy(r *dedup.Run) bool {
 	}
 	key := maphash.Comparable(c.seed, identify(r))
 	if r.Record != nil { // its record tells it apart, but a part of its log may lack that
-		c.counted[key], key = struct{}{}, maphash.Comparable(c.seed, [2]mark{startMark(r), {model: string(r.Status), prompt: r.RequestID, last: int64(r.Events)}})
+		c.counted[key] = struct{}{}
+		key = maphash.Comparable(c.seed, recordedIdentity{startMark(r), r.Status, r.RequestID, r.Events})
 	}
 	_, seen := c.counted[key]
 	c.counted[key] = struct{}{}
@@ -149,6 +150,14 @@ type identity struct {
 	session, request, model, prompt, reason string
 	status                                  dedup.RunStatus
 	numbers                                 [5]int64
+}
+
+// recordedIdentity is the identity of a run that cstream started and recorded.
+type recordedIdentity struct {
+	start   mark
+	status  dedup.RunStatus
+	request string
+	events  int
 }
 
 func identify(r *dedup.Run) identity {

@@ -43,7 +43,11 @@ func (l *Ledger) Records(events iter.Seq[*dedup.Event]) iter.Seq[PricedRun] {
 				}
 			}
 		}
-		slices.Values(l.Flush())(yield)
+		for _, r := range l.Flush() {
+			if !yield(r) {
+				return
+			}
+		}
 	}
 }
 

@@ -80,16 +80,21 @@ func (r *recorder) runStarted(run *dedup.Run) {
 	if !bytes.HasSuffix(bytes.TrimSpace(r.relay.line(run.Line)), []byte{'}'}) {
 		return // a line would land inside indented JSON
 	}
-	if r.started++; r.started == 1 {
+	r.started++
+	if r.started == 1 {
 		r.findFolder(run.Cwd)
 	} else {
 		r.start.StartedAt = time.Now()
 	}
 	r.runs = slices.DeleteFunc(r.runs, func(earlier *dedup.Run) bool {
-		if earlier.Status != "" && (earlier.Status == dedup.RunUnfinished || r.lastEnd < run.Line) { // otherwise its result is on that line
-			r.relay.insert(insert{after: run.Line - 1, text: journal.End(earlier.SessionID, &wire.ProcessInfo{EndedAt: time.Now(), Unwatched: r.ignoredEdits()})})
+		if earlier.Status == "" {
+			return false
 		}
-		return earlier.Status != ""
+		if earlier.Status == dedup.RunUnfinished || r.lastEnd < run.Line { // otherwise its result is on that line
+			end := &wire.ProcessInfo{EndedAt: time.Now(), Unwatched: r.ignoredEdits()}
+			r.relay.insert(insert{after: run.Line - 1, text: journal.End(earlier.SessionID, end)})
+		}
+		return true
 	})
 	r.runs = append(r.runs, run)
 	start := insert{after: run.Line, text: journal.Start(run.SessionID, run.Agent.Name, &r.start)}
@@ -129,8 +134,10 @@ func sameFolder(a, b string) bool {
 // runEnded takes note of the files that the stream has told of. A run of one line gets no
 // record, since that would come after its end.
 func (r *recorder) runEnded(run *dedup.Run, line int) {
-	if last := len(r.runs) - 1; run.Status != dedup.RunUnfinished && line == run.Line && last >= 0 && r.runs[last] == run {
-		r.runs, r.relay.inserts = r.runs[:last], slices.DeleteFunc(r.relay.inserts, func(i insert) bool { return i.after == line })
+	isOneLine := run.Status != dedup.RunUnfinished && line == run.Line
+	if last := len(r.runs) - 1; isOneLine && last >= 0 && r.runs[last] == run {
+		r.runs = r.runs[:last]
+		r.relay.inserts = slices.DeleteFunc(r.relay.inserts, func(i insert) bool { return i.after == line })
 	}
 	r.lastEnd = line
 	if run.Cwd != "" && runpath.Absolute(run.Dir, "") != runpath.Absolute(run.Cwd, "") { // it has moved, as into a work tree of its own

@@ -29,7 +29,8 @@ type sharedLog interface{ SetHeading(line []byte) }
 func (r *relay) line(number int) []byte {
 	n := r.lines
 	for line := range bytes.Lines(r.held) {
-		if n++; n == number {
+		n++
+		if n == number {
 			return line
 		}
 	}

@@ -175,7 +175,8 @@ func (s *supervisor) conclude() error {
 	end := &decode.Abort{Reason: p.lastWords()}
 	wasCutOff := errors.As(s.failure, &end)
 	// Another command that prints something, but no run, may print any JSON.
-	if s.lastRun == nil && (isAgent || s.relay.lines == 0 && !s.relay.midLine) {
+	printedNothing := s.relay.lines == 0 && !s.relay.midLine
+	if s.lastRun == nil && (isAgent || printedNothing) {
 		s.cutShort = append(s.cutShort, new(dedup.Run))
 		if s.recorder != nil {
 			s.recorder.startAlone()

@@ -118,7 +118,9 @@ func (p pair) size() int64 { return p.before.size + p.after.size }
 func (s *Snapshot) suspects() (pairs []pair) {
 	absent := new(file)
 	for name, before := range s.first.files {
-		if after := cmp.Or(s.second.files[name], absent); after.stamp != before.stamp || before.isRecent && (before.lost == nil || before.id != "") {
+		after := cmp.Or(s.second.files[name], absent)
+		canCompare := before.lost == nil || before.id != ""
+		if after.stamp != before.stamp || before.isRecent && canCompare {
 			pairs = append(pairs, pair{name, before, after})
 		}
 	}

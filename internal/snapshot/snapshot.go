@@ -26,8 +26,8 @@ type Limits struct {
 	Copies  int64 // bytes of the copies that are made beforehand
 }
 
-// DefaultLimits stand in for the zero value.
-var DefaultLimits = Limits{Files: 500_000, File: 8 << 20, Changes: 64 << 20, Copies: 256 << 20}
+// defaultLimits stand in for the zero value.
+var defaultLimits = Limits{Files: 500_000, File: 8 << 20, Changes: 64 << 20, Copies: 256 << 20}
 
 // Options say how to look. The zero value is ready to use.
 type Options struct {
@@ -52,7 +52,7 @@ type Snapshot struct {
 // Look takes a Snapshot of the git work tree around dir, or else of dir itself.
 func Look(ctx context.Context, dir string, o Options) (*Snapshot, error) {
 	if o.Limits == (Limits{}) {
-		o.Limits = DefaultLimits
+		o.Limits = defaultLimits
 	}
 	s := &Snapshot{options: o, git: findGit(o.Env), copies: copies{dir: o.TempDir}}
 	var err error
