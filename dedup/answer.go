@@ -9,10 +9,11 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// Answers narrows events to each run's start and end, with the answer of a successful
-// run as soon as that is known, as Text and MessageEnded events. The answer is its last
-// message. For Cursor it is all the messages since the last tool call began, if there
-// are any, and a plan starts it afresh.
+// Answers keeps only each run's RunStarted and RunEnded events and its answer. The answer of a
+// successful run is yielded as Text and MessageEnded events, as soon as it is known.
+//
+// The answer is the run's last message. For Cursor it is all the messages since the last tool call
+// began, if there are any. A plan starts the answer afresh.
 func Answers(events iter.Seq[*Event]) iter.Seq[*Event] {
 	return func(yield func(*Event) bool) {
 		var filter AnswerFilter
@@ -33,7 +34,7 @@ type AnswerFilter struct{ open map[*Run]answer }
 func (f *AnswerFilter) Add(ev *Event) (kept []*Event) {
 	switch ev.Kind {
 	case MessageEnded, CallStarted:
-		f.open = add(f.open, ev.Run, f.open[ev.Run].after(ev))
+		f.open = withKey(f.open, ev.Run, f.open[ev.Run].after(ev))
 	case Concluded, RunEnded:
 		if ev.Run.Status == RunSuccess {
 			kept = f.open[ev.Run].events(ev)
@@ -46,12 +47,13 @@ func (f *AnswerFilter) Add(ev *Event) (kept []*Event) {
 	return kept
 }
 
+// An answer holds the messages that would be the answer if the run ended now.
 type answer struct {
 	messages []*Message
-	stale    bool // a call has begun since
+	stale    bool // a call has begun since the last message
 }
 
-// after returns the answer as it stands after a message has ended, or a call begun.
+// after returns the answer updated for a MessageEnded or CallStarted event.
 func (a answer) after(ev *Event) answer {
 	switch {
 	case ev.Kind == CallStarted && !ev.Call.Planning && ev.Call.ParentID == "":
@@ -67,7 +69,7 @@ func (a answer) after(ev *Event) answer {
 
 func (a answer) hasPlan() bool { return len(a.messages) > 0 && a.messages[0].Plan }
 
-// events returns the answer as events at the place of the run's end.
+// events returns the answer as events, which take their input and line from end.
 func (a answer) events(end *Event) (events []*Event) {
 	for _, m := range a.messages {
 		events = append(events,
@@ -85,17 +87,17 @@ func (a answer) String() string {
 	return string(bytes.Join(paragraphs, []byte("\n\n")))
 }
 
-// noteAnswer has the cleaned stream's result say the whole of the last message, where the
-// agent gives none of it or only its end.
-func (s *stream) noteAnswer(r *openRun, result []byte) {
+// completeResult handles a result that holds none of the last message, or only the end of it. It
+// sets s.fullResult, so that the result's Original line holds the whole message.
+func (s *stream) completeResult(r *openRun, result []byte) {
 	last := r.text.all[min(r.text.last, len(r.text.all)):]
-	isPart := result == nil || len(result) > 0 && bytes.HasSuffix(last, result)
-	if isPart && len(bytes.TrimSpace(last)) > len(result) && !s.omit.Has(wire.OmitLines) {
-		s.answer = bytes.Clone(last)
+	isTruncated := result == nil || len(result) > 0 && bytes.HasSuffix(last, result)
+	if isTruncated && len(bytes.TrimSpace(last)) > len(result) && !s.omit.Has(wire.OmitLines) {
+		s.fullResult = bytes.Clone(last)
 	}
 }
 
-// withResult returns a line with text as its result.
+// withResult returns a copy of a JSON line whose "result" member is text.
 func withResult(line, text []byte) []byte {
 	object := []byte{'{'}
 	for key, value := range new(rawjson.Tree).Parse(line).Members() {

@@ -18,15 +18,15 @@ const (
 	CallUnknown    = wire.Unknown
 )
 
-// A Call is a tool call. A string that does not apply is empty. As JSON it is the
-// record of `cstream tools --json`.
+// A Call is a tool call. A string that does not apply is empty. A Call marshals to the JSON record
+// that `cstream tools --json` prints.
 type Call struct {
 	Source, RunID, SessionID string
 	Number                   int // in its run, from 1
-	Line                     int // of the latest event that told of it
+	Line                     int // of the latest event about the call
 
 	ID, Tool string
-	ParentID string // the call that started the subagent which made this one
+	ParentID string // if a subagent made this call, the call that started the subagent
 	Path     string // relative to the run's folder if inside it, with forward slashes
 	Command  string
 	Target   string // what a person would name: the command, pattern, URL, task or path
@@ -36,20 +36,20 @@ type Call struct {
 
 	// The rest is known once the call has ended.
 	Status                   wire.Status
-	Outcome                  string // the agent's word for the ending
+	Outcome                  string // the agent's own name for how the call ended
 	Error                    string // why it failed or was denied, in one short line
 	ExitCode                 wire.Maybe[int64]
 	Change                   wire.Change
 	LinesAdded, LinesRemoved wire.Maybe[int64]
 	Duration                 wire.Maybe[time.Duration]
 
-	dir          string             // its run's
+	dir          string             // the run's folder
 	reason       string             // Error before it was shortened
-	file         *FileChange        // of a ChangeTool
-	prior        wire.Maybe[string] // its file, as the run's earlier calls left it
+	file         *FileChange        // set only for a ChangeTool
+	prior        wire.Maybe[string] // the file's content, as the run's earlier calls left it
 	pathIsUnsure bool
 	args, result []byte
-	evidence     []byte // what Contents reads, if not result
+	evidence     []byte // if set, Contents reads this instead of result
 	agent        *wire.Agent
 	masker       Masker
 	pairing
@@ -75,7 +75,7 @@ func (c *Call) ownResult() { c.result, c.evidence = bytes.Clone(c.result), bytes
 // Args returns the call's arguments as the agent's own JSON, or nil.
 func (c *Call) Args() []byte { return c.maskJSON(c.args) }
 
-// Result is Args for the result of a call that has ended.
+// Result returns the result of a call that has ended, as the agent's own JSON, or nil.
 func (c *Call) Result() []byte { return c.maskJSON(c.result) }
 
 func (c *Call) maskJSON(value []byte) []byte {
@@ -85,8 +85,7 @@ func (c *Call) maskJSON(value []byte) []byte {
 	return c.masker.JSON(value)
 }
 
-// Contents returns what the call printed and changed. They are parsed each time
-// that it is called, and only then.
+// Contents returns what the call printed and changed. It parses the call's JSON anew each time.
 func (c *Call) Contents() wire.Contents {
 	contents := c.inspect()
 	if c.masker != nil {
@@ -121,8 +120,8 @@ type Masker interface {
 	Fingerprint(text string) (masked, key string)
 }
 
-// Masked returns a copy whose fields and methods hide the secrets that m knows. It
-// is on loan if c is.
+// Masked returns a copy whose fields and methods hide the secrets that m knows. The copy shares c's
+// buffers, so the copy of a borrowed call is valid only as long as c is.
 func (c *Call) Masked(m Masker) Call {
 	masked := *c
 	masked.Path, masked.Command = m.String(c.Path), m.String(c.Command)
@@ -134,7 +133,7 @@ func (c *Call) Masked(m Masker) Call {
 	default:
 		masked.Target = m.String(c.Target)
 	}
-	// A secret that was cut short could not be found.
+	// Mask before shortening, since the masker would not recognize a truncated secret.
 	masked.Error = shorten(m.String(cmp.Or(c.reason, c.Error)))
 	masked.masker, masked.dir, masked.reason, masked.pairing = m, m.String(c.dir), "", pairing{}
 	return masked
@@ -143,8 +142,8 @@ func (c *Call) Masked(m Masker) Call {
 // Agent returns the agent of the call's run.
 func (c *Call) Agent() *wire.Agent { return c.agent }
 
-// IsUnfinishedEdit reports whether the call set out to write or delete a file, and
-// its run ended first. The file may have changed or not.
+// IsUnfinishedEdit reports whether the call began to write or delete a file, but its run ended
+// before the call did. The file may or may not have changed.
 func (c *Call) IsUnfinishedEdit() bool {
 	return c.Status == CallUnfinished && c.Path != "" && (c.Tool == wire.EditTool || c.Tool == wire.DeleteTool)
 }

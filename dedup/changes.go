@@ -8,14 +8,15 @@ import (
 	"github.com/cstream/cstream/internal/runpath"
 )
 
-// Net returns what runs did to each file on balance, in order of first change. It takes them
-// in order of their start, or as given where that is unknown. A file that somebody else
-// changed between two of them has no content. Where they had different folders, paths are
-// absolute.
+// Net returns the net change that runs made to each file, in order of first change.
+//
+// The runs are applied in order of their start times. A run with no start time keeps its place in
+// the list. If somebody else changed a file between two runs, the file's change has no content. If
+// the runs had different folders, the paths are absolute.
 func Net(runs ...*Run) []FileChange {
 	runs = byStart(runs)
 	dirs := map[string]bool{}
-	onDisk := map[string]*Run{} // by process, the run that has the changes of all of its runs
+	onDisk := map[string]*Run{} // by process: the run whose snapshot covers all the process's runs
 	for _, r := range runs {
 		if r.Dir != "" {
 			dirs[runpath.Absolute(r.Dir, "")] = true
@@ -31,7 +32,7 @@ func Net(runs ...*Run) []FileChange {
 			last = cmp.Or(onDisk[r.Record.Process], r)
 		}
 		for _, f := range r.Changes {
-			if last != r && last.watched(f.Path, r.Dir) {
+			if last != r && last.snapshotCovers(f.Path, r.Dir) {
 				continue
 			}
 			if len(dirs) > 1 {
@@ -46,7 +47,7 @@ func Net(runs ...*Run) []FileChange {
 	return all.net()
 }
 
-// byStart sorts the runs that have a time among themselves, and leaves the others in place.
+// byStart sorts the runs that have a start time among themselves, and leaves the others in place.
 func byStart(runs []*Run) []*Run {
 	timed := slices.DeleteFunc(slices.Clone(runs), func(r *Run) bool { return r.StartedAt.IsZero() })
 	slices.SortStableFunc(timed, func(a, b *Run) int { return a.StartedAt.Compare(b.StartedAt) })
@@ -59,7 +60,8 @@ func byStart(runs []*Run) []*Run {
 	return sorted
 }
 
-// gapBefore says why the next run's change does not follow on from f, or returns "".
+// gapBefore says why the next run's change may not start from the state in which f left the file.
+// It returns "" if there is no such gap.
 func (f *netFile) gapBefore(next FileChange) string {
 	gone, isNew := f.last == wire.Deleted, next.Change == wire.Created
 	modeDiffers := f.AfterMode != "" && next.BeforeMode != "" && f.AfterMode != next.BeforeMode
@@ -74,7 +76,8 @@ func (f *netFile) gapBefore(next FileChange) string {
 	return ""
 }
 
-// changes nets what happens to files. The zero value is ready to use.
+// changes combines successive changes into one net change for each file. The zero value is ready to
+// use.
 type changes struct {
 	files []netFile
 	index map[string]int // by path
@@ -94,18 +97,18 @@ func (cs *changes) find(path string) *netFile {
 	return nil
 }
 
-// add takes a change that came after all the others.
+// add records a change. Changes must be added in the order in which they happened.
 func (cs *changes) add(next FileChange) {
 	if f := cs.find(next.Path); f != nil {
 		f.last, f.After, f.afterKey, f.RunID = next.Change, next.After, next.afterKey, next.RunID
 		f.AfterMode, f.Lacks = cmp.Or(next.AfterMode, f.AfterMode), cmp.Or(f.Lacks, next.Lacks)
 		return
 	}
-	cs.index = add(cs.index, next.Path, len(cs.files))
+	cs.index = withKey(cs.index, next.Path, len(cs.files))
 	cs.files = append(cs.files, netFile{next, next.Change, next.Change})
 }
 
-// net leaves out a file that was created and then deleted.
+// net returns the net change of each file. It leaves out a file that was created and then deleted.
 func (cs *changes) net() (net []FileChange) {
 	for _, f := range cs.files {
 		if f.Lacks != "" {
@@ -130,7 +133,7 @@ func (f *netFile) net() wire.Change {
 	return f.first
 }
 
-// noteChange takes a call that is about to end.
+// noteChange records what a call that is about to end did to its file.
 func (s *stream) noteChange(r *openRun, c *Call) {
 	earlier := r.changes.find(c.Path)
 	if earlier != nil && earlier.last != wire.Deleted {
@@ -141,18 +144,19 @@ func (s *stream) noteChange(r *openRun, c *Call) {
 	}
 	switch {
 	case c.Tool == wire.ReadTool && c.Status == CallOK && c.Path != "":
-		r.read = add(r.read, c.Path, true)
+		r.read = withKey(r.read, c.Path, true)
 	case c.IsUnfinishedEdit():
 		r.Unsure = append(r.Unsure, c.Path)
 	case c.Change == "" || c.Path == "":
-	case s.omit.Has(wire.OmitContents) && r.Record == nil: // otherwise it is held against the disk
+	case s.omit.Has(wire.OmitContents) && r.Record == nil: // with a Record, contents are compared with the disk
 		r.changes.add(c.bareChange())
 	default:
 		r.changes.add(c.FileChange())
 	}
 }
 
-// move makes dir the run's folder, unless it is empty. The paths that it has are spelled anew.
+// move makes dir the run's folder, and rewrites the run's paths relative to it. It does nothing if
+// dir is empty.
 func (r *openRun) move(dir string) {
 	if dir == "" {
 		return

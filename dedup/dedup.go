@@ -9,9 +9,11 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// Events yields what happens in d's inputs as soon as it is known, and passes
-// on d's errors. None of them ends the loop. Each event is safe to keep, with all
-// that it points to; only its Run goes on changing, until it has ended.
+// Events yields what happens in d's inputs as soon as it is known. It also yields d's errors, and
+// an error does not end the loop.
+//
+// Each event is safe to keep, with everything that it points to. Only its Run keeps changing, until
+// the run has ended.
 func Events(d *decode.Decoder) iter.Seq2[*Event, error] {
 	return func(yield func(*Event, error) bool) {
 		for ev, err := range Borrow(d) {
@@ -25,8 +27,9 @@ func Events(d *decode.Decoder) iter.Seq2[*Event, error] {
 	}
 }
 
-// Borrow is a faster Events, which allocates nothing for a delta. An event is on
-// loan until the loop moves on, with all that it points to but its Run and Input.
+// Borrow is a faster Events that allocates nothing for a delta. Each event, and everything that it
+// points to except its Run and Input, is valid only until the next iteration. Use Event.Clone to
+// keep an event.
 func Borrow(d *decode.Decoder) iter.Seq2[*Event, error] {
 	return func(yield func(*Event, error) bool) {
 		s := &stream{yield: yield, omit: d.Omit, runs: newRuns()}
@@ -47,8 +50,8 @@ func Borrow(d *decode.Decoder) iter.Seq2[*Event, error] {
 	}
 }
 
-// OnError returns just the events, as the views take them, and hands each
-// error to report.
+// OnError passes each error to report and yields only the events, which is the form that the views
+// take.
 func OnError(events iter.Seq2[*Event, error], report func(error)) iter.Seq[*Event] {
 	return func(yield func(*Event) bool) {
 		for ev, err := range events {
@@ -69,22 +72,22 @@ type stream struct {
 	omit    wire.Omit
 	runs
 
-	input *wire.Input // where the stream has got to
+	input *wire.Input // the input and line being read
 	line  int
 
-	// These are reused, so that a warm stream seldom allocates.
+	// These buffers are reused, so that a stream seldom allocates after its first events.
 	event      Event
 	original   Line
 	message    Message
 	scratch    []byte
-	answer     []byte // what the current line, a result, should have said and does not
+	fullResult []byte // if set, replaces the result text of the current line
 	spareRun   *openRun
 	spareCalls []*Call
 }
 
-// take turns one of the agent's events into any number of ours.
+// take turns one of the agent's events into zero or more Events.
 func (s *stream) take(ev *wire.Event) {
-	s.input, s.line, s.answer = ev.Input, ev.Line, nil
+	s.input, s.line, s.fullResult = ev.Input, ev.Line, nil
 	if ev.Kind.IsOwn() && ev.Kind != wire.Aborted {
 		s.emitOriginal(s.takeRecord(ev), ev)
 		return
@@ -96,8 +99,8 @@ func (s *stream) take(ev *wire.Event) {
 	var run *Run
 	if r != nil {
 		run = r.Run
-		r.saw(ev)
-		if r.Record != nil && ev.Kind > wire.User { // the stream has had its chance to state one
+		r.countEvent(ev)
+		if r.Record != nil && ev.Kind > wire.User { // the stream is past the point where it states a prompt
 			s.prompt(r, r.Record.Prompt)
 		}
 		s.apply(r, ev)
@@ -105,7 +108,7 @@ func (s *stream) take(ev *wire.Event) {
 	switch ev.Kind {
 	case wire.Thinking, wire.ThinkingEnded:
 	case wire.NonJSONLine:
-		s.noteProse(ev.Raw)
+		s.noteNonJSONLine(ev.Raw)
 		s.emit(Event{Kind: NonJSONLine, Note: string(ev.Raw)})
 	case wire.Untyped:
 		s.emit(Event{Kind: Untyped})
@@ -115,8 +118,8 @@ func (s *stream) take(ev *wire.Event) {
 		s.emit(Event{Kind: Warning, Run: run, Note: string(ev.Text)})
 		fallthrough
 	default:
-		if ev.Kind == wire.Result && s.answer != nil {
-			ev.Raw, ev.Members = withResult(ev.Raw, s.answer), nil
+		if ev.Kind == wire.Result && s.fullResult != nil {
+			ev.Raw, ev.Members = withResult(ev.Raw, s.fullResult), nil
 		}
 		if !ev.Partial {
 			s.emitOriginal(run, ev)
@@ -124,7 +127,8 @@ func (s *stream) take(ev *wire.Event) {
 	}
 }
 
-// emitOriginal passes on a line, unless cstream has only just added it.
+// emitOriginal emits ev's line as an Original, once the line has given its last event. It skips the
+// lines that cstream itself is adding to a live stream.
 func (s *stream) emitOriginal(run *Run, ev *wire.Event) {
 	if ev.More || s.omit.Has(wire.OmitLines) {
 		return
@@ -134,7 +138,7 @@ func (s *stream) emitOriginal(run *Run, ev *wire.Event) {
 	}
 }
 
-// takeVerbatim passes on every value, and makes nothing of it.
+// takeVerbatim emits a JSON value as an Original, without interpreting it.
 func (s *stream) takeVerbatim(ev *wire.Event) {
 	s.input, s.line = ev.Input, ev.Line
 	s.emitOriginal(nil, ev)
@@ -147,7 +151,7 @@ func (s *stream) apply(r *openRun, ev *wire.Event) {
 	switch ev.Kind {
 	case wire.Delta, wire.Message, wire.Block, wire.MaybeDelta, wire.Flush, wire.Withdrawn:
 		if !s.omit.Has(wire.OmitText) {
-			s.speech(r, ev)
+			s.takeText(r, ev)
 		}
 	case wire.Thinking, wire.Thought, wire.ThinkingEnded:
 		if !s.omit.Has(wire.OmitThinking) {
@@ -173,7 +177,7 @@ func (s *stream) apply(r *openRun, ev *wire.Event) {
 	case wire.Result, wire.TurnEnded:
 		s.result(r, ev)
 	case wire.Resumed:
-		r.held = nil
+		r.interim = nil
 	case wire.Settled:
 		s.abandon(r, "")
 	case wire.Aborted:
@@ -190,7 +194,7 @@ func (s *stream) lineOf(ev *wire.Event) *Line {
 func (s *stream) emit(ev Event) {
 	s.event = ev
 	s.event.OpenRuns, s.event.Input, s.event.Line = s.open.Len(), s.input, s.line
-	if s.input.OnlyRun != 0 && !s.narrow(&s.event) {
+	if s.input.OnlyRun != 0 && !s.filterOnlyRun(&s.event) {
 		return
 	}
 	s.stopped = s.stopped || !s.yield(&s.event, nil)

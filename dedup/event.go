@@ -11,29 +11,28 @@ import (
 // Kind says what an Event is.
 type Kind uint8
 
-// The kinds of Event. Every message, thought and call that begins also ends,
-// before its run does.
+// The kinds of Event. Every message, thought and call that begins also ends before its run ends.
 const (
-	RunStarted       Kind = iota + 1 // by an init, or by the first event that needs a run
+	RunStarted       Kind = iota + 1 // caused by an init, or by the first event that needs a run
 	Prompted                         // the Run has its Prompt
 	Text                             // more of the run's open message, in Text
-	MessageEnded                     // the whole of it, in Message
-	MessageWithdrawn                 // the agent took it back instead
+	MessageEnded                     // the whole message, in Message
+	MessageWithdrawn                 // the agent took the open message back
 	Thinking                         // more of the run's open thought, in Thought
 	ThinkingEnded                    // the thought is over
-	CallStarted                      // also comes, late, for a call whose start was not seen
+	CallStarted                      // comes late if the stream lacks the call's start
 	CallUpdated                      // more is known of a call, or it went to the background
-	CallEnded                        // it completed, or its run is about to end; or see ChangeTool
-	Notice                           // Note tells of the connection
+	CallEnded                        // the call completed, or its run is about to end; see also ChangeTool
+	Notice                           // Note has news of the agent's connection
 	Concluded                        // the Run has its Status
-	RunEnded                         // it has all else too; with a Record, that is once its process has gone
+	RunEnded                         // the Run is complete; with a Record, this waits for the process to exit
 
 	Warning     // the agent reports the error in Note
-	NonJSONLine // Note is a line that is no JSON, such as merged stderr
-	Untyped     // a line was JSON, but no event
-	InputEnded  // follows all else of an input
+	NonJSONLine // Note is a line that is not JSON, such as merged stderr
+	Untyped     // a line was JSON, but not an event
+	InputEnded  // the last event of an input
 
-	// Original passes on one of the agent's own lines, after whatever it caused.
+	// Original carries one of the agent's own lines, and follows the events that the line caused.
 	// Deltas, flushes and repeats are left out.
 	Original
 )
@@ -48,8 +47,8 @@ func (k Kind) String() string { return kindNames[k] }
 // An Event is one thing that happened.
 type Event struct {
 	Kind Kind
-	// Revised is set on a Text event if the message turned out to differ from what
-	// has been given of it. Text is then a blank line and the whole message.
+	// Revised is set on a Text event if the finished message differs from the text already yielded
+	// for it. Text then holds a blank line and the whole message.
 	Revised bool
 
 	Run      *Run // nil outside any run
@@ -62,16 +61,16 @@ type Event struct {
 	Note    string
 	Message *Message
 	Call    *Call
-	// Original comes with its own kind, and with Thinking that has a line to itself.
+	// Original is set on an Original event, and on a Thinking event that has a line to itself.
 	Original *Line
-	// Transcript comes with RunEnded, after Collect.
+	// Transcript is set on a RunEnded event that has passed through Collect.
 	Transcript *Transcript
 }
 
-// A Line is a line of the agent's own.
+// A Line is a line of the stream as the agent printed it.
 type Line struct {
 	decode.Value
-	Agent       *wire.Agent // nil if it is no one agent's
+	Agent       *wire.Agent // nil if the line belongs to no particular agent
 	HasThinking bool
 }
 
@@ -93,8 +92,8 @@ func (ev *Event) Clone() *Event {
 	return &kept
 }
 
-// MarshalJSON returns the event's kind and place, with its text as strings. What it
-// lacks is left out, and the Run is whole only with RunEnded.
+// MarshalJSON returns the event's kind and line number, with its text as strings. Empty fields are
+// left out. A RunEnded event includes the whole Run, and other events only the run's ID.
 func (ev *Event) MarshalJSON() ([]byte, error) {
 	var out struct {
 		Kind    string          `json:"kind"`

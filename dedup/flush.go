@@ -6,40 +6,42 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// flushes is what it takes to tell a run's deltas from its flushes, where the
-// stream does not always mark them. docs/text.md explains the rule that this file
-// follows, which holds with deltas and without.
+// flushes is the state needed to distinguish a run's deltas from its flushes, which the stream does
+// not always mark. A flush is a whole message that the agent had buffered. A piece is text that may
+// be either a delta or a flush. docs/text.md explains the rule that this file follows, which holds
+// with and without deltas.
 type flushes struct {
-	pieces, stamped int  // of the open message: all, and those with a time
-	lastPiece       int  // where in the run's text the last of them starts
-	streaming       bool // the run is known to send deltas
+	pieces, timedPieces int  // how many pieces the open message has, and how many had a time
+	lastPiece           int  // the offset of the last piece in text.all
+	streaming           bool // the run is known to send deltas
 
-	// waiting is a piece that equals the open message or the whole text. Only
-	// what comes next tells a repeat from "ha" after "ha". It aliases the run's text.
+	// waiting is a piece that equals the open message or the run's whole text. Only the next event
+	// shows whether it is a repeat or new text, as when "ha" follows "ha". It aliases text.all.
 	waiting []byte
 }
 
 func (t *text) isUnmarkedFlush(ev *wire.Event) bool {
-	return ev.Time.IsZero() && (t.streaming || t.stamped > 0)
+	return ev.Time.IsZero() && (t.streaming || t.timedPieces > 0)
 }
 
-// piece takes text that is new, unless it is a flush that looks like a delta.
-func (s *stream) piece(r *openRun, ev *wire.Event) {
+// takePiece appends a piece to the open message. A piece that could be a flush is held in waiting.
+func (s *stream) takePiece(r *openRun, ev *wire.Event) {
 	t := &r.text
 	if !ev.Time.IsZero() {
-		t.stamped++
-		t.streaming = t.streaming || t.stamped > 1
+		t.timedPieces++
+		t.streaming = t.streaming || t.timedPieces > 1
 	}
 	if t.isOpen() && (bytes.Equal(ev.Text, t.message()) || bytes.Equal(ev.Text, t.all)) {
 		t.waiting = t.all[len(t.all)-len(ev.Text):]
 		return
 	}
 	t.pieces, t.lastPiece = t.pieces+1, len(t.all)
-	s.say(r, t.split.join(ev, &s.scratch))
+	s.appendText(r, t.split.join(ev, &s.scratch))
 }
 
-// flush takes text that the agent had buffered.
-func (s *stream) flush(r *openRun, ev *wire.Event) {
+// takeFlush handles text that the agent had buffered. It emits whatever is new, and ends the
+// message.
+func (s *stream) takeFlush(r *openRun, ev *wire.Event) {
 	t, flush := &r.text, ev.Text
 	extends := bytes.HasPrefix(flush, t.message())
 	switch open := t.isOpen(); {
@@ -48,34 +50,34 @@ func (s *stream) flush(r *openRun, ev *wire.Event) {
 		t.streaming = t.streaming || extends
 	case open && (extends || t.streaming || bytes.HasSuffix(flush, t.message())):
 		t.streaming = true
-		s.replace(r, flush)
+		s.replaceMessage(r, flush)
 	case t.streaming && bytes.HasSuffix(t.all, flush):
 	default:
 		s.endMessage(r, Message{})
-		s.say(r, flush)
+		s.appendText(r, flush)
 	}
-	t.stamp(ev.Time)
+	t.noteTime(ev.Time)
 	s.endMessage(r, Message{ID: ev.MessageID})
 }
 
-// release lets a waiting piece through: no boundary came, so it was no repeat.
-func (s *stream) release(r *openRun) {
+// releaseWaiting emits the waiting piece, if any. No boundary followed it, so it was not a repeat.
+func (s *stream) releaseWaiting(r *openRun) {
 	t := &r.text
 	if piece := t.waiting; piece != nil {
 		t.waiting, t.pieces, t.lastPiece = nil, t.pieces+1, len(t.all)
-		s.say(r, piece)
+		s.appendText(r, piece)
 	}
 }
 
-// boundaryAfterFlush is a boundary before which the flush looks like a piece. If
-// deltas were lost, that flush equalled nothing and has been taken for one. It is
-// known by holding all the earlier pieces.
+// boundaryAfterFlush is boundary for the events, such as a retry, before which a flush looks like a
+// piece. If deltas were lost, the flush did not equal the open message and was appended as a piece.
+// Such a flush is recognized because it contains all the earlier pieces, in order.
 func (s *stream) boundaryAfterFlush(r *openRun) {
 	t := &r.text
 	if t.waiting == nil && t.pieces > 1 && t.streaming {
 		earlier, last := t.all[t.start:t.lastPiece], t.all[t.lastPiece:]
 		if len(last) > len(earlier) && isSubsequence(withoutSpace(earlier), last) {
-			s.replace(r, bytes.Clone(last))
+			s.replaceMessage(r, bytes.Clone(last))
 		}
 	}
 	s.boundary(r)
@@ -90,11 +92,12 @@ func isSubsequence(part, whole []byte) bool {
 	return len(part) == 0
 }
 
-// cutOff closes the text of a run that has no result. A piece that repeats
-// several others was their flush; one that repeats a single piece may be new.
+// cutOff closes the text of a run that has no result. A waiting piece that repeats several pieces
+// was their flush, and is dropped. A waiting piece that repeats a single piece may be new, and is
+// kept.
 func (s *stream) cutOff(r *openRun) {
 	if r.text.pieces < 2 {
-		s.release(r)
+		s.releaseWaiting(r)
 	}
 	s.boundary(r)
 }

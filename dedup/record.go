@@ -12,11 +12,12 @@ import (
 
 // This file applies the lines that cstream adds when it starts the agent.
 
-// ChangeTool is the Tool of a change on disk that no call accounts for. It comes as a
-// CallEnded event after the run's calls, has no ID or Number, and is in no count.
+// ChangeTool is the Tool of a pseudo-call that reports a change on disk which no real call accounts
+// for. It comes as a CallEnded event after the run's calls. It has no ID or Number, and is not
+// included in any count of calls.
 const ChangeTool = "change"
 
-// SawDisk reports whether the run's Changes are those that were seen on disk.
+// SawDisk reports whether the run's Changes come from a snapshot of the disk.
 func (r *Run) SawDisk() bool { return r.Record != nil && r.Record.Files.Known }
 
 // ListsEditsOnly reports whether the run may have changed files that its Changes lack.
@@ -24,8 +25,8 @@ func (r *Run) ListsEditsOnly() bool {
 	return r.Unrecorded() != "" || r.Commands+r.UnlistedCalls > 0 && !r.SawDisk()
 }
 
-// Unrecorded says why the run may have changed files that neither its Changes nor those
-// of a later run of its process list. It is empty if there is no such reason.
+// Unrecorded says why the run may have changed files that are listed neither in its Changes nor in
+// the Changes of a later run of the same process. It returns "" if there is no such reason.
 func (r *Run) Unrecorded() string {
 	switch record := r.Record; {
 	case record != nil && record.LookFailed:
@@ -38,8 +39,9 @@ func (r *Run) Unrecorded() string {
 	return "cstream did not watch its folder"
 }
 
-// watched reports whether the look at the disk covered a path that the stream names.
-func (r *Run) watched(path, dir string) bool {
+// snapshotCovers reports whether the run's snapshot of the disk covered a path that the stream
+// names.
+func (r *Run) snapshotCovers(path, dir string) bool {
 	if !r.SawDisk() {
 		return false
 	}
@@ -47,7 +49,8 @@ func (r *Run) watched(path, dir string) bool {
 	return !found
 }
 
-// takeRecord takes any of cstream's own lines but that of an error, and returns its run.
+// takeRecord applies one of cstream's own lines, other than an Aborted. It returns the line's run,
+// or nil.
 func (s *stream) takeRecord(ev *wire.Event) *Run {
 	r := cmp.Or(s.bySession[string(ev.SessionID)], s.concluded[string(ev.SessionID)])
 	if ev.Kind == wire.RecordStarted && s.bySession[string(ev.SessionID)] == nil {
@@ -62,7 +65,8 @@ func (s *stream) takeRecord(ev *wire.Event) *Run {
 		s.startRecord(r, ev.Record)
 	case r.Record == nil:
 	case ev.Kind == wire.FileRecorded:
-		// A log of format 3 shows the hash only in the length of its commit.
+		// A log of format 3 has no ObjectFormat, so only the length of its commit id shows the
+		// hash.
 		isSHA256 := r.Record.ObjectFormat == "sha256" || len(r.Record.Commit) == 2*sha256.Size
 		file := FileChange{FileChange: *ev.File, RunID: r.ID, isSHA256: isSHA256}
 		file.Path = runpath.Relative("./"+file.DiskPath, r.Dir)
@@ -73,14 +77,14 @@ func (s *stream) takeRecord(ev *wire.Event) *Run {
 	return run
 }
 
-// startRecord lets the stream's own word come first.
+// startRecord attaches a record to its run. What the stream itself states takes precedence.
 func (s *stream) startRecord(r *openRun, record *wire.ProcessInfo) {
 	r.Record = record
 	r.Model = cmp.Or(r.Model, record.Model)
 	if r.Cwd == "" {
 		r.Cwd, r.Dir = record.Cwd, record.Cwd
 	}
-	if s.byAgent[r.Agent] == r { // its record says where it ends
+	if s.byAgent[r.Agent] == r { // the record marks the run's end, so the next init need not
 		delete(s.byAgent, r.Agent)
 	}
 	if !r.Agent.StatesPrompt {
@@ -103,7 +107,7 @@ func (s *stream) endRecord(r *openRun, end *wire.ProcessInfo) {
 	s.end(r)
 }
 
-// closeRecord gives a run that is ending what its record adds.
+// closeRecord completes a run that is ending with the prompt, times and changes from its record.
 func (s *stream) closeRecord(r *openRun) {
 	record := r.Record
 	s.prompt(r, record.Prompt)
@@ -118,10 +122,10 @@ func (s *stream) closeRecord(r *openRun) {
 		return
 	}
 	slices.SortFunc(r.onDisk, func(a, b FileChange) int { return cmp.Compare(a.Path, b.Path) })
-	told := r.Changes
-	r.Changes = r.mergeChanges(told)
-	r.Unsure = slices.DeleteFunc(r.Unsure, func(path string) bool { return r.watched(path, r.Dir) })
-	s.emitUnaccounted(r, told)
+	reported := r.Changes
+	r.Changes = r.mergeChanges(reported)
+	r.Unsure = slices.DeleteFunc(r.Unsure, func(path string) bool { return r.snapshotCovers(path, r.Dir) })
+	s.emitUnaccounted(r, reported)
 	if s.omit.Has(wire.OmitContents) {
 		for i := range r.Changes {
 			r.Changes[i].Before, r.Changes[i].After = wire.Maybe[string]{}, wire.Maybe[string]{}
@@ -129,14 +133,15 @@ func (s *stream) closeRecord(r *openRun) {
 	}
 }
 
-// mergeChanges puts the changes on disk in the place of those that the stream has told of.
-func (r *openRun) mergeChanges(told []FileChange) (merged []FileChange) {
+// mergeChanges combines the changes seen on disk with the changes that the stream reported. The
+// disk takes precedence, so a reported change is kept only if the snapshot did not cover its file.
+func (r *openRun) mergeChanges(reported []FileChange) (merged []FileChange) {
 	onDisk := byPath(r.onDisk)
-	for _, f := range told {
+	for _, f := range reported {
 		if seen, found := onDisk[f.Path]; found {
 			merged = append(merged, seen)
 			delete(onDisk, f.Path)
-		} else if !r.watched(f.Path, r.Dir) {
+		} else if !r.snapshotCovers(f.Path, r.Dir) {
 			merged = append(merged, f)
 		}
 	}
@@ -148,8 +153,10 @@ func (r *openRun) mergeChanges(told []FileChange) (merged []FileChange) {
 	return merged
 }
 
-func (s *stream) emitUnaccounted(r *openRun, told []FileChange) {
-	byCalls := byPath(told)
+// emitUnaccounted emits a ChangeTool call for each change on disk that the run's calls do not
+// explain.
+func (s *stream) emitUnaccounted(r *openRun, reported []FileChange) {
+	byCalls := byPath(reported)
 	for _, f := range r.onDisk {
 		if accountsFor(byCalls[f.Path], f) {
 			continue
@@ -160,18 +167,19 @@ func (s *stream) emitUnaccounted(r *openRun, told []FileChange) {
 	}
 }
 
-// accountsFor reports whether calls did to a file what the disk shows, as far as they tell.
-func accountsFor(told, seen FileChange) bool {
-	sameKind := told.Change == seen.Change || told.Change == wire.Written && seen.Change != wire.Deleted
+// accountsFor reports whether the change that calls reported matches the change seen on disk.
+// Content that is unknown on either side counts as matching.
+func accountsFor(reported, seen FileChange) bool {
+	sameKind := reported.Change == seen.Change || reported.Change == wire.Written && seen.Change != wire.Deleted
 	if seen.Change == wire.Deleted {
 		return sameKind
 	}
-	// Claude Code gives CRLF as LF.
+	// Claude Code reports CRLF line endings as LF.
 	same := func(a, b wire.Maybe[string]) bool {
 		return !a.Known || !b.Known || a == b || a.Value == strings.ReplaceAll(b.Value, "\r\n", "\n")
 	}
 	keptMode := seen.AfterMode == cmp.Or(seen.BeforeMode, wire.RegularMode)
-	return sameKind && keptMode && same(told.Before, seen.Before) && same(told.After, seen.After)
+	return sameKind && keptMode && same(reported.Before, seen.Before) && same(reported.After, seen.After)
 }
 
 func byPath(files []FileChange) map[string]FileChange {

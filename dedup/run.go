@@ -22,8 +22,8 @@ const (
 	RunUnfinished RunStatus = "unfinished" // its input ended, or its session began again, before a result
 )
 
-// A Run is one invocation of the agent. It is safe to keep, and is filled in as
-// its events arrive. A string that is not known is empty, and a time zero.
+// A Run is one invocation of the agent. It is safe to keep, and is filled in as its events arrive.
+// An unknown string is empty, and an unknown time is zero.
 type Run struct {
 	ID     string // SOURCE:LINE
 	Input  *wire.Input
@@ -32,37 +32,38 @@ type Run struct {
 
 	Agent                         *wire.Agent // never nil, but it may have no Name
 	SessionID, Model, Cwd, Prompt string
-	// Dir is the folder that its paths are relative to: its Cwd, or the one that
-	// is assumed for an agent that names none.
+	// Dir is the folder that the run's paths are relative to. It is Cwd, or Input.Dir for an agent
+	// that names no folder.
 	Dir               string
-	HasInit           bool // it was seen from its start
+	HasInit           bool // the stream includes the run's start
 	StartedAt, LastAt time.Time
-	Events, Bytes     int // how much of the stream it took, deltas aside
+	Events, Bytes     int // the run's size in the stream, not counting deltas
 
 	Calls, FailedCalls, DeniedCalls int
 	UnlistedCalls                   int      // calls that the stream counts and does not list
-	Commands                        int      // the calls that may have changed files unseen
+	Commands                        int      // calls that ran a command, and so may have changed any file
 	Background                      []string // what was still running at its end
 
-	// These are set at its end, unless the details of calls are omitted.
-	Changes  []FileChange              // the net change of each file: as seen on disk, or else as the stream tells it
+	// These are set when the run ends, unless the decoder has wire.OmitDetails.
+	Changes  []FileChange              // the net change of each file: as seen on disk, or else as the stream reports it
 	ToolTime wire.Maybe[time.Duration] // during which any call was open
 	Unsure   []string                  // the paths of edits that never ended, and may have been made
 
 	Status       RunStatus         // empty while the run is open
 	Error        string            // the text of a failed result, or why there is no result
-	ErrorFromLog bool              // that reason is from cstream's line in a log, not from the end of the input
+	ErrorFromLog bool              // Error comes from a line that cstream logged, not from the input ending
 	Record       *wire.ProcessInfo // nil unless cstream started the agent
-	LastProse    string            // the last lines that are no JSON, if nothing of the run's came after them
-	DamagedLines int               // were skipped while it was open
+	LastProse    string            // the last non-JSON lines, if no event of the run followed them
+	DamagedLines int               // lines that were skipped while the run was open
 	RequestID    string
-	Turns        int                       // its results; a task in the background sets off one more
-	Duration     wire.Maybe[time.Duration] // of those turns
+	Turns        int                       // the number of results; a background task causes an extra turn
+	Duration     wire.Maybe[time.Duration] // the sum over the turns
 	Usage        Usage                     // its tokens and its cost
 }
 
-// Elapsed returns the run's Duration, or the time between its first and last events
-// if that lacks something: its result, or the waits between its turns.
+// Elapsed returns how long the run took. This is normally its Duration. The time between its first
+// and last events is used instead if the run has no Duration or is unfinished, or if Duration
+// leaves out the waits between several turns.
 func (r *Run) Elapsed() wire.Maybe[time.Duration] {
 	span := r.LastAt.Sub(r.StartedAt)
 	if r.Duration.Known && r.Status != RunUnfinished && (r.Turns < 2 || span < r.Duration.Value) {
@@ -71,7 +72,8 @@ func (r *Run) Elapsed() wire.Maybe[time.Duration] {
 	return wire.Maybe[time.Duration]{Value: span, Known: span > 0}.Or(r.Duration)
 }
 
-func (r *Run) saw(ev *wire.Event) {
+// countEvent updates the run's size and times for one of its events.
+func (r *Run) countEvent(ev *wire.Event) {
 	if ev.Kind != wire.Thinking && !ev.Partial && !ev.Kind.IsOwn() {
 		r.Events++
 		r.LastProse = ""
@@ -123,8 +125,9 @@ func (r *Run) addTurn(e *wire.Ending) {
 	}
 }
 
-// noteProse gives the newest run a line that may say why it died.
-func (s *stream) noteProse(line []byte) {
+// noteNonJSONLine adds a line to the newest run's LastProse, since the line may say why the run
+// died.
+func (s *stream) noteNonJSONLine(line []byte) {
 	const most = 2000 // bytes
 	if r := s.find(nil); r != nil {
 		prose := strings.TrimSpace(r.LastProse + "\n" + display.Short(string(line), most))
@@ -142,8 +145,8 @@ func (s *stream) noteDamage(err error) {
 	}
 }
 
-// Flaw says what went wrong around a run, whatever its Status, as in "its process exited
-// with status 7". It is empty if nothing did.
+// Flaw describes a problem with the run's process or log, whatever the run's Status, such as "its
+// process exited with status 7". It returns "" if there was none.
 func (r *Run) Flaw() string {
 	switch failure := r.Record.Failure(); {
 	case failure != "":

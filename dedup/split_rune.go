@@ -7,17 +7,16 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// A splitRune mends characters that the agent, counting in UTF-16, cut between
-// two deltas.
+// A splitRune rejoins a UTF-16 surrogate pair that the agent split between two deltas.
 type splitRune struct {
-	high uint16 // the first half of one, held back
+	high uint16 // the high surrogate that is held back, or 0
 }
 
-// replacement stands for half a character.
+// replacement is U+FFFD, which the decoder writes for a lone surrogate.
 var replacement = []byte(string(utf8.RuneError))
 
-// join returns ev's text with a half from before it mended, and a half at its
-// end held back. The result may be built in scratch.
+// join returns ev's text, beginning with the rejoined character if a high surrogate was held back.
+// If the text ends in a high surrogate, join holds it back. The result may be built in scratch.
 func (s *splitRune) join(ev *wire.Event, scratch *[]byte) []byte {
 	text, before := ev.Text, s.high
 	if len(text) == 0 {
@@ -38,7 +37,7 @@ func (s *splitRune) join(ev *wire.Event, scratch *[]byte) []byte {
 	return *scratch
 }
 
-// end returns what stands for a half whose partner never came.
+// end returns U+FFFD if a high surrogate is still held back, and otherwise nil.
 func (s *splitRune) end() []byte {
 	if s.high == 0 {
 		return nil

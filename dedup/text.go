@@ -9,11 +9,11 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// A Message is something that the agent said, whole.
+// A Message is one complete message of the agent's.
 type Message struct {
-	Text []byte    // as it came; it may be blank
-	Time time.Time // of its last event that had one
-	ID   []byte    // the agent's own, if any
+	Text []byte    // untrimmed; it may be blank
+	Time time.Time // of its last event that had a time
+	ID   []byte    // the agent's id for the message, if any
 	Plan bool      // it is the plan of plan mode
 	// InOriginal is set if an Original line holds the message too.
 	InOriginal bool
@@ -23,8 +23,8 @@ type Message struct {
 // its trailing white space.
 func Trim(text []byte) []byte { return TrimBlankLines(bytes.TrimRightFunc(text, unicode.IsSpace)) }
 
-// TrimBlankLines drops the blank lines that text starts with, and keeps the
-// indentation of the first other one.
+// TrimBlankLines drops the blank lines that text starts with. It keeps the indentation of the first
+// line that is not blank.
 func TrimBlankLines(text []byte) []byte {
 	blank := text[:len(text)-len(bytes.TrimLeftFunc(text, unicode.IsSpace))]
 	return text[bytes.LastIndexByte(blank, '\n')+1:]
@@ -39,8 +39,8 @@ func (m *Message) clone() *Message {
 // text is what a run has said.
 type text struct {
 	all   []byte // every message so far, joined
-	start int    // the open message is all[start:]; none is open if that is empty
-	whole int    // it has come as whole blocks up to here
+	start int    // the open message is all[start:]; if that is empty, no message is open
+	whole int    // up to this offset, the open message came as whole blocks
 	last  int    // where the last message began
 	time  time.Time
 	split splitRune
@@ -63,9 +63,10 @@ func endsBlocks(ev *wire.Event) bool {
 	return ev.Kind == wire.Resumed
 }
 
-func (s *stream) speech(r *openRun, ev *wire.Event) {
+// takeText handles an event that adds, repeats or withdraws message text.
+func (s *stream) takeText(r *openRun, ev *wire.Event) {
 	t := &r.text
-	s.release(r)
+	s.releaseWaiting(r)
 	if ev.Kind == wire.Withdrawn {
 		s.withdraw(r)
 		return
@@ -75,36 +76,38 @@ func (s *stream) speech(r *openRun, ev *wire.Event) {
 	}
 	s.endThought(r)
 	if ev.Kind == wire.Flush || ev.Kind == wire.MaybeDelta && t.isUnmarkedFlush(ev) {
-		s.flush(r, ev)
+		s.takeFlush(r, ev)
 		return
 	}
-	t.stamp(ev.Time)
+	t.noteTime(ev.Time)
 	switch ev.Kind {
 	case wire.MaybeDelta:
-		s.piece(r, ev)
+		s.takePiece(r, ev)
 	case wire.Delta:
-		s.say(r, t.split.join(ev, &s.scratch))
+		s.appendText(r, t.split.join(ev, &s.scratch))
 	case wire.Block:
-		s.replace(r, slices.Concat(t.all[t.start:max(t.start, t.whole)], ev.Text))
+		s.replaceMessage(r, slices.Concat(t.all[t.start:max(t.start, t.whole)], ev.Text))
 		t.whole = len(t.all)
 	case wire.Message:
-		s.replace(r, ev.Text)
+		s.replaceMessage(r, ev.Text)
 		s.endMessage(r, Message{InOriginal: true})
 	}
 }
 
-func (t *text) stamp(at time.Time) {
+func (t *text) noteTime(at time.Time) {
 	if !at.IsZero() {
 		t.time = at
 	}
 }
 
-// replace makes whole the open message. Deltas only foretold it.
-func (s *stream) replace(r *openRun, whole []byte) {
+// replaceMessage sets the open message to whole, which takes precedence over its deltas. If whole
+// extends the text so far, only the rest is emitted. If it differs by more than white space, it is
+// emitted again as a Revised event.
+func (s *stream) replaceMessage(r *openRun, whole []byte) {
 	t := &r.text
 	t.split = splitRune{}
 	if rest, ok := bytes.CutPrefix(whole, t.message()); ok {
-		s.say(r, rest)
+		s.appendText(r, rest)
 		return
 	}
 	differs := !bytes.Equal(withoutSpace(t.message()), withoutSpace(whole))
@@ -119,53 +122,55 @@ func withoutSpace(text []byte) []byte { return bytes.Join(bytes.Fields(text), ni
 
 func (s *stream) withdraw(r *openRun) {
 	t := &r.text
-	if t.whole > t.start { // only the deltas after its whole blocks are void
-		s.replace(r, bytes.Clone(t.all[t.start:t.whole]))
+	if t.whole > t.start { // only the deltas after the whole blocks are withdrawn
+		s.replaceMessage(r, bytes.Clone(t.all[t.start:t.whole]))
 	} else if t.isOpen() {
 		t.all, t.split = t.all[:t.start], splitRune{}
 		s.emit(Event{Kind: MessageWithdrawn, Run: r.Run})
 	}
 }
 
-// boundary marks a point that no message or thought goes on past.
+// boundary ends the open message and thought. It drops a waiting piece, which has proved to be a
+// repeat.
 func (s *stream) boundary(r *openRun) {
 	r.text.waiting = nil
 	s.endThought(r)
 	s.endMessage(r, Message{})
 }
 
-// restOfResult says what only a successful result holds, as with --output-format json.
+// restOfResult emits the text that appears only in a successful result, as with --output-format
+// json.
 func (s *stream) restOfResult(r *openRun, result []byte) {
 	if s.omit.Has(wire.OmitText) {
 		return
 	}
 	rest, ok := bytes.CutPrefix(result, r.text.all)
 	if !r.Agent.ResultHasAllText {
-		s.noteAnswer(r, result)
+		s.completeResult(r, result)
 		rest, ok = result, !bytes.HasSuffix(bytes.TrimSpace(r.text.all), bytes.TrimSpace(result))
 	}
 	if ok {
-		s.say(r, rest)
+		s.appendText(r, rest)
 		s.endMessage(r, Message{InOriginal: !r.Agent.ResultHasAllText})
 	}
 }
 
-func (s *stream) say(r *openRun, more []byte) {
+func (s *stream) appendText(r *openRun, more []byte) {
 	if len(more) > 0 {
 		r.text.all = append(r.text.all, more...)
 		s.emit(Event{Kind: Text, Run: r.Run, Text: more})
 	}
 }
 
-// endMessage ends the open message, if there is one, as m with its text and time.
+// endMessage ends the open message, if there is one. It fills in m's text and time, and emits m.
 func (s *stream) endMessage(r *openRun, m Message) {
 	t := &r.text
-	s.say(r, t.split.end())
+	s.appendText(r, t.split.end())
 	if t.isOpen() {
 		m.Text, m.Time, m.InOriginal, t.last = t.message(), t.time, m.InOriginal || t.whole > t.start, t.start
 		s.emitMessage(r, m)
 	}
-	t.start, t.time, t.pieces, t.stamped = len(t.all), time.Time{}, 0, 0
+	t.start, t.time, t.pieces, t.timedPieces = len(t.all), time.Time{}, 0, 0
 }
 
 func (s *stream) emitMessage(r *openRun, m Message) {
@@ -173,13 +178,13 @@ func (s *stream) emitMessage(r *openRun, m Message) {
 	s.emit(Event{Kind: MessageEnded, Run: r.Run, Message: &s.message})
 }
 
-// plan says a plan the first time that it is seen. It stays out of the run's
-// text, since flushes and the result leave it out too.
+// plan emits a plan as a message, the first time that the plan is seen. The plan stays out of
+// text.all, since flushes and the result leave it out too.
 func (s *stream) plan(r *openRun, plan []byte, at time.Time) {
 	if len(plan) == 0 || r.text.plans[string(plan)] || s.omit.Has(wire.OmitText) {
 		return
 	}
-	r.text.plans = add(r.text.plans, string(plan), true)
+	r.text.plans = withKey(r.text.plans, string(plan), true)
 	s.boundary(r)
 	s.emit(Event{Kind: Text, Run: r.Run, Text: plan})
 	s.emitMessage(r, Message{Text: plan, Time: at, Plan: true, InOriginal: true})

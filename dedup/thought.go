@@ -9,7 +9,7 @@ type thought struct {
 }
 
 func (s *stream) thinking(r *openRun, ev *wire.Event) {
-	if ev.Kind != wire.Thought || !r.thought.open { // otherwise its deltas have said it
+	if ev.Kind != wire.Thought || !r.thought.open { // a whole thought after deltas only repeats them
 		more := Event{Kind: Thinking, Run: r.Run, Thought: r.thought.split.join(ev, &s.scratch)}
 		if ev.Kind != wire.Thought && !ev.Partial {
 			more.Original = s.lineOf(ev)

@@ -15,16 +15,17 @@ type Transcript struct {
 	Steps      []Step  // all that happened, in the order it began
 }
 
-// A Step is a message, a thought, a note or a call. One of those fields is set.
+// A Step is a message, a thought, a note or a call. Exactly one of those four fields is set.
 type Step struct {
 	Time    time.Time // zero if unknown
 	Message string
 	Thought string
-	Note    string // a warning of the agent's, or news of its connection
+	Note    string // a warning from the agent, or news of its connection
 	Call    *Call
 }
 
-// Keep says what a Transcript is to hold, since calls carry whole files. Values can be joined with |.
+// Keep selects what a Transcript holds, to save memory: a call can carry whole files. Values can be
+// joined with |.
 type Keep uint8
 
 // What can be kept.
@@ -32,10 +33,10 @@ const (
 	KeepOutline    Keep = 1               // Answer
 	KeepSteps           = 2 | KeepOutline // Steps too
 	KeepCalls      Keep = 4               // EndedCalls, without their arguments and results
-	KeepWholeCalls      = 8 | KeepCalls   // EndedCalls, with them
+	KeepWholeCalls      = 8 | KeepCalls   // EndedCalls, with their arguments and results
 )
 
-// Has reports whether all that is wanted is kept.
+// Has reports whether k includes all of wanted.
 func (k Keep) Has(wanted Keep) bool { return k&wanted == wanted }
 
 // Collect passes events on, and gives each RunEnded the Transcript of the events
@@ -66,7 +67,7 @@ func (c *Collector) Add(ev *Event) {
 	d := c.drafts[ev.Run]
 	if d == nil {
 		d = &draft{Transcript: &Transcript{Run: ev.Run, Kept: c.Keep}}
-		c.drafts = add(c.drafts, ev.Run, d)
+		c.drafts = withKey(c.drafts, ev.Run, d)
 	}
 	d.add(ev)
 	if ev.Kind == RunEnded {
@@ -80,7 +81,7 @@ type draft struct {
 	*Transcript
 	answer  answer
 	thought []byte
-	places  map[int]int // by the Number of a call
+	places  map[int]int // the index in Steps, by Call.Number
 }
 
 func (d *draft) add(ev *Event) {
@@ -111,7 +112,7 @@ func (d *draft) addStep(ev *Event) {
 	case CallStarted:
 		d.placeOf(ev.Call)
 	case CallEnded:
-		if ev.Call.file != nil { // it is among the Changes
+		if ev.Call.file != nil { // a ChangeTool call is already in the run's Changes
 			return
 		}
 		place := d.placeOf(ev.Call)
@@ -119,12 +120,12 @@ func (d *draft) addStep(ev *Event) {
 	}
 }
 
-// placeOf returns a call's index in Steps, and keeps one for it when it is first seen.
+// placeOf returns a call's index in Steps. It reserves a step when it first sees the call.
 func (d *draft) placeOf(c *Call) int {
 	place, seen := d.places[c.Number]
 	if !seen {
 		place = len(d.Steps)
-		d.places = add(d.places, c.Number, place)
+		d.places = withKey(d.places, c.Number, place)
 		d.Steps = append(d.Steps, Step{})
 	}
 	return place

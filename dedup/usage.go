@@ -8,13 +8,13 @@ import (
 
 // Usage is what a run's results say that it used.
 type Usage struct {
-	Models       []ModelUsage // none if that is unknown
-	Incomplete   bool         // it used more than that
-	SpentNothing bool         // it has no Models because the model never ran
+	Models       []ModelUsage // empty if the usage is unknown
+	Incomplete   bool         // the run used more than Models shows
+	SpentNothing bool         // Models is empty because the model never ran
 	Malformed    bool         // a usage block could not be read
 
-	Block    json.RawMessage // the last of them, as JSON
-	Reported wire.Tokens     // its counters, which may be running totals
+	Block    json.RawMessage // the last usage block, as JSON
+	Reported wire.Tokens     // the counters in Block, which may be running totals
 }
 
 // A ModelUsage is what a run used of one model.
@@ -36,8 +36,8 @@ func (u Usage) Tokens() *wire.Tokens {
 	return &sum
 }
 
-// Cost returns the sum over the models, or nil if any of it is unknown. Only Claude
-// Code says what a run cost; package usage works that out for any agent, from prices.
+// Cost returns the sum over the models, or nil if any model's cost is unknown. Only Claude Code
+// reports what a run cost. Package usage computes the cost for any agent, from a list of prices.
 func (u Usage) Cost() (sum *wire.Dollars) {
 	for _, m := range u.Models {
 		if m.Cost == nil {

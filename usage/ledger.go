@@ -7,30 +7,31 @@ import (
 	"github.com/cstream/cstream/dedup"
 )
 
-// A Ledger makes one PricedRun of each run, however many copies of its log it
-// meets. The first or last part of a log adds nothing if another input has the
-// whole. The zero value is ready to use.
+// A Ledger makes one PricedRun of each run, however many copies of the run's log it is given. A
+// truncated copy adds nothing if another input has the whole run. The zero value is ready to use.
 type Ledger struct {
 	Prices Prices
-	// Skipped counts the copies.
+	// Skipped counts the duplicates that were left out.
 	Skipped int
 
-	copies copies
+	duplicates duplicates
 
-	queue []entry // a run that may be a part, and those that have come since
-	late  []entry // such runs that have lost their place in the queue
+	queue []entry // an undecided run, and the runs that came after it
+	late  []entry // undecided runs that were moved out of a full queue
 	ready []PricedRun
 }
 
 type entry struct {
 	PricedRun
+	// undecided is set if a later input may show that the run is a truncated copy.
 	undecided bool
 }
 
-// maxQueue bounds the records that wait only to stay in order.
+// maxQueue limits how many runs wait only to stay in order.
 const maxQueue = 1000
 
-// Records yields each run that counts, as it ends. It is Add and Flush for a stream of events.
+// Records yields each run as it ends, without duplicates. It calls Add and Flush for a stream of
+// events.
 func (l *Ledger) Records(events iter.Seq[*dedup.Event]) iter.Seq[PricedRun] {
 	return func(yield func(PricedRun) bool) {
 		for ev := range events {
@@ -52,15 +53,15 @@ func (l *Ledger) Records(events iter.Seq[*dedup.Event]) iter.Seq[PricedRun] {
 }
 
 // Add takes a run that has ended, with its transcript or nil. It returns the runs that are now
-// known to count, in a slice that is on loan until the next call.
+// known not to be duplicates. The slice is valid until the next call.
 //
 // A run that may prove to be a truncated copy of a run in a later input waits for Flush. To stay
 // in order, up to 1,000 of the runs after it wait too.
 func (l *Ledger) Add(run *dedup.Run, t *dedup.Transcript) []PricedRun {
-	l.copies.note(run)
-	e := entry{l.Prices.Price(run), run.Input.HasNext && mayBePart(run)}
+	l.duplicates.remember(run)
+	e := entry{l.Prices.Price(run), run.Input.HasNext && mayBeTruncated(run)}
 	e.Transcript = t
-	if e.undecided || l.counts(e) {
+	if e.undecided || l.admit(e) {
 		l.queue = append(l.queue, e)
 	}
 	if len(l.queue) == 0 || l.queue[0].undecided && len(l.queue) <= maxQueue {
@@ -78,10 +79,10 @@ func (l *Ledger) Add(run *dedup.Run, t *dedup.Transcript) []PricedRun {
 	return l.ready
 }
 
-// Flush returns the runs that have waited and that count, once all inputs have ended.
+// Flush returns the waiting runs that are not duplicates. Call it once all inputs have ended.
 func (l *Ledger) Flush() (runs []PricedRun) {
 	for _, e := range slices.Concat(l.late, l.queue) {
-		if !e.undecided || l.counts(e) {
+		if !e.undecided || l.admit(e) {
 			runs = append(runs, e.PricedRun)
 		}
 	}
@@ -89,8 +90,9 @@ func (l *Ledger) Flush() (runs []PricedRun) {
 	return runs
 }
 
-func (l *Ledger) counts(e entry) bool {
-	if l.copies.isCopy(e.Run) {
+// admit reports whether a run is to be counted. It adds a duplicate to Skipped.
+func (l *Ledger) admit(e entry) bool {
+	if l.duplicates.isDuplicate(e.Run) {
 		l.Skipped++
 		return false
 	}

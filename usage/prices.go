@@ -60,8 +60,8 @@ func matches(pattern, name string) bool {
 	}
 }
 
-// specificity orders patterns: by the characters that they fix, and then an
-// exact name before one with a wildcard.
+// specificity ranks a pattern by its number of literal characters. In a tie, an exact name ranks
+// above a pattern with a wildcard.
 func specificity(pattern string) int {
 	stars := strings.Count(pattern, "*")
 	return 2*(len(pattern)-stars) - min(stars, 1)

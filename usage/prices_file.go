@@ -102,9 +102,9 @@ func parseObject(data []byte) (rawjson.Value, error) {
 	return new(rawjson.Tree).Parse(bytes.Map(func(r rune) rune { return r }, data)), nil // Map writes U+FFFD for bad bytes
 }
 
-// dollars returns the exact value of a JSON number, or nil if it is no price.
+// dollars returns the exact value of a JSON number, or nil if it is not a valid price.
 func dollars(number string) *big.Rat {
-	// The float is only a check, which keeps out such as 1e999999.
+	// The float is only a range check, which rejects numbers such as 1e999999.
 	f, err := strconv.ParseFloat(number, 64)
 	if err != nil || f < 0 || f > 1e12 {
 		return nil

@@ -7,11 +7,11 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// Sums add up what is known of some runs. A sum is nil where nothing is.
+// Sums are the totals of some runs. A sum is nil if no run has a known value for it.
 type Sums struct {
 	Runs             int
 	RunsWithoutUsage int
-	RunsWithoutPrice int // among those with usage
+	RunsWithoutPrice int // among the runs with usage
 
 	Duration                             *big.Int // in milliseconds
 	Calls                                *big.Int
@@ -20,7 +20,7 @@ type Sums struct {
 	Cost                                 *wire.Dollars
 }
 
-// Totals adds up all the records.
+// Totals adds up all the runs.
 func Totals(records iter.Seq[PricedRun]) (s Sums) {
 	for r := range records {
 		s.Add(r)
@@ -36,7 +36,7 @@ func (s *Sums) Add(r PricedRun) {
 	}
 }
 
-// AddRun adds all of a run but its tokens and cost.
+// AddRun adds everything about a run except its tokens and cost.
 func (s *Sums) AddRun(r PricedRun) {
 	s.Runs++
 	add(&s.Calls, int64(r.Calls))
@@ -51,7 +51,7 @@ func (s *Sums) AddRun(r PricedRun) {
 	}
 }
 
-// AddTokens adds some tokens with their cost, such as those of one model of a run.
+// AddTokens adds tokens and their cost, such as one model's share of a run.
 func (s *Sums) AddTokens(t Tokens, cost *wire.Dollars) {
 	add(&s.Input, t.Input)
 	add(&s.Output, t.Output)

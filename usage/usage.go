@@ -15,13 +15,13 @@ type PricedRun struct {
 	*dedup.Run
 	Tokens *Tokens            // nil if unknown
 	Cost   *wire.Dollars      // nil if unknown
-	Models []dedup.ModelUsage // the same, by model
+	Models []dedup.ModelUsage // the tokens and cost of each model
 
 	Transcript *dedup.Transcript // nil unless the events came through dedup.Collect
 }
 
-// Price returns what a run that has ended used. Its cost comes from p if that
-// prices every model of the run, and otherwise from the agent, if that gives one.
+// Price returns the tokens and cost of a run that has ended. The cost comes from p if p has a price
+// for every model of the run. Otherwise it is the cost that the agent reported, if any.
 func (p Prices) Price(run *dedup.Run) PricedRun {
 	used := p.reprice(run)
 	return PricedRun{Run: run, Tokens: used.Tokens(), Cost: used.Cost(), Models: used.Models}

@@ -5,12 +5,12 @@ import (
 	"strings"
 )
 
-// batchCommandLine returns the command line on which cmd.exe runs a .cmd or .bat
-// launcher so that the program behind it gets args as they are. Go's own quoting
-// would let an argument such as a&b run a command.
+// batchCommandLine returns a cmd.exe command line that runs a .cmd or .bat launcher, so that the
+// program behind the launcher gets args unchanged. Go's own quoting would let an argument such as
+// a&b run a command.
 func batchCommandLine(path string, args []string) (string, error) {
 	var line strings.Builder
-	// /s has cmd.exe take off just the outer quotes, and /v:off keeps ! plain.
+	// /s makes cmd.exe strip only the outer quotes, and /v:off keeps ! literal.
 	line.WriteString(`cmd.exe /d /e:on /v:off /s /c "`)
 	for i, arg := range append([]string{path}, args...) {
 		if strings.ContainsAny(arg, "\r\n\x00") {
@@ -24,19 +24,20 @@ func batchCommandLine(path string, args []string) (string, error) {
 	return line.String() + `"`, nil
 }
 
-// writeBatchArgument always quotes, which makes &, |, <, > and ^ plain both when
-// cmd.exe reads the line and when the launcher passes it on.
+// writeBatchArgument writes one argument in quotes. The quotes make &, |, <, > and ^ literal, both
+// when cmd.exe reads the line and when the launcher passes the argument on.
 func writeBatchArgument(line *strings.Builder, arg string) {
 	line.WriteByte('"')
 	backslashes := 0
 	for _, c := range []byte(arg) {
 		switch c {
 		case '"':
-			// Doubled, a quote leaves cmd.exe inside quotes. The program would take
-			// backslashes before it for escapes, so they are doubled too.
+			// A doubled quote keeps cmd.exe in its quoted state. The program would read backslashes
+			// before the quote as escapes, so they are doubled too.
 			line.WriteString(strings.Repeat(`\`, backslashes) + `"`)
 		case '%':
-			// No quoting stops %NAME%. An empty slice of a variable in between does.
+			// Quoting does not stop %NAME% from expanding. Inserting an empty substring of a
+			// variable does.
 			line.WriteString(`%%cd:~,`)
 		}
 		line.WriteByte(c)

@@ -17,42 +17,44 @@ import (
 	"github.com/cstream/cstream/internal/snapshot"
 )
 
-// This file records what changed on disk, once the process has gone.
+// This file records what changed on disk, once the process has exited.
 
+// addChanges writes a line for each file that changed since the snapshot, and summarizes the
+// changes in end.
 func (r *recorder) addChanges(session string, end *wire.ProcessInfo) {
-	// It is not the run's context, since a run that was stopped is looked at too.
-	ctx, cancel := context.WithTimeout(context.Background(), lookTimeout)
+	// The run's context is not used, since the changes of a stopped run are recorded too.
+	ctx, cancel := context.WithTimeout(context.Background(), snapshotTimeout)
 	defer cancel()
 	var files int64
-	var rest snapshot.Rest
+	var extras snapshot.Extras
 	if r.snapshot != nil {
-		rest, r.lookErr = r.snapshot.Changes(ctx, func(c snapshot.Change) {
+		extras, r.snapshotErr = r.snapshot.Changes(ctx, func(c snapshot.Change) {
 			files++
 			r.relay.add(journal.File(session, r.withContent(c)))
 		})
 	}
-	if r.lookErr != nil {
-		end.Unrecorded, end.LookFailed = r.lookErr.Error(), r.start.WatchesTree
+	if r.snapshotErr != nil {
+		end.Unrecorded, end.LookFailed = r.snapshotErr.Error(), r.start.WatchesTree
 	}
-	if r.lookErr != nil || r.snapshot == nil {
+	if r.snapshotErr != nil || r.snapshot == nil {
 		return
 	}
 	checkout := snapshot.Describe(ctx, cmp.Or(r.start.Top, r.start.Cwd), r.config.Env)
 	end.Files, end.EndBranch, end.EndCommit = wire.Known(files), checkout.Branch, checkout.Commit
-	for there, file := range r.told {
+	for agentPath, file := range r.reported {
 		if !r.snapshot.Watches(ctx, file.path) && !file.cameAndWent() {
-			end.Unwatched = append(end.Unwatched, there)
+			end.Unwatched = append(end.Unwatched, agentPath)
 		}
 	}
 	slices.Sort(end.Unwatched)
-	for _, c := range rest.Metadata {
+	for _, c := range extras.Metadata {
 		end.Metadata = append(end.Metadata, r.fileChange(c))
 	}
-	for _, c := range rest.Ignored {
+	for _, c := range extras.Ignored {
 		end.Ignored = append(end.Ignored, wire.FileChange{DiskPath: r.fromFolder(c.Name), Change: journal.ChangeBetween(c.Existed, c.Exists)})
 	}
-	if len(rest.Unreadable) > 0 {
-		end.Unrecorded, end.LookFailed = "cannot read "+display.Short(strings.Join(rest.Unreadable, ", "), 500), true
+	if len(extras.Unreadable) > 0 {
+		end.Unrecorded, end.LookFailed = "cannot read "+display.Short(strings.Join(extras.Unreadable, ", "), 500), true
 	}
 }
 
@@ -81,38 +83,40 @@ func (r *recorder) withContent(c snapshot.Change) *wire.FileChange {
 	return &f
 }
 
-// A toldFile is a file that the stream has told of.
-type toldFile struct {
+// A reportedFile is a file that the stream says was changed, or may have been.
+type reportedFile struct {
 	path     string // on this machine
-	isInside bool   // the run's folder
+	isInside bool   // it is inside the run's folder
 	isNew    bool   // the run created it there
 }
 
-func (r *recorder) note(name, dir string, isNew bool) {
-	file := toldFile{path: filepath.FromSlash(name)}
+// noteReported remembers a file the first time that the stream reports it. The name is absolute, or
+// relative to dir, the run's folder as the agent sees it.
+func (r *recorder) noteReported(name, dir string, isNew bool) {
+	file := reportedFile{path: filepath.FromSlash(name)}
 	if !runpath.IsAbsolute(name) {
-		file = toldFile{filepath.Join(r.start.Cwd, file.path), true, isNew}
+		file = reportedFile{filepath.Join(r.start.Cwd, file.path), true, isNew}
 	}
-	if there := runpath.Absolute(name, dir); r.told[there] == (toldFile{}) {
-		r.told[there] = file
+	if agentPath := runpath.Absolute(name, dir); r.reported[agentPath] == (reportedFile{}) {
+		r.reported[agentPath] = file
 	}
 }
 
-// cameAndWent reports whether the run made the file, and a command then took it away.
-func (f toldFile) cameAndWent() bool {
+// cameAndWent reports whether the run created the file and the file no longer exists.
+func (f reportedFile) cameAndWent() bool {
 	_, err := os.Lstat(f.path)
 	return f.isNew && errors.Is(err, fs.ErrNotExist)
 }
 
-// ignoredEdits is for a run with no record of the disk, whose patch is made of the agent's own
-// edits. It returns the edits that the patch must leave out because git ignores their files.
+// ignoredEdits returns the edited files that git ignores, or may ignore. A run with no snapshot
+// gets its patch from the agent's own edits, and the patch must leave these files out.
 func (r *recorder) ignoredEdits() []string {
-	ctx, cancel := context.WithTimeout(context.Background(), lookTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), snapshotTimeout)
 	defer cancel()
 	files := map[string]string{}
-	for there, file := range r.told {
+	for agentPath, file := range r.reported {
 		if file.isInside || r.start.Top != "" && strings.HasPrefix(file.path, r.start.Top) {
-			files[there] = file.path
+			files[agentPath] = file.path
 		}
 	}
 	return snapshot.MayIgnore(ctx, files, r.config.Env)

@@ -1,7 +1,7 @@
-// Package agent starts a coding agent, or any command that prints one's stream,
-// and sees to it that it ends.
+// Package agent starts a coding agent, or any command that prints an agent's stream, and makes sure
+// that the process ends.
 //
-// No error of this package repeats an argument, which may hold a key.
+// Errors from this package never include an argument, since an argument may hold an API key.
 package agent
 
 import (
@@ -26,49 +26,52 @@ const DefaultGrace = 10 * time.Second
 
 // A Config says what to start.
 type Config struct {
-	// Prompt goes to the agent's stdin. Without one, Program may be any command.
+	// Prompt is written to the agent's stdin. If Prompt is empty, Program may be any command.
 	Prompt string
-	// Program is a name or a path; the default is Cursor's CLI. One that is named
-	// as an agent is, such as claude or codex, gets the flags that Args lack for
-	// printing its stream. With a Prompt, any other is taken for Cursor's CLI.
+	// Program is a name or a path; the default is Cursor's CLI. If it has the name of an agent,
+	// such as claude or codex, the flags for printing the stream are added where Args lacks them.
+	// If Prompt is set, a program of any other name is assumed to be Cursor's CLI.
 	Program string
 	Args    []string
 
-	Dir    string    // the default is this process's
-	Env    []string  // likewise, if nil
-	Stdin  *os.File  // if there is no Prompt; nil gives it none
-	Stderr io.Writer // nil keeps only its last lines, for an ExitError
-	// Log, if set, gets the stream as it is read, unzipped, and a line for each run that
-	// has no result. Its errors are ignored, so that they never cut a run short.
+	Dir    string    // the default is this process's working directory
+	Env    []string  // nil means this process's environment
+	Stdin  *os.File  // used if there is no Prompt; nil means no input
+	Stderr io.Writer // if nil, only the last lines are kept, for an ExitError
+	// Log, if set, receives the decompressed stream as it is read, and an extra line for each run
+	// that has no result. Write errors are ignored, so that they never cut a run short.
 	Log io.Writer
 	// Record, if set, adds to the stream and the Log what cstream knows of each run: its
 	// prompt, its commit, how the process ended, and what changed on disk.
 	Record *Record
-	// Redact, if set, masks the end of the process's stderr before that goes into a line.
+	// Redact, if set, masks secrets in the last lines of stderr before they are added to the stream
+	// or the Log.
 	Redact func(string) string
 
-	// Grace is how long it may stay alive after its result. If that is 0, an agent
-	// gets DefaultGrace, and another command is waited for, since it may hold more runs.
+	// Grace is how long the process may stay alive after its result. If Grace is 0, an agent gets
+	// DefaultGrace. Any other command then gets no limit, since it may print more runs.
 	Grace time.Duration
-	// IdleTimeout, unless 0, stops it with decode.ErrIdle after that much silence.
+	// IdleTimeout, unless 0, stops the process with decode.ErrIdle once it has been silent for that
+	// long.
 	IdleTimeout time.Duration
-	// Adopt makes this process, on Linux, the parent of all that the program orphans, so that
-	// the end of the context stops its daemons too. Start no other program meanwhile.
+	// Adopt, on Linux, makes this process the parent of the program's orphaned descendants, so that
+	// the end of the context stops the program's daemons too. Do not start any other program
+	// meanwhile.
 	Adopt bool
 }
 
-// A Record says what to record. The zero value watches the git work tree around the run's
-// folder, or else that folder.
+// A Record says what to record. The zero value takes a snapshot of the git work tree around the
+// run's folder. Outside git, the snapshot is of the run's folder itself.
 type Record struct {
-	Tree   string        // stands for the run's folder, as for an agent in a container
-	NoTree bool          // do not look at the disk
+	Tree   string        // the run's folder on this machine, as for an agent in a container
+	NoTree bool          // take no snapshot of the disk
 	Skip   []fs.FileInfo // the caller's own files, whose changes are left out
 }
 
 // Agent returns the agent that c starts, or nil if it is another command.
 func (c *Config) Agent() *wire.Agent { return c.entry().Agent }
 
-// entry returns the zero Entry for a command that is no agent.
+// entry returns the agent that c starts, or the zero Entry if the command is not an agent.
 func (c *Config) entry() agents.Entry {
 	name := filepath.Base(c.Program)
 	if extension := strings.ToLower(filepath.Ext(name)); slices.Contains([]string{".exe", ".cmd", ".bat"}, extension) {
@@ -93,8 +96,8 @@ func (c *Config) settings() dialect.Settings {
 	return dialect.Settings{}
 }
 
-// FullArgs returns Args with the flags that the agent lacks, or the reason why
-// Start would refuse them.
+// FullArgs returns Args with the flags added that the agent needs. It returns an error if Start
+// would refuse the arguments.
 func (c *Config) FullArgs() ([]string, error) {
 	if d := c.entry().Dialect; d != nil {
 		return d.Args(c.Args, c.Prompt != "")
@@ -110,7 +113,8 @@ type StartError struct {
 
 func (e *StartError) Error() string {
 	name := e.Program
-	// A whole command line in quotes, or NAME=VALUE before one, may hold a key.
+	// Program may be a whole command line in quotes, or begin with NAME=VALUE. Either may hold an
+	// API key, so only the first word is shown.
 	if i := strings.IndexAny(name, " \t\n="); i >= 0 {
 		name = name[:i+1] + "…"
 	}
@@ -147,7 +151,7 @@ func (c *Config) find() (string, error) {
 	return "", first
 }
 
-// inDir returns a path as it is meant in the child's folder.
+// inDir makes a path absolute, taking it as relative to the child's folder.
 func (c *Config) inDir(path string) string {
 	if filepath.IsAbs(path) {
 		return path

@@ -2,11 +2,12 @@
 
 package agent
 
-// An orphanage does nothing: only Linux lets a process adopt. On Windows the job holds them.
-type orphanage struct{}
+// A reaper does nothing here, since only Linux lets a process adopt orphans. On Windows the job
+// object holds them.
+type reaper struct{}
 
-func adopt() *orphanage { return nil }
+func adopt() *reaper { return nil }
 
-func (*orphanage) reap(int) {}
-func (*orphanage) sweep()   {}
-func (*orphanage) close()   {}
+func (*reaper) reap(int)       {}
+func (*reaper) killRemaining() {}
+func (*reaper) close()         {}

@@ -14,47 +14,46 @@ import (
 	"github.com/cstream/cstream/internal/pipe"
 )
 
-// killAfter is how long a process that was asked to stop has to do so.
+// killAfter is how long a process has to exit after it is asked to stop, before it is killed.
 const killAfter = 3 * time.Second
 
 // A Process is a running agent, or another command.
 type Process struct {
 	cmd     *exec.Cmd
-	family  *family
-	orphans *orphanage // nil unless they are adopted
+	tree    *processTree
+	orphans *reaper // nil unless Config.Adopt is in effect
 	stream  *io.PipeReader
 	input   decode.Input
 
 	exited  chan struct{}
-	cleanUp sync.WaitGroup // copying stderr, and sweeping up
+	cleanUp sync.WaitGroup // waits for copyStderr and cleanUpAfterExit
 	stderr  tail
 
 	mu      sync.Mutex
-	stopped bool  // it has been asked to stop
-	cause   error // why, unless it only lingered
+	stopped bool  // the process has been asked to stop
+	cause   error // why it was stopped; nil if it only outlived its result
 
-	done chan struct{} // closed once all is over, and err is set
+	done chan struct{} // closed once the process and its output have ended, and err is set
 	err  error
 }
 
-// Decoder returns a Decoder of the process's output. That ends soon after the
-// process does, even if a descendant still holds the pipe, and loses nothing
-// however slowly it is read.
+// Decoder returns a Decoder of the process's output. The output ends soon after the process exits,
+// even if a descendant still holds the pipe. Nothing is lost, however slowly the output is read.
 func (p *Process) Decoder() *decode.Decoder { return &decode.Decoder{Inputs: []decode.Input{p.input}} }
 
-// Wait waits for the process and for what it left behind. Output that has not
-// been read by then is dropped, though it still reaches the Log.
+// Wait waits for the process to exit and for the processes that it left behind to be ended. Output
+// that has not been read yet is dropped, though it still reaches the Log.
 //
-// It returns a *decode.Abort with the cause if the context ended or the process
-// fell idle, and an *ExitError if it failed by itself. If an agent exits with 0
-// all the same, it returns ErrNoResult or a *RunError.
+// If the context ended or IdleTimeout passed, Wait returns a *decode.Abort with the cause. If the
+// process failed by itself, it returns an *ExitError. If an agent exits with 0 although its last
+// run did not succeed, it returns ErrNoResult or a *RunError.
 func (p *Process) Wait() error {
 	_ = p.stream.Close() // it never fails
 	<-p.done
 	return p.err
 }
 
-// Exited is closed once the process has exited.
+// Exited returns a channel that is closed once the process has exited.
 func (p *Process) Exited() <-chan struct{} { return p.exited }
 
 // Signal sends a signal to the agent's process group, or to any other command alone.
@@ -62,12 +61,12 @@ func (p *Process) Signal(sig syscall.Signal) {
 	select {
 	case <-p.exited:
 	default:
-		p.family.signal(sig)
+		p.tree.signal(sig)
 	}
 }
 
-// stop asks the process to end, and kills it if it has not soon done so. The
-// cause is nil if it only lingers after its result.
+// stop asks the process to exit, and kills it if it is still alive after killAfter. The cause is
+// nil if the process has only outlived its result.
 func (p *Process) stop(cause error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -88,32 +87,34 @@ func (p *Process) stop(cause error) {
 	if errors.As(cause, &passed) {
 		sig = passed.Signal
 	}
-	p.family.findDescendants(killsDaemons(cause))
-	p.family.signal(sig)
+	p.tree.findDescendants(killsDaemons(cause))
+	p.tree.signal(sig)
 	go func() {
 		select {
 		case <-p.exited:
 		case <-time.After(killAfter):
-			p.family.signal(syscall.SIGKILL)
+			p.tree.signal(syscall.SIGKILL)
 		}
 	}()
 }
 
-// killsDaemons reports whether the caller has decided that all is to end. Otherwise
-// what has left the process's session may outlive it, as Cursor's worker-server does.
+// killsDaemons reports whether a stop for this cause also ends daemons, which is so when the caller
+// chose to end everything. After a signal, an idle timeout or the grace period, a process that has
+// left the session may live on, as Cursor's worker-server does.
 func killsDaemons(cause error) bool {
 	return cause != nil && !errors.As(cause, new(*SignalError)) && !errors.Is(cause, decode.ErrIdle)
 }
 
-// sweep waits for the exit, and ends the outputs and what was left behind.
-func (p *Process) sweep(outputs ...*pipe.Reader) {
+// cleanUpAfterExit waits for the process to exit. It then finishes the outputs, and ends the
+// processes that were left behind.
+func (p *Process) cleanUpAfterExit(outputs ...*pipe.Reader) {
 	<-p.exited
 	for _, output := range outputs {
 		output.Finish()
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.family.sweep()
+	p.tree.killRemaining()
 }
 
 func (p *Process) copyStderr(from *pipe.Reader, to io.Writer) {
@@ -122,20 +123,20 @@ func (p *Process) copyStderr(from *pipe.Reader, to io.Writer) {
 	if to != nil {
 		_, _ = io.Copy(to, kept)
 	}
-	_, _ = io.Copy(io.Discard, kept) // after an error too, or a full pipe would block the run
+	_, _ = io.Copy(io.Discard, kept) // keep reading after a write error, or a full pipe would block the run
 }
 
-// A SignalError can be the cause of a context's end. Its signal is then passed on to
-// the process in place of SIGTERM.
+// A SignalError can be given as the cause when the context is cancelled. The process then gets this
+// signal instead of SIGTERM.
 type SignalError struct{ Signal syscall.Signal }
 
 func (e *SignalError) Error() string { return fmt.Sprintf("signal %d (%v)", e.Signal, e.Signal) }
 
-// An ExitError is a process that failed by itself.
+// An ExitError means that the process failed by itself.
 type ExitError struct {
-	Status int            // as a shell gives it: 128 and the number, for a signal
-	Signal syscall.Signal // 0 unless one ended it
-	Stderr string         // its last lines
+	Status int            // as a shell reports it: for a signal, 128 plus its number
+	Signal syscall.Signal // 0 unless a signal ended the process
+	Stderr string         // the last lines of stderr
 }
 
 func (e *ExitError) Error() string {
@@ -145,10 +146,11 @@ func (e *ExitError) Error() string {
 	return fmt.Sprintf("exited with status %d", e.Status)
 }
 
-// ErrNoResult means that an agent exited with 0, or lingered, without a result.
+// ErrNoResult means that an agent gave no result, and either exited with 0 or was stopped after
+// Grace.
 var ErrNoResult = errors.New("ended without a result")
 
-// A RunError is an agent that exited with 0 although its last run failed.
+// A RunError means that an agent exited with 0 although its last run failed.
 type RunError struct{ Reason string }
 
 func (e *RunError) Error() string { return "the run failed: " + e.Reason }
@@ -161,7 +163,8 @@ func (p *Process) exit() *ExitError {
 	return e
 }
 
-// failure returns why a process that has gone was cut off, or how it failed by itself.
+// failure returns why the process was stopped, or how it failed by itself, or nil. The process must
+// have exited.
 func (p *Process) failure() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -174,8 +177,8 @@ func (p *Process) failure() error {
 	return nil
 }
 
-// lastWords says why a process that has gone may have left a run without its result.
-func (p *Process) lastWords() string {
+// exitReason says why the process, which has exited, may have left a run without a result.
+func (p *Process) exitReason() string {
 	exit := p.exit()
 	if p.wasStopped() {
 		return cmp.Or(exit.Stderr, "stopped: it stayed alive with no result to come")

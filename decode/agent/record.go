@@ -19,44 +19,44 @@ import (
 	"github.com/cstream/cstream/internal/snapshot"
 )
 
-// lookTimeout bounds a look at the disk, where git may wait for ever on a FIFO.
-const lookTimeout = 5 * time.Minute
+// snapshotTimeout limits each scan of the disk, since git may block for ever on a FIFO.
+const snapshotTimeout = 5 * time.Minute
 
 // A recorder adds cstream's own lines to the stream of one process.
 type recorder struct {
 	config *Config
 	relay  *relay
-	start  wire.ProcessInfo // what each run starts with
+	start  wire.ProcessInfo // the content of each run's start line
 
-	snapshot *snapshot.Snapshot // nil if the disk is not watched
-	folder   string             // the run's, from the top of the snapshot
-	lookErr  error
+	snapshot    *snapshot.Snapshot // nil if the disk is not watched
+	folder      string             // the run's folder, from the top of the snapshot
+	snapshotErr error
 
-	lastEnd int                 // the line on which a run last ended
-	started int                 // how many runs have begun
-	runs    []*dedup.Run        // those that have a start line and no end line
-	told    map[string]toldFile // the files that the stream says were changed, by their paths there
+	lastEnd  int                     // the line on which a run last ended
+	started  int                     // how many runs have begun
+	runs     []*dedup.Run            // the runs that have a start line and no end line yet
+	reported map[string]reportedFile // by their absolute paths as the agent sees them
 }
 
-// newRecorder takes the first look. It never fails, since that must not stop the run.
+// newRecorder takes the snapshot. It never fails, since a failed snapshot must not stop the run.
 func newRecorder(ctx context.Context, c *Config) *recorder {
 	settings := c.settings()
 	dir := c.inDir(cmp.Or(c.Record.Tree, settings.Dir, "."))
 	checkout := make(chan snapshot.Checkout, 1)
 	go func() { checkout <- snapshot.Describe(ctx, dir, c.Env) }()
-	r := &recorder{config: c, told: map[string]toldFile{}, start: wire.ProcessInfo{
+	r := &recorder{config: c, reported: map[string]reportedFile{}, start: wire.ProcessInfo{
 		Process: rand.Text(), Prompt: c.Prompt, Cwd: dir, Model: settings.Model, ForkOf: settings.ForkOf,
 		WatchesTree: !c.Record.NoTree,
 	}}
 	if r.start.WatchesTree {
-		ctx, cancel := context.WithTimeout(ctx, lookTimeout)
+		ctx, cancel := context.WithTimeout(ctx, snapshotTimeout)
 		defer cancel()
-		r.snapshot, r.lookErr = snapshot.Look(ctx, dir, snapshot.Options{Skip: c.Record.Skip, Env: c.Env})
+		r.snapshot, r.snapshotErr = snapshot.Take(ctx, dir, snapshot.Options{Skip: c.Record.Skip, Env: c.Env})
 	}
 	if r.snapshot != nil {
 		r.folder, _ = r.snapshot.Folder(dir)
 	}
-	at, _ := snapshot.Locate(dir) // the look has reported any error
+	at, _ := snapshot.Locate(dir) // Take has already reported any error
 	r.setCheckout(<-checkout, at)
 	r.start.StartedAt = time.Now()
 	return r
@@ -67,7 +67,7 @@ func (r *recorder) setCheckout(c snapshot.Checkout, at snapshot.Location) {
 	s.Repo, s.Branch, s.Commit, s.ObjectFormat, s.Top, s.Subfolder = c.Repository, c.Branch, c.Commit, c.ObjectFormat, at.Top, at.Subfolder
 }
 
-// close takes a nil recorder too.
+// close releases the snapshot. It may be called on a nil recorder.
 func (r *recorder) close() {
 	if r != nil && r.snapshot != nil {
 		r.snapshot.Close()
@@ -75,14 +75,15 @@ func (r *recorder) close() {
 	}
 }
 
-// runStarted ends the records of the runs that are over, and starts that of a new one.
+// runStarted inserts an end line for each earlier run that is over, and a start line for the new
+// run.
 func (r *recorder) runStarted(run *dedup.Run) {
 	if !bytes.HasSuffix(bytes.TrimSpace(r.relay.line(run.Line)), []byte{'}'}) {
-		return // a line would land inside indented JSON
+		return // an inserted line would land inside indented JSON
 	}
 	r.started++
 	if r.started == 1 {
-		r.findFolder(run.Cwd)
+		r.checkFolder(run.Cwd)
 	} else {
 		r.start.StartedAt = time.Now()
 	}
@@ -90,7 +91,7 @@ func (r *recorder) runStarted(run *dedup.Run) {
 		if earlier.Status == "" {
 			return false
 		}
-		if earlier.Status == dedup.RunUnfinished || r.lastEnd < run.Line { // otherwise its result is on that line
+		if earlier.Status == dedup.RunUnfinished || r.lastEnd < run.Line { // otherwise its result is on the new run's first line
 			end := &wire.ProcessInfo{EndedAt: time.Now(), Unwatched: r.ignoredEdits()}
 			r.relay.insert(insert{after: run.Line - 1, text: journal.End(earlier.SessionID, end)})
 		}
@@ -104,8 +105,10 @@ func (r *recorder) runStarted(run *dedup.Run) {
 	r.relay.insert(start)
 }
 
-// findFolder holds the stream's word on its folder against the one that was watched.
-func (r *recorder) findFolder(cwd string) {
+// checkFolder compares the folder that the stream names with the folder that is watched. Another
+// folder inside the snapshot becomes the run's folder. For a folder outside it, the snapshot is
+// dropped.
+func (r *recorder) checkFolder(cwd string) {
 	if cwd == "" || r.config.Record.Tree != "" || sameFolder(cwd, r.start.Cwd) {
 		return
 	}
@@ -120,7 +123,7 @@ func (r *recorder) findFolder(cwd string) {
 	}
 	r.close()
 	r.setCheckout(snapshot.Checkout{}, snapshot.Location{})
-	r.start.WatchesTree, r.lookErr = false, errElsewhere
+	r.start.WatchesTree, r.snapshotErr = false, errElsewhere
 }
 
 var errElsewhere = errors.New("the run was not in the folder that cstream watched, which --tree can name")
@@ -131,8 +134,8 @@ func sameFolder(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// runEnded takes note of the files that the stream has told of. A run of one line gets no
-// record, since that would come after its end.
+// runEnded remembers the files that the stream reported as changed. It also withdraws the start
+// line of a run that is only one line long, since the start line would follow the run's end.
 func (r *recorder) runEnded(run *dedup.Run, line int) {
 	isOneLine := run.Status != dedup.RunUnfinished && line == run.Line
 	if last := len(r.runs) - 1; isOneLine && last >= 0 && r.runs[last] == run {
@@ -140,27 +143,28 @@ func (r *recorder) runEnded(run *dedup.Run, line int) {
 		r.relay.inserts = slices.DeleteFunc(r.relay.inserts, func(i insert) bool { return i.after == line })
 	}
 	r.lastEnd = line
-	if run.Cwd != "" && runpath.Absolute(run.Dir, "") != runpath.Absolute(run.Cwd, "") { // it has moved, as into a work tree of its own
+	if run.Cwd != "" && runpath.Absolute(run.Dir, "") != runpath.Absolute(run.Cwd, "") { // the run has moved, as into a work tree of its own
 		r.close()
-		r.start.WatchesTree, r.lookErr = false, errElsewhere
+		r.start.WatchesTree, r.snapshotErr = false, errElsewhere
 	}
 	dir := cmp.Or(run.Dir, r.start.Cwd)
 	for _, name := range run.Unsure {
-		r.note(runpath.Relative(name, dir), dir, false)
+		r.noteReported(runpath.Relative(name, dir), dir, false)
 	}
 	for _, f := range run.Changes {
-		r.note(runpath.Relative(f.Path, dir), dir, f.Change == wire.Created)
+		r.noteReported(runpath.Relative(f.Path, dir), dir, f.Change == wire.Created)
 	}
 }
 
-// startAlone gives a process that began no run a run of its own.
-func (r *recorder) startAlone() {
+// startEmptyRun writes a start line for a process that began no run.
+func (r *recorder) startEmptyRun() {
 	agent := cmp.Or(r.config.Agent(), new(wire.Agent))
 	r.relay.add(journal.Start("", agent.Name, &r.start))
 	r.runs = append(r.runs, new(dedup.Run))
 }
 
-// end ends the records once the process has gone. The last run gets the changes on disk.
+// end writes the remaining end lines once the process has exited. The last run gets the changes on
+// disk.
 func (r *recorder) end(end wire.ProcessInfo) {
 	end.EndedAt = time.Now()
 	for i, run := range r.runs {

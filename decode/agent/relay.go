@@ -5,30 +5,32 @@ import (
 	"io"
 )
 
-// A relay passes the process's output on to the log and the caller, and puts cstream's
-// own lines between its lines. It holds a read only until that has been decoded.
+// A relay copies the process's output to the log and the caller, and inserts cstream's own lines
+// between the process's lines. It buffers each read only until the supervisor has decoded it.
 type relay struct {
 	log, caller io.Writer // log may be nil
 
-	held    []byte
-	lines   int  // that have been passed on
-	midLine bool // what has been passed on does not end a line
+	buffer  []byte
+	lines   int  // how many of the process's lines have been written
+	midLine bool // the last write did not end with a newline
 	inserts []insert
 }
 
+// An insert is one of cstream's own lines, waiting for its place in the output.
 type insert struct {
-	after   int // the number of a line of the process's own
+	after   int // the number of the process's line that it follows
 	text    []byte
-	heading []byte // if set, a shared log takes it for the lines that follow
+	heading []byte // if set, becomes a shared log's heading for the lines that follow
 }
 
-// A sharedLog writes a heading before its next lines, if others have written in between.
+// A sharedLog is a log that other processes write to as well. It repeats a heading before its next
+// lines whenever another process has written in between.
 type sharedLog interface{ SetHeading(line []byte) }
 
-// line returns a line that is still held, from its start if that is held too.
+// line returns the buffered part of the line with the given number, or nil.
 func (r *relay) line(number int) []byte {
 	n := r.lines
-	for line := range bytes.Lines(r.held) {
+	for line := range bytes.Lines(r.buffer) {
 		n++
 		if n == number {
 			return line
@@ -37,22 +39,24 @@ func (r *relay) line(number int) []byte {
 	return nil
 }
 
-// insert has text follow a line, unless it is too late for that. Lines come in order.
+// insert queues text to follow a line, unless later output has already been written. Calls must
+// come in order of line number.
 func (r *relay) insert(i insert) {
 	if i.after > r.lines || i.after == r.lines && !r.midLine {
 		r.inserts = append(r.inserts, i)
 	}
 }
 
-// flush passes on the whole lines, or with all the last part too. A run's first line and
-// what follows it go in one write, so that nothing comes between them in a shared log.
+// flush writes the complete lines in the buffer, with their inserts. If all is set, it also writes
+// an incomplete last line. A run's first line and its insert go in one write, so that nothing comes
+// between them in a shared log.
 func (r *relay) flush(all bool) {
-	size := len(r.held)
+	size := len(r.buffer)
 	if !all {
-		size = bytes.LastIndexByte(r.held, '\n') + 1
+		size = bytes.LastIndexByte(r.buffer, '\n') + 1
 	}
 	var joined []byte
-	rest := r.held[:size]
+	rest := r.buffer[:size]
 	for len(r.inserts) > 0 {
 		if next := r.inserts[0]; next.after == r.lines {
 			joined, r.inserts = append(joined, next.text...), r.inserts[1:]
@@ -76,19 +80,20 @@ func (r *relay) flush(all bool) {
 	if len(rest) > 0 {
 		r.write(rest)
 	}
-	r.held = append(r.held[:0], r.held[size:]...)
+	r.buffer = append(r.buffer[:0], r.buffer[size:]...)
 }
 
-// pause tells the caller's decoder not to wait for a last line's newline.
+// pause flushes everything, and then makes an empty write. The empty write tells the caller's
+// decoder not to wait for the last line's newline.
 func (r *relay) pause() {
 	r.flush(true)
-	_, _ = r.caller.Write(nil) // as in write
+	_, _ = r.caller.Write(nil) // see write for why the error is ignored
 }
 
-// add passes on a line of cstream's own, after all else.
+// add writes one of cstream's own lines at the end of the output, on a line of its own.
 func (r *relay) add(line []byte) {
 	if r.midLine {
-		r.held = append(r.held, '\n')
+		r.buffer = append(r.buffer, '\n')
 		r.flush(true)
 	}
 	r.write(line)
@@ -99,5 +104,5 @@ func (r *relay) write(text []byte) {
 	if r.log != nil {
 		_, _ = r.log.Write(text)
 	}
-	_, _ = r.caller.Write(text) // it fails once the caller has turned to Wait
+	_, _ = r.caller.Write(text) // this fails once the caller has called Wait
 }

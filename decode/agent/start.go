@@ -16,8 +16,8 @@ import (
 	"github.com/cstream/cstream/internal/pipe"
 )
 
-// Start starts the program. When ctx ends it is stopped, with all that it started.
-// Read the Process's Decoder, or not, and then call Wait.
+// Start starts the program. When ctx ends, the program is stopped along with the processes that it
+// started. The caller may read the Process's Decoder, and must then call Wait.
 func Start(ctx context.Context, c Config) (*Process, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
@@ -53,7 +53,7 @@ func Start(ctx context.Context, c Config) (*Process, error) {
 		p.input.Prompt, p.input.IsRecording = "", true
 	}
 	p.cleanUp.Go(func() { p.copyStderr(stderr, c.Stderr) })
-	p.cleanUp.Go(func() { p.sweep(stdout, stderr) })
+	p.cleanUp.Go(func() { p.cleanUpAfterExit(stdout, stderr) })
 	go p.supervise(ctx, &c, r, stdout, stream)
 	return p, nil
 }
@@ -68,8 +68,8 @@ func (p *Process) spawn(c *Config, args []string) (stdout, stderr *pipe.Reader, 
 	if err != nil {
 		return nil, nil, err
 	}
-	// The pipes are our own, since those of package exec either lose output or
-	// wait for every descendant.
+	// The pipes are made here, since the pipes of package exec either lose output or wait for every
+	// descendant.
 	outR, outW, outErr := os.Pipe()
 	errR, errW, errErr := os.Pipe()
 	defer closeAll(outW, errW)
@@ -100,7 +100,8 @@ func (p *Process) connectStdin(c *Config) error {
 		return err
 	}
 	go func(prompt string) {
-		// An agent that exits before it has read its prompt says why itself.
+		// Errors are ignored: an agent that exits before it has read its prompt reports the reason
+		// itself.
 		_, _ = io.WriteString(w, prompt)
 		_ = w.Close()
 	}(c.Prompt)
@@ -120,7 +121,7 @@ func (p *Process) run(isAgent, adopts bool) error {
 			started <- err
 			return
 		}
-		p.family = newFamily(p.cmd.Process, isAgent)
+		p.tree = newProcessTree(p.cmd.Process, isAgent)
 		p.orphans.reap(p.cmd.Process.Pid)
 		started <- nil
 		_ = p.cmd.Wait() // the status is in its ProcessState

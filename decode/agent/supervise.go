@@ -16,24 +16,25 @@ import (
 	"github.com/cstream/cstream/internal/pipe"
 )
 
-// A supervisor passes the stream on to the log and the caller, and follows its runs
-// on the way. So it knows when the process only lingers, whatever the caller reads.
+// A supervisor passes the stream on to the log and the caller, and decodes it on the way. It
+// therefore knows when the process has outlived its result, whether or not the caller reads the
+// stream.
 type supervisor struct {
 	process  *Process
 	config   *Config
 	stdout   *pipe.Reader
 	from     io.Reader // stdout, unzipped
 	readErr  error
-	paused   bool // the last read gave nothing
+	paused   bool // the last read returned no data
 	relay    *relay
 	recorder *recorder // nil if nothing is recorded
 
-	awaitExit func() // returns once the process and all that it left have gone
-	failure   error  // of the process, once it has
+	awaitExit func() // returns once the process and its leftovers have ended
+	failure   error  // how the process failed; set by awaitExit
 
-	lastRun  *dedup.Run   // the last to have ended
-	cutShort []*dedup.Run // those that were open when the output ended
-	idle     bool         // no result is to come
+	lastRun  *dedup.Run   // the run that ended last
+	cutShort []*dedup.Run // the runs that were open when the output ended
+	idle     bool         // no further result is expected
 	lingered time.Duration
 }
 
@@ -52,7 +53,7 @@ func (p *Process) supervise(ctx context.Context, c *Config, r *recorder, stdout 
 	}
 	s.awaitExit = sync.OnceFunc(func() { s.drain(ctx) })
 	if c.Grace > 0 || c.IdleTimeout > 0 {
-		stdout.OnWait = s.waited
+		stdout.OnWait = s.onWait
 	}
 	if s.followsRuns() {
 		s.followRuns()
@@ -108,8 +109,11 @@ func (s *supervisor) runConcluded(ev *dedup.Event) {
 	}
 }
 
-// Read passes on what it gave last, which has been decoded by now. It ends once the process
-// has, with an Abort if that was stopped or has failed, so that no interim result stands.
+// Read reads the process's output for the supervisor's own decoder. It first relays the previous
+// read, which has been decoded by now.
+//
+// Read reports the end only once the process has exited. If the process was stopped or failed, the
+// error is an Abort, so that an interim result does not become final.
 func (s *supervisor) Read(p []byte) (n int, err error) {
 	if s.paused || s.readErr != nil {
 		s.relay.pause()
@@ -118,7 +122,7 @@ func (s *supervisor) Read(p []byte) (n int, err error) {
 	}
 	if s.readErr == nil {
 		n, s.readErr = s.from.Read(p)
-		s.relay.held, s.paused = append(s.relay.held, p[:n]...), n == 0
+		s.relay.buffer, s.paused = append(s.relay.buffer, p[:n]...), n == 0
 		return n, nil
 	}
 	s.awaitExit()
@@ -128,20 +132,22 @@ func (s *supervisor) Read(p []byte) (n int, err error) {
 	return 0, io.EOF
 }
 
+// drain discards any remaining output, waits for the process and its clean-up, and sets s.failure.
 func (s *supervisor) drain(ctx context.Context) {
-	_, _ = io.Copy(io.Discard, s.stdout) // after bad gzip data there is more, and the child would block on it
+	_, _ = io.Copy(io.Discard, s.stdout) // bad gzip data leaves output unread, which would block the child
 	s.idle = true
 	s.stdout.WaitFor(s.process.exited)
 	s.process.cleanUp.Wait()
 	s.failure = s.process.failure()
 	if killsDaemons(context.Cause(ctx)) {
-		s.process.orphans.sweep()
+		s.process.orphans.killRemaining()
 	}
 	s.process.orphans.close()
 }
 
-// waited is told of time spent waiting for the process, and of no other.
-func (s *supervisor) waited(step, silence time.Duration) {
+// onWait enforces Grace and IdleTimeout. It is called only for time spent waiting for the process,
+// so a slow reader does not count against either limit.
+func (s *supervisor) onWait(step, silence time.Duration) {
 	c := s.config
 	silent := c.IdleTimeout > 0 && silence >= c.IdleTimeout
 	switch {
@@ -158,10 +164,11 @@ func (s *supervisor) waited(step, silence time.Duration) {
 // awaitsMessage reports whether the agent takes its prompts from a stdin that is still open.
 func (s *supervisor) awaitsMessage() bool {
 	c := s.config
-	return c.Prompt == "" && c.Stdin != nil && c.settings().ReadsStdin && mayGiveMore(c.Stdin)
+	return c.Prompt == "" && c.Stdin != nil && c.settings().ReadsStdin && mayHaveMoreInput(c.Stdin)
 }
 
-// conclude adds cstream's last lines, sets what Wait returns, and returns what ends the stream.
+// conclude adds cstream's last lines and sets the error that Wait returns. It returns the error
+// that ends the caller's stream.
 func (s *supervisor) conclude() error {
 	p, isAgent := s.process, s.config.Agent() != nil
 	switch last := cmp.Or(s.lastRun, &dedup.Run{Status: dedup.RunUnfinished}); {
@@ -172,14 +179,15 @@ func (s *supervisor) conclude() error {
 	case isAgent && last.Status == dedup.RunError:
 		p.err = &RunError{last.Error}
 	}
-	end := &decode.Abort{Reason: p.lastWords()}
+	end := &decode.Abort{Reason: p.exitReason()}
 	wasCutOff := errors.As(s.failure, &end)
-	// Another command that prints something, but no run, may print any JSON.
+	// A process that began no run gets an unfinished one. The exception is a command that is not an
+	// agent and printed something, since its output may be any JSON.
 	printedNothing := s.relay.lines == 0 && !s.relay.midLine
 	if s.lastRun == nil && (isAgent || printedNothing) {
 		s.cutShort = append(s.cutShort, new(dedup.Run))
 		if s.recorder != nil {
-			s.recorder.startAlone()
+			s.recorder.startEmptyRun()
 		}
 	}
 	s.addLastLines(end)
@@ -194,7 +202,7 @@ func (s *supervisor) addLastLines(end *decode.Abort) {
 	if s.config.Redact != nil {
 		reason = s.config.Redact(reason)
 	}
-	if s.recorder == nil { // the caller has the reason from the Abort
+	if s.recorder == nil { // the caller gets the reason from the Abort, so only the log needs these lines
 		s.relay.caller = io.Discard
 	}
 	for _, run := range s.cutShort {

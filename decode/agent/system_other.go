@@ -12,10 +12,10 @@ import (
 // dieWithParent does nothing: macOS has no way to ask for it.
 func dieWithParent(*syscall.SysProcAttr, syscall.Signal) {}
 
-// childrenByParent lists the processes that can be seen.
+// childrenByParent maps the pid of each visible process to the pids of its children.
 func childrenByParent() map[int][]int {
 	children := map[int][]int{}
-	table, _ := exec.Command("ps", "-A", "-o", "pid=", "-o", "ppid=").Output() // without it none can
+	table, _ := exec.Command("ps", "-A", "-o", "pid=", "-o", "ppid=").Output() // without ps, no process is visible
 	for line := range strings.Lines(string(table)) {
 		var pid, parent int
 		if _, err := fmt.Sscan(line, &pid, &parent); err == nil && pid != parent {

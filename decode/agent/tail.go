@@ -24,8 +24,8 @@ func (t *tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// String returns the last lines. It never starts inside a word, since the end of
-// a secret could not be known for one.
+// String returns the last lines. It drops a word that was cut at the start, since the masker would
+// not recognize the tail of a secret.
 func (t *tail) String() string {
 	text := t.text
 	if t.cut {

@@ -13,7 +13,7 @@ import (
 	"github.com/klauspost/compress/zlib"
 )
 
-// blobID names a content as git does, which checks it before it applies a binary patch.
+// blobID returns git's object id for a version. Git checks the id before it applies a binary patch.
 func blobID(s Version, isSHA256 bool) string {
 	h := sha1.New()
 	if isSHA256 {
@@ -26,13 +26,13 @@ func blobID(s Version, isSHA256 bool) string {
 	return hex.EncodeToString(h.Sum(nil))
 }
 
-// literal returns a whole content as one part of a binary patch: deflated, in lines that
-// each start with a letter for their size.
-func literal(content string) string {
+// binaryLiteral returns content as a "literal" section of a binary patch. The content is deflated
+// and written in base 85, in lines that each start with a letter for their size.
+func binaryLiteral(content string) string {
 	const sizes = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 	var deflated bytes.Buffer
 	w := zlib.NewWriter(&deflated)
-	_, _ = w.Write([]byte(content)) // a Buffer takes everything
+	_, _ = w.Write([]byte(content)) // writing to a Buffer cannot fail
 	_ = w.Close()
 
 	text := fmt.Appendf(nil, "literal %d\n", len(content))
@@ -42,7 +42,7 @@ func literal(content string) string {
 	return string(text) + "\n"
 }
 
-// appendBase85 uses git's own digits, and pads the last group of four bytes.
+// appendBase85 encodes data with git's base 85 alphabet. It pads the last group to four bytes.
 func appendBase85(dst, data []byte) []byte {
 	const digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~"
 	for group := range slices.Chunk(data, 4) {

@@ -1,6 +1,6 @@
 package patch
 
-// A line is a line of either version, with what became of it.
+// A line is a line of either version, marked as kept, added or removed.
 type line struct {
 	mark byte   // kept, added or removed
 	text string // with its newline, if it has one

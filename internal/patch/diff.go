@@ -16,10 +16,10 @@ type Diff struct {
 	Hunks  string // from the first @@ on
 
 	Added, Removed int  // lines
-	IsBinary       bool // its Hunks are for git alone
+	IsBinary       bool // Hunks holds a binary patch, which only git can read
 }
 
-// Text returns the Hunks that a person can read.
+// Text returns the Hunks, or "" if they are binary.
 func (d Diff) Text() string {
 	if d.IsBinary {
 		return ""
@@ -35,11 +35,11 @@ func (d Diff) String() string { return d.Header + d.Hunks }
 type Version struct {
 	Mode    string // as git spells it, such as 100644
 	Content string
-	Key     string // if set, it is compared in the place of Content, line for line
+	Key     string // if set, compared instead of Content; it must have as many lines
 }
 
 // Between returns the Diff from one version to another. The path is relative, and has forward
-// slashes. Set isSHA256 for a repository that names its objects by that hash.
+// slashes. Set isSHA256 if the repository names its objects by SHA-256.
 //
 // The diff is the shortest there is, unless hundreds of lines have changed places. It may
 // then be a little longer, and it still applies exactly.
@@ -47,14 +47,14 @@ func Between(path string, before, after Version, isSHA256 bool) Diff {
 	const link = "120000"
 	before.Key, after.Key = cmp.Or(before.Key, before.Content), cmp.Or(after.Key, after.Content)
 	if before.Mode == "" || after.Mode == "" || (before.Mode == link) == (after.Mode == link) {
-		return between(path, before, after, isSHA256)
+		return diffSameKind(path, before, after, isSHA256)
 	}
 	// git has no single step that turns a file into a link, or back.
-	gone, come := between(path, before, Version{}, isSHA256), between(path, Version{}, after, isSHA256)
-	return Diff{Header: gone.Header, Hunks: gone.Hunks + come.String(), Added: come.Added, Removed: gone.Removed, IsBinary: gone.IsBinary || come.IsBinary}
+	deleted, created := diffSameKind(path, before, Version{}, isSHA256), diffSameKind(path, Version{}, after, isSHA256)
+	return Diff{Header: deleted.Header, Hunks: deleted.Hunks + created.String(), Added: created.Added, Removed: deleted.Removed, IsBinary: deleted.IsBinary || created.IsBinary}
 }
 
-func between(path string, before, after Version, isSHA256 bool) Diff {
+func diffSameKind(path string, before, after Version, isSHA256 bool) Diff {
 	if before == after {
 		return Diff{}
 	}
@@ -76,11 +76,11 @@ func between(path string, before, after Version, isSHA256 bool) Diff {
 	case before.Key == after.Key:
 	case strings.Contains(before.Content, "\x00") || strings.Contains(after.Content, "\x00"):
 		d.Header += "index " + blobID(before, isSHA256) + ".." + blobID(after, isSHA256) + "\nGIT binary patch\n"
-		d.Hunks, d.IsBinary = literal(after.Content)+literal(before.Content), true
+		d.Hunks, d.IsBinary = binaryLiteral(after.Content)+binaryLiteral(before.Content), true
 	default:
 		lines := compare(slices.Collect(strings.Lines(before.Key)), slices.Collect(strings.Lines(after.Key)))
 		if before.Key != before.Content || after.Key != after.Content {
-			showContent(lines, before.Content, after.Content)
+			restoreContent(lines, before.Content, after.Content)
 		}
 		d.Header += "--- " + from + "\n+++ " + to + "\n"
 		d.Hunks, d.Added, d.Removed = hunks(lines), count(lines, added), count(lines, removed)
@@ -88,8 +88,8 @@ func between(path string, before, after Version, isSHA256 bool) Diff {
 	return d
 }
 
-// showContent puts the lines of the contents in the place of those of their keys.
-func showContent(lines []line, before, after string) {
+// restoreContent replaces each line of a diff of Keys with the same line of the Content.
+func restoreContent(lines []line, before, after string) {
 	next := func(content *string) string {
 		end := cmp.Or(strings.IndexByte(*content, '\n')+1, len(*content))
 		text := (*content)[:end]

@@ -15,9 +15,9 @@ type match struct{ before, after int }
 // their size, and unlike a timeout it gives the same diff on every machine.
 func matchLines(before, after []string) []match {
 	a, b := sharedLines(before, after)
-	matches, found := shortest(a.ids, b.ids)
+	matches, found := myers(a.ids, b.ids)
 	if !found {
-		matches = betweenAnchors(a.ids, b.ids)
+		matches = patience(a.ids, b.ids)
 	}
 	for i, m := range matches {
 		matches[i] = match{a.indexes[m.before], b.indexes[m.after]}
@@ -25,7 +25,8 @@ func matchLines(before, after []string) []match {
 	return matches
 }
 
-// numbered holds some lines of a version. Equal lines have equal ids.
+// numbered holds some lines of a version, each as an id and its index in the version. Equal lines
+// have equal ids.
 type numbered struct{ ids, indexes []int }
 
 // sharedLines numbers the lines that both versions have. The other lines cannot match,
@@ -50,11 +51,13 @@ func sharedLines(before, after []string) (a, b numbered) {
 	return a, b
 }
 
-// shortest is Myers's algorithm. It gives up when it has used its steps.
-func shortest(a, b []int) (matches []match, found bool) {
+// myers finds the matches of the shortest diff by Myers's algorithm. It gives up after a number of
+// steps that is proportional to the size of its input.
+func myers(a, b []int) (matches []match, found bool) {
 	size := len(a) + len(b)
 	steps := min(64*size, 2*size+4<<20)
-	// reach[edits][i] is how far into a one can get with that many edits, i of them removals.
+	// reach[edits][i] is the furthest index in a that a path reaches with that many edits, of which
+	// i are removals.
 	var reach [][]int32
 	for edits := 0; steps >= 0; edits++ {
 		row := make([]int32, edits+1)
@@ -75,8 +78,8 @@ func shortest(a, b []int) (matches []match, found bool) {
 	return nil, false
 }
 
-// afterEdit returns where in a the best path stands just after its last edit, and how many
-// removals that path had before the edit.
+// afterEdit returns the index in a of the best path just after its last edit, and how many removals
+// the path had before that edit.
 func afterEdit(reach [][]int32, edits, removals int) (x, earlierRemovals int) {
 	if edits == 0 {
 		return 0, 0
@@ -101,12 +104,12 @@ func traceBack(reach [][]int32, removals int) (matches []match) {
 	return matches
 }
 
-// betweenAnchors is the patience diff, for versions that differ too much for shortest. It
-// fixes some matches first, and searches only the gaps between them.
-func betweenAnchors(a, b []int) (matches []match) {
+// patience is the patience diff, for versions that differ too much for myers. It first picks some
+// matches as anchors, and then searches only the gaps between them.
+func patience(a, b []int) (matches []match) {
 	var from match
 	searchTo := func(to match) {
-		gap, _ := shortest(a[from.before:to.before], b[from.after:to.after]) // without matches, the gap is replaced
+		gap, _ := myers(a[from.before:to.before], b[from.after:to.after]) // if myers gives up, the whole gap is replaced
 		for _, m := range gap {
 			matches = append(matches, match{from.before + m.before, from.after + m.after})
 		}
@@ -119,8 +122,8 @@ func betweenAnchors(a, b []int) (matches []match) {
 	return matches
 }
 
-// likelyMatches pairs the first copy of a line in a with its first copy in b, and so on, for
-// each line that both have equally often. They come in the order of b.
+// likelyMatches pairs the nth occurrence of a line in a with its nth occurrence in b. It does so
+// only for lines that occur equally often in both. The pairs are in the order of b.
 func likelyMatches(a, b []int) (pairs []match) {
 	inA, timesInB := map[int][]int{}, map[int]int{}
 	for i, id := range a {
@@ -138,9 +141,10 @@ func likelyMatches(a, b []int) (pairs []match) {
 	return pairs
 }
 
-// longestInOrder returns the most pairs that are in order in the first version too.
+// longestInOrder returns the longest subsequence of pairs that is also in the order of the first
+// version.
 func longestInOrder(pairs []match) []match {
-	var ends []int // ends[n] is the pair that best ends a list of n+1
+	var ends []int // ends[n] is the index of the best last pair for a subsequence of length n+1
 	previous := make([]int, len(pairs))
 	for i, pair := range pairs {
 		n := sort.Search(len(ends), func(n int) bool { return pairs[ends[n]].before > pair.before })

@@ -33,15 +33,15 @@ func stateOf(mode Mode, permissions uint16) State {
 	return State{Mode: mode, Permissions: fmt.Sprintf("%03o", permissions)}
 }
 
-// A Change is a file that differs between the two looks.
+// A Change is a file that differs from the snapshot.
 type Change struct {
 	Name          string // from the top of the tree, with forward slashes
 	Before, After State
-	Lacks         error // why it has no content, if it has none
+	Lacks         error // why the content is missing, or nil
 }
 
-// Rest is what a second look finds beside the changes that git would see.
-type Rest struct {
+// Extras are what Changes finds besides the changes that git would see.
+type Extras struct {
 	// Metadata are the folders that were created or deleted, and the files and folders of
 	// which only the permissions changed. They have no content.
 	Metadata []Change
@@ -52,41 +52,41 @@ type Rest struct {
 	Unreadable []string
 }
 
-// Changes looks again, and gives each change to take, the smallest first.
-func (s *Snapshot) Changes(ctx context.Context, take func(Change)) (rest Rest, err error) {
+// Changes lists the tree again, and calls take for each changed file, the smallest first.
+func (s *Snapshot) Changes(ctx context.Context, take func(Change)) (extras Extras, err error) {
 	s.second, err = s.list(ctx)
 	if err != nil {
-		return rest, err
+		return extras, err
 	}
 	defer s.first.close()
 	defer s.second.close()
-	rest.Metadata, rest.Ignored, rest.Unreadable = s.folderChanges(), s.ignoredChanges(), s.unreadable()
+	extras.Metadata, extras.Ignored, extras.Unreadable = s.folderChanges(), s.ignoredChanges(), s.unreadable()
 	room := s.options.Limits.Changes
-	for _, p := range s.suspects() {
-		if s.isOutOfSight(p.name) || s.isSkipped(p.name) {
+	for _, p := range s.candidates() {
+		if s.isExcluded(p.name) || s.isSkipped(p.name) {
 			continue
 		}
 		ignored, err := s.isIgnoredNow(ctx, p.name)
 		if err != nil {
-			return Rest{}, err
+			return Extras{}, err
 		}
 		if ignored {
-			rest.Ignored = append(rest.Ignored, IgnoredChange{Name: p.name, Exists: true})
+			extras.Ignored = append(extras.Ignored, IgnoredChange{Name: p.name, Exists: true})
 			continue
 		}
 		switch change, differs := s.compare(ctx, p, room); {
 		case ctx.Err() != nil:
-			return Rest{}, context.Cause(ctx)
+			return Extras{}, context.Cause(ctx)
 		case differs:
 			room -= int64(len(change.Before.Content) + len(change.After.Content))
 			take(change)
 		case change.Before.Mode != "" && change.Before.Permissions != change.After.Permissions:
-			rest.Metadata = append(rest.Metadata, change)
+			extras.Metadata = append(extras.Metadata, change)
 		}
 	}
-	slices.SortFunc(rest.Metadata, func(a, b Change) int { return cmp.Compare(a.Name, b.Name) })
-	slices.SortFunc(rest.Ignored, func(a, b IgnoredChange) int { return cmp.Compare(a.Name, b.Name) })
-	return rest, nil
+	slices.SortFunc(extras.Metadata, func(a, b Change) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(extras.Ignored, func(a, b IgnoredChange) int { return cmp.Compare(a.Name, b.Name) })
+	return extras, nil
 }
 
 // folderChanges returns the folders that were created or deleted, or got other permissions.
@@ -103,10 +103,11 @@ func (s *Snapshot) folderChanges() (changes []Change) {
 			changes = append(changes, Change{Name: name, After: stateOf(Folder, after.permissions)})
 		}
 	}
-	return slices.DeleteFunc(changes, func(c Change) bool { return s.isOutOfSight(c.Name) })
+	return slices.DeleteFunc(changes, func(c Change) bool { return s.isExcluded(c.Name) })
 }
 
-// A pair is a file in both looks. Where it was not there, its stamp is zero.
+// A pair is one file in the first and second listings. On a side where the file did not exist, its
+// stamp is zero.
 type pair struct {
 	name          string
 	before, after *file
@@ -114,8 +115,9 @@ type pair struct {
 
 func (p pair) size() int64 { return p.before.size + p.after.size }
 
-// suspects returns the files whose stamps do not show that they are unchanged.
-func (s *Snapshot) suspects() (pairs []pair) {
+// candidates returns the files that may have changed, the smallest first. These are the files whose
+// stamps differ, and the files that were too recent for an equal stamp to prove anything.
+func (s *Snapshot) candidates() (pairs []pair) {
 	absent := new(file)
 	for name, before := range s.first.files {
 		after := cmp.Or(s.second.files[name], absent)
@@ -133,7 +135,7 @@ func (s *Snapshot) suspects() (pairs []pair) {
 	return pairs
 }
 
-// compare gives a change its content if that fits in room.
+// compare reports whether a file changed. The Change includes the content if it fits in room bytes.
 func (s *Snapshot) compare(ctx context.Context, p pair, room int64) (c Change, differs bool) {
 	c = Change{Name: p.name, Before: stateOf(p.before.mode, p.before.permissions), After: stateOf(p.after.mode, p.after.permissions)}
 	maybeSame := p.before.mode == p.after.mode && p.before.size == p.after.size
@@ -154,7 +156,7 @@ func (s *Snapshot) compare(ctx context.Context, p pair, room int64) (c Change, d
 	switch {
 	case c.Lacks != nil:
 		_, err := stampOf(s.pathOf(p.name))
-		return c, p.before.mode != "" || !isGone(err) // one that has come and gone is no change
+		return c, p.before.mode != "" || !isGone(err) // a new file that has already disappeared is not a change
 	case maybeSame && bytes.Equal(before, after):
 		return c, false
 	case p.size() > room:
@@ -181,8 +183,8 @@ func (s *Snapshot) contents(ctx context.Context, p pair) (before, after []byte, 
 	return before, after, nil
 }
 
-// unreadable leaves out what was closed both times and has not changed, since the run
-// could not get into that either.
+// unreadable returns the files and folders that could not be read. It leaves out those that were
+// unreadable both times and kept their stamp, since the run could not read them either.
 func (s *Snapshot) unreadable() (names []string) {
 	for _, l := range []*listing{s.first, s.second} {
 		for name := range l.unreadable {

@@ -10,15 +10,15 @@ import (
 
 // A commit is what a repository's HEAD holds, as far as its index shows that.
 type commit struct {
-	index     map[string]indexed
+	index     map[string]indexEntry
 	indexedAt int64
 	exists    bool
 	staged    map[string]bool
 	absent    map[string]bool // the blobs that a partial clone has not fetched
-	converted map[string]bool // a filter or a rule for line ends stands between the file and its blob
+	converted map[string]bool // files that a filter or a line-ending rule makes differ from their blobs
 }
 
-// readCommit never fails: what git cannot say is copied.
+// readCommit asks git what HEAD holds. It never fails: a file that git cannot vouch for is copied.
 func (r *repository) readCommit(ctx context.Context) *commit {
 	if r.loadIndex(ctx) != nil {
 		return new(commit)
@@ -43,8 +43,8 @@ func (r *repository) readCommit(ctx context.Context) *commit {
 	return c
 }
 
-// find returns the blob that a file may be, and whether it surely is. It goes by the
-// stamp in the index, and heeds no flag there such as assume-unchanged.
+// find returns the id of the blob that a file may equal, and whether the file surely equals it. It
+// compares the file's stamp with the index, and disregards index flags such as assume-unchanged.
 func (c *commit) find(name string, now stamp) (blob string, sure bool) {
 	entry := c.index[name]
 	if !c.exists || c.staged[name] || entry.blob == "" || c.absent[entry.blob] {
@@ -56,10 +56,10 @@ func (c *commit) find(name string, now stamp) (blob string, sure bool) {
 	return entry.blob, same && now.changedAt() < c.indexedAt && !c.converted[name]
 }
 
-// absentBlobs lists what a partial clone lacks of HEAD. Asked about such a blob, a git that
-// does not know GIT_NO_LAZY_FETCH would start a process to fetch it.
+// absentBlobs lists the blobs of HEAD that a partial clone lacks. If asked about such a blob, a git
+// too old to know GIT_NO_LAZY_FETCH would start a process to fetch it.
 func (r *repository) absentBlobs(ctx context.Context) (map[string]bool, error) {
-	if r.answer(ctx, "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`) == "" {
+	if r.outputLine(ctx, "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`) == "" {
 		return nil, nil
 	}
 	lines, err := r.output(ctx, nil, "rev-list", "--objects", "--no-walk", "--quiet", "--missing=print", "HEAD", "--")
@@ -70,13 +70,14 @@ func (r *repository) absentBlobs(ctx context.Context) (map[string]bool, error) {
 	return absent, err
 }
 
-// converted returns the tracked files that may differ from their blobs though git calls
-// them clean. Any conversion but a filter changes the size.
+// converted returns the tracked files that may differ from their blobs although git calls them
+// clean. A file with a filter or a working-tree-encoding always counts. Any other conversion
+// changes the size, so for those the sizes are compared.
 func (r *repository) converted(ctx context.Context, absent map[string]bool) (map[string]bool, error) {
 	var names []byte
 	suspects, converted := map[string]bool{}, map[string]bool{}
-	autoCRLF := r.answer(ctx, "config", "--get", "--type=bool-or-str", "core.autocrlf")
-	for _, name := range r.names { // out of order, git would look for each folder's attributes again and again
+	autoCRLF := r.outputLine(ctx, "config", "--get", "--type=bool-or-str", "core.autocrlf")
+	for _, name := range r.names { // sorted, or git would reread each folder's attributes many times
 		if absent[r.index[name].blob] {
 			continue
 		}
@@ -101,6 +102,8 @@ func (r *repository) converted(ctx context.Context, absent map[string]bool) (map
 	return converted, r.compareSizes(ctx, suspects, converted)
 }
 
+// compareSizes adds to differing each of the suspects whose size in the index is not the size of
+// its blob.
 func (r *repository) compareSizes(ctx context.Context, suspects, differing map[string]bool) error {
 	if len(suspects) == 0 {
 		return nil

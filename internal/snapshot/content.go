@@ -15,13 +15,14 @@ import (
 	"strings"
 )
 
-var errUnsteady = errors.New("it changed while it was read")
+var errChangedWhileRead = errors.New("it changed while it was read")
 
 func errTooLarge(limit int64) error { return fmt.Errorf("it is larger than %s", mebibytes(limit)) }
 
 func mebibytes(size int64) string { return fmt.Sprintf("%g MiB", float64(size)/(1<<20)) }
 
-// read returns a file's content, or a link's target, as it was when it got its stamp.
+// read returns a file's content, or a link's target. It fails if the file has changed since it was
+// listed.
 func (s *Snapshot) read(f *file) ([]byte, error) {
 	content := make([]byte, f.size)
 	err := s.open(f, func(r io.Reader) error {
@@ -31,7 +32,8 @@ func (s *Snapshot) read(f *file) ([]byte, error) {
 	return content, err
 }
 
-// hash returns the id of a file of any size, or "" if it cannot be read.
+// hash returns git's id for a file of any size, or "" if the file cannot be read. It uses the same
+// hash function as the id like.
 func (s *Snapshot) hash(f *file, like string) string {
 	h := newHash(f.size, like)
 	err := s.open(f, func(r io.Reader) error {
@@ -44,7 +46,8 @@ func (s *Snapshot) hash(f *file, like string) string {
 	return hex.EncodeToString(h.Sum(nil))
 }
 
-// open has use read a file, and then checks that it is still the one that was listed.
+// open calls use with a file's content, and then checks that the file has not changed since it was
+// listed.
 func (s *Snapshot) open(f *file, use func(io.Reader) error) error {
 	name := s.pathOf(f.name)
 	var err error
@@ -60,12 +63,13 @@ func (s *Snapshot) open(f *file, use func(io.Reader) error) error {
 		}
 	}
 	if now, _ := stampOf(name); now != f.stamp { // after an error it is zero
-		return errUnsteady
+		return errChangedWhileRead
 	}
 	return withoutPath(err)
 }
 
-// idOf returns the id that git gives to content, by the same hash as another id.
+// idOf returns git's id for content. It uses the same hash function as the id like, or SHA-1 if
+// like is empty.
 func idOf(content []byte, like string) string {
 	h := newHash(int64(len(content)), like)
 	h.Write(content)

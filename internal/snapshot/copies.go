@@ -5,8 +5,8 @@ import (
 	"os"
 )
 
-// copies holds contents in one temporary file. Where the system allows it, that has no
-// name, so nothing is left behind however the process ends.
+// copies holds the contents of files in one temporary file. Where the system allows it, the file is
+// unlinked at once, so nothing is left behind however the process ends.
 type copies struct {
 	dir     string
 	file    *os.File // nil until it is needed
@@ -14,6 +14,7 @@ type copies struct {
 	size    int64
 }
 
+// A place is where one file's content is in the temporary file.
 type place struct{ offset, size int64 }
 
 func (c *copies) add(content []byte) (*place, error) {
@@ -26,7 +27,7 @@ func (c *copies) add(content []byte) (*place, error) {
 		c.hasName = os.Remove(file.Name()) != nil
 	}
 	if _, err := c.file.WriteAt(content, c.size); err != nil {
-		_ = c.file.Truncate(c.size) // the room may be the run's own
+		_ = c.file.Truncate(c.size) // free the space, which the run may need
 		return nil, fmt.Errorf("the temporary folder: %w", withoutPath(err))
 	}
 	p := &place{c.size, int64(len(content))}
@@ -46,7 +47,7 @@ func (c *copies) close() {
 	if c.file == nil {
 		return
 	}
-	_ = c.file.Close() // nothing in it is wanted
+	_ = c.file.Close() // the content is no longer needed
 	if c.hasName {
 		_ = os.Remove(c.file.Name())
 	}

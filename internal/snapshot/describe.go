@@ -8,8 +8,8 @@ import (
 
 // A Checkout says which code a folder holds. What is not known is empty.
 type Checkout struct {
-	// Repository is the owner/name of the remote origin, or else the name of the main
-	// work tree's folder. It never holds a URL's credentials.
+	// Repository is the owner/name of the remote origin. Without such a remote it is the name of
+	// the main work tree's folder. It never holds a URL's credentials.
 	Repository     string
 	Branch, Commit string
 	ObjectFormat   string // sha1 or sha256
@@ -25,12 +25,12 @@ func Describe(ctx context.Context, dir string, env []string) (c Checkout) {
 	if err != nil {
 		return c
 	}
-	c.Branch = strings.TrimPrefix(r.answer(ctx, "symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
-	c.Commit = r.answer(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
-	c.ObjectFormat = r.answer(ctx, "rev-parse", "--show-object-format")
-	c.Repository = ownerAndName(r.answer(ctx, "config", "--get", "remote.origin.url"))
+	c.Branch = strings.TrimPrefix(r.outputLine(ctx, "symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
+	c.Commit = r.outputLine(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
+	c.ObjectFormat = r.outputLine(ctx, "rev-parse", "--show-object-format")
+	c.Repository = ownerAndName(r.outputLine(ctx, "config", "--get", "remote.origin.url"))
 	if c.Repository == "" {
-		main := r.absolute(r.answer(ctx, "rev-parse", "--git-common-dir"))
+		main := r.absolute(r.outputLine(ctx, "rev-parse", "--git-common-dir"))
 		if filepath.Base(main) == ".git" {
 			main = filepath.Dir(main)
 		}
@@ -39,8 +39,8 @@ func Describe(ctx context.Context, dir string, env []string) (c Checkout) {
 	return c
 }
 
-// ownerAndName returns the last two parts of the path in a URL, or in user@host:path. A
-// remote that is a folder has no owner.
+// ownerAndName returns the last two parts of the path in a URL, or in user@host:path. It returns ""
+// for a remote that is a local folder.
 func ownerAndName(remote string) string {
 	_, address, isURL := strings.Cut(remote, "://")
 	separator := "/"

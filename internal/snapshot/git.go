@@ -14,16 +14,16 @@ import (
 	"strings"
 )
 
-// This file is the one place that starts git. Its commands read no work tree's content,
-// so they run no filter.
+// This file is the only place that starts git. None of the commands reads the content of a work
+// tree, so none runs a filter.
 
 type git struct {
-	program string // found once, so that one which appears later is not run
+	program string // looked up once, so that a git which appears on the PATH later is not run
 	missing error
 	env     []string
 }
 
-// findGit never fails. If git is missing, each command does.
+// findGit looks git up. It never fails: if git is missing, each command fails instead.
 func findGit(env []string) *git {
 	program, err := exec.LookPath("git")
 	if env == nil {
@@ -36,18 +36,18 @@ func findGit(env []string) *git {
 	return &git{program, err, append(env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_FLUSH=1", "LC_ALL=C")}
 }
 
-// command returns git for the repository.
+// command returns a git command that runs in the repository.
 //
-// Given --git-dir, git also opens a repository that belongs to another user. It refuses those
-// by default because their configuration can name programs, and none of those is run here.
+// With --git-dir, git also opens a repository that belongs to another user. By default git refuses
+// such a repository because its configuration can name programs, but no such program is run here.
 func (r *repository) command(ctx context.Context, args ...string) *exec.Cmd {
 	safely := []string{"--no-pager", "--no-replace-objects", "--git-dir=" + r.gitDir, "--work-tree=.", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull}
 	cmd := exec.CommandContext(ctx, r.git.program, append(safely, args...)...)
 	cmd.Dir, cmd.Env, cmd.Err = r.dir, slices.Clip(r.git.env), r.git.missing
-	if args[0] == "cat-file" { // it needs no work tree, which the run may have removed
+	if args[0] == "cat-file" { // cat-file needs no work tree, and the run may have removed the tree
 		cmd.Dir = r.gitDir
 	}
-	shield(cmd)
+	shieldFromCtrlC(cmd)
 	return cmd
 }
 
@@ -63,8 +63,8 @@ func (r *repository) output(ctx context.Context, stdin []byte, args ...string) (
 	return stdout.String(), nil
 }
 
-// answer returns a command's one line, or "" if it has none to give.
-func (r *repository) answer(ctx context.Context, args ...string) string {
+// outputLine returns a command's one line of output, or "" if the command fails.
+func (r *repository) outputLine(ctx context.Context, args ...string) string {
 	line, _ := r.output(ctx, nil, args...)
 	return strings.TrimSuffix(line, "\n")
 }
@@ -77,53 +77,54 @@ func gitError(ctx context.Context, command string, stderr *strings.Builder, err 
 	return fmt.Errorf("git %s failed: %s", command, cmp.Or(reason, err.Error()))
 }
 
-// A dialogue is a git command that answers one question at a time. The zero value is
-// one that has not started.
-type dialogue struct {
+// A batchCommand is a long-lived git command that answers one question at a time. The zero value
+// has not been started.
+type batchCommand struct {
 	cmd     *exec.Cmd
 	stdin   io.WriteCloser
 	answers *bufio.Reader
 	stderr  strings.Builder
 }
 
-// ask starts the command if need be, puts a question, and has read take the answer.
-func (d *dialogue) ask(ctx context.Context, r *repository, args []string, question string, read func(*bufio.Reader) error) error {
+// ask writes a question to the command, and calls read to parse the answer. It starts the command
+// if necessary.
+func (b *batchCommand) ask(ctx context.Context, r *repository, args []string, question string, read func(*bufio.Reader) error) error {
 	var err error
-	if d.cmd == nil {
-		err = d.start(r.command(ctx, args...))
+	if b.cmd == nil {
+		err = b.start(r.command(ctx, args...))
 	}
 	if err == nil {
-		_, err = io.WriteString(d.stdin, question)
+		_, err = io.WriteString(b.stdin, question)
 	}
 	if err == nil {
-		err = read(d.answers)
+		err = read(b.answers)
 	}
 	if err != nil {
-		d.close()
-		return gitError(ctx, args[0], &d.stderr, err)
+		b.close()
+		return gitError(ctx, args[0], &b.stderr, err)
 	}
 	return nil
 }
 
-func (d *dialogue) start(cmd *exec.Cmd) error {
+func (b *batchCommand) start(cmd *exec.Cmd) error {
 	stdin, stdinErr := cmd.StdinPipe()
 	stdout, stdoutErr := cmd.StdoutPipe()
-	d.stderr.Reset()
-	cmd.Stderr = &d.stderr
+	b.stderr.Reset()
+	cmd.Stderr = &b.stderr
 	if err := errors.Join(stdinErr, stdoutErr); err != nil {
 		return err
 	}
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	d.cmd, d.stdin, d.answers = cmd, stdin, bufio.NewReader(stdout)
+	b.cmd, b.stdin, b.answers = cmd, stdin, bufio.NewReader(stdout)
 	return nil
 }
 
-func (d *dialogue) close() {
-	if d.cmd != nil {
-		_ = d.cmd.Process.Kill() // it only reads, and may be in the middle of an answer
-		_ = d.cmd.Wait()
-		d.cmd = nil
+func (b *batchCommand) close() {
+	if b.cmd != nil {
+		_ = b.cmd.Process.Kill() // safe, since it writes no files; it may be in the middle of an answer
+		_ = b.cmd.Wait()
+		b.cmd = nil
 	}
 }

@@ -7,10 +7,10 @@ import (
 	"slices"
 )
 
-// This file tells what little is known of the files that git ignores. Their content is never read.
+// This file reports changes to the files that git ignores. Their content is never read.
 
-// An IgnoredChange is an ignored file or folder whose stamp differs between the two looks. The
-// .git of a repository that was created or removed is one too.
+// An IgnoredChange is an ignored file or folder whose stamp has changed since the snapshot. The
+// .git of a repository that was created or removed is also reported as an IgnoredChange.
 type IgnoredChange struct {
 	Name            string // from the top of the tree, with forward slashes
 	Existed, Exists bool
@@ -22,8 +22,8 @@ type identity struct {
 	mtime int64
 }
 
-// ignoredChanges lacks the new files, which the second look has yet to ask git about. It
-// also fills in s.gone.
+// ignoredChanges returns the changes to ignored files and folders, and fills in s.gone. It leaves
+// out new files, which Changes has yet to ask git about.
 func (s *Snapshot) ignoredChanges() (changes []IgnoredChange) {
 	s.gone = map[identity]string{}
 	for name, before := range s.first.ignored {
@@ -55,9 +55,9 @@ func (l *listing) hasRepository(dir string) bool {
 	return r != nil && r.top == dir
 }
 
-// movedFrom returns the earlier name of a new file, or of a folder above it, if git ignored
-// that name. Otherwise it returns "". Such a file only seems new, and its content must stay
-// out of the log and the patch like that of any ignored file.
+// movedFrom returns the ignored name from which a new file, or a folder above it, was moved. It
+// returns "" if there is none. A moved file only seems new, and its content must stay out of the
+// log and the patch like the content of any ignored file.
 func (s *Snapshot) movedFrom(f *file) string {
 	for name := f.name; name != "." && len(s.gone) > 0; name = path.Dir(name) {
 		now, _ := stampOf(s.pathOf(name)) // after an error it is zero
@@ -68,8 +68,9 @@ func (s *Snapshot) movedFrom(f *file) string {
 	return ""
 }
 
-// MayIgnore takes absolute paths under names of the caller's choice. It returns, sorted, the names
-// of the files that git ignores or of which it cannot say. It needs no Snapshot. Env is as in Options.
+// MayIgnore reports which files git ignores, without needing a Snapshot. The files map names of the
+// caller's choice to absolute paths. The result is the sorted names of the files that git ignores,
+// or that git could not be asked about. Env is as in Options.
 func MayIgnore(ctx context.Context, files map[string]string, env []string) (names []string) {
 	git, byTop := findGit(env), map[string]*repository{}
 	for name, file := range files {

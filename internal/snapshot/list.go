@@ -14,12 +14,12 @@ import (
 	"syscall"
 )
 
-// A listing is what one look has found. Its keys are paths from the top of the tree,
-// with forward slashes.
+// A listing is the result of one walk of the tree. Take makes the first listing, and Changes the
+// second. The keys are paths from the top of the tree, with forward slashes.
 type listing struct {
 	files      map[string]*file
 	folders    map[string]folder
-	ignored    map[string]stamp // not what is inside them
+	ignored    map[string]stamp // ignored files and folders, but not the folders' contents
 	own        map[string]bool  // the files of Options.Skip
 	unreadable map[string]stamp
 
@@ -27,12 +27,12 @@ type listing struct {
 	repositories []*repository
 
 	background sync.WaitGroup // stamps are taken, and commits read, while the walk goes on
-	slots      chan struct{}  // one for each folder that is held open for that
+	slots      chan struct{}  // a semaphore that limits the folders held open for stamping
 }
 
-// A folder is one that was entered.
+// A folder is a folder that the walk entered.
 type folder struct {
-	repository  *repository // the one that it is in, or nil
+	repository  *repository // the repository that contains it, or nil
 	permissions uint16
 }
 
@@ -42,13 +42,13 @@ type file struct {
 	stamp
 	statErr error
 
-	repository *repository // the one that it is in, or nil
+	repository *repository // the repository that contains it, or nil
 
-	origin        // these are set by the first look only
+	origin        // origin and isRecent are set in the first listing only
 	isRecent bool // a write within the same tick of the clock would leave its stamp as it is
 }
 
-// A stamp is what changes when a file does. No program can set its ctime.
+// A stamp is the metadata that changes when a file changes. No program can set a file's ctime.
 type stamp struct {
 	mode         Mode
 	permissions  uint16 // as chmod takes them; 0 on Windows
@@ -57,7 +57,7 @@ type stamp struct {
 	inode        uint64
 }
 
-// list finds every file outside the folders that are ignored, and its stamp.
+// list finds every file outside the ignored folders, and takes its stamp.
 func (s *Snapshot) list(ctx context.Context) (*listing, error) {
 	l := &listing{folders: map[string]folder{}, ignored: map[string]stamp{}, own: map[string]bool{}, unreadable: map[string]stamp{}}
 	defer l.close()
@@ -83,7 +83,8 @@ func (s *Snapshot) list(ctx context.Context) (*listing, error) {
 	return l, context.Cause(ctx)
 }
 
-// enter lists a folder, which is in r unless it is a repository itself.
+// enter lists a folder and its subfolders. The folder belongs to r, unless it is a repository
+// itself.
 func (s *Snapshot) enter(ctx context.Context, l *listing, dir string, r *repository) error {
 	opened, entries, err := readDir(s.pathOf(dir))
 	switch {
@@ -101,14 +102,14 @@ func (s *Snapshot) enter(ctx context.Context, l *listing, dir string, r *reposit
 			defer own.close()
 			r = own
 			s.addRepository(ctx, l, dir, r)
-		case dir == "." || !isNoRepository(err): // further down, git takes such a folder for an ordinary one
+		case dir == "." || !isNoRepository(err): // below the top, git treats a folder with a bad .git as ordinary
 			return errors.Join(err, opened.Close())
 		}
 	}
-	itself, _ := stampIn(opened, ".") // it is open, so it is there
+	itself, _ := stampIn(opened, ".") // the folder is open, so it exists
 	l.folders[dir] = folder{r, itself.permissions}
 	first := len(l.order)
-	subfolders, err := s.add(ctx, l, dir, slices.DeleteFunc(entries, isGit))
+	subfolders, err := s.addEntries(ctx, l, dir, slices.DeleteFunc(entries, isGit))
 	l.stampAll(opened, l.order[first:])
 	for _, name := range subfolders {
 		if err = cmp.Or(err, context.Cause(ctx)); err == nil {
@@ -118,7 +119,8 @@ func (s *Snapshot) enter(ctx context.Context, l *listing, dir string, r *reposit
 	return err
 }
 
-// addRepository has the first look read git's index while it walks.
+// addRepository adds a repository to the listing. For the first listing, it reads git's index in
+// the background while the walk goes on.
 func (s *Snapshot) addRepository(ctx context.Context, l *listing, dir string, r *repository) {
 	r.top, l.repositories = dir, append(l.repositories, r)
 	if s.first == nil {
@@ -126,12 +128,12 @@ func (s *Snapshot) addRepository(ctx context.Context, l *listing, dir string, r 
 	}
 }
 
-// add lists a folder's files, and returns the folders in it that are to be entered.
-func (s *Snapshot) add(ctx context.Context, l *listing, dir string, entries []fs.DirEntry) (subfolders []string, err error) {
+// addEntries adds a folder's files to the listing, and returns the subfolders to enter.
+func (s *Snapshot) addEntries(ctx context.Context, l *listing, dir string, entries []fs.DirEntry) (subfolders []string, err error) {
 	r, files := l.folders[dir].repository, make([]file, len(entries))
 	for i, entry := range entries {
 		name := join(dir, entry.Name())
-		switch ignored, err := s.passesOver(ctx, r, name, entry); {
+		switch ignored, err := s.isIgnoredFolder(ctx, r, name, entry); {
 		case err != nil:
 			return nil, err
 		case ignored:
@@ -148,7 +150,7 @@ func (s *Snapshot) add(ctx context.Context, l *listing, dir string, entries []fs
 	return subfolders, nil
 }
 
-// stampAll gives the files of an open folder their stamps, and closes it.
+// stampAll stamps the files of an open folder in the background, and then closes the folder.
 func (l *listing) stampAll(folder *os.File, files []*file) {
 	l.slots <- struct{}{}
 	l.background.Go(func() {
@@ -160,7 +162,7 @@ func (l *listing) stampAll(folder *os.File, files []*file) {
 	})
 }
 
-// readDir leaves the folder open, unless it fails.
+// readDir returns a folder's entries and the open folder, which the caller must close.
 func readDir(dir string) (*os.File, []fs.DirEntry, error) {
 	folder, err := os.OpenFile(dir, os.O_RDONLY|openFlags, 0)
 	if err != nil {
@@ -173,9 +175,10 @@ func readDir(dir string) (*os.File, []fs.DirEntry, error) {
 	return folder, entries, nil
 }
 
-// passesOver has the second look keep to what the first found ignored, so that a folder
-// which is ignored no longer does not seem new.
-func (s *Snapshot) passesOver(ctx context.Context, r *repository, name string, entry fs.DirEntry) (bool, error) {
+// isIgnoredFolder reports whether the walk skips an entry as an ignored folder. The second listing
+// reuses the first listing's decisions, so that a folder which is no longer ignored does not seem
+// new.
+func (s *Snapshot) isIgnoredFolder(ctx context.Context, r *repository, name string, entry fs.DirEntry) (bool, error) {
 	if !entry.IsDir() {
 		return false, nil
 	}
@@ -188,7 +191,7 @@ func (s *Snapshot) passesOver(ctx context.Context, r *repository, name string, e
 	return r.isIgnored(ctx, name)
 }
 
-// repositoryOf returns the one that a file is in or would be in, or nil.
+// repositoryOf returns the repository that a file is in or would be in, or nil.
 func (l *listing) repositoryOf(name string) *repository {
 	for {
 		name = path.Dir(name)

@@ -9,7 +9,7 @@ import (
 // A Location says where a folder is in its git work tree.
 type Location struct {
 	Dir       string // the folder: absolute, with no links in it
-	Top       string // of the work tree, likewise; empty outside git
+	Top       string // the top of the work tree, in the same form; empty outside git
 	Subfolder string // the path from Top to Dir, with forward slashes; empty at the top
 }
 
@@ -33,8 +33,8 @@ func Locate(dir string) (Location, error) {
 	return Location{dir, top, filepath.ToSlash(subfolder)}, err
 }
 
-// IsNearby reports whether a path from a log is absolute, and on the same volume as a folder of
-// this machine. To look at any other could make Windows contact a host that the log names.
+// IsNearby reports whether a path from a log is absolute, and on the same volume as the local
+// folder dir. Accessing any other path could make Windows contact a host that the log names.
 func IsNearby(path, dir string) bool {
 	return filepath.IsAbs(path) && strings.EqualFold(filepath.VolumeName(filepath.Clean(path)), filepath.VolumeName(dir))
 }

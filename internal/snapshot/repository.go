@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 )
 
-// A repository is a git work tree: the one around the tree, or one inside it.
+// A repository is a git work tree that contains the watched tree, or is nested inside it.
 type repository struct {
 	git     *git
 	dir     string
@@ -24,21 +24,21 @@ type repository struct {
 
 	reading  sync.Once
 	isRead   atomic.Bool
-	index    map[string]indexed // its files and their folders
-	names    []string           // its files, sorted
+	index    map[string]indexEntry // the tracked files, and the folders above them
+	names    []string              // the tracked files, sorted
 	indexErr error
 
-	commit         *commit // of the first look
-	ignores, blobs dialogue
+	commit         *commit // set in the first listing only
+	ignores, blobs batchCommand
 }
 
-// An indexed is a file as git last saw it. That of a folder is zero.
-type indexed struct {
+// An indexEntry is a file as git last saw it. The entry of a folder is zero.
+type indexEntry struct {
 	blob  string
-	stamp stamp // cut to 32 bits, and with no mode
+	stamp stamp // its numbers are truncated to 32 bits, and it has no mode
 }
 
-// open fails unless git takes dir for the top of a work tree.
+// open returns the repository at dir. It fails unless git accepts dir as the top of a work tree.
 func (g *git) open(ctx context.Context, dir string) (*repository, error) {
 	r := &repository{git: g, dir: filepath.Clean(dir), top: ".", gitDir: ".git"}
 	gitDir, err := r.output(ctx, nil, "rev-parse", "--absolute-git-dir")
@@ -52,7 +52,7 @@ func (g *git) open(ctx context.Context, dir string) (*repository, error) {
 	return r, nil
 }
 
-// isNoRepository reports whether open failed because .git is not what its name says.
+// isNoRepository reports whether open failed because .git is not a valid repository or link to one.
 func isNoRepository(err error) bool {
 	return strings.Contains(err.Error(), "not a git repository") || strings.Contains(err.Error(), "gitfile")
 }
@@ -69,7 +69,7 @@ func (r *repository) absolute(name string) string {
 	return filepath.Join(r.dir, name)
 }
 
-// nameOf turns a path from the top of the tree into one from the top of r.
+// nameOf turns a path from the top of the tree into a path from the top of r.
 func (r *repository) nameOf(name string) string {
 	if r.top == "." {
 		return name
@@ -77,17 +77,17 @@ func (r *repository) nameOf(name string) string {
 	return name[len(r.top)+1:]
 }
 
-// isIgnored reports whether a path fits a rule of git's, and holds nothing that is tracked.
-// With no repository, nothing is ignored.
+// isIgnored reports whether a path matches one of git's ignore rules, and neither is nor contains a
+// tracked file. A nil repository ignores nothing.
 func (r *repository) isIgnored(ctx context.Context, name string) (ignored bool, err error) {
 	if r == nil {
 		return false, nil
 	}
 	name = r.nameOf(name)
-	if r.isRead.Load() && r.tracks(name) { // this only saves the question
+	if r.isRead.Load() && r.tracks(name) { // a shortcut that saves asking git
 		return false, nil
 	}
-	// With the index, git would go through all of it for each path.
+	// Without --no-index, git would scan the whole index for each path.
 	args := []string{"check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching"}
 	err = r.ignores.ask(ctx, r, args, "./"+name+"\x00", func(answers *bufio.Reader) error {
 		for _, field := range []string{"source", "line", "pattern", "path"} {
@@ -122,13 +122,13 @@ func (r *repository) loadIndex(ctx context.Context) error {
 
 func (r *repository) readIndex(ctx context.Context) error {
 	rest, err := r.output(ctx, nil, "ls-files", "--stage", "--debug", "-z")
-	r.index = make(map[string]indexed, strings.Count(rest, "\x00"))
+	r.index = make(map[string]indexEntry, strings.Count(rest, "\x00"))
 	for last := ""; rest != ""; {
 		// An entry is "MODE BLOB STAGE\tPATH\0", and then five lines of numbers.
 		var head, name string
 		head, rest, _ = strings.Cut(rest, "\t")
 		name, rest, _ = strings.Cut(rest, "\x00")
-		var entry indexed
+		var entry indexEntry
 		entry.stamp, rest = cutStamp(rest)
 		if _, blob, _ := strings.Cut(head, " "); strings.HasSuffix(blob, " 0") { // otherwise it is in conflict
 			entry.blob = blob[:len(blob)-len(" 0")]
@@ -136,15 +136,15 @@ func (r *repository) readIndex(ctx context.Context) error {
 		r.index[name], r.names = entry, append(r.names, name)
 		// The entries are sorted, so a folder is new only where the last entry was not in it.
 		for end := strings.LastIndexByte(name, '/'); end > 0 && !strings.HasPrefix(last, name[:end+1]); end = strings.LastIndexByte(name[:end], '/') {
-			r.index[name[:end]] = indexed{}
+			r.index[name[:end]] = indexEntry{}
 		}
 		last = name
 	}
 	return err
 }
 
-// cutStamp reads the indented lines that text starts with. If git has changed their form,
-// the stamp fits no file, and each is then read.
+// cutStamp parses the indented lines that text starts with. If a later git changes their format,
+// the stamp matches no file, and each file is then read instead.
 func cutStamp(text string) (s stamp, rest string) {
 	for strings.HasPrefix(text, "  ") {
 		var line string
@@ -171,13 +171,14 @@ func nanoseconds(text string) int64 {
 	return number(seconds)*1e9 + number(fraction)
 }
 
-// number returns 0 for what is none.
+// number parses a decimal number, and returns 0 if text is not one.
 func number(text string) int64 {
 	n, _ := strconv.ParseInt(text, 10, 64)
 	return n
 }
 
-// blob returns what git holds under an id, if it has that and it is no longer than limit.
+// blob returns the content that git holds under an id. It fails if git lacks the blob, or if the
+// blob is larger than limit.
 func (r *repository) blob(ctx context.Context, id string, limit int64) (content []byte, err error) {
 	err = r.blobs.ask(ctx, r, []string{"cat-file", "--batch"}, id+"\n", func(answers *bufio.Reader) error {
 		var size int64

@@ -1,9 +1,9 @@
-// Package snapshot looks at a folder twice, and says which files changed in between, with
+// Package snapshot takes a snapshot of a folder, and later reports which files have changed, with
 // their content before and after.
 //
-// It only reads. It compares the files themselves, and asks git, where there is one,
-// only what is ignored and what need not be copied because a commit holds it. Nothing
-// that a repository's configuration names is ever run.
+// The package never writes to the folder. It compares the files themselves. It asks git only which
+// files are ignored, and which need no copy because a commit holds them. It never runs a program
+// that a repository's configuration names.
 package snapshot
 
 import (
@@ -18,39 +18,40 @@ import (
 	"time"
 )
 
-// Limits bound the work of a look, and the size of its result.
+// Limits bound the work of a snapshot, and the size of its result.
 type Limits struct {
-	Files   int   // in a tree that is watched
+	Files   int   // files in the tree
 	File    int64 // bytes of one file's content
 	Changes int64 // bytes of the content of all changes, before and after
 	Copies  int64 // bytes of the copies that are made beforehand
 }
 
-// defaultLimits stand in for the zero value.
+// defaultLimits are used if Options.Limits is zero.
 var defaultLimits = Limits{Files: 500_000, File: 8 << 20, Changes: 64 << 20, Copies: 256 << 20}
 
-// Options say how to look. The zero value is ready to use.
+// Options configure Take. The zero value is ready to use.
 type Options struct {
 	Skip    []fs.FileInfo // files whose changes are left out
-	Env     []string      // for git; nil is this process's
+	Env     []string      // for git; nil means this process's environment
 	TempDir string        // for the copies; the default is the system's
 	Limits  Limits
 }
 
-// A Snapshot is a tree as it was. It must be closed.
+// A Snapshot is the state of a tree at the time of Take. It must be closed.
 type Snapshot struct {
 	options Options
 	root    string // absolute, with no links in it
 	git     *git
 
 	first  *listing
-	second *listing // nil until Changes has looked
+	second *listing // nil until Changes is called
 	copies copies
-	gone   map[identity]string // the names of what was ignored at first, and is no longer there
+	gone   map[identity]string // the names of ignored files and folders that have since disappeared
 }
 
-// Look takes a Snapshot of the git work tree around dir, or else of dir itself.
-func Look(ctx context.Context, dir string, o Options) (*Snapshot, error) {
+// Take takes a Snapshot of the git work tree around dir. Outside git, the snapshot is of dir
+// itself.
+func Take(ctx context.Context, dir string, o Options) (*Snapshot, error) {
 	if o.Limits == (Limits{}) {
 		o.Limits = defaultLimits
 	}
@@ -65,7 +66,7 @@ func Look(ctx context.Context, dir string, o Options) (*Snapshot, error) {
 	began := time.Now()
 	s.first, err = s.list(ctx)
 	if err == nil {
-		err = s.keepContents(ctx, began)
+		err = s.saveContents(ctx, began)
 	}
 	if err != nil {
 		s.Close()
@@ -74,8 +75,8 @@ func Look(ctx context.Context, dir string, o Options) (*Snapshot, error) {
 	return s, nil
 }
 
-// rootAround takes a folder that git ignores for a tree of its own, since nothing in it
-// would be watched.
+// rootAround returns the root of the tree to watch for dir. A folder that git ignores is its own
+// root, since a snapshot of the work tree would cover nothing in it.
 func (s *Snapshot) rootAround(ctx context.Context, dir string) (string, error) {
 	at, err := Locate(dir)
 	if err != nil || at.Subfolder == "" {
@@ -95,19 +96,18 @@ func (s *Snapshot) rootAround(ctx context.Context, dir string) (string, error) {
 // Close frees the copies.
 func (s *Snapshot) Close() { s.copies.close() }
 
-// Folder returns a folder's path from the top of the tree, and whether it was watched
-// from the start.
+// Folder returns a folder's path from the top of the tree, and whether Take covered the folder.
 func (s *Snapshot) Folder(dir string) (name string, watched bool) {
 	name, inside := s.nameOf(dir)
 	_, watched = s.first.folders[name]
 	return name, inside && watched
 }
 
-// Watches reports whether Changes, which must have been called, would have told of a
-// change to the file at an absolute path.
+// Watches reports whether Changes would have reported a change to the file at an absolute path.
+// Changes must have been called first.
 func (s *Snapshot) Watches(ctx context.Context, file string) bool {
 	name, inside := s.nameOf(file)
-	if !inside || slices.Contains(strings.Split(name, "/"), ".git") || s.isOutOfSight(name) {
+	if !inside || slices.Contains(strings.Split(name, "/"), ".git") || s.isExcluded(name) {
 		return false
 	}
 	defer s.second.close()
@@ -115,9 +115,9 @@ func (s *Snapshot) Watches(ctx context.Context, file string) bool {
 	return err == nil && !ignored
 }
 
-// isOutOfSight reports whether a file, or a folder above it, was ignored at first, is
-// the caller's own, or could not be read.
-func (s *Snapshot) isOutOfSight(name string) bool {
+// isExcluded reports whether a file, or a folder above it, was ignored at the time of Take, is in
+// Options.Skip, or could not be read.
+func (s *Snapshot) isExcluded(name string) bool {
 	for ; name != "."; name = path.Dir(name) {
 		_, ignored := s.first.ignored[name]
 		_, unreadBefore := s.first.unreadable[name]
@@ -129,7 +129,8 @@ func (s *Snapshot) isOutOfSight(name string) bool {
 	return false
 }
 
-// isIgnoredNow keeps watching a file that was watched at first, whatever rule has come since.
+// isIgnoredNow reports whether git ignores a file that is new since Take. A file that Take covered
+// stays covered, even if an ignore rule for it has been added since.
 func (s *Snapshot) isIgnoredNow(ctx context.Context, name string) (bool, error) {
 	if s.first.files[name] != nil {
 		return false, nil
@@ -137,7 +138,7 @@ func (s *Snapshot) isIgnoredNow(ctx context.Context, name string) (bool, error) 
 	return s.second.repositoryOf(name).isIgnored(ctx, name)
 }
 
-// nameOf returns a path from the top of the tree, with forward slashes.
+// nameOf returns a file's path from the top of the tree, with forward slashes.
 func (s *Snapshot) nameOf(file string) (name string, inside bool) {
 	file, err := resolve(file)
 	if err == nil {

@@ -32,7 +32,7 @@ func shell(t testing.TB, dir, script string) {
 func look(t testing.TB, dir string, o Options) *Snapshot {
 	t.Helper()
 	o.Env = append(testtool.GitEnv(), o.Env...)
-	s, err := Look(t.Context(), dir, o)
+	s, err := Take(t.Context(), dir, o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -205,7 +205,7 @@ func TestAWriteWithinTheTickIsSeen(t *testing.T) {
 	dir := t.TempDir()
 	shell(t, dir, "echo pear >a; touch -d '+1 hour' a")
 	s := look(t, dir, Options{})
-	if err := s.keepContents(t.Context(), time.Time{}.AddDate(2000, 0, 0)); err != nil { // as if the file were younger than the look
+	if err := s.saveContents(t.Context(), time.Time{}.AddDate(2000, 0, 0)); err != nil { // as if the file were younger than the look
 		t.Fatal(err)
 	}
 	shell(t, dir, "echo plum >a")
@@ -225,7 +225,7 @@ func TestAFullTemporaryDisk(t *testing.T) {
 	}
 	kept := s.copies
 	s.copies = copies{file: full}
-	if err := s.keepContents(t.Context(), time.Now()); err != nil {
+	if err := s.saveContents(t.Context(), time.Now()); err != nil {
 		t.Fatal(err)
 	}
 	s.copies = kept
@@ -268,10 +268,10 @@ func TestWhatCannotBeRead(t *testing.T) {
 func TestALookCanFail(t *testing.T) {
 	dir := t.TempDir()
 	shell(t, dir, setUp)
-	if _, err := Look(t.Context(), dir, Options{Limits: Limits{Files: 2}}); err == nil || !strings.Contains(err.Error(), "more than 2 files") {
+	if _, err := Take(t.Context(), dir, Options{Limits: Limits{Files: 2}}); err == nil || !strings.Contains(err.Error(), "more than 2 files") {
 		t.Errorf("too many files: got %v", err)
 	}
-	if _, err := Look(t.Context(), "/", Options{}); err == nil {
+	if _, err := Take(t.Context(), "/", Options{}); err == nil {
 		t.Error("the root was watched")
 	}
 	s := look(t, dir, Options{})
@@ -305,7 +305,7 @@ func TestWithoutGitOnlyAPlainFolderIsWatched(t *testing.T) {
 	repository, plain := t.TempDir(), t.TempDir()
 	shell(t, repository, setUp)
 	t.Setenv("PATH", "")
-	if _, err := Look(t.Context(), repository, Options{}); err == nil || !strings.Contains(err.Error(), "not found") {
+	if _, err := Take(t.Context(), repository, Options{}); err == nil || !strings.Contains(err.Error(), "not found") {
 		t.Errorf("in a repository: got %v", err)
 	}
 	s := look(t, plain, Options{})
@@ -325,7 +325,7 @@ func TestAFailureOfGitFailsTheLook(t *testing.T) {
 		dir := t.TempDir()
 		shell(t, dir, setUp+"mkdir sub; "+damage)
 		for _, folder := range []string{dir, dir + "/sub"} {
-			if _, err := Look(t.Context(), folder, Options{Env: testtool.GitEnv()}); err == nil || !strings.HasPrefix(err.Error(), "git ") {
+			if _, err := Take(t.Context(), folder, Options{Env: testtool.GitEnv()}); err == nil || !strings.HasPrefix(err.Error(), "git ") {
 				t.Errorf("%s: got %v", damage, err)
 			}
 		}

@@ -17,7 +17,7 @@ const openFlags = unix.O_NOFOLLOW | unix.O_NONBLOCK
 
 const hasPermissions = true
 
-// stampOf gives no mode to what is neither a regular file nor a link.
+// stampOf returns a file's stamp. The mode is empty unless it is a regular file or a link.
 func stampOf(name string) (stamp, error) { return stampAt(unix.AT_FDCWD, name) }
 
 // stampIn is a faster stampOf, for a name in an open folder.
@@ -31,7 +31,7 @@ func stampAt(folder int, name string) (stamp, error) {
 	s := stamp{permissions: uint16(stat.Mode & 0o7777), size: stat.Size, mtime: stat.Mtim.Nano(), ctime: stat.Ctim.Nano(), inode: stat.Ino}
 	switch kind := stat.Mode & unix.S_IFMT; {
 	case kind == unix.S_IFLNK:
-		s.mode, s.permissions = Link, 0 // those of a link mean nothing
+		s.mode, s.permissions = Link, 0 // a link's permissions mean nothing
 	case kind == unix.S_IFREG && stat.Mode&unix.S_IXUSR != 0:
 		s.mode = Executable
 	case kind == unix.S_IFREG:
@@ -40,5 +40,6 @@ func stampAt(folder int, name string) (stamp, error) {
 	return s, nil
 }
 
-// shield keeps the terminal's Ctrl-C from a git process, since a look follows one.
-func shield(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
+// shieldFromCtrlC keeps the terminal's Ctrl-C from reaching a git process, since changes are still
+// recorded after a Ctrl-C.
+func shieldFromCtrlC(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }

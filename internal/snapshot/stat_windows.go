@@ -12,7 +12,7 @@ const openFlags = 0
 
 const hasPermissions = false
 
-// stampOf gives no mode to what is neither a regular file nor a link.
+// stampOf returns a file's stamp. The mode is empty unless it is a regular file or a link.
 func stampOf(name string) (stamp, error) {
 	info, err := os.Lstat(name)
 	if err != nil {
@@ -32,7 +32,8 @@ func stampIn(folder *os.File, name string) (stamp, error) {
 	return stampOf(filepath.Join(folder.Name(), name))
 }
 
-// shield keeps the console's Ctrl-C from a git process, since a look follows one.
-func shield(cmd *exec.Cmd) {
+// shieldFromCtrlC keeps the console's Ctrl-C from reaching a git process, since changes are still
+// recorded after a Ctrl-C.
+func shieldFromCtrlC(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }

@@ -7,14 +7,15 @@ import (
 	"github.com/cstream/cstream/internal/patch"
 )
 
-// A FileChange is what happened to one file, by one call or on balance.
+// A FileChange is what happened to one file: either one call's change, or the net of several.
 type FileChange struct {
 	wire.FileChange
 	RunID string // of the last run that changed the file
 
-	isSHA256 bool // its repository names objects by that hash
-	// If secrets in Before or After are masked, these have the same lines with a fingerprint
-	// in the place of each secret. A diff of them shows a secret that has changed.
+	isSHA256 bool // the file's repository names objects by SHA-256
+	// If secrets in Before or After are masked, these fields hold the same lines with a fingerprint
+	// in place of each secret. Diffing them shows that a secret changed even though both masks look
+	// alike.
 	beforeKey, afterKey string
 }
 

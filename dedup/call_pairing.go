@@ -10,12 +10,12 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// calls are those of a run that have not ended, and what they left running.
+// calls holds a run's open calls, and the tasks that its calls left running in the background.
 type calls struct {
 	open   map[string]*Call // by key
 	opened int
 
-	claimed, listed map[string]int64 // how many calls each subagent has made, and how many have been seen
+	claimed, listed map[string]int64 // by subagent: the calls it is said to have made, and the calls seen
 
 	tasks  []*task
 	byName map[string]*task
@@ -29,18 +29,18 @@ type task struct {
 
 // pairing is what a Call needs while its events come in.
 type pairing struct {
-	key                string    // empty if it has only one event
-	stamped            time.Time // the time of the event that began it
+	key                string    // empty if the call has only one event
+	eventTime          time.Time // the time of the event that began the call
 	toolStartedAt      time.Time // by the tool's own clock
 	givenPath, subject string
 	waitsFor           string
-	intent             wire.Change // what it does if it succeeds
+	intent             wire.Change // what the call does to its file if it succeeds
 	intendedLines      wire.Maybe[int64]
-	pending            bool // it has completed, but its Status may yet change
+	pending            bool // the call has completed, but its Status may still change
 }
 
-// emptied returns the same memory for another run. A map that has been large is
-// dropped, since clearing it would slow every later run down.
+// emptied returns an empty calls that reuses the map, for the next run. A map that may have grown
+// large is dropped instead, since clearing it would slow down every later run.
 func (cs *calls) emptied() calls {
 	if cs.opened > 100 {
 		return calls{}
@@ -49,8 +49,8 @@ func (cs *calls) emptied() calls {
 	return calls{open: cs.open}
 }
 
-// keyOf returns what pairs a call's start with its completion: its id, or failing
-// that its tool.
+// keyOf returns the key that pairs a call's start with its completion: the call's id, or its tool
+// if it has no id.
 func keyOf(t *wire.Call) []byte {
 	switch {
 	case len(t.ID) == 0:
@@ -68,8 +68,8 @@ func (cs *calls) find(t *wire.Call) *Call {
 	return cs.open[string(keyOf(t))]
 }
 
-// call returns the open call that an event names, or opens one.
-func (s *stream) call(r *openRun, ev *wire.Event) *Call {
+// openCall returns the open call that an event names, or opens a new call.
+func (s *stream) openCall(r *openRun, ev *wire.Event) *Call {
 	t := ev.Call
 	c := r.calls.find(t)
 	if c != nil {
@@ -87,43 +87,44 @@ func (s *stream) call(r *openRun, ev *wire.Event) *Call {
 		return c
 	}
 	c.key = latest(c.ID, keyOf(t))
-	r.calls.open = add(r.calls.open, c.key, c)
+	r.calls.open = withKey(r.calls.open, c.key, c)
 	r.calls.opened++
 	return c
 }
 
 func (s *stream) callStarted(r *openRun, ev *wire.Event) {
-	if ev.Call.ParentID == nil { // a subagent works while the agent speaks
+	if ev.Call.ParentID == nil { // a subagent's call does not interrupt the agent's message
 		s.boundary(r)
 	}
-	c := s.call(r, ev)
+	c := s.openCall(r, ev)
 	if c.ID == "" && c.Number > 0 { // without ids, only a tool's latest call can be paired
 		s.endCall(r, c)
-		c = s.call(r, ev)
+		c = s.openCall(r, ev)
 	}
-	c.stamped = cmp.Or(c.stamped, ev.Time)
+	c.eventTime = cmp.Or(c.eventTime, ev.Time)
 	s.update(r, c, ev)
 }
 
-// callUpdated begins no call, but it may hold the only copy of one's arguments.
+// callUpdated handles an update to a call. An update never emits CallStarted, but it is kept even
+// for a call that has not started, since it may hold the only copy of the arguments.
 func (s *stream) callUpdated(r *openRun, ev *wire.Event) {
 	s.boundaryAfterFlush(r)
 	s.plan(r, ev.Call.Plan, ev.Time)
 	if len(ev.Call.ID) == 0 {
 		return
 	}
-	c := s.call(r, ev)
+	c := s.openCall(r, ev)
 	if hasArgs(c.args) && ev.Call.Tool == nil {
-		return // the call's own events know better
+		return // the arguments from the call's own events take precedence
 	}
-	c.describe(ev.Call)
+	c.merge(ev.Call)
 	if c.Number > 0 {
 		s.emitCall(CallUpdated, r, c)
 	}
 }
 
 func (s *stream) callEnded(r *openRun, ev *wire.Event) {
-	c := s.call(r, ev)
+	c := s.openCall(r, ev)
 	s.update(r, c, ev)
 	c.conclude(ev)
 	if !ev.Call.Pending {
@@ -140,7 +141,7 @@ func (s *stream) callEnded(r *openRun, ev *wire.Event) {
 func (s *stream) callSettled(r *openRun, ev *wire.Event) {
 	c := r.calls.find(ev.Call)
 	if c == nil && ev.Call.Status == CallDenied && len(ev.Call.Tool) > 0 && !s.refused[s.hashOfCall(r, string(ev.Call.ID))] {
-		s.callEnded(r, ev) // its refusal is all that the stream has of it
+		s.callEnded(r, ev) // the denial is the call's only event
 		return
 	}
 	if c == nil || ev.Call.Pending || !c.pending && ev.Call.Status != CallDenied {
@@ -155,9 +156,9 @@ func (s *stream) callSettled(r *openRun, ev *wire.Event) {
 	s.endCall(r, c)
 }
 
-// update applies a call's start or its completion, the first of which begins it.
+// update applies a call's start or its completion. Whichever comes first emits CallStarted.
 func (s *stream) update(r *openRun, c *Call, ev *wire.Event) {
-	changed := c.describe(ev.Call)
+	changed := c.merge(ev.Call)
 	if awaited := r.calls.byName[c.waitsFor]; awaited != nil {
 		c.Target = awaited.target
 	}
@@ -167,7 +168,7 @@ func (s *stream) update(r *openRun, c *Call, ev *wire.Event) {
 		r.Calls++
 		c.Number = r.Calls
 		if c.ParentID != "" {
-			r.calls.listed = add(r.calls.listed, c.ParentID, r.calls.listed[c.ParentID]+1)
+			r.calls.listed = withKey(r.calls.listed, c.ParentID, r.calls.listed[c.ParentID]+1)
 		}
 		s.emitCall(CallStarted, r, c)
 	case changed && c.waitsFor == "":
@@ -176,18 +177,18 @@ func (s *stream) update(r *openRun, c *Call, ev *wire.Event) {
 }
 
 func (s *stream) emitCall(kind Kind, r *openRun, c *Call) {
-	c.SessionID, c.Line, c.StartedAt = r.SessionID, s.line, cmp.Or(c.StartedAt, c.stamped)
+	c.SessionID, c.Line, c.StartedAt = r.SessionID, s.line, cmp.Or(c.StartedAt, c.eventTime)
 	s.emit(Event{Kind: kind, Run: r.Run, Call: c})
 }
 
-func (cs *calls) counted(t *wire.Call) { cs.claimed = add(cs.claimed, string(t.ID), t.Subcalls) }
+func (cs *calls) counted(t *wire.Call) { cs.claimed = withKey(cs.claimed, string(t.ID), t.Subcalls) }
 
 func (s *stream) hashOfCall(r *openRun, id string) uint64 {
 	return maphash.Comparable(s.results.seed, [2]string{r.SessionID, id})
 }
 
-// add sets a key in a map that may be nil, and returns the map.
-func add[K comparable, V any](m map[K]V, key K, value V) map[K]V {
+// withKey sets a key in a map that may be nil, and returns the map.
+func withKey[K comparable, V any](m map[K]V, key K, value V) map[K]V {
 	if m == nil {
 		m = map[K]V{}
 	}
@@ -195,7 +196,8 @@ func add[K comparable, V any](m map[K]V, key K, value V) map[K]V {
 	return m
 }
 
-// noteTask keeps track of the background, given a call that is about to end.
+// noteTask updates the background tasks for a call that is about to end. The call may have waited
+// for a task to finish, or started a task with the given name.
 func (cs *calls) noteTask(c *Call, name []byte) {
 	if awaited := cs.byName[c.waitsFor]; awaited != nil {
 		awaited.done = awaited.done || c.Status == CallOK || c.ExitCode.Known
@@ -206,7 +208,7 @@ func (cs *calls) noteTask(c *Call, name []byte) {
 	t := &task{target: cmp.Or(c.Target, c.Tool)}
 	cs.tasks = append(cs.tasks, t)
 	if len(name) > 0 {
-		cs.byName = add(cs.byName, string(name), t)
+		cs.byName = withKey(cs.byName, string(name), t)
 	}
 }
 
@@ -219,7 +221,7 @@ func (s *stream) endCall(r *openRun, c *Call) {
 		r.DeniedCalls++
 	}
 	if c.Status == CallFailed || c.Status == CallDenied {
-		s.refused = add(s.refused, s.hashOfCall(r, c.ID), true)
+		s.refused = withKey(s.refused, s.hashOfCall(r, c.ID), true)
 	}
 	if (c.Tool == wire.ShellTool || c.Command != "") && c.Status != CallDenied {
 		r.Commands++
@@ -227,7 +229,7 @@ func (s *stream) endCall(r *openRun, c *Call) {
 	delete(r.calls.open, c.key)
 	s.noteChange(r, c)
 	if !s.omit.Has(wire.OmitDetails) {
-		r.busy.add(c, r.LastAt)
+		r.periods.add(c, r.LastAt)
 	}
 	s.emitCall(CallEnded, r, c)
 	c.result, c.evidence = nil, nil

@@ -11,8 +11,8 @@ import (
 // results remembers how the latest sessions ended, so that a result that is
 // printed twice begins no second run.
 type results struct {
-	// These map a session to its last result, both as hashes. Once newer has
-	// maxResults, it takes the place of older.
+	// These map the hash of a session to the hash of its last result. To bound memory, newer
+	// replaces older once it has maxResults entries.
 	newer, older map[uint64]uint64
 	lastSession  string
 	seed         maphash.Seed
@@ -25,7 +25,7 @@ func (rs *results) add(session string, ev *wire.Event) {
 		clear(rs.older)
 		rs.newer, rs.older = rs.older, rs.newer
 	}
-	rs.newer = add(rs.newer, maphash.String(rs.seed, session), rs.hash(ev))
+	rs.newer = withKey(rs.newer, maphash.String(rs.seed, session), rs.hash(ev))
 	rs.lastSession = session
 }
 
@@ -35,7 +35,7 @@ func (rs *results) forget(session string) {
 	delete(rs.older, key)
 }
 
-// repeats reports whether a result is the last one of its session again.
+// repeats reports whether a result is a duplicate of its session's last result.
 func (rs *results) repeats(ev *wire.Event) bool {
 	key := maphash.String(rs.seed, cmp.Or(string(ev.SessionID), rs.lastSession))
 	last, ok := rs.newer[key]

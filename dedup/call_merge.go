@@ -12,10 +12,9 @@ import (
 	"github.com/cstream/cstream/internal/runpath"
 )
 
-// describe adds what an event tells of the call, and reports whether that shows
-// its arguments anew. It never takes a fact away, since any of a call's events
-// may lack them.
-func (c *Call) describe(t *wire.Call) (changed bool) {
+// merge adds what one event says about the call. It reports whether the call got a new target or
+// its first arguments. It never clears a field, since any of a call's events may omit some.
+func (c *Call) merge(t *wire.Call) (changed bool) {
 	hadArgs, target := hasArgs(c.args), c.Target
 	if c.Tool == "" {
 		c.Tool = string(t.Tool)
@@ -24,7 +23,7 @@ func (c *Call) describe(t *wire.Call) (changed bool) {
 	if !t.StartedAt.IsZero() {
 		c.toolStartedAt, c.StartedAt = t.StartedAt, t.StartedAt
 	}
-	// An empty object may hold the place of arguments that came earlier.
+	// A later event may carry an empty object in place of the arguments that came earlier.
 	if hasArgs(t.Args) || len(c.args) == 0 {
 		c.args = append(c.args[:0], t.Args...)
 	}
@@ -51,7 +50,7 @@ func (c *Call) describe(t *wire.Call) (changed bool) {
 // hasArgs reports whether a call's JSON arguments are more than an empty object.
 func hasArgs(args []byte) bool { return len(args) > len("{}") }
 
-// latest returns the new value if there is one, and allocates only if it differs.
+// latest returns now, or old if now is empty. It allocates only if the two differ.
 func latest(old string, now []byte) string {
 	if len(now) == 0 || string(now) == old {
 		return old
@@ -59,7 +58,7 @@ func latest(old string, now []byte) string {
 	return string(now)
 }
 
-// conclude fills in the rest from the event that says how the call ended.
+// conclude fills in the call's outcome from the event that says how it ended.
 func (c *Call) conclude(ev *wire.Event) {
 	t := ev.Call
 	c.Status, c.Outcome, c.ExitCode = t.Status, latest(c.Outcome, t.Word), t.ExitCode
@@ -70,9 +69,9 @@ func (c *Call) conclude(ev *wire.Event) {
 	if t.Evidence != nil {
 		c.evidence = t.Evidence
 	}
-	// A tool's clock and the stream's differ by some 100 ms, so they are mixed only at need.
+	// A tool's clock and the stream's differ by some 100 ms, so mixing them is the last resort.
 	c.Duration = between(c.toolStartedAt, t.EndedAt).
-		Or(between(c.stamped, ev.Time)).
+		Or(between(c.eventTime, ev.Time)).
 		Or(between(c.StartedAt, cmp.Or(t.EndedAt, ev.Time)))
 
 	switch c.Status {
@@ -85,14 +84,14 @@ func (c *Call) conclude(ev *wire.Event) {
 			c.LinesAdded, c.LinesRemoved = c.intendedLines, wire.Known[int64](0)
 		}
 	case CallFailed, CallDenied:
-		c.reason = cmp.Or(exitOf(t), firstLine(t.Reason), c.reason)
+		c.reason = cmp.Or(exitReason(t), firstLine(t.Reason), c.reason)
 		c.Error = shorten(c.reason)
 	}
 }
 
-// exitOf says how a command that ran ended. No line of its output is picked as
-// the cause, since any could mislead.
-func exitOf(t *wire.Call) string {
+// exitReason returns the signal or exit code with which a command failed, or "". It does not pick a
+// line of the command's output as the cause, since any line could mislead.
+func exitReason(t *wire.Call) string {
 	switch {
 	case bytes.HasPrefix(t.Signal, []byte("SIG")):
 		return string(t.Signal)
@@ -116,8 +115,8 @@ const (
 	maxReason = 8 << 10 // room for any secret that starts within maxError
 )
 
-// firstLine returns the first line of text that is not blank, along with the next
-// if it only introduces that one.
+// firstLine returns the first line of text that is not blank. If the line ends in a colon, the next
+// line is joined to it.
 func firstLine(text []byte) (first string) {
 	for line := range bytes.Lines(text) {
 		line = bytes.TrimSpace(line)

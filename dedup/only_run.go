@@ -7,12 +7,13 @@ import (
 	"github.com/cstream/cstream/decode"
 )
 
-// onlyRun follows the one run that is wanted of an input. The others are still read, since
-// its share of a running total depends on them.
+// onlyRun tracks the run that Input.OnlyRun selects. The input's other runs are still read, since
+// the selected run's share of a running total of tokens depends on them.
 type onlyRun struct{ isOpen, wasFound bool }
 
-// narrow reports whether an event is to be passed on.
-func (s *stream) narrow(ev *Event) bool {
+// filterOnlyRun reports whether to yield an event of an input that has OnlyRun set. At the end of
+// the input it yields an error if the run was not found.
+func (s *stream) filterOnlyRun(ev *Event) bool {
 	switch {
 	case ev.Kind == InputEnded:
 		if !s.only.wasFound && !s.stopped {
@@ -30,7 +31,8 @@ func (s *stream) narrow(ev *Event) bool {
 	return true
 }
 
-// isWanted is false for a damaged line outside that run.
+// isWanted reports whether to yield an error. A damaged line outside the selected run is not
+// reported.
 func (s *stream) isWanted(err error) bool {
 	var line *decode.LineError
 	return !errors.As(err, &line) || s.input == nil || s.input.OnlyRun == 0 || line.Source != s.input.Name || s.only.isOpen

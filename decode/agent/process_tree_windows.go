@@ -29,27 +29,27 @@ func command(path string, args []string, isAgent bool) (*exec.Cmd, error) {
 	return cmd, err
 }
 
-// A family is an agent with its job, or any other command alone. An agent is often
-// a .cmd launcher, so killing just that process would leave the real one running.
-type family struct {
+// A processTree is an agent with its job object, or any other command alone. An agent is often a
+// .cmd launcher, so killing only the launcher would leave the real agent running.
+type processTree struct {
 	process *os.Process
 	group   bool
 	job     windows.Handle // 0 if there is none
 }
 
-func newFamily(process *os.Process, isAgent bool) *family {
-	f := &family{process: process, group: isAgent}
+func newProcessTree(process *os.Process, isAgent bool) *processTree {
+	t := &processTree{process: process, group: isAgent}
 	if isAgent {
-		f.job = jobOf(process.Pid)
+		t.job = jobOf(process.Pid)
 	}
-	return f
+	return t
 }
 
-// findDescendants does nothing: the job holds them.
-func (f *family) findDescendants(bool) {}
+// findDescendants does nothing, since the job object already holds the descendants.
+func (t *processTree) findDescendants(bool) {}
 
-// mayGiveMore reports whether a pipe or console may still have a writer.
-func mayGiveMore(f *os.File) bool {
+// mayHaveMoreInput reports whether a pipe or console may still have a writer.
+func mayHaveMoreInput(f *os.File) bool {
 	info, err := f.Stat()
 	return err == nil && !info.Mode().IsRegular()
 }
@@ -77,17 +77,17 @@ func jobOf(pid int) windows.Handle {
 	return job
 }
 
-// signal reports whether there was anyone to get the signal. Windows can only
-// break a process group or kill.
-func (f *family) signal(sig syscall.Signal) bool {
-	if sig != syscall.SIGKILL && f.group && windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(f.process.Pid)) == nil {
+// signal reports whether any process received the signal. Windows can only send Ctrl-Break to a
+// process group, or kill.
+func (t *processTree) signal(sig syscall.Signal) bool {
+	if sig != syscall.SIGKILL && t.group && windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(t.process.Pid)) == nil {
 		return true
 	}
-	if f.job != 0 {
-		return windows.TerminateJobObject(f.job, 1) == nil
+	if t.job != 0 {
+		return windows.TerminateJobObject(t.job, 1) == nil
 	}
-	return f.process.Kill() == nil
+	return t.process.Kill() == nil
 }
 
-// sweep ends what the agent left in its job.
-func (f *family) sweep() { f.signal(syscall.SIGKILL) }
+// killRemaining ends the processes that the agent left in its job.
+func (t *processTree) killRemaining() { t.signal(syscall.SIGKILL) }

@@ -12,18 +12,18 @@ import (
 	"time"
 )
 
-// An origin says where a file's first content can be had again.
+// An origin says where to find the content that a file had at the time of Take.
 type origin struct {
-	id string // of the content, as git names blobs; empty if it was not worked out
+	id string // git's id for the content; empty if it was not computed
 
-	// If neither of these is set, the file's repository holds it under that id.
+	// If neither of these is set, the file's repository holds the content under id.
 	copied *place
-	lost   error // why it cannot be had
+	lost   error // why the content was not saved
 }
 
-// keepContents gives each file an origin. It copies those that no commit holds, and sets
-// aside those that are ignored.
-func (s *Snapshot) keepContents(ctx context.Context, began time.Time) error {
+// saveContents gives each file an origin. It copies the files that no commit holds. It also removes
+// ignored and skipped files from the listing.
+func (s *Snapshot) saveContents(ctx context.Context, began time.Time) error {
 	defer s.first.close()
 	var unsure []*file
 	for _, f := range s.first.order {
@@ -38,7 +38,7 @@ func (s *Snapshot) keepContents(ctx context.Context, began time.Time) error {
 		}
 		unsure = append(unsure, f)
 	}
-	// If there is no room for all, most is saved by taking the small ones first.
+	// Small files come first, so that as many as possible are saved if space runs out.
 	slices.SortFunc(unsure, func(a, b *file) int { return cmp.Compare(a.size, b.size) })
 	for _, f := range unsure {
 		switch ignored, err := f.repository.isIgnored(ctx, f.name); {
@@ -51,7 +51,7 @@ func (s *Snapshot) keepContents(ctx context.Context, began time.Time) error {
 			s.first.ignored[f.name] = f.stamp
 			delete(s.first.files, f.name)
 		default:
-			f.origin = s.keep(f)
+			f.origin = s.saveContent(f)
 		}
 	}
 	for _, r := range s.first.repositories {
@@ -60,15 +60,15 @@ func (s *Snapshot) keepContents(ctx context.Context, began time.Time) error {
 	return context.Cause(ctx)
 }
 
-// keep reads a file, and copies it unless it proves to be the blob that it may be.
-func (s *Snapshot) keep(f *file) origin {
+// saveContent reads a file and copies it, unless it turns out to equal the blob f.id.
+func (s *Snapshot) saveContent(f *file) origin {
 	limits := s.options.Limits
 	noRoom := fmt.Errorf("the files that no commit holds come to over %s", mebibytes(limits.Copies))
 	switch {
 	case f.size > limits.File:
-		return s.lose(f, errTooLarge(limits.File))
+		return s.skipContent(f, errTooLarge(limits.File))
 	case f.id == "" && s.copies.size+f.size > limits.Copies:
-		return s.lose(f, noRoom)
+		return s.skipContent(f, noRoom)
 	}
 	content, err := s.read(f)
 	switch {
@@ -86,9 +86,9 @@ func (s *Snapshot) keep(f *file) origin {
 	return origin{copied: copied}
 }
 
-// lose gives up a file's content. A recent one is still hashed, since its stamp will not
-// tell whether it changed.
-func (s *Snapshot) lose(f *file, reason error) origin {
+// skipContent returns the origin of a file whose content is not saved. A recent file is still
+// hashed, since its stamp will not show whether it changed.
+func (s *Snapshot) skipContent(f *file, reason error) origin {
 	o := origin{lost: reason}
 	if f.isRecent {
 		o.id = s.hash(f, "")
@@ -96,7 +96,7 @@ func (s *Snapshot) lose(f *file, reason error) origin {
 	return o
 }
 
-// firstContent returns what a file held at the first look.
+// firstContent returns what a file held at the time of Take.
 func (s *Snapshot) firstContent(ctx context.Context, f *file) ([]byte, error) {
 	switch {
 	case f.lost != nil:
@@ -119,7 +119,8 @@ func (s *Snapshot) firstContent(ctx context.Context, f *file) ([]byte, error) {
 	case int64(len(content)) == f.size:
 		return content, nil
 	}
-	// The rule by which git converted it may have gone since, as after git -c core.autocrlf=true clone.
+	// The size differs, so git converted the line endings. The rule that did so may no longer be
+	// configured, as after git -c core.autocrlf=true clone.
 	if !bytes.Contains(content, []byte("\r")) {
 		content = bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n"))
 	}
@@ -129,7 +130,8 @@ func (s *Snapshot) firstContent(ctx context.Context, f *file) ([]byte, error) {
 	return content, nil
 }
 
-// renamed returns the repository that the second look found in the place to which old was moved, or nil.
+// renamed finds the repository old in the second listing, after it was moved. It returns nil if old
+// is not there.
 func (s *Snapshot) renamed(old *repository) *repository {
 	for _, r := range s.second.repositories {
 		if os.SameFile(old.gitInfo, r.gitInfo) {
@@ -141,7 +143,7 @@ func (s *Snapshot) renamed(old *repository) *repository {
 
 func (s stamp) changedAt() int64 { return cmp.Or(s.ctime, s.mtime) }
 
-// tick is well above one step of the file system's clock.
+// tick returns a duration well above the resolution of the file system's timestamps.
 func (s stamp) tick() time.Duration {
 	if s.changedAt()%1e9 == 0 {
 		return 3 * time.Second

@@ -11,24 +11,25 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// This file begins and ends runs. An agent's Tracker has already said which results are final.
+// This file begins and ends runs. The Tracker of the agent's dialect has already decided which
+// results are final.
 
 // An openRun is a Run with the state that it needs until it ends.
 type openRun struct {
 	*Run
-	place *list.Element
-	held  *turn // an interim result, which stands unless the run goes on
+	place   *list.Element
+	interim *turn // the last turn's result, which becomes final unless the run goes on
 
 	text    text
 	thought thought
 	calls   calls
-	busy    busy
+	periods callPeriods
 	changes changes
-	read    map[string]bool // the files that it has read, which were there
+	read    map[string]bool // the files that the run has read, and which therefore existed
 	onDisk  []FileChange
 }
 
-// A turn is the verdict of a result.
+// A turn is the outcome that one result reports.
 type turn struct {
 	failed bool
 	text   []byte
@@ -38,12 +39,12 @@ type turn struct {
 type runs struct {
 	open      list.List // of *openRun, oldest first
 	bySession map[string]*openRun
-	byAgent   map[*wire.Agent]*openRun // of the agents that run one at a time
-	latest    *openRun                 // the last to have begun, if it is open
-	concluded map[string]*openRun      // by session, those that wait only for the end of their record
+	byAgent   map[*wire.Agent]*openRun // only for the agents that run one at a time
+	latest    *openRun                 // the run that began last, if it is still open
+	concluded map[string]*openRun      // by session: runs that have a status and wait for their RecordEnded
 	count     int
 	results   results
-	refused   map[uint64]bool // the calls that have ended badly, by the hash of their session and id
+	refused   map[uint64]bool // the calls that failed or were denied, by hashOfCall
 }
 
 func newRuns() runs {
@@ -51,7 +52,8 @@ func newRuns() runs {
 		byAgent: map[*wire.Agent]*openRun{}, results: results{seed: maphash.MakeSeed()}}
 }
 
-// find returns the open run that an event of this session belongs to, or nil.
+// find returns the open run that an event of this session belongs to, or nil. An event without a
+// session belongs to the newest open run.
 func (rs *runs) find(session []byte) *openRun {
 	if rs.latest != nil && rs.latest.SessionID == string(session) {
 		return rs.latest // saves the lookup for nearly every event
@@ -72,8 +74,8 @@ func (rs *runs) find(session []byte) *openRun {
 	return r
 }
 
-// runOf returns the run that ev belongs to, if any, beginning and ending runs as
-// ev demands. It reports a result that only repeats the last one.
+// runOf returns the run that ev belongs to, if any, and begins or ends runs as ev requires. It sets
+// repeat if ev is a duplicate of its session's last result.
 func (s *stream) runOf(ev *wire.Event) (r *openRun, repeat bool) {
 	switch ev.Kind {
 	case wire.NonJSONLine, wire.Untyped:
@@ -99,7 +101,7 @@ func (s *stream) runOf(ev *wire.Event) (r *openRun, repeat bool) {
 	return s.begin(ev), false
 }
 
-// noAgent is the agent of a run that is only cstream's own line in a log.
+// noAgent is the agent of a run whose log holds only lines that cstream wrote.
 var noAgent wire.Agent
 
 func (s *stream) begin(ev *wire.Event) *openRun {
@@ -132,7 +134,7 @@ func (s *stream) begin(ev *wire.Event) *openRun {
 	return r
 }
 
-// prompt takes a run's first prompt.
+// prompt sets the run's Prompt, unless the run already has one.
 func (s *stream) prompt(r *openRun, prompt string) {
 	if r.Prompt == "" && prompt != "" {
 		r.Prompt = prompt
@@ -148,21 +150,21 @@ func (s *stream) result(r *openRun, ev *wire.Event) {
 		s.results.add(r.SessionID, ev)
 		s.conclude(r, turn{ev.Ending.Failed, ev.Text})
 	case !ev.Ending.Outstanding:
-		r.held = &turn{ev.Ending.Failed, bytes.Clone(ev.Text)}
+		r.interim = &turn{ev.Ending.Failed, bytes.Clone(ev.Text)}
 	}
 }
 
 func (s *stream) conclude(r *openRun, last turn) {
 	if last.failed {
 		r.Error = string(last.text)
-		s.settle(r, RunError)
+		s.setStatus(r, RunError)
 		return
 	}
 	s.restOfResult(r, last.text)
-	s.settle(r, RunSuccess)
+	s.setStatus(r, RunSuccess)
 }
 
-// endBefore ends a run, if there is one, because the next begins.
+// endBefore ends r because the next run begins. It does nothing if r is nil.
 func (s *stream) endBefore(r *openRun) {
 	if r != nil {
 		s.boundary(r)
@@ -170,7 +172,7 @@ func (s *stream) endBefore(r *openRun) {
 	}
 }
 
-// endAll ends the input's runs. With a reason, none has a result.
+// endAll ends all the runs of the input. If there is a reason, the open runs end as unfinished.
 func (s *stream) endAll(reason string) {
 	for s.open.Len() > 0 {
 		s.abandon(s.open.Front().Value.(*openRun), reason)
@@ -181,27 +183,27 @@ func (s *stream) endAll(reason string) {
 	s.results, s.refused = results{seed: s.results.seed}, nil
 }
 
-// abandon ends a run of which no more will come. Unless there is a reason why it
-// was cut off, an interim result stands.
+// abandon ends a run that will get no more events. Its interim result becomes final, unless reason
+// says why the run was cut off. Otherwise the run is unfinished.
 func (s *stream) abandon(r *openRun, reason string) {
-	if r.held == nil || reason != "" {
+	if r.interim == nil || reason != "" {
 		s.abort(r, reason)
 		return
 	}
 	s.boundary(r)
-	s.conclude(r, *r.held)
+	s.conclude(r, *r.interim)
 }
 
 func (s *stream) abort(r *openRun, reason string) {
 	s.cutOff(r)
 	r.Error, r.Usage.Incomplete = reason, true
 	s.results.forget(r.SessionID)
-	s.settle(r, RunUnfinished)
+	s.setStatus(r, RunUnfinished)
 }
 
-// settle gives its status to a run whose message has been closed. That ends it, unless
-// the rest of its record is to come.
-func (s *stream) settle(r *openRun, status RunStatus) {
+// setStatus concludes a run, whose open message must already be closed. It also ends the run,
+// unless the run has a Record and so must wait for its RecordEnded.
+func (s *stream) setStatus(r *openRun, status RunStatus) {
 	s.endOpenCalls(r)
 	s.open.Remove(r.place)
 	delete(s.bySession, r.SessionID)
@@ -211,7 +213,7 @@ func (s *stream) settle(r *openRun, status RunStatus) {
 	if s.latest == r {
 		s.latest = nil
 	}
-	r.Status, r.Changes, r.ToolTime = status, r.changes.net(), r.busy.total(r.Calls)
+	r.Status, r.Changes, r.ToolTime = status, r.changes.net(), r.periods.total(r.Calls)
 	s.emit(Event{Kind: Concluded, Run: r.Run})
 	if r.Record == nil {
 		s.end(r)
