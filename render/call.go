@@ -12,7 +12,7 @@ import (
 	"github.com/cstream/cstream/internal/display"
 )
 
-func lookOf(status wire.Status) display.Look {
+func statusColor(status wire.Status) display.Look {
 	switch status {
 	case dedup.CallOK:
 		return display.Green
@@ -50,12 +50,12 @@ func changeDetail(c *dedup.Call) string {
 	return strings.Join(parts, " ")
 }
 
-// callLine returns head, a call's target, about and tail, within width. Where
-// target and about do not both fit, each is sure of half the room.
+// callLine joins head, the call's target, about and tail into a line that fits width. If the target
+// and about do not both fit, each gets at least half of the room.
 func callLine(head string, c *dedup.Call, about, tail string, width int, o *Options) string {
 	const gap = "  "
 	target, about := display.OneLine(c.Target), display.OneLine(about)
-	if len(head)+len(target)+len(gap)+len(about)+len(tail) > width { // no text is wider than it is long
+	if len(head)+len(target)+len(gap)+len(about)+len(tail) > width { // a cheap test: width never exceeds length in bytes
 		room := width - ansi.StringWidth(head+tail)
 		if target != "" && about != "" {
 			room -= len(gap)
@@ -71,5 +71,5 @@ func callLine(head string, c *dedup.Call, about, tail string, width int, o *Opti
 	if target != "" && about != "" {
 		target += gap
 	}
-	return display.Clip(strings.TrimRight(head+target+o.paint(lookOf(c.Status), about), " ")+tail, width)
+	return display.Clip(strings.TrimRight(head+target+o.paint(statusColor(c.Status), about), " ")+tail, width)
 }

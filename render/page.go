@@ -9,18 +9,18 @@ import (
 	"github.com/cstream/cstream/internal/display"
 )
 
-// A page lays out paragraphs and lists, with a blank line between any two.
-// A paragraph comes in pieces, and loses its leading blank lines and trailing
-// white space wherever the pieces were cut.
+// A page lays out paragraphs and lists, with a blank line between any two. A paragraph arrives in
+// pieces. Its leading blank lines and trailing white space are dropped, however it was split.
 type page struct {
 	display.Sink
-	// show, if set, writes a paragraph's text in place of the sink.
-	show func(text []byte)
+	// writeText, if set, writes a paragraph's text instead of Sink.Write.
+	writeText func(text []byte)
 
 	used, inParagraph, inList bool
-	space                     []byte // held until text follows it
+	space                     []byte // white space, held back until text follows it
 }
 
+// text adds a piece to the open paragraph, or starts a paragraph.
 func (p *page) text(piece []byte) {
 	body := piece
 	if n := len(body); n > 0 && (body[n-1] <= ' ' || body[n-1] >= utf8.RuneSelf) {
@@ -40,15 +40,15 @@ func (p *page) text(piece []byte) {
 		p.begin()
 		p.inParagraph = true
 	}
-	if p.show != nil {
-		p.show(body)
+	if p.writeText != nil {
+		p.writeText(body)
 	} else {
 		p.Write(body)
 	}
 	p.space = append(p.space[:0], trailing...)
 }
 
-// line adds a line to the open list, or starts one.
+// line adds a line to the open list, or starts a list.
 func (p *page) line(text string) {
 	p.endParagraph()
 	if !p.inList {

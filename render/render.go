@@ -22,7 +22,8 @@ type View interface {
 	Close() error
 }
 
-func show(v View, events iter.Seq[*dedup.Event]) error {
+// runView feeds events to v until they end or a write fails, and then closes v.
+func runView(v View, events iter.Seq[*dedup.Event]) error {
 	for ev := range events {
 		if v.Event(ev) != nil {
 			break
@@ -34,18 +35,19 @@ func show(v View, events iter.Seq[*dedup.Event]) error {
 // Options say where a view is going and what it shows. The zero value is plain
 // text for a pipe.
 type Options struct {
-	// Width returns the terminal's width. Nil means that there is no terminal.
-	// On one, lines fit and the stream's control characters are made visible.
+	// Width returns the terminal's width. Nil means that the output is not a terminal. On a
+	// terminal, lines are fitted to the width and the stream's control characters are made visible.
 	Width func() int
 	Color bool
 
 	Thinking bool // show thinking too
 
-	// The rest is for Watch.
+	// Only Watch uses the remaining fields.
 	Verbose bool // show each edit's diff and each command's output
 	Prices  usage.Prices
-	// SlowCall, unless 0, gives a line to a call that has been running for that
-	// long. Another goroutine writes it, and then calls Flush if that is set.
+	// SlowCall is how long a call may run before Watch prints a line to say that it is still
+	// running. Zero turns this off. Another goroutine writes the line, and then calls Flush if
+	// Flush is set.
 	SlowCall time.Duration
 	Flush    func()
 }

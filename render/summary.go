@@ -12,7 +12,7 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// summary closes the watching view of a run.
+// summary writes the verdict and the figures of a run that has ended.
 func (v *watcher) summary(r *dedup.Run, trouble string) {
 	const labelWidth = len("session")
 	room := v.width() - labelWidth - 4
@@ -35,7 +35,7 @@ func (v *watcher) summary(r *dedup.Run, trouble string) {
 	if used.Cost != nil {
 		row("cost", display.Dollars(used.Cost.Exact()))
 	}
-	v.line(label("session") + cmp.Or(display.OneLine(r.SessionID), display.Unknown)) // whole, to be copied
+	v.line(label("session") + cmp.Or(display.OneLine(r.SessionID), display.Unknown)) // never clipped, so that it can be copied
 	v.endList()
 }
 

@@ -10,8 +10,8 @@ import (
 // Text writes what the agent said, as it arrives, with a blank line between
 // messages. For the answer alone, pass events through dedup.Answers.
 func Text(w io.Writer, events iter.Seq[*dedup.Event], o Options) error {
-	return show(NewText(w, o), events)
+	return runView(NewText(w, o), events)
 }
 
-// NewText returns Text as a View.
-func NewText(w io.Writer, o Options) View { return newProse(w, o, false) }
+// NewText returns a View that writes what [Text] writes.
+func NewText(w io.Writer, o Options) View { return newMessageWriter(w, o, false) }

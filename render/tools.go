@@ -9,13 +9,13 @@ import (
 	"github.com/cstream/cstream/internal/display"
 )
 
-// Tools writes a line for each call as it ends: STATUS, TOOL, TARGET and DETAIL
-// with tabs between them, or on a terminal in columns and with the time taken.
+// Tools writes a line for each call as it ends. The line has STATUS, TOOL, TARGET and DETAIL,
+// separated by tabs. On a terminal it has aligned columns instead, and also shows the time taken.
 func Tools(w io.Writer, events iter.Seq[*dedup.Event], o Options) error {
-	return show(NewTools(w, o), events)
+	return runView(NewTools(w, o), events)
 }
 
-// NewTools returns Tools as a View.
+// NewTools returns a View that writes what [Tools] writes.
 func NewTools(w io.Writer, o Options) View { return &toolList{Sink: display.Sink{W: w}, Options: o} }
 
 type toolList struct {
@@ -29,7 +29,7 @@ func (l *toolList) Event(ev *dedup.Event) error {
 		return l.Err
 	}
 	c := ev.Call
-	status, tool := l.paint(lookOf(c.Status), string(c.Status)), display.OneLine(c.Tool)
+	status, tool := l.paint(statusColor(c.Status), string(c.Status)), display.OneLine(c.Tool)
 	if l.terminal() {
 		l.Print(callLine(toolsHead(c, status, tool, &l.Options), c, detail(c), "", l.Width()-1, &l.Options), "\n")
 		return l.Err
@@ -45,7 +45,8 @@ func (l *toolList) Event(ev *dedup.Event) error {
 func (l *toolList) Close() error { return l.Err }
 
 func toolsHead(c *dedup.Call, status, tool string, o *Options) string {
-	// The longer words are of calls that have no end, and take the room of its time.
+	// The status and the time share one column. The longest statuses belong to calls that have not
+	// ended, which have no time to show.
 	took := display.Elapsed(c.Duration.Get())
 	if c.Status == dedup.CallBackground {
 		took = ""

@@ -14,17 +14,19 @@ import (
 	"github.com/cstream/cstream/internal/display"
 )
 
-// Watch writes a run for a person to follow: its prompt, its text as it comes, a
-// line for each call with the end of a failed command's output, and a summary. It
-// never moves the cursor.
+// Watch writes a run for a person to follow: its prompt, its text as it arrives, a line for each
+// call, and a summary. For a failed command it also shows the end of the output. It never moves the
+// cursor.
 func Watch(w io.Writer, events iter.Seq[*dedup.Event], o Options) error {
-	return show(NewWatch(w, o), events)
+	return runView(NewWatch(w, o), events)
 }
 
-// NewWatch returns Watch as a View. The Note of a RunEnded may say what else has gone
-// wrong, as in "the time ran out". The summary then does not speak of success.
+// NewWatch returns a View that writes what [Watch] writes.
+//
+// The caller may set the Note of a RunEnded event to report another problem, such as "the time ran
+// out". The summary then does not call the run a success.
 func NewWatch(w io.Writer, o Options) View {
-	v := &watcher{prose: newProse(w, o, true), runs: map[*dedup.Run]*watchedRun{}, timers: map[callID]*time.Timer{}}
+	v := &watcher{messageWriter: newMessageWriter(w, o, true), runs: map[*dedup.Run]*watchedRun{}, timers: map[callID]*time.Timer{}}
 	v.label = tagOf
 	if o.terminal() {
 		v.wrap = new(wrapper)
@@ -34,24 +36,25 @@ func NewWatch(w io.Writer, o Options) View {
 
 type watcher struct {
 	mu sync.Mutex // the timers write too
-	*prose
-	runs   map[*dedup.Run]*watchedRun
-	timers map[callID]*time.Timer // of the calls that may turn out slow
-	under  *subagent              // whose call the last line was of
+	*messageWriter
+	runs       map[*dedup.Run]*watchedRun
+	timers     map[callID]*time.Timer // of the calls that may turn out slow
+	lastParent *subagent              // the subagent that made the call shown last, if any
 }
 
-// A callID names a call across the copies that are made of it.
+// A callID identifies a call. A pointer would not do, because calls are copied.
 type callID struct {
 	run    *dedup.Run
 	number int
 }
 
 type watchedRun struct {
-	subagents map[string]*subagent // by the id of the call that started each
+	subagents map[string]*subagent // by the ID of the call that started the subagent
 	todos     string               // the progress that was shown last
 }
 
-// logWidth keeps a script that was run as one command from filling a CI log.
+// logWidth is the width of a line when there is no terminal. It keeps a script that was run as one
+// command from filling a CI log.
 const logWidth = 300
 
 func (v *watcher) width() int {
@@ -68,13 +71,13 @@ func (v *watcher) Close() error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	clear(v.timers)
-	return v.prose.Close()
+	return v.messageWriter.Close()
 }
 
 func (v *watcher) Event(ev *dedup.Event) error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if err := v.prose.Event(ev); err != nil {
+	if err := v.messageWriter.Event(ev); err != nil {
 		return err
 	}
 	run := ev.Run
@@ -82,10 +85,10 @@ func (v *watcher) Event(ev *dedup.Event) error {
 	case dedup.RunStarted:
 		v.runs[run] = new(watchedRun)
 		tag := v.tag(ev)
-		v.inTurn(run, func() { v.heading(run, tag) })
+		v.writeOrQueue(run, func() { v.heading(run, tag) })
 	case dedup.Prompted:
 		tag := v.tag(ev)
-		v.inTurn(run, func() { v.prompt(run.Prompt, tag) })
+		v.writeOrQueue(run, func() { v.prompt(run.Prompt, tag) })
 	case dedup.CallStarted:
 		v.callStarted(ev)
 	case dedup.CallUpdated:
@@ -96,7 +99,7 @@ func (v *watcher) Event(ev *dedup.Event) error {
 		v.interrupt(run)
 		v.line(display.Clip("  "+v.tag(ev)+v.paint(display.Yellow, display.OneLine(ev.Note)), v.width()))
 	case dedup.MessageEnded:
-		v.under = nil
+		v.lastParent = nil
 	case dedup.RunEnded:
 		v.interrupt(run)
 		v.summary(run, cmp.Or(run.Flaw(), ev.Note))
@@ -105,16 +108,16 @@ func (v *watcher) Event(ev *dedup.Event) error {
 	return v.Err
 }
 
-// interrupt makes way for a line that cannot wait for another run's message, which
-// may never end. From a file that message is simply printed later.
+// interrupt makes way for a line of run that cannot wait for another run's message, which may never
+// end. From a pipe, that message is cut at this point. From a file, it is printed later.
 func (v *watcher) interrupt(run *dedup.Run) {
 	switch {
 	case !v.mustWait(run):
 	case run.Input.IsRegularFile:
-		v.floor = nil
+		v.currentSpeaker = nil
 		v.printWaiting()
 	default:
-		v.clearFloor()
+		v.cutSpeaker()
 	}
 }
 
@@ -133,7 +136,7 @@ func (v *watcher) heading(run *dedup.Run, tag string) {
 	v.endList()
 }
 
-// promptLines is how much of a prompt is shown. It may hold a whole diff.
+// promptLines is how many lines of a prompt are shown. A prompt may contain a whole diff.
 const promptLines = 6
 
 func (v *watcher) prompt(prompt, tag string) {
@@ -165,7 +168,7 @@ func printableLine(line string) string {
 	return display.OneLine(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
 }
 
-// tag names an event's run while several are open.
+// tag returns the label of an event's run, or "" unless several runs are open.
 func (v *watcher) tag(ev *dedup.Event) string {
 	if ev.OpenRuns < 2 {
 		return ""

@@ -16,15 +16,16 @@ import (
 
 // A subagent is a call under which other calls are shown.
 type subagent struct {
-	call  dedup.Call // its name only
+	call  dedup.Call // only the fields that callHeading keeps
 	depth int
 }
 
 // running stands in for the status of a call that has not ended.
 const running wire.Status = "running"
 
-// signs open a call's line on a terminal. Elsewhere its status does.
-var signs = map[wire.Status]string{
+// statusIcons start a call's line on a terminal. Elsewhere the line starts with the status as a
+// word.
+var statusIcons = map[wire.Status]string{
 	dedup.CallOK: "✓", dedup.CallFailed: "✗", dedup.CallDenied: "!",
 	dedup.CallBackground: "»", dedup.CallUnfinished: "…", dedup.CallUnknown: "?", running: "▸",
 }
@@ -32,7 +33,8 @@ var signs = map[wire.Status]string{
 // isTodoList reports whether a call is a to-do list, which may stay open for a whole run.
 func isTodoList(c *dedup.Call) bool { return c.Tool == wire.TodoTool }
 
-func nameOf(c *dedup.Call) dedup.Call {
+// callHeading copies the fields that are needed to show a running call. The copy is safe to keep.
+func callHeading(c *dedup.Call) dedup.Call {
 	return dedup.Call{Tool: c.Tool, Target: c.Target, Path: c.Path, ParentID: c.ParentID}
 }
 
@@ -42,12 +44,12 @@ func (v *watcher) callStarted(ev *dedup.Event) {
 		if run.subagents == nil {
 			run.subagents = map[string]*subagent{}
 		}
-		run.subagents[c.ID] = &subagent{nameOf(c), run.depthOf(c)}
+		run.subagents[c.ID] = &subagent{callHeading(c), run.depthOf(c)}
 	}
 	if v.SlowCall == 0 || ev.Input.IsRegularFile || isTodoList(c) {
 		return
 	}
-	id, late, name := callID{ev.Run, c.Number}, dedup.Event{Run: ev.Run, OpenRuns: 1}, nameOf(c)
+	id, late, name := callID{ev.Run, c.Number}, dedup.Event{Run: ev.Run, OpenRuns: 1}, callHeading(c)
 	late.Call = &name
 	v.timers[id] = time.AfterFunc(v.SlowCall, func() {
 		v.mu.Lock()
@@ -95,8 +97,8 @@ func (v *watcher) callEnded(ev *dedup.Event) {
 	}
 }
 
-// showTodos shows the list's progress unless that has been shown already. It
-// reports whether the call has a list.
+// showTodos shows the progress of a to-do list, unless the same progress was shown last. It reports
+// whether the call has a list.
 func (v *watcher) showTodos(ev *dedup.Event) bool {
 	todos, run := ev.Call.Contents().Todos, v.runs[ev.Run]
 	total := len(todos)
@@ -122,17 +124,18 @@ func (r *watchedRun) depthOf(c *dedup.Call) int {
 	return 0
 }
 
-// showCall writes a call's line, under that of its subagent, and returns its indentation.
+// showCall writes a call's line and returns its indentation. If a subagent made the call, the
+// subagent's line is written first, unless the output is already under that line.
 func (v *watcher) showCall(ev *dedup.Event, status wire.Status, about, took string) string {
 	c, run, tag := ev.Call, v.runs[ev.Run], v.tag(ev)
 	v.interrupt(ev.Run)
 	parent := run.subagents[c.ParentID]
-	if parent != nil && parent != v.under {
+	if parent != nil && parent != v.lastParent {
 		v.callRow(strings.Repeat("  ", parent.depth+1)+tag, &parent.call, running, "", "")
 	}
-	v.under = parent
+	v.lastParent = parent
 	if c.Status == dedup.CallBackground && status == running {
-		v.under = run.subagents[c.ID]
+		v.lastParent = run.subagents[c.ID]
 	}
 	indent := strings.Repeat("  ", run.depthOf(c)+1)
 	v.callRow(indent+tag, c, status, about, took)
@@ -140,7 +143,7 @@ func (v *watcher) showCall(ev *dedup.Event, status wire.Status, about, took stri
 }
 
 func (v *watcher) callRow(lead string, c *dedup.Call, status wire.Status, about, took string) {
-	word := signs[status]
+	word := statusIcons[status]
 	if !v.terminal() {
 		word = display.Pad(string(status), len("denied"))
 	}
@@ -148,14 +151,14 @@ func (v *watcher) callRow(lead string, c *dedup.Call, status wire.Status, about,
 		took = "  " + v.paint(display.Dim, took)
 	}
 	tool := display.Pad(display.Clip(display.OneLine(c.Tool), 20), 6)
-	head := lead + v.paint(lookOf(c.Status), word) + " " + v.paint(display.Cyan, tool) + " "
+	head := lead + v.paint(statusColor(c.Status), word) + " " + v.paint(display.Cyan, tool) + " "
 	v.line(callLine(head, c, about, took, v.width(), &v.Options))
 }
 
-// failureLines is how much of a failed command's output is shown.
+// failureLines is how many lines of a failed command's output are shown.
 const failureLines = 10
 
-// showOutput shows the last lines of a command's output, or with 0 all of them.
+// showOutput shows the last lines of a command's output. If last is 0, it shows every line.
 func (v *watcher) showOutput(output, indent string, last int) {
 	output = strings.TrimRight(output, " \t\r\n")
 	start := len(output)
@@ -177,7 +180,8 @@ func (v *watcher) showDiff(c *dedup.Call, indent string) {
 	}
 }
 
-// quote shows a line of a file or an output. With Verbose none of it is cut off.
+// quote shows a line of a diff or of a command's output. A long line is clipped, unless Verbose is
+// set.
 func (v *watcher) quote(indent string, look display.Look, text string) {
 	lead := indent + v.paint(display.Dim, "│") + " "
 	room := max(v.width()-len(indent)-2, 2)

@@ -16,8 +16,8 @@ type wrapper struct {
 // mayGrow is the room kept for a word that the next piece may continue.
 const mayGrow = 6
 
-// fit returns piece with newlines added. The last column stays empty, since
-// terminals differ on where the cursor is after it.
+// fit returns piece with newlines added. The last column stays empty, because terminals disagree on
+// where the cursor is once that column is filled.
 func (w *wrapper) fit(piece string, width int) string {
 	width = max(width-1, 2)
 	w.out.Reset()

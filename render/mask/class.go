@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A class is a set of bytes. Each has one bit, so that classes can be joined.
+// A class is a set of bytes. Each class has one bit, so classes can be combined with |.
 type class uint16
 
 const (
@@ -14,14 +14,14 @@ const (
 	upper
 	blank
 	quote
-	closer // may stand between a name and its separator
+	closer // may come between a name and its separator
 	base64
 	base64URL
 	dotted   // base64URL, and the dots between the parts of a token
-	typeName // of a variable
+	typeName // may be in the type of a variable
 	userName
 	bare   // may be in a value without quotes
-	filler // ends no line, and starts neither a quote nor "is"
+	filler // skipped by tryRestOfLine: cannot start a line ending, a quote or "is"
 
 	letter       = lower | upper
 	alphanumeric = letter | digit
@@ -53,8 +53,8 @@ var classes = func() (table [256]class) {
 	for _, b := range "\x00\n\\\"'`i" {
 		table[b] &^= filler
 	}
-	// Letters of two bytes, such as é, may be in a value. Those of three end it, or a
-	// stream would hold back the Chinese text that follows one.
+	// Two-byte UTF-8 characters, such as é, may be part of a value. Longer characters end the
+	// value, because a stream would otherwise hold back Chinese text that follows it.
 	for b := 0x80; b < 0xE0; b++ {
 		table[b] |= userName | bare
 	}
@@ -80,19 +80,19 @@ func (c class) occursIn(s string) bool {
 	return false
 }
 
-// isEdge reports whether a word of a name may start or end at i, as in API_KEY or apiKey.
-func isEdge(name string, i int) bool {
+// isWordBoundary reports whether a word within name may start or end at i, as in API_KEY or apiKey.
+func isWordBoundary(name string, i int) bool {
 	if i == 0 || i == len(name) || !letter.has(name[i-1]) || !letter.has(name[i]) {
 		return true
 	}
 	return upper.has(name[i]) && (lower.has(name[i-1]) || i+1 < len(name) && lower.has(name[i+1]))
 }
 
-// words yields those of a name, in small letters.
+// words yields the words of a name, in lower case.
 func words(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for start, i := 0, 1; i <= len(name); i++ {
-			if isEdge(name, i) {
+			if isWordBoundary(name, i) {
 				if letter.has(name[start]) && !yield(strings.ToLower(name[start:i])) {
 					return
 				}
@@ -102,7 +102,8 @@ func words(name string) iter.Seq[string] {
 	}
 }
 
-// A wordSet has words with white space between them. It costs nothing to make.
+// A wordSet is a list of words separated by white space. Unlike a map, it costs nothing at
+// start-up.
 type wordSet string
 
 func (set wordSet) has(word string) bool {

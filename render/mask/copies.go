@@ -10,47 +10,47 @@ import (
 
 // Run returns a copy of a run, and of its Transcript, with their secrets masked.
 func (m *Masker) Run(r usage.PricedRun) usage.PricedRun {
-	m = m.in(r.Run)
+	m = m.forRun(r.Run)
 	m.Learn(r.Prompt)
-	run := m.copyRun(r.Run, m.input(r.Input))
-	r.Run, r.Models, r.Transcript = &run, slices.Clone(r.Models), m.transcript(r.Transcript, &run)
+	run := m.copyRun(r.Run, m.copyInput(r.Input))
+	r.Run, r.Models, r.Transcript = &run, slices.Clone(r.Models), m.copyTranscript(r.Transcript, &run)
 	for i := range r.Models {
-		m.strings(&r.Models[i].Model)
+		m.maskInPlace(&r.Models[i].Model)
 	}
 	return r
 }
 
-// copyRun takes the copy of r's Input.
+// copyRun returns a masked copy of r. input is the masked copy of r.Input.
 func (m *Masker) copyRun(r *dedup.Run, input *wire.Input) dedup.Run {
 	run := *r
-	m.strings(&run.Model, &run.Cwd, &run.Dir, &run.Prompt, &run.Error, &run.LastProse)
-	run.Input, run.Background = input, m.list(r.Background)
+	m.maskInPlace(&run.Model, &run.Cwd, &run.Dir, &run.Prompt, &run.Error, &run.LastProse)
+	run.Input, run.Background = input, m.copyStrings(r.Background)
 	run.Usage.Block, run.Usage.Models = m.JSON(r.Usage.Block), slices.Clone(r.Usage.Models)
 	for i := range run.Usage.Models {
-		m.strings(&run.Usage.Models[i].Model)
+		m.maskInPlace(&run.Usage.Models[i].Model)
 	}
-	run.Unsure, run.Changes = m.list(r.Unsure), slices.Clone(r.Changes)
+	run.Unsure, run.Changes = m.copyStrings(r.Unsure), slices.Clone(r.Changes)
 	for i, f := range run.Changes {
 		run.Changes[i] = f.Masked(m)
 	}
 	if r.Record != nil {
 		record := *r.Record
-		m.strings(&record.Prompt, &record.Cwd, &record.Model, &record.Repo, &record.Branch, &record.Stopped, &record.Unrecorded,
+		m.maskInPlace(&record.Prompt, &record.Cwd, &record.Model, &record.Repo, &record.Branch, &record.Stopped, &record.Unrecorded,
 			&record.Top, &record.Subfolder, &record.EndBranch)
-		record.Metadata, record.Ignored = m.changes(record.Metadata), m.changes(record.Ignored)
-		record.Unwatched, run.Record = m.list(record.Unwatched), &record
+		record.Metadata, record.Ignored = m.copyChanges(record.Metadata), m.copyChanges(record.Ignored)
+		record.Unwatched, run.Record = m.copyStrings(record.Unwatched), &record
 	}
 	return run
 }
 
-func (m *Masker) input(in *wire.Input) *wire.Input {
+func (m *Masker) copyInput(in *wire.Input) *wire.Input {
 	input := *in
-	m.strings(&input.Prompt, &input.Dir)
+	m.maskInPlace(&input.Prompt, &input.Dir)
 	return &input
 }
 
-// transcript takes the copy of t's Run, and returns nil for nil.
-func (m *Masker) transcript(t *dedup.Transcript, run *dedup.Run) *dedup.Transcript {
+// copyTranscript returns a masked copy of t, or nil if t is nil. run is the masked copy of t.Run.
+func (m *Masker) copyTranscript(t *dedup.Transcript, run *dedup.Run) *dedup.Transcript {
 	if t == nil {
 		return nil
 	}
@@ -60,7 +60,7 @@ func (m *Masker) transcript(t *dedup.Transcript, run *dedup.Run) *dedup.Transcri
 		masked.EndedCalls = append(masked.EndedCalls, &call)
 	}
 	for _, step := range t.Steps {
-		m.strings(&step.Message, &step.Thought, &step.Note)
+		m.maskInPlace(&step.Message, &step.Thought, &step.Note)
 		if step.Call != nil {
 			call := step.Call.Masked(m)
 			step.Call = &call
@@ -70,22 +70,22 @@ func (m *Masker) transcript(t *dedup.Transcript, run *dedup.Run) *dedup.Transcri
 	return masked
 }
 
-// strings masks texts that are copies already.
-func (m *Masker) strings(texts ...*string) {
+// maskInPlace replaces each text with its masked form.
+func (m *Masker) maskInPlace(texts ...*string) {
 	for _, text := range texts {
 		*text = m.String(*text)
 	}
 }
 
-func (m *Masker) list(texts []string) []string {
+func (m *Masker) copyStrings(texts []string) []string {
 	texts = slices.Clone(texts)
 	for i := range texts {
-		m.strings(&texts[i])
+		m.maskInPlace(&texts[i])
 	}
 	return texts
 }
 
-func (m *Masker) changes(files []wire.FileChange) []wire.FileChange {
+func (m *Masker) copyChanges(files []wire.FileChange) []wire.FileChange {
 	files = slices.Clone(files)
 	for i, f := range files {
 		files[i] = dedup.FileChange{FileChange: f}.Masked(m).FileChange

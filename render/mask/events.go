@@ -6,10 +6,12 @@ import (
 	"github.com/cstream/cstream/dedup"
 )
 
-// Events yields a copy of each event with its secrets masked, even those that are cut
-// across deltas, and learns from it first. What a run names is hidden in that run alone. From a
-// regular file a run's events wait for its end, so that this holds from its start. The copies
-// are safe to keep.
+// Events yields a copy of each event with its secrets masked, even secrets that are split across
+// deltas. It learns from each event before it masks the event. The copies are safe to keep.
+//
+// A value that a run names as a secret is remembered for that run only. If the input is a regular
+// file, a run's events are buffered until the run ends, so that the value is also masked in the
+// events before it was named.
 func (m *Masker) Events(events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
 	return func(yield func(*dedup.Event) bool) {
 		stage := m.NewStage()
@@ -23,20 +25,20 @@ func (m *Masker) Events(events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
 	}
 }
 
-// in returns the Masker of one run, or for nil m.
-func (m *Masker) in(run *dedup.Run) *Masker {
+// forRun returns a Masker that keeps the secrets it learns to one run. It returns m if run is nil.
+func (m *Masker) forRun(run *dedup.Run) *Masker {
 	if run == nil {
 		return m
 	}
-	return &Masker{m.memory, run.ID}
+	return &Masker{m.secretStore, run.ID}
 }
 
-// learnEvent learns from all that a run reads, writes and prints. That takes a pass
-// over every file in the stream.
+// learnEvent learns secrets from everything that a run reads, writes and prints. This costs one
+// pass over every file in the stream.
 func (m *Masker) learnEvent(ev *dedup.Event) {
 	switch {
 	case ev.Kind == dedup.CallEnded:
-		m = m.in(ev.Run)
+		m = m.forRun(ev.Run)
 		m.learnJSON(ev.Call.Args())
 		m.learnJSON(ev.Call.Result())
 		if ev.Call.Tool == dedup.ChangeTool {
@@ -45,17 +47,17 @@ func (m *Masker) learnEvent(ev *dedup.Event) {
 			m.Learn(contents.After.Value)
 		}
 	case ev.Call != nil:
-		m.in(ev.Run).Learn(ev.Call.Command)
+		m.forRun(ev.Run).Learn(ev.Call.Command)
 	case ev.Kind == dedup.RunEnded && ev.Run.Record != nil:
 		for _, f := range ev.Run.Changes {
-			m.in(ev.Run).Learn(f.Before.Value)
-			m.in(ev.Run).Learn(f.After.Value)
+			m.forRun(ev.Run).Learn(f.Before.Value)
+			m.forRun(ev.Run).Learn(f.After.Value)
 		}
 	case ev.Kind == dedup.Original:
-		m.in(ev.Run).learnJSON(ev.Original.JSON)
+		m.forRun(ev.Run).learnJSON(ev.Original.JSON)
 	case ev.Kind == dedup.Prompted:
-		m.in(ev.Run).Learn(ev.Run.Prompt)
+		m.forRun(ev.Run).Learn(ev.Run.Prompt)
 	case ev.Kind == dedup.MessageEnded:
-		m.in(ev.Run).Learn(asString(ev.Message.Text))
+		m.forRun(ev.Run).Learn(asString(ev.Message.Text))
 	}
 }

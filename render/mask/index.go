@@ -9,47 +9,48 @@ import (
 	"github.com/cstream/cstream/internal/vector"
 )
 
-// A rule is tried wherever its start stands: in any letter case, or for a shape exactly and
-// at the start of a word.
+// A rule is tried wherever its start occurs, in any letter case. The start of a shape must match
+// exactly, and at the start of a word.
 type rule struct {
 	start   string
 	try     func(s *scanner, at int)
 	isName  bool // its start must end a word
-	isShape bool // what it finds hides itself anywhere, so need not be remembered
+	isShape bool // its matches are recognized anywhere, so they need not be remembered
 }
 
-// An index finds the places where a rule may apply.
+// An index finds the positions where a rule may apply. Its arrays are indexed by a byte with its
+// case folded, b|0x20.
 type index struct {
-	rules      [256][]rule      // by their first byte, folded
-	teachers   [256][]rule      // those of them that are no shapes
-	separators [256][]separator // by their first sign, folded, or at 0 if they have none
-	starts     filter           // of the rules
-	teaches    *vector.Sieve    // of the rules that are no shapes
+	rules        [256][]rule      // by the first byte of their start
+	namingRules  [256][]rule      // the rules that find values to remember: all but the shapes
+	separators   [256][]separator // by their first literal character, or at 0 if that is not fixed
+	starts       startFilter      // the starts of all rules
+	namingStarts *vector.Sieve    // the starts of namingRules
 }
 
-// A separator that starts with ~ has the first letter of the word after that.
+// A separator is a pattern from the separators table, as the index holds it.
 type separator struct {
 	pattern
-	word byte
+	word byte // if the pattern starts with ~, the first letter after the ~; otherwise 0
 }
 
-// rules is made when it is first needed, since most commands mask nothing.
-var rules = sync.OnceValue(newIndex)
+// ruleIndex builds the index on first use, since most commands mask nothing.
+var ruleIndex = sync.OnceValue(newIndex)
 
 func newIndex() *index {
 	x := new(index)
-	var teaching []string
+	var namingStarts []string
 	add := func(r rule) {
 		x.rules[r.start[0]|0x20] = append(x.rules[r.start[0]|0x20], r)
 		if x.starts.add(r.start); !r.isShape {
-			teaching = append(teaching, r.start)
-			x.teachers[r.start[0]|0x20] = append(x.teachers[r.start[0]|0x20], r)
+			namingStarts = append(namingStarts, r.start)
+			x.namingRules[r.start[0]|0x20] = append(x.namingRules[r.start[0]|0x20], r)
 		}
 	}
 	for _, n := range names {
-		// A word such as apikey is found by its end.
+		// A word such as apikey needs no rule, because the rule for key finds it.
 		if !slices.ContainsFunc(names, func(other name) bool { return other != n && strings.HasSuffix(n.word, other.word) }) {
-			add(rule{start: n.word, isName: true, try: func(s *scanner, at int) { s.named(at, len(n.word)) }})
+			add(rule{start: n.word, isName: true, try: func(s *scanner, at int) { s.tryName(at, len(n.word)) }})
 		}
 	}
 	for _, p := range separators {
@@ -62,32 +63,33 @@ func newIndex() *index {
 		x.separators[sign] = append(x.separators[sign], next)
 	}
 	for _, c := range contexts {
-		add(rule{start: c.text[:strings.IndexAny(c.text+"*", "*_")], try: func(s *scanner, at int) { s.inContext(at, c) }})
+		add(rule{start: c.text[:strings.IndexAny(c.text+"*", "*_")], try: func(s *scanner, at int) { s.tryContext(at, c) }})
 	}
 	for _, shape := range shapes {
 		for prefix := range strings.FieldsSeq(shape.prefixes) {
-			add(rule{start: prefix, isShape: true, try: func(s *scanner, at int) { s.token(at, prefix, shape.size, shape.class) }})
+			add(rule{start: prefix, isShape: true, try: func(s *scanner, at int) { s.tryToken(at, prefix, shape.size, shape.class) }})
 		}
 	}
-	add(rule{start: "://", try: (*scanner).url})
-	add(rule{start: "eyJ", isShape: true, try: (*scanner).webToken})
-	add(rule{start: keyBegin, isShape: true, try: (*scanner).privateKey})
-	x.teaches = vector.NewSieve(teaching)
+	add(rule{start: "://", try: (*scanner).tryURL})
+	add(rule{start: "eyJ", isShape: true, try: (*scanner).tryJWT})
+	add(rule{start: keyBegin, isShape: true, try: (*scanner).tryPrivateKey})
+	x.namingStarts = vector.NewSieve(namingStarts)
 	return x
 }
 
-// A filter is a set of hashes of the first three bytes of what is looked for, folded. It rules
-// out nearly every place in a text.
-type filter [1 << 14]uint8
+// A startFilter rules out nearly every position in a text. It is a set of hashes of the first three
+// bytes of each string that is searched for, with their case folded.
+type startFilter [1 << 14]uint8
 
 func hash(four uint32) uint32 { return four * 0x9E377900 >> 18 } // the factor drops the fourth byte
 
-func (f *filter) add(start string) {
+func (f *startFilter) add(start string) {
 	f[hash(uint32(start[0])|uint32(start[1])<<8|uint32(start[2])<<16|0x202020)] = 1
 }
 
-// next returns the next place that is not ruled out, as the last few never are.
-func (f *filter) next(text string, i int) int {
+// next returns the first position from i on that is not ruled out. The last three positions of a
+// text are never ruled out.
+func (f *startFilter) next(text string, i int) int {
 	b := asBytes(text)
 	for ; i+8 <= len(b); i += 4 {
 		eight := binary.LittleEndian.Uint64(b[i:]) | 0x2020202020202020

@@ -8,14 +8,16 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// JSON masks every string of a valid JSON value, as String would mask its unescaped text,
-// and those that its keys name as secrets. All other bytes are kept, even the escapes around
-// a secret, and so is what gives an event its structure. If there are no secrets it returns
-// value itself.
+// JSON masks the strings of a valid JSON value. Each string is masked as String would mask its
+// unescaped text. A string whose key names a secret is masked whole.
+//
+// All other bytes are kept, including the escapes around a secret. The strings that give an event
+// its structure, such as its type and its IDs, are kept too. If there are no secrets, JSON returns
+// its argument without a copy.
 func (m *Masker) JSON(json []byte) []byte {
 	var spans, checksums []span
 	var unescaped []byte
-	var key, lastName string // lastName is as in {"name": "DB_PASSWORD", "value": "…"}
+	var key, lastName string // lastName is the previous string value, as in {"name": "DB_PASSWORD", "value": "…"}
 	for offset, q := range jsonStrings(json) {
 		text := asString(q)
 		if bytes.IndexByte(q, '\\') >= 0 {
@@ -31,12 +33,12 @@ func (m *Masker) JSON(json []byte) []byte {
 		case !isKey && key == checksumKey:
 			checksums = append(checksums, span{offset, offset + len(q)})
 		case (isKey || kindKeys.has(key)) && isWords(text), !isKey && idKeys.has(key):
-		case !isKey && (m.isNamed(key, text) || key == "value" && m.isNamed(lastName, text)):
+		case !isKey && (m.learnIfSecret(key, text) || key == "value" && m.learnIfSecret(lastName, text)):
 			found = []span{{0, len(text)}}
 		default:
 			found = m.find(text)
 		}
-		inText, inQuoted := 0, 0 // the same place, with and without escapes
+		inText, inQuoted := 0, 0 // the same position, in text and in q
 		for _, secret := range found {
 			start := inQuoted + escapedSize(q[inQuoted:], secret.start-inText)
 			inQuoted = start + escapedSize(q[start:], secret.end-secret.start)
@@ -55,19 +57,21 @@ func (m *Masker) JSON(json []byte) []byte {
 	return []byte(replace(asString(json), merge(append(spans, checksums...)), func(string) string { return stars }))
 }
 
-// checksumKey is in cstream's line about a changed file. If anything in that line is masked, so
-// is the checksum, against which guesses at the secret could be tested.
+// checksumKey is a key in the log line that cstream writes about a changed file. If anything in
+// that line is masked, the checksum is masked too, because it could be used to test guesses at the
+// secret.
 const checksumKey = "content_checksum"
 
-// These keys say what an event is, and join it to others.
+// These keys say what an event is and link it to other events, so their values are kept.
 const (
 	kindKeys wordSet = "type subtype role status"
 	idKeys   wordSet = "session_id thread_id request_id call_id model_call_id toolCallId tool_use_id parent_tool_use_id task_id uuid"
 )
 
-// isNamed reports whether text is the secret that name says it is, and then remembers it.
-func (m *Masker) isNamed(name, text string) bool {
-	if !isSecretOf(name, text) {
+// learnIfSecret reports whether text is a secret, given that it is the value of name. It remembers
+// the secret unless that is a plain word.
+func (m *Masker) learnIfSecret(name, text string) bool {
+	if !isSecretValue(name, text) {
 		return false
 	}
 	if !isPlainWord(text) {
@@ -76,7 +80,7 @@ func (m *Masker) isNamed(name, text string) bool {
 	return true
 }
 
-// jsonStrings yields each string of a valid JSON value, after its offset.
+// jsonStrings yields the offset and the content of each string in a valid JSON value.
 func jsonStrings(value []byte) iter.Seq2[int, rawjson.Quoted] {
 	return func(yield func(int, rawjson.Quoted) bool) {
 		var text rawjson.Text

@@ -70,13 +70,13 @@ func TestJSONHidesWhatItsKeysNameAndKeepsItsStructure(t *testing.T) {
 func TestANameInJSONIsReadAsItsTextHasIt(t *testing.T) {
 	const value = "plum7Jam42x"
 	long := quoted(t, "password="+strings.Repeat("+PASS="+value, 200))
-	if got := namedIn(string(long), true); len(got) > 2 { // or the time would be quadratic
+	if got := namedValues(string(long), true); len(got) > 2 { // or the time would be quadratic
 		t.Errorf("%d values were looked for inside a long one", len(got))
 	}
 	for _, text := range []string{"\token=" + value, `\token=` + value, `\secret=` + value, `\\ token=` + value} {
 		for padding := range 2 * maxLookBack {
 			text := strings.Repeat(`\`, padding) + "\x01 " + text
-			if got, plain := namedIn(string(quoted(t, text)), true), namedIn(text, false); !slices.Equal(got, plain) {
+			if got, plain := namedValues(string(quoted(t, text)), true), namedValues(text, false); !slices.Equal(got, plain) {
 				t.Fatalf("%.200q names %.40q in JSON, and %.40q outside it", text, got, plain)
 			}
 		}
@@ -90,8 +90,8 @@ func FuzzJSONTeachesWhatItsTextDoes(f *testing.F) {
 	f.Add(`\\token="` + strings.Repeat("Ab3\u2028", 99) + `"`)
 	f.Fuzz(func(t *testing.T, text string) {
 		json := quoted(t, text)
-		want := namedIn(rawjson.Quoted(json).String(), false)
-		got := namedIn(string(json), true)
+		want := namedValues(rawjson.Quoted(json).String(), false)
+		got := namedValues(string(json), true)
 		for _, value := range want {
 			if !slices.Contains(got, value) {
 				t.Errorf("%s names %q, and its text %q", json, got, want)

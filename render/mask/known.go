@@ -7,46 +7,50 @@ import (
 	"unicode/utf8"
 )
 
-// memory holds the secrets that are known by value.
-type memory struct {
+// A secretStore holds the secrets that are known by value. A Masker shares its store with the
+// Maskers that forRun returns.
+type secretStore struct {
 	mu      sync.Mutex
 	seed    maphash.Seed
 	environ []string
 	values  trie
-	named   map[naming]bool
-	filter  *filter // nil until it is needed
-	scanner scanner // is reused
+	named   map[runSecret]bool
+	filter  *startFilter // nil until it is needed
+	scanner scanner      // reused by find
 }
 
-// A naming says that a run has named a value. With no run, the value is a secret in all.
-type naming struct {
+// A runSecret records that a run has named a value as a secret. If run is empty, the value is a
+// secret in every run.
+type runSecret struct {
 	value *entry
 	run   string
 }
 
-// An entry marks the end of a value in the trie. It is not empty, so each has its own address.
+// An entry marks the end of a value in the trie. Entries are compared by address, so the struct
+// must not have size zero.
 type entry struct{ size int }
 
 // maxEntry limits the work at each byte of a text. A longer secret is kept as several
 // entries, whose matches touch and so become one ***.
 const maxEntry = 1024
 
-// starts returns the filter of the rules and the known values. The first call reads the
-// environment, which a command that masks nothing is spared. The masker must be locked.
-func (m *memory) starts() *filter {
+// loadFilter returns the filter for the starts of the rules and of the known values. The first call
+// also learns the secrets in the environment, so that a command which masks nothing does not pay
+// for this. The masker must be locked.
+func (m *secretStore) loadFilter() *startFilter {
 	if m.filter != nil {
 		return m.filter
 	}
-	m.filter = new(filter)
-	*m.filter = rules().starts
-	everywhere := Masker{memory: m}
+	m.filter = new(startFilter)
+	*m.filter = ruleIndex().starts
+	everywhere := Masker{secretStore: m}
 	for _, variable := range m.environ {
 		name, text, _ := strings.Cut(variable, "=")
 		switch text = strings.TrimSpace(text); {
-		case isSecretOf(name, text) && !isPlainWord(text):
+		case isSecretValue(name, text) && !isPlainWord(text):
 			everywhere.remember(text)
 		case strings.Contains(text, "://"):
-			for _, value := range namedIn(text, false) {
+			for _, value := range namedValues(text, false) {
 				everywhere.remember(value)
 			}
 		}
@@ -54,7 +58,7 @@ func (m *memory) starts() *filter {
 	return m.filter
 }
 
-// rememberAll has values hidden wherever they stand.
+// rememberAll makes the masker hide values wherever they occur.
 func (m *Masker) rememberAll(values []string) {
 	if len(values) == 0 {
 		return
@@ -66,6 +70,7 @@ func (m *Masker) rememberAll(values []string) {
 	}
 }
 
+// remember is rememberAll for one value. The masker must be locked.
 func (m *Masker) remember(value string) {
 	if utf8.RuneCountInString(value) < minLength {
 		return
@@ -75,8 +80,8 @@ func (m *Masker) remember(value string) {
 		if size > maxEntry {
 			size = maxEntry / 2
 		}
-		m.starts().add(value)
-		m.named[naming{m.values.add(value[:size]), m.run}] = true
+		m.loadFilter().add(value)
+		m.named[runSecret{m.values.add(value[:size]), m.run}] = true
 		value = value[size:]
 	}
 }
@@ -84,13 +89,13 @@ func (m *Masker) remember(value string) {
 // knownAt returns the end of the longest known value that starts at i, or 0.
 func (m *Masker) knownAt(s *scanner, i int) (end int) {
 	for t := &m.values; len(t.children) > 0; {
-		child := strings.IndexByte(t.firsts, s.at(i))
+		child := strings.IndexByte(t.firsts, s.byteAt(i))
 		if child < 0 || !s.has(i, t.children[child].text) {
 			break
 		}
 		t = t.children[child]
 		i += len(t.text)
-		if t.entry != nil && (m.run == "" || m.named[naming{t.entry, ""}] || m.named[naming{t.entry, m.run}]) {
+		if t.entry != nil && (m.run == "" || m.named[runSecret{t.entry, ""}] || m.named[runSecret{t.entry, m.run}]) {
 			end = i
 		}
 	}

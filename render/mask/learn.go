@@ -7,64 +7,67 @@ import (
 )
 
 // Learn remembers the values that text names as secrets.
-func (m *Masker) Learn(text string) { m.rememberAll(namedIn(text, false)) }
+func (m *Masker) Learn(text string) { m.rememberAll(namedValues(text, false)) }
 
 // learnJSON is Learn for a valid JSON value.
-func (m *Masker) learnJSON(json []byte) { m.rememberAll(namedIn(asString(json), true)) }
+func (m *Masker) learnJSON(json []byte) { m.rememberAll(namedValues(asString(json), true)) }
 
-// namedIn returns the values to remember of a text, or of valid JSON.
-func namedIn(text string, isJSON bool) []string {
-	var w *window // most texts need none
-	x := rules()
-	for at := range x.teaches.Places(asBytes(text)) {
-		teachers := x.teachers[text[at]|0x20]
-		for i := range teachers {
-			if !teachers[i].mayApply(text[at:]) {
+// namedValues returns the values that text names as secrets and that should be remembered. If
+// isJSON is set, text must be valid JSON.
+func namedValues(text string, isJSON bool) []string {
+	var w *jsonWindow // most texts need none
+	x := ruleIndex()
+	for at := range x.namingStarts.Places(asBytes(text)) {
+		rules := x.namingRules[text[at]|0x20]
+		for i := range rules {
+			if !rules[i].mayApply(text[at:]) {
 				continue
 			}
 			if w == nil {
-				w = &window{scanner: scanner{index: x, text: text}}
+				w = &jsonWindow{scanner: scanner{index: x, text: text}}
 			}
 			if isJSON {
-				w.try(&teachers[i], text, at)
+				w.try(&rules[i], text, at)
 			} else {
-				teachers[i].try(&w.scanner, at)
+				rules[i].try(&w.scanner, at)
 			}
 		}
 	}
 	if w == nil {
 		return nil
 	}
-	return w.values
+	return w.learned
 }
 
-// A window scans the part of some JSON around a place, unescaped. That spares unescaping
-// whole files, of which the rules read little.
-type window struct {
+// A jsonWindow unescapes and scans only the part of a JSON text around a position. This avoids
+// unescaping whole files, of which the rules read little.
+type jsonWindow struct {
 	scanner
-	room    [256]byte
+	buf     [256]byte
 	longEnd int // the JSON is inside a long value up to here at least
 }
 
-func (w *window) try(r *rule, json string, at int) {
+// try runs a rule at a position in json. It widens the window until the rule needs no more input.
+func (w *jsonWindow) try(r *rule, json string, at int) {
 	if at < w.longEnd || escapeStart(json, at) < at {
 		return
 	}
 	from := escapeStart(json, max(0, at-maxLookBack))
-	before := rawjson.Quoted(asBytes(json[from:at])).Append(w.room[:0])
+	before := rawjson.Quoted(asBytes(json[from:at])).Append(w.buf[:0])
 	for size := 96; ; size *= 8 {
 		to := escapeStart(json, min(at+size, len(json)))
 		text := asString(rawjson.Quoted(asBytes(json[at:to])).Append(before))
-		w.text, w.isOpen, w.resume, w.long, w.spans = text, to < len(json), len(text), span{}, w.spans[:0]
+		w.text, w.isOpen, w.resumeAt, w.longValue, w.spans = text, to < len(json), len(text), span{}, w.spans[:0]
 		r.try(&w.scanner, len(before))
-		if w.settle(0); w.resume == len(text) { // it has not wanted more
-			w.longEnd = from + w.long.end
+		if w.endRule(0); w.resumeAt == len(text) { // the rule did not need more input
+			w.longEnd = from + w.longValue.end
 			return
 		}
 	}
 }
 
-// escapeStart returns the start of the escape that a place in JSON is inside, or else that place.
+// escapeStart returns the start of the JSON escape that contains the position at. Outside an escape
+// it returns at.
 func escapeStart(json string, at int) int {
 	for i := at - 1; i >= max(0, at-len(`\u000`)); i-- {
 		if json[i] != '\\' {
@@ -78,7 +81,8 @@ func escapeStart(json string, at int) int {
 	return at
 }
 
-// mayApply reports whether a text has the rule's start, and if that is a name, not as author has auth.
+// mayApply reports whether text begins with the rule's start. For a name, the word must also end
+// there: "author" does not match "auth".
 func (r *rule) mayApply(text string) bool {
 	size := len(r.start)
 	if len(text) <= size || r.isName && lower.has(text[size]) {

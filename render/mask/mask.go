@@ -1,8 +1,8 @@
 // Package mask replaces the secrets in text with ***.
 //
-// It hides a token of a known shape, and a value that follows the name of a secret, as in
-// DB_PASSWORD=value. From then on it hides that value wherever it stands, unless it is a
-// plain word. This lowers the risk of a leak and is no guarantee.
+// It masks tokens of a known shape, such as GitHub's, and values that follow the name of a secret,
+// as in DB_PASSWORD=value. It also remembers a named value and masks its later occurrences, unless
+// the value is a plain word. Masking lowers the risk of a leak, but is no guarantee.
 package mask
 
 import (
@@ -13,33 +13,33 @@ import (
 	"unsafe"
 )
 
-// stars is what stands in the place of a secret.
+// stars replaces each secret.
 const stars = "***"
 
 // A Masker finds and replaces secrets. Make one with New. It is safe for
 // concurrent use.
 type Masker struct {
-	*memory
-	run string // if set, it knows only what that run has named, and what holds for all
+	*secretStore
+	run string // if set, values that only other runs have named are not masked
 }
 
-// New returns a Masker for an environment, as os.Environ gives it, and for
-// values that are known to be secret. Those under 8 characters are ignored.
+// New returns a Masker that knows the given secrets, and the secrets in environ, which has the form
+// of os.Environ. Values shorter than 8 characters are ignored.
 func New(environ []string, secrets ...string) *Masker {
-	m := &Masker{memory: &memory{seed: maphash.MakeSeed(), environ: slices.Clone(environ), named: map[naming]bool{}}}
+	m := &Masker{secretStore: &secretStore{seed: maphash.MakeSeed(), environ: slices.Clone(environ), named: map[runSecret]bool{}}}
 	m.rememberAll(secrets)
 	return m
 }
 
-// String returns text with *** for each secret, and learns from it on the way. Secrets that
-// touch or overlap become one ***.
+// String returns text with each secret replaced by ***, and remembers the named values that it
+// finds. Secrets that touch or overlap become one ***.
 func (m *Masker) String(text string) string {
 	return replace(text, m.find(text), func(string) string { return stars })
 }
 
-// Fingerprint returns what String does, and a key for comparing texts line by line. The key
-// has a hash in the place of each secret, so a secret that has changed still makes its line
-// differ. It is empty if the text has no secrets.
+// Fingerprint returns the masked text, as String does, and a key for comparing texts line by line.
+// The key is the text with each secret replaced by its hash, so a line whose secret has changed
+// still differs. The key is empty if the text has no secrets.
 func (m *Masker) Fingerprint(text string) (masked, key string) {
 	spans := m.find(text)
 	if len(spans) > 0 {
@@ -48,7 +48,8 @@ func (m *Masker) Fingerprint(text string) (masked, key string) {
 	return replace(text, spans, func(string) string { return stars }), key
 }
 
-// find returns where the secrets are in a whole text, in order and apart.
+// find returns the positions of the secrets in a complete text. The spans are sorted and do not
+// touch.
 func (m *Masker) find(text string) []span {
 	const shortest = len("://:x@")
 	if len(text) < shortest {
@@ -56,16 +57,17 @@ func (m *Masker) find(text string) []span {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	first := m.starts().next(text, 0)
+	first := m.loadFilter().next(text, 0)
 	if first+shortest > len(text) {
 		return nil
 	}
 	s := &m.scanner
-	*s = scanner{index: rules(), text: text, resume: first}
+	*s = scanner{index: ruleIndex(), text: text, resumeAt: first}
 	s.scan(m)
 	return merge(s.spans)
 }
 
+// merge sorts spans in place, and joins spans that touch or overlap.
 func merge(spans []span) []span {
 	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
 	merged := spans[:0]
@@ -97,5 +99,5 @@ func replace(text string, spans []span, with func(secret string) string) string 
 // asString returns b without a copy. The string is valid until b changes.
 func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
-// asBytes returns s without a copy, to be read only.
+// asBytes returns s without a copy. The result must not be modified.
 func asBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }

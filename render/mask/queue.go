@@ -6,25 +6,28 @@ import (
 	"github.com/cstream/cstream/dedup"
 )
 
-// A queue holds a saved log's events, in order, until their run has named all its secrets.
+// A queue buffers the events of a saved log, in order, until their run has ended. All the secrets
+// that the run names are known by then.
 type queue struct {
-	events   []queued // those before first have been taken
+	events   []queued // events[:first] have been taken
 	first    int
-	lastLine map[*dedup.Run]int // of each open run
-	line     int
+	lastLine map[*dedup.Run]int // the line of each open run's latest event
+	line     int                // the line of the latest event
 }
 
 type queued struct {
 	dedup.Event
-	run     *dedup.Run // as it was then, if that matters
-	brief   dedup.Call // stands for the Call if isBrief
+	run     *dedup.Run // a snapshot of Run if the event changed it, or else Run itself
+	brief   dedup.Call // replaces Call if isBrief
 	isBrief bool
 }
 
-// maxSilence is how many lines of other runs show that one has died, so that it holds none up.
+// maxSilence is how many lines may pass without an event of a run before the run is taken for dead.
+// A dead run no longer holds up the events of other runs.
 const maxSilence = 10_000
 
-// add keeps a copy of an event, which if brief is that of a call without its arguments and result.
+// add buffers a copy of an event. If brief is set, the copy's call omits its arguments and result.
+// Consecutive Text events of a run are merged.
 func (q *queue) add(ev *dedup.Event, brief bool) {
 	if q.lastLine == nil {
 		q.lastLine = map[*dedup.Run]int{}
@@ -57,7 +60,8 @@ func (q *queue) add(ev *dedup.Event, brief bool) {
 	}
 }
 
-// take returns the first event, on loan until the next add, or nil if it has to wait.
+// take removes and returns the first event, which is valid until the next add. It returns nil if
+// the queue is empty or the event must still wait.
 func (q *queue) take() *queued {
 	if q.first == len(q.events) {
 		return nil

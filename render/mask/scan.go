@@ -7,28 +7,28 @@ import (
 // A span is the range of bytes text[start:end].
 type span struct{ start, end int }
 
-// A scanner finds the secrets in the text that has arrived so far. Its rules read ahead only
-// through its methods, which note when an answer depends on text still to come. So one set of
-// rules serves whole texts and streams.
+// A scanner finds the secrets in the text that has arrived so far. Rules read ahead only through
+// the scanner's methods, which set needsMoreInput when an answer depends on text that has not
+// arrived. The same rules can therefore serve complete texts and streams.
 type scanner struct {
 	index  *index
 	text   string
 	isOpen bool // more text may come
 
-	spans   []span   // in no order
-	values  []string // those that were named, and are to be hidden elsewhere too
-	long    span     // the last long value, inside which no other is looked for
-	starved bool     // the rule in hand has met the open end
-	// What may change with more text: the scan is to go on from resume, and what
-	// lies before hold is decided.
-	resume, hold int
+	spans          []span   // the secrets found, unsorted
+	learned        []string // named values that are to be masked elsewhere too
+	longValue      span     // the last long value; no other value is looked for inside it
+	needsMoreInput bool     // the current rule tried to read past the end of an open text
+
+	resumeAt int // where the next scan starts, once more text has arrived
+	holdFrom int // text from here on may yet turn out to be a secret
 }
 
-// scan tries the rules, and the known values, at each place from resume on. The
-// masker must be locked.
+// scan tries the rules and the known values at each position from resumeAt on. The masker must be
+// locked.
 func (s *scanner) scan(m *Masker) {
-	from, x, starts := s.resume, s.index, m.starts()
-	s.resume, s.hold = len(s.text), len(s.text)
+	from, x, starts := s.resumeAt, s.index, m.loadFilter()
+	s.resumeAt, s.holdFrom = len(s.text), len(s.text)
 	for at := starts.next(s.text, from); at < len(s.text); at = starts.next(s.text, at+1) {
 		for _, r := range x.rules[s.text[at]|0x20] {
 			switch {
@@ -38,57 +38,60 @@ func (s *scanner) scan(m *Masker) {
 				if s.has(at, r.start) {
 					r.try(s, at)
 				}
-				s.hide(at, at) // if it is starved
+				s.hide(at, at) // holds the text back if it ends in a partial prefix
 			}
-			s.settle(at)
+			s.endRule(at)
 		}
-		for ; len(s.values) > 0; s.values = s.values[1:] {
-			m.remember(s.values[0])
+		for ; len(s.learned) > 0; s.learned = s.learned[1:] {
+			m.remember(s.learned[0])
 		}
-		if end := m.knownAt(s, at); end > 0 || s.starved {
+		if end := m.knownAt(s, at); end > 0 || s.needsMoreInput {
 			s.hide(at, end)
-			s.settle(at)
+			s.endRule(at)
 		}
 	}
 }
 
-// settle ends a rule that began at a place.
-func (s *scanner) settle(at int) {
-	if s.starved {
-		s.resume, s.starved = min(s.resume, at), false
+// endRule finishes a rule that was tried at at. If the rule needed more input, the next scan tries
+// that position again.
+func (s *scanner) endRule(at int) {
+	if s.needsMoreInput {
+		s.resumeAt, s.needsMoreInput = min(s.resumeAt, at), false
 	}
 }
 
-// hide takes a secret, or with a starved rule what may become one.
+// hide records text[start:end] as a secret. If the current rule needs more input, hide instead
+// holds back the text from start on.
 func (s *scanner) hide(start, end int) {
-	if s.starved {
-		s.hold = min(s.hold, start)
+	if s.needsMoreInput {
+		s.holdFrom = min(s.holdFrom, start)
 	} else if end > start {
 		s.spans = append(s.spans, span{start, end})
 	}
 }
 
-// at returns a byte of the text, or 0 past its end.
-func (s *scanner) at(i int) byte {
+// byteAt returns the byte at i, or 0 past the end of the text.
+func (s *scanner) byteAt(i int) byte {
 	if i < len(s.text) {
 		return s.text[i]
 	}
-	s.starved = s.isOpen
+	s.needsMoreInput = s.isOpen
 	return 0
 }
 
+// has reports whether want occurs at i.
 func (s *scanner) has(i int, want string) bool {
 	rest := s.text[min(i, len(s.text)):]
 	if len(rest) < len(want) && strings.HasPrefix(want, rest) {
-		s.starved = s.isOpen
+		s.needsMoreInput = s.isOpen
 	}
 	return strings.HasPrefix(rest, want)
 }
 
-// hasFolded is has in any letter case, for a want in small letters.
+// hasFolded is like has, but ignores letter case. want must be in lower case.
 func (s *scanner) hasFolded(i int, want string) bool {
 	for j := range len(want) {
-		if !isFolded(s.at(i+j), want[j]) {
+		if !isFolded(s.byteAt(i+j), want[j]) {
 			return false
 		}
 	}
@@ -97,12 +100,13 @@ func (s *scanner) hasFolded(i int, want string) bool {
 
 func isFolded(b, want byte) bool { return b == want || upper.has(b) && b|0x20 == want }
 
-// skip returns the end of up to limit bytes of a class.
+// skip returns the position after the bytes of class c that start at i. It skips at most limit
+// bytes.
 func (s *scanner) skip(i int, c class, limit int) int {
 	text, end := s.text, i+limit
 	for ; i < end; i++ {
 		if uint(i) >= uint(len(text)) {
-			s.starved = s.isOpen
+			s.needsMoreInput = s.isOpen
 			break
 		}
 		if !c.has(text[i]) {
@@ -115,8 +119,8 @@ func (s *scanner) skip(i int, c class, limit int) int {
 // maxLookBack is how far before a rule's start a scanner reads.
 const maxLookBack = 64
 
-// startsWord reports whether no letter or digit comes before a place, but one of an escape
-// such as \n, %20, \u0020 or ESC[1m.
+// startsWord reports whether a word can start at at. It cannot start after a letter or digit,
+// unless that character ends an escape such as \n, %20, \u0020 or ESC[1m.
 func (s *scanner) startsWord(at int) bool {
 	before := s.text[max(0, at-16):at]
 	fromEnd := func(n int, want string) bool {

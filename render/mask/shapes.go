@@ -2,33 +2,34 @@ package mask
 
 import "strings"
 
-// token hides one of the shapes.
-func (s *scanner) token(at int, prefix string, size int, c class) {
+// tryToken masks a token whose prefix starts at at, if at least size bytes of class c follow the
+// prefix.
+func (s *scanner) tryToken(at int, prefix string, size int, c class) {
 	body := at + len(prefix)
 	if s.skip(body, c, size) == body+size {
 		s.hideWord(at, body, c|dotted)
 	}
 }
 
-// webToken hides a JSON web token, whose parts begin with {" in base64.
-func (s *scanner) webToken(at int) {
-	if at > 0 && (s.text[at-1] == '-' || s.text[at-1] == '_') { // it is inside base64
+// tryJWT masks a JSON web token. Its first two parts begin with {" in base64.
+func (s *scanner) tryJWT(at int) {
+	if at > 0 && (s.text[at-1] == '-' || s.text[at-1] == '_') { // the match is in the middle of other base64
 		return
 	}
-	if end := s.skip(at, base64URL, 4*maxJudged); end-at >= minLength && s.has(end, ".e") {
+	if end := s.skip(at, base64URL, 4*maxExamined); end-at >= minLength && s.has(end, ".e") {
 		s.hideWord(at, end, dotted)
 	}
 }
 
-// hideWord hides from start to the end of the class that goes on at i. Dots at the end
-// belong to the sentence.
+// hideWord masks from start to the end of the bytes of class c that begin at i. Trailing dots are
+// left visible, because they end the sentence.
 func (s *scanner) hideWord(start, i int, c class) {
-	if s.long.start < start && start < s.long.end {
+	if s.longValue.start < start && start < s.longValue.end {
 		return
 	}
 	end := s.skip(i, c, len(s.text)+1)
-	if end-start > maxJudged {
-		s.long = span{start, end}
+	if end-start > maxExamined {
+		s.longValue = span{start, end}
 	}
 	s.hide(start, start+len(strings.TrimRight(s.text[start:end], ".")))
 }
@@ -37,29 +38,30 @@ const (
 	keyBegin = "-----BEGIN "
 	keyEnd   = "-----END "
 
-	// A key's lines may come with line numbers, quotes or headers between them. The key
-	// goes on while its END line or minKeyLine bytes of base64 follow within maxKeyGap bytes.
-	// So one that is cut off does not hide all the rest.
+	// Line numbers, quotes or headers may come between the lines of a key. The key continues as
+	// long as its END line, or minKeyLine bytes of base64, follow within maxKeyGap bytes. A
+	// truncated key therefore does not mask the rest of the text.
 	minKeyLine = 32
 	maxKeyGap  = 256
 )
 
-// privateKey hides a block of PEM. A BEGIN line with nothing after it is no secret.
-func (s *scanner) privateKey(at int) {
+// tryPrivateKey masks a private key in PEM format. A BEGIN line with no key after it is left
+// visible.
+func (s *scanner) tryPrivateKey(at int) {
 	begun := s.keyMarkerEnd(at, keyBegin)
 	end, sawWord := begun, false
-	for i := begun; begun > 0 && i < end+maxKeyGap && s.at(i) != 0 && !s.has(i, keyBegin); {
+	for i := begun; begun > 0 && i < end+maxKeyGap && s.byteAt(i) != 0 && !s.has(i, keyBegin); {
 		if last := s.keyMarkerEnd(i, keyEnd); last > 0 {
 			end = last
 			break
 		}
-		if s.at(i) == '\\' {
+		if s.byteAt(i) == '\\' {
 			i += len(`\n`)
 			continue
 		}
 		next := s.skip(i, base64, len(s.text)+1)
 		hasLetter := letter.occursIn(s.text[i:next])
-		isLastLine := hasLetter && !sawWord && end > begun && (strings.IndexByte("\x00\r\n\\\"", s.at(next)) >= 0 || s.has(next, "...") || s.has(next, "…"))
+		isLastLine := hasLetter && !sawWord && end > begun && (strings.IndexByte("\x00\r\n\\\"", s.byteAt(next)) >= 0 || s.has(next, "...") || s.has(next, "…"))
 		if sawWord = sawWord || hasLetter; next-i >= minKeyLine || isLastLine {
 			end, sawWord = next, next-i < minKeyLine
 		}
@@ -70,7 +72,8 @@ func (s *scanner) privateKey(at int) {
 	}
 }
 
-// keyMarkerEnd returns the end of the BEGIN or END line of a private key that stands at i, or 0.
+// keyMarkerEnd returns the end of a private key's BEGIN or END line that starts at i. It returns 0
+// if there is no such line.
 func (s *scanner) keyMarkerEnd(i int, marker string) int {
 	if !s.has(i, marker) {
 		return 0

@@ -7,26 +7,28 @@ import (
 	"github.com/cstream/cstream/dedup"
 )
 
-// A Stage is a faster Events, which is given one event at a time and lends its copies.
+// A Stage masks events one at a time. It is faster than [Masker.Events], because it reuses the
+// copies that it yields.
 type Stage struct {
-	// Wants, if set, chooses the events to copy. The stage learns from the others too.
+	// Wants, if set, chooses the events to copy. The stage still learns secrets from the other
+	// events.
 	Wants func(*dedup.Event) bool
-	// MayLackContents, if set, chooses the calls whose copies need no arguments and no result.
-	// That spares the stage from holding whole files until a saved run has ended.
+	// MayLackContents, if set, chooses the calls whose copies may omit the arguments and the
+	// result. The stage then need not buffer whole files until a saved run has ended.
 	MayLackContents func(*dedup.Call) bool
 
 	masker  *Masker
 	waiting queue
-	runs    map[*dedup.Run]*stagedRun // those that are open
-	streams map[voice]*Stream
+	runs    map[*dedup.Run]*stagedRun // the open runs
+	streams map[streamKey]*Stream
 
 	input, maskedInput *wire.Input
 
-	// These are the copies that are lent.
-	rest, event dedup.Event
-	call        dedup.Call
-	message     dedup.Message
-	line        dedup.Line
+	// The copies that Add yields. heldBack carries the text that a Stream releases at its end.
+	heldBack, event dedup.Event
+	call            dedup.Call
+	message         dedup.Message
+	line            dedup.Line
 }
 
 type stagedRun struct {
@@ -34,19 +36,19 @@ type stagedRun struct {
 	masker *Masker
 }
 
-// A voice is a run's speech or its thinking.
-type voice struct {
+// A streamKey identifies a run's messages or its thinking.
+type streamKey struct {
 	run  *dedup.Run
 	kind dedup.Kind
 }
 
 // NewStage returns a Stage at the start of a stream.
 func (m *Masker) NewStage() *Stage {
-	return &Stage{masker: m, runs: map[*dedup.Run]*stagedRun{}, streams: map[voice]*Stream{}}
+	return &Stage{masker: m, runs: map[*dedup.Run]*stagedRun{}, streams: map[streamKey]*Stream{}}
 }
 
-// Add learns from an event, and yields the copies that are ready. They are on loan as from
-// dedup.Borrow, and ev is not changed.
+// Add learns from an event, and yields the masked copies that are ready. As with dedup.Borrow, a
+// copy is valid only until the loop moves on. Add does not change ev.
 func (s *Stage) Add(ev *dedup.Event) iter.Seq[*dedup.Event] {
 	return func(yield func(*dedup.Event) bool) {
 		s.masker.learnEvent(ev)
@@ -65,8 +67,8 @@ func (s *Stage) Add(ev *dedup.Event) iter.Seq[*dedup.Event] {
 
 func (s *Stage) wants(ev *dedup.Event) bool { return s.Wants == nil || s.Wants(ev) }
 
-// mask yields the event's copy, after any text that was held back until then. Its run is the
-// event's Run as that was at the time.
+// mask yields a masked copy of ev, after any held-back text that ev releases. run is the state of
+// ev.Run at the time of the event. mask returns false if yield did.
 func (s *Stage) mask(ev *dedup.Event, run *dedup.Run, yield func(*dedup.Event) bool) bool {
 	if ev.Kind == dedup.RunEnded {
 		defer delete(s.runs, ev.Run)
@@ -76,14 +78,14 @@ func (s *Stage) mask(ev *dedup.Event, run *dedup.Run, yield func(*dedup.Event) b
 	}
 	m, masked := s.masker, &s.event
 	if ev.Input != s.input {
-		s.input, s.maskedInput = ev.Input, m.input(ev.Input)
+		s.input, s.maskedInput = ev.Input, m.copyInput(ev.Input)
 	}
 	*masked = *ev
 	if ev.Run != nil {
 		staged := s.runOf(ev, run)
 		m, masked.Run = staged.masker, &staged.masked
 	}
-	masked.Input, masked.Note, masked.Transcript = s.maskedInput, m.String(ev.Note), m.transcript(ev.Transcript, masked.Run)
+	masked.Input, masked.Note, masked.Transcript = s.maskedInput, m.String(ev.Note), m.copyTranscript(ev.Transcript, masked.Run)
 	if ev.Message != nil {
 		s.message, masked.Message = *ev.Message, &s.message
 		s.message.Text = []byte(m.String(asString(ev.Message.Text)))
@@ -95,16 +97,16 @@ func (s *Stage) mask(ev *dedup.Event, run *dedup.Run, yield func(*dedup.Event) b
 		s.line, masked.Original = *ev.Original, &s.line
 		s.line.JSON, s.line.Members = m.JSON(ev.Original.JSON), nil
 	}
-	s.rest = dedup.Event{Run: masked.Run, OpenRuns: ev.OpenRuns, Input: masked.Input, Line: ev.Line}
+	s.heldBack = dedup.Event{Run: masked.Run, OpenRuns: ev.OpenRuns, Input: masked.Input, Line: ev.Line}
 	s.maskSpeech(m, ev, masked)
-	return (len(s.rest.Text)+len(s.rest.Thought) == 0 || yield(&s.rest)) && yield(masked)
+	return (len(s.heldBack.Text)+len(s.heldBack.Thought) == 0 || yield(&s.heldBack)) && yield(masked)
 }
 
 // runOf returns the copy of an event's run, brought up to date.
 func (s *Stage) runOf(ev *dedup.Event, run *dedup.Run) *stagedRun {
 	staged, known := s.runs[ev.Run]
 	if !known {
-		staged = &stagedRun{masker: s.masker.in(run)}
+		staged = &stagedRun{masker: s.masker.forRun(run)}
 		s.runs[ev.Run] = staged
 	}
 	if !known || changesRun(ev.Kind) {
@@ -118,14 +120,17 @@ func changesRun(kind dedup.Kind) bool {
 	return kind == dedup.RunStarted || kind == dedup.Prompted || kind == dedup.Concluded || kind == dedup.RunEnded
 }
 
+// maskSpeech passes an event's text or thinking through its Stream, which finds secrets that are
+// split across events.
 func (s *Stage) maskSpeech(m *Masker, ev, masked *dedup.Event) {
 	switch {
 	case ev.Kind == dedup.MessageEnded:
-		s.rest.Kind, s.rest.Text = dedup.Text, s.end(voice{ev.Run, dedup.Text})
+		s.heldBack.Kind, s.heldBack.Text = dedup.Text, s.endStream(streamKey{ev.Run, dedup.Text})
 	case ev.Kind == dedup.ThinkingEnded:
-		s.rest.Kind, s.rest.Thought = dedup.Thinking, s.end(voice{ev.Run, dedup.Thinking})
+		s.heldBack.Kind, s.heldBack.Thought = dedup.Thinking, s.endStream(streamKey{ev.Run, dedup.Thinking})
 	case ev.Revised, ev.Kind == dedup.MessageWithdrawn:
-		s.end(voice{ev.Run, dedup.Text}) // the start of a secret is not known for one, so it goes if its message does
+		// Drop the held-back text. It may be the start of a secret, which cannot be recognized alone.
+		s.endStream(streamKey{ev.Run, dedup.Text})
 	}
 	switch ev.Kind {
 	case dedup.Text:
@@ -136,7 +141,7 @@ func (s *Stage) maskSpeech(m *Masker, ev, masked *dedup.Event) {
 }
 
 func (s *Stage) stream(m *Masker, ev *dedup.Event) *Stream {
-	v := voice{ev.Run, ev.Kind}
+	v := streamKey{ev.Run, ev.Kind}
 	stream := s.streams[v]
 	if stream == nil {
 		stream = m.NewStream()
@@ -145,8 +150,8 @@ func (s *Stage) stream(m *Masker, ev *dedup.Event) *Stream {
 	return stream
 }
 
-// end returns what was held back of a run's text or thinking.
-func (s *Stage) end(v voice) []byte {
+// endStream ends a run's text or thinking, and returns what was held back, masked.
+func (s *Stage) endStream(v streamKey) []byte {
 	stream := s.streams[v]
 	if stream == nil {
 		return nil

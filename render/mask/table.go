@@ -2,21 +2,21 @@ package mask
 
 // This file says what a secret looks like. To teach cstream a new form, add a row.
 
-// A doubt is how much a value must look like a secret to be hidden. That of a name and that
-// of its separator add up.
+// A doubt says how much a value must look like a secret before it is masked. The doubt of a name
+// and the doubt of its separator are added together.
 type doubt int
 
 const (
-	none  doubt = iota // any value will do, unless it is code, a path or the like
-	some               // it must be no plain word
-	much               // it must mix letters and digits as no name does
-	great              // it must look random
+	none  doubt = iota // any value is masked, unless it is code, a path or the like
+	some               // the value must not be a plain word
+	much               // the value must mix letters and digits, and not look like an identifier
+	great              // the value must look random
 )
 
 type name struct {
 	word   string
 	doubt  doubt
-	joined bool // it also counts at the end of a longer word, as in PGPASSWORD
+	joined bool // the word also counts at the end of a longer word, as in PGPASSWORD
 }
 
 // names are the words that name a secret. They count anywhere in a name, in any letter case.
@@ -30,29 +30,37 @@ var names = []name{
 	{"key", great, false}, // but see keyKinds
 }
 
-// keyKinds make a key a credential, as a name in capitals does.
+// keyKinds are words that mark a key as a credential, as in api_key. They lower the name's doubt to
+// some. A name in capitals has the same effect.
 const keyKinds = wordSet("api access app account admin client deploy encryption license master private service shared signing subscription")
 
-// describers make a name one that only describes a secret, if they follow its word.
+// describers are words that turn the name of a secret into a name for something about the secret,
+// as in SECRET_NAME. They count only after the secret's word.
 const describers = wordSet(`name names type kind file filename path dir folder url uri endpoint host server domain issuer id ids arn ref
 	source provider method mode scheme format algorithm alg version prefix suffix header field param label title text hint prompt message msg
 	error err length len size count limit min max timeout ttl expiry expires expiration at policy pattern regex enabled required user username
 	email env var sock store helper class code hasher encryption`)
 
-// plainKinds make a key or a token no secret, if they come before it.
+// plainKinds are words that mark a key or a token as not secret, as in public_key. They count only
+// before the word that they qualify.
 const plainKinds = wordSet("public pub primary foreign partition sort cache idempotency routing page continuation object")
 
-// A pattern leads up to a value. Letters match in either case, and these stand for more:
+// A pattern matches the text that leads up to a value. Letters match in either case, and these
+// characters are special:
 //
-//	space  any blanks     _  one blank or more        Q  any closing quotes, brackets or bold
-//	T      a type         U  a user's name            ~  what is no letter, over lines too
-//	*      anything on the line
+//	space  zero or more blanks
+//	_      one or more blanks
+//	Q      any closing quotes, brackets or Markdown bold marks
+//	T      the name of a type
+//	U      a user name
+//	~      any characters other than letters, including newlines
+//	*      anything on the same line
 type pattern struct {
 	text  string
 	doubt doubt
 }
 
-// separators stand between a name and its value.
+// separators match the text between a name and its value.
 var separators = []pattern{
 	{"Q = ", none}, {"Q :Q ", none}, {"Q := ", none}, {"Q => ", none}, {"Q ?= ", none}, {"Q <- ", none}, {":-", none}, {"Q： ", none},
 	{": T = ", none}, {"_T = ", some}, // apiKey: string = "…"
@@ -65,7 +73,7 @@ var separators = []pattern{
 	{"Q_is_", much}, {"Q_is: ", much}, {"Q_to_", much}, {"Q_", much},
 }
 
-// contexts have a value after them, with no name.
+// contexts match text that is followed by a secret although it names none, such as "mysql -p".
 var contexts = []pattern{
 	{"identified*_by_", none}, {"login*_password_", none}, {"login(*, ", some}, {"securestring_", none},
 	{"mysql*_-p", none}, {"mariadb*_-p", none}, {"mongo*_-p_", none}, {"sqlcmd*_-p ", none}, {"redis-cli*_-a_", none},
@@ -74,7 +82,8 @@ var contexts = []pattern{
 	{"bearer_", some}, {"sig=", some}, {"-amz-signature=", some},
 }
 
-// shapes are tokens that are known by their start: a prefix, and then at least size bytes of a class.
+// shapes are tokens that are recognized by their form: one of the prefixes, and then at least size
+// bytes of the class.
 var shapes = []struct {
 	prefixes string
 	size     int
@@ -93,8 +102,8 @@ var shapes = []struct {
 	{"pypi-AgE dckr_pat_ hvs. AGE-SECRET-KEY-", 24, base64URL},       // PyPI, Docker, Vault, age
 }
 
-// placeholders are words in a value that the reader is meant to replace.
+// placeholders are words that mark a value as an example for the reader to replace.
 const placeholders = wordSet("your placeholder redacted here")
 
-// settings are values that choose how a secret is handled.
+// settings are values that configure how a secret is handled, as in auth: optional.
 const settings = wordSet("optional disabled undefined external password same-origin")

@@ -19,11 +19,11 @@ type lane struct {
 	Rows        int
 }
 
-// A bar's place is in percent of its lane.
+// A bar is one box in a lane. Left and Width are percentages of the lane's width.
 type bar struct {
 	Left, Width float64
-	Call        *call // nil unless it stands for one
-	Row         int   // calls that overlap have one each
+	Call        *call // nil unless the bar shows a call
+	Row         int   // overlapping calls go in separate rows
 }
 
 // A timeline shows when the model worked, and when each tool did.
@@ -47,11 +47,12 @@ type span struct {
 
 const maxToolLanes = 6
 
-// Timeline returns nil if the stream does not say how long calls ran. The model
-// is given all the time in which none did. An unfinished call lasts to the end.
+// Timeline returns the run's timeline, or nil if the stream does not say how long calls ran. All
+// the time in which no call ran counts as the model's. An unfinished call lasts to the end of the
+// run.
 func (r *run) Timeline() *timeline {
 	spans := r.callSpans()
-	length := r.record.LastAt.Sub(r.record.StartedAt)
+	length := r.priced.LastAt.Sub(r.priced.StartedAt)
 	for _, s := range spans {
 		length = max(length, s.end)
 	}
@@ -65,7 +66,7 @@ func (r *run) Timeline() *timeline {
 		Half:    elapsed(length / 2),
 		Model:   elapsed(sum(idle)),
 		Tool:    elapsed(length - sum(idle)),
-		Partial: r.record.Elapsed().Value > length+length/10,
+		Partial: r.priced.Elapsed().Value > length+length/10,
 	}
 	t.Lanes = append(t.Lanes, toolLanes(spans, length)...)
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(b.end-b.start, a.end-a.start) })
@@ -75,7 +76,7 @@ func (r *run) Timeline() *timeline {
 	return t
 }
 
-// toolLanes gives the busiest tools a lane each, and the rest one between them.
+// toolLanes gives each of the busiest tools a lane. The other tools share the last lane.
 func toolLanes(spans []span, length time.Duration) (lanes []lane) {
 	took := map[string]time.Duration{}
 	for _, s := range spans {
@@ -104,7 +105,7 @@ func toolLanes(spans []span, length time.Duration) (lanes []lane) {
 
 // callSpans returns the calls whose times are known, in the order they began.
 func (r *run) callSpans() (spans []span) {
-	first, last := r.record.StartedAt, r.record.LastAt
+	first, last := r.priced.StartedAt, r.priced.LastAt
 	for _, c := range r.Calls {
 		began, took := c.source.StartedAt, c.source.Duration
 		neverEnded := c.source.Status == dedup.CallUnfinished
@@ -161,12 +162,12 @@ func newLane(name string, spans []span, total, length time.Duration) lane {
 	return l
 }
 
-// tokensByDay returns a lane for each day that has tokens, and last one for the
-// runs that have no date. If no run has both, there is nothing to chart.
-func tokensByDay(records []usage.PricedRun, zone *time.Location) (lanes []lane) {
+// tokensByDay returns a lane for each day that has tokens, followed by a lane for the runs that
+// have no date. It returns nil if no run has both a date and tokens.
+func tokensByDay(runs []usage.PricedRun, zone *time.Location) (lanes []lane) {
 	const noDate = "no date" // it sorts after every date
 	byDay, busiest := map[string]int64{}, int64(0)
-	for _, r := range records {
+	for _, r := range runs {
 		day := noDate
 		if !r.StartedAt.IsZero() {
 			day = r.StartedAt.In(cmp.Or(zone, time.UTC)).Format(time.DateOnly)

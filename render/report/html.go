@@ -27,7 +27,7 @@ var (
 // the whole transcript, but unless o.Full is set, very long outputs and diffs are
 // shortened, and say so. For no runs and no Trouble it writes nothing.
 //
-// It returns ErrNoSteps for a record that lacks its whole Transcript.
+// It returns ErrNoSteps if a run lacks its whole Transcript.
 func HTML(w io.Writer, runs []usage.PricedRun, o Options) error {
 	if len(runs) == 0 && o.Trouble == "" {
 		return nil
@@ -42,7 +42,7 @@ func HTML(w io.Writer, runs []usage.PricedRun, o Options) error {
 		limit = blockLimit(p.Runs)
 	}
 	buffered := bufio.NewWriter(w)
-	stars := &starWatch{Writer: buffered}
+	stars := &maskDetector{Writer: buffered}
 	messages := newMessageRenderer()
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"message":   func(text string) (template.HTML, error) { return messageHTML(messages, text) },
@@ -70,8 +70,8 @@ type page struct {
 	Days  []lane // shown for several runs
 }
 
-// blockLimit shares out some megabytes, which a phone can still open, among the
-// outputs and diffs of a page.
+// blockLimit returns the size limit for each output and diff. It divides a budget of a few
+// megabytes among them, so that a phone can still open the page.
 func blockLimit(runs []*run) int {
 	const budget, least, most = 6 << 20, 4 << 10, 256 << 10
 	blocks := 1
@@ -86,7 +86,7 @@ func blockHTML(b block, limit int) template.HTML {
 	if b.Kind == diffBlock {
 		text = colorDiff(text)
 	}
-	// A browser drops a newline that follows <pre>, so it gets one that is not the text's.
+	// A browser drops a newline directly after <pre>. An extra newline protects the text's own.
 	pre := `<pre class="` + b.Kind + `" tabindex="0">` + "\n" + text + "</pre>"
 	if len(b.Text) > limit {
 		pre += `<p class="quiet">Shortened. <code>cstream report --format html --full</code> has everything.</p>`

@@ -14,14 +14,15 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// maxMarkdown is in bytes, so that it holds however characters are counted.
+// maxMarkdown is the size limit of a report. It is in bytes, so that a report fits however a site
+// counts characters.
 const maxMarkdown = 60_000
 
 // Markdown writes a report for a pull request or a step summary. Unless o.Full is
 // set, it shortens the longest parts to fit 60,000 bytes, and then says so. It
 // ends with a blank line. For no runs and no Trouble it writes nothing.
 //
-// It returns ErrNoSteps for a record that lacks its whole Transcript.
+// It returns ErrNoSteps if a run lacks its whole Transcript.
 func Markdown(w io.Writer, runs []usage.PricedRun, o Options) error {
 	if len(runs) == 0 && o.Trouble == "" {
 		return nil
@@ -42,19 +43,19 @@ func Markdown(w io.Writer, runs []usage.PricedRun, o Options) error {
 	return err
 }
 
-// A markdown is a report in that format, and the state of one attempt to write it.
+// A markdown holds a report and the state of one attempt to write it as Markdown.
 type markdown struct {
 	report
 	full, masked bool
 
-	w         starWatch
-	limit     int // about how many bytes one part may have; it also caps their number
+	w         maskDetector
+	limit     int // about how many bytes one part may have; also caps the number of parts
 	size      int
 	shortened bool
 }
 
-// fit returns the report with the highest limit that it finds to fit. With a
-// limit of 0 only headings and counts are left, so some limit always does.
+// fit searches for the highest limit at which the report fits in maxMarkdown, and returns that
+// report. Some limit always fits, because a limit of 0 leaves only headings and counts.
 func (m markdown) fit() (best []byte) {
 	low, high := 0, maxMarkdown
 	for limit := high; low <= high; limit = (low + high) / 2 {
@@ -72,7 +73,7 @@ func (m markdown) fit() (best []byte) {
 // write works on a copy of m, so that each attempt starts afresh.
 func (m markdown) write(w io.Writer, limit int) error {
 	buffered := bufio.NewWriter(w)
-	m.w, m.limit = starWatch{Writer: buffered}, limit
+	m.w, m.limit = maskDetector{Writer: buffered}, limit
 	m.trouble()
 	if len(m.Runs) == 1 {
 		m.run(m.Runs[0], "")
@@ -88,13 +89,13 @@ func (m markdown) write(w io.Writer, limit int) error {
 	return buffered.Flush()
 }
 
-// add writes one block. An error is kept by the writer until it is flushed.
+// add writes one block. The buffered writer keeps any error, and returns it from Flush.
 func (m *markdown) add(block string) {
 	_, _ = m.w.Write([]byte(block + "\n\n"))
 	m.size += len(block) + 2
 }
 
-// overflowed reports whether this attempt has failed, so that the rest can be skipped.
+// overflowed reports whether this attempt is already too long, so that the rest can be skipped.
 func (m *markdown) overflowed() bool { return !m.full && m.size > maxMarkdown }
 
 func (m *markdown) trouble() {
@@ -126,20 +127,20 @@ func (m *markdown) severalRuns() {
 	m.add(strings.Join(lines, "\n"))
 	m.leftOut(count-len(listed), "more run")
 
-	told := chooseRuns(m.Runs, m.limit/25)
+	detailed := chooseRuns(m.Runs, m.limit/25)
 	if !m.full {
-		told = chooseRuns(told, maxSections)
+		detailed = chooseRuns(detailed, maxSections)
 	}
-	for _, r := range told {
+	for _, r := range detailed {
 		if m.overflowed() {
 			return
 		}
 		m.run(r, fmt.Sprintf("Run %d: ", r.Number))
 	}
-	m.leftOut(count-len(told), "run report")
+	m.leftOut(count-len(detailed), "run report")
 }
 
-// chooseRuns returns up to n runs in their order, preferring those that went wrong.
+// chooseRuns returns up to n runs in their order, preferring runs that went wrong.
 func chooseRuns(runs []*run, n int) []*run {
 	var bad, good []*run
 	for _, r := range runs {
@@ -154,7 +155,7 @@ func chooseRuns(runs []*run, n int) []*run {
 	return chosen
 }
 
-// fold takes its summary as one line of HTML.
+// fold writes body inside a <details> element. summary must be one line of HTML.
 func (m *markdown) fold(summary string, open bool, body func()) {
 	tag := "<details>"
 	if open {

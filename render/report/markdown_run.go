@@ -33,7 +33,7 @@ func (m *markdown) run(r *run, prefix string) {
 		m.add("### " + r.AnswerHeading)
 		limit := m.limit
 		if !m.full {
-			limit = min(8*limit, maxMarkdown) // it is the part that a reviewer reads
+			limit = min(8*limit, maxMarkdown) // the answer gets more room, since it is what a reviewer reads
 		}
 		m.add(m.message(r.Answer, limit))
 	}
@@ -99,7 +99,7 @@ func (m *markdown) problems(calls []*call) {
 		if m.overflowed() {
 			return
 		}
-		// The summary has the error, which says what the agent's JSON would.
+		// The agent's JSON is left out, because the summary already shows the error.
 		blocks := slices.DeleteFunc(slices.Clone(c.Blocks()), func(b block) bool { return b.Kind == jsonBlock })
 		open := len(calls) <= 3 && !slices.ContainsFunc(blocks, func(b block) bool { return isLong(b.Text) })
 		m.call(c, blocks, nil, open)
@@ -115,7 +115,7 @@ func (m *markdown) outline(r *run) {
 		case s.Call != nil:
 			calls = appendCallItems(calls, s.Call)
 		case s.Note != "":
-			notes = append(notes, "- "+codeSpan(label(s.Note)))
+			notes = append(notes, "- "+codeSpan(shortLine(s.Note)))
 		case s.Thought != "":
 			thoughts = append(thoughts, s.Thought)
 		}
@@ -137,9 +137,9 @@ func appendCallItems(items []string, c *call) []string {
 		item += " " + codeSpan(c.Target)
 	}
 	if c.Problem != "" {
-		item = dotted(item, "**"+c.Problem+"**")
+		item = joinWithDots(item, "**"+c.Problem+"**")
 	}
-	items = append(items, strings.Repeat("  ", c.depth)+"- "+dotted(item, c.Time))
+	items = append(items, strings.Repeat("  ", c.depth)+"- "+joinWithDots(item, c.Time))
 	for _, child := range c.Children {
 		items = appendCallItems(items, child)
 	}
@@ -172,7 +172,7 @@ func (m *markdown) call(c *call, blocks []block, children []*call, open bool) {
 	if c.Problem != "" {
 		summary += " · <b>" + c.Problem + "</b>"
 	}
-	summary = dotted(summary, quoteHTML(c.Remark), c.Time)
+	summary = joinWithDots(summary, quoteHTML(c.Remark), c.Time)
 	asked := c.Asked()
 	if len(blocks)+len(children)+len(asked) == 0 {
 		m.add("<p>" + summary + "</p>")

@@ -50,11 +50,13 @@ func parseMessage(source []byte) ast.Node {
 		return document
 	}
 	document := messageParser().Parse(source)
-	restrict(document, source, false)
+	sanitize(document, source, false)
 	return document
 }
 
-func restrict(parent ast.Node, source []byte, inLink bool) {
+// sanitize replaces the links and images under parent with safe links or with text, and demotes
+// headings.
+func sanitize(parent ast.Node, source []byte, inLink bool) {
 	for n := parent.FirstChild(); n != nil; {
 		next := n.NextSibling()
 		switch n := n.(type) {
@@ -73,19 +75,20 @@ func restrict(parent ast.Node, source []byte, inLink bool) {
 			n.AppendChild(ast.NewText(literal(label)))
 			relink(n, address, source, inLink)
 		case *ast.Heading:
-			n.Level = min(n.Level+3, 6) // below the report's own
-			restrict(n, source, inLink)
+			n.Level = min(n.Level+3, 6) // below the report's own headings
+			sanitize(n, source, inLink)
 		default:
-			restrict(n, source, inLink)
+			sanitize(n, source, inLink)
 		}
 		n = next
 	}
 }
 
-// relink replaces a link or image with a plain link, or else with just its label.
+// relink replaces a link or image with a plain link. If the address is not allowed, or the node is
+// inside another link, only the label remains.
 func relink(old ast.Node, address string, source []byte, inLink bool) {
 	allowed := !inLink && isLinkable(address)
-	restrict(old, source, inLink || allowed)
+	sanitize(old, source, inLink || allowed)
 	if !old.HasChildren() {
 		old.AppendChild(ast.NewText(literal(address)))
 	}

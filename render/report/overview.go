@@ -10,8 +10,8 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// totals returns several runs in one line.
-func (p *report) totals(records []usage.PricedRun) string {
+// totals sums up the verdicts, tokens and cost of several runs in one line.
+func (p *report) totals(runs []usage.PricedRun) string {
 	counts := map[string]int{}
 	for _, r := range p.Runs {
 		counts[r.Verdict]++
@@ -25,24 +25,24 @@ func (p *report) totals(records []usage.PricedRun) string {
 			parts = append(parts, display.Thousands(counts[word])+" "+strings.ToLower(word))
 		}
 	}
-	sums := usage.Totals(slices.Values(records))
+	sums := usage.Totals(slices.Values(runs))
 	if sums.Total != nil {
-		parts = append(parts, display.Sum(sums.Total)+" tokens"+without(sums.RunsWithoutUsage))
+		parts = append(parts, display.Sum(sums.Total)+" tokens"+unknownFor(sums.RunsWithoutUsage))
 	}
 	if sums.Cost != nil {
-		parts = append(parts, display.Dollars(sums.Cost.Exact())+without(sums.RunsWithoutUsage+sums.RunsWithoutPrice))
+		parts = append(parts, display.Dollars(sums.Cost.Exact())+unknownFor(sums.RunsWithoutUsage+sums.RunsWithoutPrice))
 	}
-	return dotted(parts...)
+	return joinWithDots(parts...)
 }
 
-func without(runs int) string {
+func unknownFor(runs int) string {
 	if runs == 0 {
 		return ""
 	}
 	return " (unknown for " + display.Count(runs, "run") + ")"
 }
 
-// addColumns gives the table of several runs the columns that some run fills.
+// addColumns adds to the table of runs each column for which at least one run has a value.
 func (p *report) addColumns() {
 	add := func(name string, cell func(*run) string) {
 		if !slices.ContainsFunc(p.Runs, func(r *run) bool { return cell(r) != "" }) {
@@ -60,9 +60,10 @@ func (p *report) addColumns() {
 	add("Cost", func(r *run) string { return r.Cost })
 }
 
-// tellApart gives each of several runs a title of its own, where it has anything of its own to
-// say: a line of its prompt that not all others have, or else the start of its answer.
-func (p *report) tellApart() {
+// distinguishRuns sets each run's Place, and retitles runs that share a title or have no prompt.
+// The new title is the first line of the prompt that sets the run apart, or else the start of its
+// answer. A run with neither keeps its title.
+func (p *report) distinguishRuns() {
 	titles, lines := map[string]int{}, map[string]int{}
 	for _, r := range p.Runs {
 		titles[r.Title]++
@@ -71,12 +72,12 @@ func (p *report) tellApart() {
 		}
 	}
 	for _, r := range p.Runs {
-		record := r.record
-		where := record.Cwd[strings.LastIndexAny(record.Cwd, `/\`)+1:]
-		if record.Record != nil {
-			where = cmp.Or(strings.TrimSpace(record.Record.Repo+" "+record.Record.Branch), where)
+		priced := r.priced
+		where := priced.Cwd[strings.LastIndexAny(priced.Cwd, `/\`)+1:]
+		if priced.Record != nil {
+			where = cmp.Or(strings.TrimSpace(priced.Record.Repo+" "+priced.Record.Branch), where)
 		}
-		r.Place = dotted(label(where), cmp.Or(r.Model, record.Agent.Title), label(shortName(record.ID)))
+		r.Place = joinWithDots(shortLine(where), cmp.Or(r.Model, priced.Agent.Title), shortLine(shortName(priced.ID)))
 		if shared := titles[r.Title]; shared > 1 || r.Prompt == "" && len(p.Runs) > 1 {
 			own := r.Answer
 			for line := range strings.Lines(r.Prompt) {
@@ -90,28 +91,29 @@ func (p *report) tellApart() {
 	}
 }
 
-// shortList is how many runs or calls are picked out.
+// shortList is the length of a list of highlights, such as the slowest calls.
 const shortList = 5
 
-// Troubled returns the first runs that did not succeed.
-func (p report) Troubled() []*run {
+// WentWrong returns the first few runs that did not go well.
+func (p report) WentWrong() []*run {
 	runs := slices.DeleteFunc(slices.Clone(p.Runs), (*run).wentWell)
 	return runs[:min(len(runs), 2*shortList)]
 }
 
-func (r *run) wentWell() bool { return wentWell(r.record.Run) }
+func (r *run) wentWell() bool { return wentWell(r.priced.Run) }
 
 func wentWell(r *dedup.Run) bool { return r.Status == dedup.RunSuccess && r.Flaw() == "" }
 
-// Dearest returns the runs that cost most, or if not all with tokens have a cost, that used most.
-func (p report) Dearest() []*run {
-	runs := slices.DeleteFunc(slices.Clone(p.Runs), func(r *run) bool { return r.record.Tokens == nil })
-	isPriced := !slices.ContainsFunc(runs, func(r *run) bool { return r.record.Cost == nil })
+// Costliest returns the runs that cost most. If some run has tokens but no cost, it ranks the runs
+// by their tokens instead.
+func (p report) Costliest() []*run {
+	runs := slices.DeleteFunc(slices.Clone(p.Runs), func(r *run) bool { return r.priced.Tokens == nil })
+	isPriced := !slices.ContainsFunc(runs, func(r *run) bool { return r.priced.Cost == nil })
 	slices.SortStableFunc(runs, func(a, b *run) int {
 		if isPriced {
-			return b.record.Cost.Cmp(&a.record.Cost.Rat)
+			return b.priced.Cost.Cmp(&a.priced.Cost.Rat)
 		}
-		return cmp.Compare(b.record.Tokens.Total(), a.record.Tokens.Total())
+		return cmp.Compare(b.priced.Tokens.Total(), a.priced.Tokens.Total())
 	})
 	return runs[:min(len(runs), shortList)]
 }

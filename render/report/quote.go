@@ -10,12 +10,14 @@ import (
 	"github.com/cstream/cstream/internal/display"
 )
 
-// wordJoiner has no width, and after an @ it keeps GitHub from finding a mention.
+// wordJoiner is a character with no width. After an @, it keeps GitHub from finding a mention.
 const wordJoiner = "\u2060"
 
-// quoteText returns Markdown that shows text as it is, anywhere but at the start
-// of a line. It breaks up bare addresses too, because GitHub's search for the
-// end of one would swallow the backslash or backtick that protects what follows.
+// quoteText escapes text so that Markdown shows it literally. At the start of a line, the result
+// also needs quoteLineStarts.
+//
+// It breaks up bare URLs too. GitHub would otherwise extend such a URL over the backslash or
+// backtick that protects the text after it.
 func quoteText(text string) string {
 	text = display.OneLine(strings.ReplaceAll(text, "\t", " "))
 	var b strings.Builder
@@ -64,8 +66,8 @@ func quoteHTML(line string) string {
 	return strings.ReplaceAll(html.EscapeString(line), "@", "@"+wordJoiner)
 }
 
-// maxBackticks is the longest delimiter that is used. GitHub does not see a code
-// span with more than 80, and closes any fence at 255.
+// maxBackticks is the longest delimiter that is used. GitHub does not recognize a code span with
+// more than 80 backticks, and closes any fence at 255.
 const maxBackticks = 64
 
 // codeSpan returns Markdown that shows one printable line as code.
@@ -83,8 +85,8 @@ func codeSpan(code string) string {
 // codeElement is codeSpan for the places where backticks are not enough.
 func codeElement(code string) string { return "<code>" + entities(code) + "</code>" }
 
-// languages are those that a fence may name. Others are dropped, since GitHub
-// draws some, such as mermaid, and a drawing can hold images and links.
+// languages are the languages that a fence may name. Other names are dropped, because GitHub draws
+// some languages, such as mermaid, and a drawing can hold images and links.
 const languages = "bash c console cpp cs csharp css diff dockerfile elixir go graphql haskell hcl html ini java " +
 	"javascript js json jsx kotlin lua make makefile markdown md perl php powershell proto py python r rb ruby rs rust " +
 	"scala sh shell sql swift toml ts tsx typescript xml yaml yml zig zsh"
@@ -101,7 +103,8 @@ func fence(language, code string) string {
 	return ticks + language + "\n" + code + "\n" + ticks
 }
 
-// backticks returns a run of them that is longer than any in code.
+// backticks returns a run of backticks that is longer than any run in code. It gives up once the
+// run is longer than maxBackticks.
 func backticks(code string, atLeast int) string {
 	length := atLeast
 	for length <= maxBackticks && strings.Contains(code, strings.Repeat("`", length)) {
@@ -110,12 +113,12 @@ func backticks(code string, atLeast int) string {
 	return strings.Repeat("`", length)
 }
 
-// entities leaves no character that means something to Markdown or HTML.
+// entities encodes every character that means something to Markdown or HTML as a numeric entity.
 func entities(text string) string {
 	return encode(text, "&#%d;", func(c byte) bool { return c == ' ' || c >= utf8.RuneSelf })
 }
 
-// percentEncode leaves no character that could end a link's address or a table's cell.
+// percentEncode encodes every character that could end a link's address or a table cell.
 func percentEncode(address string) string {
 	return encode(address, "%%%02X", func(c byte) bool { return strings.IndexByte("-._~:/?#&=+,%", c) >= 0 })
 }

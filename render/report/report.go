@@ -1,8 +1,8 @@
-// Package report tells a reviewer what an agent was asked, whether it worked and
-// what it changed, as Markdown to post or as a web page to share.
+// Package report tells a reviewer what an agent was asked, whether it worked and what it changed,
+// as Markdown to post or as a web page to share.
 //
-// Nothing from the stream is trusted. Messages are parsed and written anew, and
-// all other text is escaped. Secrets are not masked here: do that beforehand.
+// Nothing from the stream is trusted. Messages are parsed and written anew, and all other text is
+// escaped. This package does not mask secrets: pass the runs through package mask first.
 package report
 
 import (
@@ -25,45 +25,46 @@ import (
 
 // Options say what a report holds. The zero value is ready to use.
 type Options struct {
-	// Full shortens no message, output or diff, and gives Markdown the whole
-	// transcript, which HTML always has.
+	// Full turns off the shortening of messages, outputs and diffs. It also adds the whole
+	// transcript to Markdown. HTML always has the transcript.
 	Full bool
 	Zone *time.Location // for dates and times; nil is UTC
-	// Trouble says in a few words what went wrong that the runs do not tell, such as
-	// "the time ran out", and Reasons say more. They open the report, in which no run is then
-	// said to have succeeded.
+	// Trouble briefly names a problem that the runs themselves do not show, such as "the time ran
+	// out". Reasons give the details. If Trouble is set, the report opens with both, and calls no
+	// run a success.
 	Trouble string
 	Reasons []string
-	// Masked says that the runs have been. A page with *** in it then says what that means.
+	// Masked says that the secrets in the runs have been masked. A report that contains *** then
+	// explains what the stars mean.
 	Masked bool
 }
 
-// A starWatch notes whether a page has had a masked secret so far.
-type starWatch struct {
+// A maskDetector is a Writer that notes whether a masked secret has been written.
+type maskDetector struct {
 	io.Writer
 	seen bool
 }
 
-func (w *starWatch) Write(p []byte) (int, error) {
+func (w *maskDetector) Write(p []byte) (int, error) {
 	w.seen = w.seen || bytes.Contains(p, []byte("***")) || bytes.Contains(p, []byte(`\*\*\*`))
 	return w.Writer.Write(p)
 }
 
-// A report is what both formats tell. Fields are exported for the template.
+// A report is the content that Markdown and HTML share. Fields are exported for the template.
 type report struct {
-	Unlisted []string // the verdicts of the runs that have no room
+	Unlisted []string // the verdicts of the runs that there is no room to list
 	Runs     []*run
 	Trouble  string
 	Reasons  []string
 
 	// These are shown for several runs.
 	Totals  string
-	Columns []string // of their table, after each one's number, verdict and task
+	Columns []string // the columns of the table of runs that follow number, verdict and task
 }
 
-// A run is what both formats tell of one run. Prompt, Answer and Error are as
-// the stream gave them. Its other strings are printable and short, but not escaped.
-// Fields are exported for the template.
+// A run is the content of the report on one run. Prompt, Answer, Error and LastProse are as the
+// stream gave them. The other strings are printable and short, but not escaped. Fields are exported
+// for the template.
 type run struct {
 	Number int
 	verdict
@@ -74,15 +75,15 @@ type run struct {
 	StillRunning                string
 	FilesHeading, FilesNote     string
 	Started, Time, Tokens, Cost string   // empty if unknown
-	Place                       string   // what tells it from other runs of the same task
+	Place                       string   // folder or branch, model and ID, to distinguish runs of the same task
 	Figures                     string   // the run in one line
 	Cells                       []string // under the report's Columns
 	Details                     []detail
 	Files                       []file
 	Steps                       []step  // without the calls of subagents
-	Calls                       []*call // with them
+	Calls                       []*call // including the calls of subagents
 	Problems                    []*call
-	record                      usage.PricedRun
+	priced                      usage.PricedRun
 }
 
 type detail struct{ Name, Value string }
@@ -97,79 +98,79 @@ type file struct {
 // dedup.KeepSteps, so its report would lack its answer, files or calls.
 var ErrNoSteps = errors.New("a report needs runs from dedup.Collect(events, dedup.KeepSteps)")
 
-// newReport tells only the verdict of a run that has no room, after that many which went
-// well or that many others.
-func newReport(records []usage.PricedRun, o Options, room int) (report, error) {
+// newReport builds the report's content. It includes up to room runs that went well, and up to room
+// other runs. Of any further run it keeps only the verdict.
+func newReport(runs []usage.PricedRun, o Options, room int) (report, error) {
 	var p report
 	seen := map[bool]int{} // by whether they went well
-	for i, record := range records {
-		if record.Transcript == nil || !record.Transcript.Kept.Has(dedup.KeepSteps) {
+	for i, priced := range runs {
+		if priced.Transcript == nil || !priced.Transcript.Kept.Has(dedup.KeepSteps) {
 			return p, ErrNoSteps
 		}
-		if seen[wentWell(record.Run)]++; seen[wentWell(record.Run)] > room {
-			p.Unlisted = append(p.Unlisted, verdictOf(record.Run, o.Trouble != "").Verdict)
+		if seen[wentWell(priced.Run)]++; seen[wentWell(priced.Run)] > room {
+			p.Unlisted = append(p.Unlisted, verdictOf(priced.Run, o.Trouble != "").Verdict)
 			continue
 		}
-		p.Runs = append(p.Runs, newRun(record, i+1, o))
+		p.Runs = append(p.Runs, newRun(priced, i+1, o))
 	}
 	if o.Trouble != "" {
-		p.Trouble = label(strings.ToUpper(o.Trouble[:1]) + o.Trouble[1:])
+		p.Trouble = shortLine(strings.ToUpper(o.Trouble[:1]) + o.Trouble[1:])
 	}
 	for _, reason := range o.Reasons {
 		if !strings.EqualFold(reason, o.Trouble) {
-			for _, record := range records {
-				reason = strings.ReplaceAll(reason, record.Input.Name, shortName(record.Input.Name))
+			for _, priced := range runs {
+				reason = strings.ReplaceAll(reason, priced.Input.Name, shortName(priced.Input.Name))
 			}
-			p.Reasons = append(p.Reasons, label(reason))
+			p.Reasons = append(p.Reasons, shortLine(reason))
 		}
 	}
-	p.Totals = p.totals(records)
+	p.Totals = p.totals(runs)
 	p.addColumns()
-	p.tellApart()
+	p.distinguishRuns()
 	return p, nil
 }
 
-func newRun(record usage.PricedRun, number int, o Options) *run {
-	transcript := record.Transcript
+func newRun(priced usage.PricedRun, number int, o Options) *run {
+	transcript := priced.Transcript
 	r := &run{
 		Number:       number,
-		verdict:      verdictOf(record.Run, o.Trouble != ""),
-		Model:        label(record.Model),
-		Prompt:       strings.TrimSpace(record.Prompt),
-		Error:        plainError(strings.TrimSpace(record.Error)),
-		StillRunning: label(strings.Join(record.Background, ", ")),
-		Time:         display.Elapsed(record.Elapsed().Get()),
+		verdict:      verdictOf(priced.Run, o.Trouble != ""),
+		Model:        shortLine(priced.Model),
+		Prompt:       strings.TrimSpace(priced.Prompt),
+		Error:        plainError(strings.TrimSpace(priced.Error)),
+		StillRunning: shortLine(strings.Join(priced.Background, ", ")),
+		Time:         display.Elapsed(priced.Elapsed().Get()),
 		Files:        changedFiles(transcript),
-		record:       record,
+		priced:       priced,
 	}
-	if record.Status == dedup.RunUnfinished && !strings.Contains(record.Error, record.LastProse) {
-		r.LastProse = record.LastProse
+	if priced.Status == dedup.RunUnfinished && !strings.Contains(priced.Error, priced.LastProse) {
+		r.LastProse = priced.LastProse
 	}
-	r.Title = cmp.Or(title(r.Prompt), cmp.Or(record.Agent.Title, "Agent")+" run")
-	r.FilesHeading, r.FilesNote = aboutFiles(record.Run)
-	r.AnswerHeading, r.Answer = lastWords(transcript)
-	if r.Answer == strings.TrimSpace(record.Error) { // an agent may give its failure as a message too
+	r.Title = cmp.Or(title(r.Prompt), cmp.Or(priced.Agent.Title, "Agent")+" run")
+	r.FilesHeading, r.FilesNote = aboutFiles(priced.Run)
+	r.AnswerHeading, r.Answer = answerOrLastMessage(transcript)
+	if r.Answer == strings.TrimSpace(priced.Error) { // an agent may give its failure as a message too
 		r.Answer = ""
 	}
 	r.addSteps(transcript.Steps)
-	if !record.StartedAt.IsZero() {
-		r.Started = record.StartedAt.In(cmp.Or(o.Zone, time.UTC)).Format("2006-01-02 15:04 MST")
+	if !priced.StartedAt.IsZero() {
+		r.Started = priced.StartedAt.In(cmp.Or(o.Zone, time.UTC)).Format("2006-01-02 15:04 MST")
 	}
 	atLeast := ""
-	if record.Usage.Incomplete {
+	if priced.Usage.Incomplete {
 		atLeast = "at least "
 	}
-	if record.Tokens != nil {
-		r.Tokens = atLeast + display.Thousands(record.Tokens.Total())
+	if priced.Tokens != nil {
+		r.Tokens = atLeast + display.Thousands(priced.Tokens.Total())
 	}
-	if record.Cost != nil {
-		r.Cost = atLeast + display.Dollars(record.Cost.Exact())
+	if priced.Cost != nil {
+		r.Cost = atLeast + display.Dollars(priced.Cost.Exact())
 	}
 	r.Figures, r.Details = r.figures(), r.details()
 	return r
 }
 
-// plainError puts the message of a server's JSON in the place of that JSON.
+// plainError replaces a server's JSON error within text by the message that the JSON holds.
 func plainError(text string) string {
 	start, end := strings.IndexByte(text, '{'), strings.LastIndexByte(text, '}')+1
 	if start < 0 || end <= start {
@@ -182,7 +183,7 @@ func plainError(text string) string {
 	return text
 }
 
-// shortName leaves out the folders of an absolute path, which tell a reader only of its author.
+// shortName drops the folders of an absolute path, which describe only the author's machine.
 func shortName(log string) string {
 	if runpath.IsAbsolute(log) {
 		return log[strings.LastIndexAny(log, `/\`)+1:]
@@ -190,8 +191,8 @@ func shortName(log string) string {
 	return log
 }
 
-// lastWords returns the answer, or else the last message, and what to call it.
-func lastWords(t *dedup.Transcript) (heading, text string) {
+// answerOrLastMessage returns the run's answer, or else its last message, with a heading for it.
+func answerOrLastMessage(t *dedup.Transcript) (heading, text string) {
 	if t.Answer != "" {
 		return "Answer", t.Answer
 	}
@@ -203,7 +204,8 @@ func lastWords(t *dedup.Transcript) (heading, text string) {
 	return "", ""
 }
 
-// aboutFiles says what the list of files is. Other writers cannot be told from the agent.
+// aboutFiles returns the heading of the list of files, and a note if the list may be incomplete.
+// Changes seen on disk get a vaguer heading, because another program may have made them.
 func aboutFiles(r *dedup.Run) (heading, note string) {
 	heading = "Changed files"
 	if r.SawDisk() {
@@ -211,7 +213,7 @@ func aboutFiles(r *dedup.Run) (heading, note string) {
 	}
 	switch {
 	case r.Record != nil && r.Record.LookFailed:
-		note = "This list may be of edits only. Changes on disk were not recorded: " + label(r.Record.Unrecorded) + "."
+		note = "This list may be of edits only. Changes on disk were not recorded: " + shortLine(r.Record.Unrecorded) + "."
 	case r.ListsEditsOnly():
 		note = "This list is of edits only. What commands changed was not recorded."
 	}
@@ -227,7 +229,7 @@ func changedFiles(t *dedup.Transcript) (files []file) {
 			note += ", outside the run's folder"
 		}
 		if !f.HasContent() || isOutside && t.Cwd == "" {
-			note += ", " + cmp.Or(label(f.Lacks), "content unknown")
+			note += ", " + cmp.Or(shortLine(f.Lacks), "content unknown")
 		} else if diff = f.Diff(); diff == (dedup.Diff{}) {
 			continue
 		}
@@ -237,7 +239,7 @@ func changedFiles(t *dedup.Transcript) (files []file) {
 		if f.Change == wire.Modified && f.BeforeMode != f.AfterMode && f.BeforeMode != "" {
 			note += ", mode " + f.BeforeMode + " to " + f.AfterMode
 		}
-		files = append(files, file{label(f.Path), note, diff.Added, diff.Removed, block{diffBlock, diff.Text()}})
+		files = append(files, file{shortLine(f.Path), note, diff.Added, diff.Removed, block{diffBlock, diff.Text()}})
 	}
 	return files
 }
@@ -262,24 +264,24 @@ func (r *run) figures() string {
 	if r.Tokens != "" {
 		tokens = r.Tokens + " tokens"
 	}
-	return dotted(files, calls, r.Time, tokens, r.Cost)
+	return joinWithDots(files, calls, r.Time, tokens, r.Cost)
 }
 
 func (r *run) details() []detail {
-	record := r.record
-	details := []detail{{"Agent", record.Agent.Title}, {"Model", r.Model}, {"Started", r.Started}, {"Folder", label(record.Cwd)}}
-	if own := record.Record; own != nil {
-		details = append(details, detail{"Repository", label(own.Repo)}, detail{"Branch", label(own.Branch)}, detail{"Commit", label(own.Commit)})
+	priced := r.priced
+	details := []detail{{"Agent", priced.Agent.Title}, {"Model", r.Model}, {"Started", r.Started}, {"Folder", shortLine(priced.Cwd)}}
+	if own := priced.Record; own != nil {
+		details = append(details, detail{"Repository", shortLine(own.Repo)}, detail{"Branch", shortLine(own.Branch)}, detail{"Commit", shortLine(own.Commit)})
 	}
-	for _, share := range record.Models[:min(len(record.Models), 10)] {
+	for _, share := range priced.Models[:min(len(priced.Models), 10)] {
 		t := share.Tokens
 		text := fmt.Sprintf("%s input, %s output, %s read from cache, %s written to cache",
 			display.Thousands(t.Input), display.Thousands(t.Output), display.Thousands(t.CacheRead), display.Thousands(t.CacheWrite))
-		if len(record.Models) > 1 {
-			text = dotted(label(share.Model), text)
+		if len(priced.Models) > 1 {
+			text = joinWithDots(shortLine(share.Model), text)
 		}
 		details = append(details, detail{"Tokens", text})
 	}
-	details = append(details, detail{"Session", label(record.SessionID)}, detail{"Run", label(shortName(record.ID))})
+	details = append(details, detail{"Session", shortLine(priced.SessionID)}, detail{"Run", shortLine(shortName(priced.ID))})
 	return slices.DeleteFunc(details, func(d detail) bool { return d.Value == "" })
 }

@@ -10,9 +10,9 @@ import (
 	gfm "github.com/yuin/goldmark/v2/extension/ast"
 )
 
-// rewrite returns a printable message as Markdown that is safe to post. No markup
-// is copied: it is written anew from the tree, with all text quoted. So the result
-// is safe even where goldmark and GitHub would read the message differently.
+// rewrite returns a printable message as Markdown that is safe to post. It copies no markup, but
+// generates new markup from the parsed tree and escapes all text. The result is therefore safe even
+// where goldmark and GitHub would parse the message differently.
 func rewrite(message string) string {
 	r := rewriter{source: []byte(message)}
 	return r.blocks(parseMessage(r.source))
@@ -65,7 +65,7 @@ func (r rewriter) block(n ast.Node) string {
 }
 
 func (r rewriter) list(list *ast.List) string {
-	const maxNumber = 999_999_999 // a longer one starts no item
+	const maxNumber = 999_999_999 // a longer number does not start a list item
 	var items []string
 	for n := list.FirstChild(); n != nil; n = n.NextSibling() {
 		marker := string(list.Marker) + " "
@@ -119,8 +119,8 @@ func (r rewriter) line(parent ast.Node, enclosed bool) string {
 	return strings.ReplaceAll(r.inlines(parent, enclosed), "\n", " ")
 }
 
-// inlines writes the children of a node. They are enclosed in a table's cell or
-// a link's label, whose end GitHub may find before it looks for code spans.
+// inlines returns the children of a node as Markdown. enclosed means that they are in a table cell
+// or a link label, whose end GitHub may find before it looks for code spans.
 func (r rewriter) inlines(parent ast.Node, enclosed bool) string {
 	// Neighbouring texts are quoted as one, since an address may span them.
 	var b, pending strings.Builder
@@ -168,8 +168,8 @@ func (r rewriter) inline(n ast.Node, enclosed, afterBacktick bool) string {
 	return " "
 }
 
-// surround puts marks around text, but not so that they could start a list, a
-// rule or a fence.
+// surround puts emphasis marks around text. It avoids results that could start a list, a horizontal
+// rule or a code fence.
 func surround(text, mark string) string {
 	text = strings.Trim(text, " \n")
 	switch {

@@ -7,8 +7,8 @@ import (
 	"github.com/cstream/cstream/internal/display"
 )
 
-// label returns text as one short, printable line.
-func label(text string) string { return display.OneLine(display.Short(text, 240)) }
+// shortLine returns text as one short, printable line.
+func shortLine(text string) string { return display.OneLine(display.Short(text, 240)) }
 
 // title returns the start of a prompt's first line.
 func title(prompt string) string {
@@ -16,8 +16,8 @@ func title(prompt string) string {
 	return display.OneLine(display.Short(strings.TrimSpace(strings.TrimLeft(first, "#")), 100))
 }
 
-// dotted joins the parts that are not empty.
-func dotted(parts ...string) string {
+// joinWithDots joins the parts that are not empty.
+func joinWithDots(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
 
@@ -28,16 +28,16 @@ func (b block) shortened(limit int) string {
 	switch {
 	case len(text) <= limit:
 	case b.Kind == outputBlock:
-		text = ends(text, limit/3, limit-limit/3)
+		text = cutMiddle(text, limit/3, limit-limit/3)
 	default:
-		text = ends(text, limit, 0)
+		text = cutMiddle(text, limit, 0)
 	}
 	return strings.TrimSuffix(display.Printable(text), "\n")
 }
 
-// ends keeps up to head bytes of the start of text and tail bytes of its end, in
-// whole lines where they are short, and says how much is gone between them.
-func ends(text string, head, tail int) string {
+// cutMiddle keeps up to head bytes from the start of text and tail bytes from its end, with a note
+// of how much was left out between them. It cuts at a line break if there is one nearby.
+func cutMiddle(text string, head, tail int) string {
 	start, end := display.Head(text, head), text[len(display.Head(text, len(text)-tail)):]
 	lastBreak := strings.LastIndexByte(start, '\n')
 	if lastBreak > head/2 {
@@ -50,5 +50,5 @@ func ends(text string, head, tail int) string {
 	return start + "\n… " + display.Count(len(text)-len(start)-len(end), "byte") + " left out …\n" + end
 }
 
-// isLong reports whether text would take more than a glance.
+// isLong reports whether text is long enough to be shown folded.
 func isLong(text string) bool { return len(text) > 1200 || strings.Count(text, "\n") > 20 }

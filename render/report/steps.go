@@ -14,7 +14,7 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// A step has one of its fields set.
+// A step is one entry of a transcript. Only one of its fields is set.
 type step struct {
 	Message, Thought, Note string
 	Call                   *call
@@ -53,7 +53,7 @@ const (
 	jsonBlock    = "json"
 )
 
-// maxSubagentDepth is how deep calls are nested. Deeper ones start a new tree.
+// maxSubagentDepth is how deeply calls are nested. A deeper call starts a new tree.
 const maxSubagentDepth = 8
 
 func (r *run) addSteps(steps []dedup.Step) {
@@ -82,7 +82,7 @@ func (r *run) addSteps(steps []dedup.Step) {
 	}
 	for _, c := range r.Problems {
 		if lastPass[c.source.Command] > c.Number {
-			c.Remark = dotted(c.Remark, "passed later")
+			c.Remark = joinWithDots(c.Remark, "passed later")
 		}
 	}
 }
@@ -90,17 +90,17 @@ func (r *run) addSteps(steps []dedup.Step) {
 func newCall(c *dedup.Call, runNumber int) *call {
 	return &call{
 		Run: runNumber, Number: c.Number,
-		Tool: cmp.Or(label(strings.TrimSpace(c.Tool)), "tool"), Target: inOneLine(c.Target),
-		Problem: problem(c.Status), Remark: label(c.Error),
+		Tool: cmp.Or(shortLine(strings.TrimSpace(c.Tool)), "tool"), Target: inOneLine(c.Target),
+		Problem: problem(c.Status), Remark: shortLine(c.Error),
 		Time:     display.Elapsed(c.Duration.Get()),
 		contents: sync.OnceValue(func() []block { return contents(c) }),
 		source:   c,
 	}
 }
 
-// inOneLine shows the ends of a command's lines as signs.
+// inOneLine returns a command as one short line, with ↵ for each line break.
 func inOneLine(text string) string {
-	return label(strings.ReplaceAll(strings.TrimSpace(text), "\n", " ↵ "))
+	return shortLine(strings.ReplaceAll(strings.TrimSpace(text), "\n", " ↵ "))
 }
 
 func problem(status wire.Status) string {
@@ -119,10 +119,11 @@ func problem(status wire.Status) string {
 	return unknownOutcome
 }
 
-// Blocks returns what opening the call shows.
+// Blocks returns the contents that are shown when the call is unfolded.
 func (c *call) Blocks() []block { return c.contents() }
 
-// Asked returns a subagent's prompt. Its Blocks are then its answer.
+// Asked returns the prompt if the call started a subagent, and otherwise "". The Blocks of such a
+// call are the subagent's answer.
 func (c *call) Asked() string {
 	if c.source.Tool != wire.TaskTool {
 		return ""
@@ -132,14 +133,14 @@ func (c *call) Asked() string {
 
 func promptOf(c *dedup.Call) string { return new(rawjson.Tree).Parse(c.Args()).Get("prompt").String() }
 
-// contents returns a call's diff, output or to-do list. If it has none of those,
-// the agent's own JSON stands in.
+// contents returns a call's diff, output or to-do list. For a call that has none of them, it
+// returns the agent's own JSON.
 func contents(c *dedup.Call) []block {
 	if change := c.FileChange(); change.HasContent() {
 		return nonEmpty(block{diffBlock, change.Diff().Text()})
 	}
 	var parsed wire.Contents
-	if c.Change == "" { // otherwise FileChange has parsed them, and found no use
+	if c.Change == "" { // otherwise FileChange has already parsed the contents, and found no diff
 		parsed = c.Contents()
 	}
 	output := block{outputBlock, parsed.Output.Value + todoList(parsed.Todos)}
@@ -181,7 +182,7 @@ func readable(value []byte) block {
 	if json.Unmarshal(value, &text) == nil {
 		return block{outputBlock, text}
 	}
-	// Indentation grows with the square of the nesting.
+	// Deeply nested JSON is not indented, since its size would grow with the square of the depth.
 	depth, deepest := 0, 0
 	for _, b := range value {
 		switch b {

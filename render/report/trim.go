@@ -10,14 +10,16 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// A Trimmer drops from each run what Markdown cannot show unless it is Full, so that a
-// report on many takes little memory. The zero value is ready to use.
+// A Trimmer drops the parts of each run that [Markdown] shows only with Options.Full, so that a
+// report on many runs takes little memory. The zero value is ready to use.
 type Trimmer struct{ good, bad int }
 
-// More runs than these, of those that went well or of the others, have no room for a section or a row.
+// Without Options.Full, Markdown has room for at most this many sections and table rows. Runs that
+// went well and other runs are counted separately.
 const maxSections, maxRows = 300, 1500
 
-// Trim takes the runs in the order of the report.
+// Trim returns a trimmed copy of r. Call it for the runs in the order in which the report lists
+// them.
 func (t *Trimmer) Trim(r usage.PricedRun) usage.PricedRun {
 	count := &t.bad
 	if wentWell(r.Run) {

@@ -7,13 +7,13 @@ import (
 
 // A verdict says how a run went. Fields are exported for the template.
 type verdict struct {
-	Verdict string // in a word or three
-	Heading string // with the reservation, if there is one
-	Class   string // of its colour in HTML
+	Verdict string // one of the constants below
+	Heading string // Verdict, followed by any caveat
+	Class   string // the CSS class that colours it in HTML
 	icon    string // in Markdown
 }
 
-// The words of a verdict, in the order in which they are counted.
+// The verdicts, in the order in which the totals list them.
 const (
 	succeeded    = "Succeeded"
 	finished     = "Finished" // the agent says that it succeeded, but something went wrong
@@ -35,11 +35,11 @@ func verdictOf(r *dedup.Run, hadTrouble bool) verdict {
 	v.Heading = v.Verdict
 	switch {
 	case v.Verdict == finished && flaw != "":
-		v.Heading += ", but " + label(flaw)
+		v.Heading += ", but " + shortLine(flaw)
 	case r.Status == dedup.RunSuccess && r.DeniedCalls > 0:
 		v.Heading += ", with " + display.Count(r.DeniedCalls, "call") + " denied"
-	case flaw != "" && !r.ErrorFromLog: // which says the same
-		v.Heading += ": " + label(flaw)
+	case flaw != "" && !r.ErrorFromLog: // with ErrorFromLog, the run's Error already states the flaw
+		v.Heading += ": " + shortLine(flaw)
 	}
 	return v
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/cstream/cstream/dedup"
 )
 
-// Events yields the agent's own events, cleaned: each message whole and once, and
-// thinking only if asked for. They read back as the same stream.
+// Events yields the agent's own events, cleaned: each message appears whole and once. Thinking is
+// included only if thinking is set. Decoding the result gives the same runs as the original stream.
 func Events(events iter.Seq[*dedup.Event], thinking bool) iter.Seq[decode.Value] {
 	return func(yield func(decode.Value) bool) {
 		cleaner := Cleaner{Thinking: thinking}
@@ -22,14 +22,14 @@ func Events(events iter.Seq[*dedup.Event], thinking bool) iter.Seq[decode.Value]
 	}
 }
 
-// A Cleaner is Events for a caller that has one event at a time. The zero value is ready to use.
+// A Cleaner does what [Events] does, one event at a time. The zero value is ready to use.
 type Cleaner struct {
 	Thinking bool // keep the thinking
 	line     []byte
 }
 
-// Line returns the line that the cleaned stream has for an event, if it has any. The line is on
-// loan until the next call.
+// Line returns the cleaned stream's line for an event, and reports whether there is such a line.
+// The line is valid until the next call.
 func (c *Cleaner) Line(ev *dedup.Event) (v decode.Value, ok bool) {
 	switch m := ev.Message; {
 	case ev.Kind == dedup.Thinking && !c.Thinking:

@@ -9,7 +9,8 @@ import (
 // minLength is how many characters a secret has at least.
 const minLength = 8
 
-// doubtOf judges a name, and reports whether it is that of a secret.
+// doubtOf reports whether name is the name of a secret, and returns the doubt that applies to its
+// value.
 func doubtOf(name string) (d doubt, isSecret bool) {
 	isPlain, isCredential := false, !lower.occursIn(name)
 	d = great
@@ -33,18 +34,19 @@ func namesSecret(s string) bool {
 	return isSecret
 }
 
-// isSecretOf reports whether the whole value of a variable or a key is a secret.
-func isSecretOf(name, text string) bool {
+// isSecretValue reports whether text, the whole value of an environment variable or a JSON key
+// called name, is a secret.
+func isSecretValue(name, text string) bool {
 	return name != "" && value{text: text, name: name, isLiteral: true}.isSecret()
 }
 
-// A value is what stands after a name or in a context.
+// A value is a possible secret: the text after a name or a context.
 type value struct {
 	text, name string
-	doubt      doubt // apart from that of its name
+	doubt      doubt // of the separator or context; isSecret adds the name's doubt
 	isLiteral  bool  // it cannot be a variable: it is in quotes, or follows as in NAME=value
 	isBare     bool  // it has no quotes
-	isFar      bool  // other things stand between it and its name
+	isFar      bool  // other text comes between it and its name
 	endsLine   bool
 }
 
@@ -66,7 +68,7 @@ func (v value) isSecret() bool {
 		return v.doubt <= some && !isSentence(text) && (v.doubt == none || len(text) >= 16)
 	case v.isBare && isCode(text) && (!v.isLiteral || namesSecret(text) || strings.ContainsAny(text, "([")):
 		return false
-	case !v.isLiteral && strings.ContainsAny(text[:1], "-=>:"): // the separator goes on
+	case !v.isLiteral && strings.ContainsAny(text[:1], "-=>:"): // the character is still part of the separator
 		return false
 	case v.doubt > none && len(text) < 32 && isCamel(text) && namesSecret(text): // as in RegOpenKeyExW
 		return false
@@ -83,16 +85,17 @@ func (v value) isSecret() bool {
 	case v.isLiteral:
 		return !isVariable(text) && (!lower.occursIn(v.name) || !settings.has(strings.ToLower(text)) && !strings.EqualFold(text, v.name))
 	}
-	// Bare words are data only as YAML and INI files have them.
+	// Unquoted words count only if they look like a value in a YAML or INI file.
 	return v.endsLine && !upper.occursIn(text) && !strings.Contains(text, "_") && !namesSecret(text) && !settings.has(text)
 }
 
-// isPlainWord is the rule for what is not hidden away from its name, since it may be anything.
+// isPlainWord reports whether s is short and has only letters, _ and -. Such a value may also occur
+// as ordinary text, so it is masked only next to its name.
 func isPlainWord(s string) bool { return len(s) < 16 && isWords(s) }
 
 func isWords(s string) bool { return base64URL.span(s) == len(s) && !digit.occursIn(s) }
 
-// isVariable reports whether s is the name of one, such as DB_PASSWORD.
+// isVariable reports whether s looks like the name of a variable, such as DB_PASSWORD.
 func isVariable(s string) bool { return !lower.occursIn(s) && strings.Contains(s, "_") }
 
 // isCamel reports whether s is a name such as Uint8Array.
@@ -100,8 +103,8 @@ func isCamel(s string) bool {
 	return alphanumeric.span(s) == len(s) && letter.has(s[0]) && upper.occursIn(s[1:]) && lower.occursIn(s)
 }
 
-// looksRandom reports whether s changes between capitals, small letters and digits more
-// often than a name such as testRSA2048Key does.
+// looksRandom reports whether s switches between upper case, lower case and digits more often than
+// a name such as testRSA2048Key does.
 func looksRandom(s string) bool {
 	changes, pairs := 0, 0
 	for i := 1; i < len(s); i++ {
@@ -115,6 +118,8 @@ func looksRandom(s string) bool {
 	return changes >= 4 && changes*10 > pairs*3
 }
 
+// isSentence reports whether s reads like a message or code rather than a passphrase. s must
+// contain a blank.
 func isSentence(s string) bool {
 	for word := range strings.FieldsSeq(s) {
 		if isWords(word) && namesSecret(word) {
@@ -139,7 +144,7 @@ func isPath(s string) bool {
 func isReference(s string) bool {
 	rest := s[1:]
 	switch s[0] {
-	case '$': // a hash such as $2b$10$… is no variable
+	case '$': // a hash such as $2b$10$… is not a variable
 		return !digit.has(s[1%len(s)]) && !looksRandom(rest) || strings.HasPrefix(rest, "{") || strings.HasPrefix(rest, "(")
 	case '%', '{', '<', '[', '(', '!', '&', '*', '@', ':', '=', '>', '-':
 		return !looksRandom(rest) && !strings.HasPrefix(s, `{"`) || strings.HasSuffix(s, ">")

@@ -8,9 +8,9 @@ import (
 	"github.com/yuin/goldmark/v2/text"
 )
 
-// goldmark's time is quadratic in the nesting of blocks, in the marks of one
-// paragraph and in the escaped pipes of a message. These bounds keep it linear.
-// What goes beyond them is still shown, as plain text.
+// goldmark's running time is quadratic in the nesting of blocks, in the number of marks in a
+// paragraph (see countMarks) and in the number of escaped pipes in a message. These limits keep
+// it linear. Text that exceeds them is still shown, as plain text.
 const (
 	maxMessage = 256 << 10 // bytes
 	maxMarks   = 2000
@@ -32,7 +32,8 @@ func countMarks(line []byte) (marks int) {
 	return marks
 }
 
-// boundedBlocks opens no block that is too deep, or whose line has too many marks.
+// boundedBlocks refuses to open a block that is nested too deeply, or whose line has too many
+// marks.
 type boundedBlocks struct{ parser.BlockParser }
 
 func (b boundedBlocks) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
@@ -47,8 +48,8 @@ func (b boundedBlocks) Open(parent ast.Node, reader text.Reader, pc parser.Conte
 	return b.BlockParser.Open(parent, reader, pc)
 }
 
-// boundedParagraphs makes a code block of a paragraph that has too many marks,
-// or that as a table would be padded to more cells than it has bytes.
+// boundedParagraphs turns a paragraph into a code block if it has too many marks. It does the same
+// if the paragraph, parsed as a table, would be padded to more cells than it has bytes.
 type boundedParagraphs struct{}
 
 func (boundedParagraphs) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.Context) {
