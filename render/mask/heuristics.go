@@ -57,12 +57,15 @@ func (v value) isSecret() bool {
 	}
 	if v.name != "" {
 		d, isSecret := doubtOf(v.name)
-		if v.doubt = min(great, v.doubt+d); !isSecret {
+		if !isSecret {
 			return false
 		}
+		v.doubt = min(great, v.doubt+d)
 	}
 	switch {
-	case v.doubt == great && (len(text) < 12 || !looksRandom(text)), isReference(text), isPlaceholder(text), isPath(text), strings.HasPrefix(text, "0x") && len(text) <= 18:
+	case v.doubt == great && (len(text) < 12 || !looksRandom(text)):
+		return false
+	case isReference(text), isPlaceholder(text), isPath(text), isHexNumber(text):
 		return false
 	case blank.occursIn(text):
 		return v.doubt <= some && !isSentence(text) && (v.doubt == none || len(text) >= 16)
@@ -94,6 +97,9 @@ func (v value) isSecret() bool {
 func isPlainWord(s string) bool { return len(s) < 16 && isWords(s) }
 
 func isWords(s string) bool { return base64URL.span(s) == len(s) && !digit.occursIn(s) }
+
+// isHexNumber reports whether s starts with 0x and is short enough to be a 64-bit number.
+func isHexNumber(s string) bool { return strings.HasPrefix(s, "0x") && len(s) <= len("0x")+16 }
 
 // isVariable reports whether s looks like the name of a variable, such as DB_PASSWORD.
 func isVariable(s string) bool { return !lower.occursIn(s) && strings.Contains(s, "_") }

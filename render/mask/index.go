@@ -41,10 +41,12 @@ func newIndex() *index {
 	x := new(index)
 	var namingStarts []string
 	add := func(r rule) {
-		x.rules[r.start[0]|0x20] = append(x.rules[r.start[0]|0x20], r)
-		if x.starts.add(r.start); !r.isShape {
+		first := r.start[0] | 0x20
+		x.rules[first] = append(x.rules[first], r)
+		x.starts.add(r.start)
+		if !r.isShape {
 			namingStarts = append(namingStarts, r.start)
-			x.namingRules[r.start[0]|0x20] = append(x.namingRules[r.start[0]|0x20], r)
+			x.namingRules[first] = append(x.namingRules[first], r)
 		}
 	}
 	for _, n := range names {

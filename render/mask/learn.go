@@ -59,7 +59,8 @@ func (w *jsonWindow) try(r *rule, json string, at int) {
 		text := asString(rawjson.Quoted(asBytes(json[at:to])).Append(before))
 		w.text, w.isOpen, w.resumeAt, w.longValue, w.spans = text, to < len(json), len(text), span{}, w.spans[:0]
 		r.try(&w.scanner, len(before))
-		if w.endRule(0); w.resumeAt == len(text) { // the rule did not need more input
+		w.endRule(0)
+		if w.resumeAt == len(text) { // the rule did not need more input
 			w.longEnd = from + w.longValue.end
 			return
 		}

@@ -133,7 +133,11 @@ func (s *scanner) match(i int, pattern string) int {
 		case 'U':
 			i = s.skip(i, userName, maxGap)
 		case '~':
-			for i-from < 2*maxGap && s.byteAt(i) != 0 && (!letter.has(s.byteAt(i)) || s.text[i-1] == '\\') && (j < len(pattern)-1 || j == 0 || !digit.has(s.byteAt(i))) {
+			stopAt := letter
+			if j > 0 && j == len(pattern)-1 { // the value comes next, and may start with a digit
+				stopAt = alphanumeric
+			}
+			for i-from < 2*maxGap && s.byteAt(i) != 0 && (!stopAt.has(s.text[i]) || s.isEscapedLetter(i)) {
 				i++
 			}
 		case '*':
@@ -150,6 +154,9 @@ func (s *scanner) match(i int, pattern string) int {
 	}
 	return i
 }
+
+// isEscapedLetter reports whether the byte at i is the letter of an escape such as \n.
+func (s *scanner) isEscapedLetter(i int) bool { return letter.has(s.text[i]) && s.text[i-1] == '\\' }
 
 // matchOnLine returns the end of the pattern's first match at or after i, or 0. It stops at the end
 // of the shell command. The pattern must start with a symbol or with _.
@@ -188,16 +195,20 @@ func (s *scanner) tryValue(start int, v value) {
 		}
 		end, v.isBare = s.bareEnd(start), true
 		next := s.byteAt(s.skip(end, blank, 4))
-		v.endsLine = strings.IndexByte("\x00\r\n\\#\"';&", next) >= 0 && s.byteAt(end) != ';' || s.text[start-1] == '=' && s.text[start-2] != ' ' && next != ',' && next != ')'
+		isLastOnLine := strings.IndexByte("\x00\r\n\\#\"';&", next) >= 0 && s.byteAt(end) != ';'
+		isAssignment := s.text[start-1] == '=' && s.text[start-2] != ' ' && next != ',' && next != ')' // name=value, but not as an argument
+		v.endsLine = isLastOnLine || isAssignment
 	}
-	if v.text = s.text[start:min(end, start+maxExamined)]; s.needsMoreInput || v.isSecret() {
+	v.text = s.text[start:min(end, start+maxExamined)]
+	if s.needsMoreInput || v.isSecret() {
 		s.hideAndLearn(start, end)
 	}
 }
 
 // hideAndLearn masks a named value, and remembers it unless it is a plain word.
 func (s *scanner) hideAndLearn(start, end int) {
-	if s.hide(start, end); !s.needsMoreInput && !isPlainWord(s.text[start:end]) {
+	s.hide(start, end)
+	if !s.needsMoreInput && !isPlainWord(s.text[start:end]) {
 		s.learned = append(s.learned, strings.Clone(s.text[start:end]))
 	}
 }

@@ -53,9 +53,10 @@ func (q *queue) add(ev *dedup.Event, brief bool) {
 	case ev.Kind == dedup.RunEnded:
 		delete(q.lastLine, ev.Run)
 	case ev.Run != nil && (ev.Run.Status == "" || ev.Kind == dedup.Concluded):
-		if q.lastLine[ev.Run] = ev.Line; changesRun(ev.Kind) {
-			then := *ev.Run
-			next.run = &then
+		q.lastLine[ev.Run] = ev.Line
+		if changesRun(ev.Kind) {
+			snapshot := *ev.Run
+			next.run = &snapshot
 		}
 	}
 }

@@ -126,6 +126,11 @@ func (s *scanner) startsWord(at int) bool {
 	fromEnd := func(n int, want string) bool {
 		return len(before) >= n && strings.HasPrefix(before[len(before)-n:], want)
 	}
-	return before == "" || !alphanumeric.has(before[len(before)-1]) || fromEnd(2, `\`) || fromEnd(3, "%") || fromEnd(4, `\x`) || fromEnd(6, `\u`) ||
-		before[len(before)-1] == 'm' && strings.HasSuffix(strings.TrimRight(before[:len(before)-1], "0123456789;"), "[")
+	return before == "" || !alphanumeric.has(before[len(before)-1]) ||
+		fromEnd(2, `\`) || fromEnd(3, "%") || fromEnd(4, `\x`) || fromEnd(6, `\u`) || endsInColorCode(before)
+}
+
+func endsInColorCode(s string) bool {
+	code, ok := strings.CutSuffix(s, "m")
+	return ok && strings.HasSuffix(strings.TrimRight(code, "0123456789;"), "[")
 }

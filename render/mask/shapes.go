@@ -61,8 +61,9 @@ func (s *scanner) tryPrivateKey(at int) {
 		}
 		next := s.skip(i, base64, len(s.text)+1)
 		hasLetter := letter.occursIn(s.text[i:next])
-		isLastLine := hasLetter && !sawWord && end > begun && (strings.IndexByte("\x00\r\n\\\"", s.byteAt(next)) >= 0 || s.has(next, "...") || s.has(next, "…"))
-		if sawWord = sawWord || hasLetter; next-i >= minKeyLine || isLastLine {
+		isLastLine := hasLetter && !sawWord && end > begun && s.endsKeyLine(next)
+		sawWord = sawWord || hasLetter
+		if next-i >= minKeyLine || isLastLine {
 			end, sawWord = next, next-i < minKeyLine
 		}
 		i = max(next, i+1)
@@ -70,6 +71,11 @@ func (s *scanner) tryPrivateKey(at int) {
 	if end > begun {
 		s.hide(at, end)
 	}
+}
+
+// endsKeyLine reports whether a line of a key ends or is truncated at i.
+func (s *scanner) endsKeyLine(i int) bool {
+	return strings.IndexByte("\x00\r\n\\\"", s.byteAt(i)) >= 0 || s.has(i, "...") || s.has(i, "…")
 }
 
 // keyMarkerEnd returns the end of a private key's BEGIN or END line that starts at i. It returns 0

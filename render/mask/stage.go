@@ -99,7 +99,10 @@ func (s *Stage) mask(ev *dedup.Event, run *dedup.Run, yield func(*dedup.Event) b
 	}
 	s.heldBack = dedup.Event{Run: masked.Run, OpenRuns: ev.OpenRuns, Input: masked.Input, Line: ev.Line}
 	s.maskSpeech(m, ev, masked)
-	return (len(s.heldBack.Text)+len(s.heldBack.Thought) == 0 || yield(&s.heldBack)) && yield(masked)
+	if len(s.heldBack.Text)+len(s.heldBack.Thought) > 0 && !yield(&s.heldBack) {
+		return false
+	}
+	return yield(masked)
 }
 
 // runOf returns the copy of an event's run, brought up to date.

@@ -21,7 +21,8 @@ func (m *Masker) NewStream() *Stream { return &Stream{masker: m} }
 // Add takes the next piece and returns what can be shown now. The result is valid until the next
 // call. Add keeps no reference to piece.
 func (s *Stream) Add(piece []byte) []byte {
-	if s.text = append(s.text, piece...); len(s.text) < s.rescanAt {
+	s.text = append(s.text, piece...)
+	if len(s.text) < s.rescanAt {
 		return nil
 	}
 	s.advance(true)
@@ -62,7 +63,8 @@ func (s *Stream) advance(isOpen bool) {
 	}
 	spans := merge(sc.spans)
 	for ; len(spans) > 0 && spans[0].start <= sc.holdFrom; spans = spans[1:] {
-		if show(spans[0].start); spans[0].end > s.shown {
+		show(spans[0].start)
+		if spans[0].end > s.shown {
 			if !s.hiding {
 				s.out = append(s.out, stars...)
 			}

@@ -111,7 +111,7 @@ func (m *markdown) trouble() {
 }
 
 func (m *markdown) severalRuns() {
-	count := len(m.Runs) + len(m.Unlisted)
+	count := len(m.Runs) + len(m.unlisted)
 	m.add("## " + display.Count(count, "run"))
 	m.add(quoteText(m.Totals))
 	header := append([]string{"#", "Verdict", "Task", "Where"}, m.Columns...)

@@ -16,7 +16,7 @@ func (p *report) totals(runs []usage.PricedRun) string {
 	for _, r := range p.Runs {
 		counts[r.Verdict]++
 	}
-	for _, verdict := range p.Unlisted {
+	for _, verdict := range p.unlisted {
 		counts[verdict]++
 	}
 	var parts []string
@@ -73,7 +73,7 @@ func (p *report) distinguishRuns() {
 	}
 	for _, r := range p.Runs {
 		priced := r.priced
-		where := priced.Cwd[strings.LastIndexAny(priced.Cwd, `/\`)+1:]
+		where := baseName(priced.Cwd)
 		if priced.Record != nil {
 			where = cmp.Or(strings.TrimSpace(priced.Record.Repo+" "+priced.Record.Branch), where)
 		}

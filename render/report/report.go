@@ -52,7 +52,7 @@ func (w *maskDetector) Write(p []byte) (int, error) {
 
 // A report is the content that Markdown and HTML share. Fields are exported for the template.
 type report struct {
-	Unlisted []string // the verdicts of the runs that there is no room to list
+	unlisted []string // the verdicts of the runs that there is no room to list
 	Runs     []*run
 	Trouble  string
 	Reasons  []string
@@ -107,8 +107,10 @@ func newReport(runs []usage.PricedRun, o Options, room int) (report, error) {
 		if priced.Transcript == nil || !priced.Transcript.Kept.Has(dedup.KeepSteps) {
 			return p, ErrNoSteps
 		}
-		if seen[wentWell(priced.Run)]++; seen[wentWell(priced.Run)] > room {
-			p.Unlisted = append(p.Unlisted, verdictOf(priced.Run, o.Trouble != "").Verdict)
+		isGood := wentWell(priced.Run)
+		seen[isGood]++
+		if seen[isGood] > room {
+			p.unlisted = append(p.unlisted, verdictOf(priced.Run, o.Trouble != "").Verdict)
 			continue
 		}
 		p.Runs = append(p.Runs, newRun(priced, i+1, o))
@@ -186,10 +188,13 @@ func plainError(text string) string {
 // shortName drops the folders of an absolute path, which describe only the author's machine.
 func shortName(log string) string {
 	if runpath.IsAbsolute(log) {
-		return log[strings.LastIndexAny(log, `/\`)+1:]
+		return baseName(log)
 	}
 	return log
 }
+
+// baseName returns the last element of a Unix or Windows path.
+func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
 
 // answerOrLastMessage returns the run's answer, or else its last message, with a heading for it.
 func answerOrLastMessage(t *dedup.Transcript) (heading, text string) {
