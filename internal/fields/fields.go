@@ -15,25 +15,25 @@ type Kind uint8
 const (
 	WordKind     Kind = iota // one of cstream's own words, such as a status
 	NameKind                 // a name from the stream, such as a model's
-	PathKind                 // a path, whose end matters most
-	TextKind                 // free text, which a table shows only the start of
+	PathKind                 // a path, which a table clips at the start
+	TextKind                 // free text, which a table clips at the end
 	CountKind                // a whole number
 	DurationKind             // a number of milliseconds
 	DollarsKind
 	TimeKind
-	ListKind // of strings; it sorts by its length, and a table shows that
+	ListKind // a list of strings; tables show its length, and it sorts by length
 	JSONKind // any JSON
 )
 
 // A Field is one field of the records that describe a T.
 type Field[T any] struct {
-	Name  string // as JSON has it
-	Title string // of its column in a table
+	Name  string // the key in JSON
+	Title string // the heading of its column in a table
 	Kind  Kind
 	Get   func(T) Value
 }
 
-// New returns a field whose title is its name, as words.
+// New returns a field with a title made from its name: "lines_added" gets "Lines added".
 func New[T any](name string, kind Kind, get func(T) Value) Field[T] {
 	return Field[T]{name, strings.ToUpper(name[:1]) + strings.ReplaceAll(name[1:], "_", " "), kind, get}
 }
@@ -44,7 +44,7 @@ func (f Field[T]) Titled(title string) Field[T] {
 	return f
 }
 
-// String returns a field of one of the four kinds of text. An empty string is null.
+// String returns a field of WordKind, NameKind, PathKind or TextKind. An empty string is null.
 func String[T any](name string, kind Kind, get func(T) string) Field[T] {
 	return New(name, kind, func(item T) Value {
 		text := get(item)
@@ -52,7 +52,7 @@ func String[T any](name string, kind Kind, get func(T) string) Field[T] {
 	})
 }
 
-// Count returns a field of a whole number, which is null unless get reports it known.
+// Count returns a field that holds a whole number. It is null if get returns false.
 func Count[T any](name string, get func(T) (int64, bool)) Field[T] {
 	return New(name, CountKind, func(item T) Value { return NumberValue(get(item)) })
 }
@@ -62,7 +62,7 @@ func Int[T any](name string, get func(T) int) Field[T] {
 	return New(name, CountKind, func(item T) Value { return NumberValue(int64(get(item)), true) })
 }
 
-// Duration returns a field of milliseconds, which is null unless get reports it known.
+// Duration returns a field that holds milliseconds. It is null if get returns false.
 func Duration[T any](name string, get func(T) (time.Duration, bool)) Field[T] {
 	return New(name, DurationKind, func(item T) Value {
 		d, known := get(item)
@@ -70,7 +70,7 @@ func Duration[T any](name string, get func(T) (time.Duration, bool)) Field[T] {
 	})
 }
 
-// Time returns a field of a time. The zero time is null.
+// Time returns a field that holds a time. The zero time is null.
 func Time[T any](name string, get func(T) time.Time) Field[T] {
 	return New(name, TimeKind, func(item T) Value {
 		t := get(item)
@@ -78,7 +78,7 @@ func Time[T any](name string, get func(T) time.Time) Field[T] {
 	})
 }
 
-// JSON returns a field of valid JSON. No bytes are null.
+// JSON returns a field that holds JSON, which must be valid. An empty slice is null.
 func JSON[T any](name string, get func(T) []byte) Field[T] {
 	return New(name, JSONKind, func(item T) Value {
 		value := get(item)
@@ -110,17 +110,17 @@ func (t Table[T]) Pick(names ...string) (picked Table[T]) {
 	return picked
 }
 
-// Without returns the table less the named fields.
+// Without returns a copy of the table without the named fields.
 func (t Table[T]) Without(names ...string) Table[T] {
 	return slices.DeleteFunc(slices.Clone(t), func(f Field[T]) bool { return slices.Contains(names, f.Name) })
 }
 
-// Plain returns the fields that hold a single value.
-func (t Table[T]) Plain() Table[T] {
+// Scalars returns the fields that hold a single value, rather than a list or JSON.
+func (t Table[T]) Scalars() Table[T] {
 	return slices.DeleteFunc(slices.Clone(t), func(f Field[T]) bool { return f.Kind == ListKind || f.Kind == JSONKind })
 }
 
-// Via returns the fields of a part of a T as fields of the T.
+// Via turns a table of Part into a table of T. Each field calls part to get from the T to its Part.
 func Via[T, Part any](t Table[Part], part func(T) Part) (lifted Table[T]) {
 	for _, f := range t {
 		lifted = append(lifted, Field[T]{f.Name, f.Title, f.Kind, func(item T) Value { return f.Get(part(item)) }})

@@ -7,14 +7,14 @@ import (
 
 // A Grouping sorts items of type T into groups, each with a sum of type S.
 type Grouping[T, S any] struct {
-	Keys      Table[T] // the fields that the items of a group agree on
-	NullFirst bool     // otherwise the group whose key is null comes last
+	Keys      Table[T] // items with equal values in these fields form one group
+	NullFirst bool     // groups with a null key come first, rather than last
 
 	groups map[string]*Group[S]
 	id     []byte
 }
 
-// A Group is the items that agree on the keys.
+// A Group holds the sum of the items that have the same keys.
 type Group[S any] struct {
 	Sum  S
 	keys []Value
@@ -37,7 +37,8 @@ func (g *Grouping[T, S]) Add(item T) *S {
 	return &group.Sum
 }
 
-// Flush returns the groups in order of their keys. Without keys there is one group, even of no items.
+// Flush returns the groups, sorted by their keys. Without keys there is always one group, even if
+// no item was added.
 func (g *Grouping[T, S]) Flush() []*Group[S] {
 	if len(g.Keys) == 0 && len(g.groups) == 0 {
 		return []*Group[S]{{}}

@@ -16,7 +16,8 @@ type ranked[T any] struct {
 	key  Value
 }
 
-// Ranking returns a Ranking by the named field, or by none if the table lacks it.
+// Ranking returns a Ranking that sorts by the named field and keeps top items. If the table has no
+// such field, the items keep their order.
 func (t Table[T]) Ranking(field string, top int) Ranking[T] {
 	r := Ranking[T]{Top: top}
 	for _, f := range t.Pick(field) {
@@ -25,7 +26,8 @@ func (t Table[T]) Ranking(field string, top int) Ranking[T] {
 	return r
 }
 
-// Add reports whether the item is next in order. If it is not, the item is dropped or waits for Flush.
+// Add adds an item, and reports whether the caller can output it at once. If not, the item is
+// either dropped or held for Flush.
 func (r *Ranking[T]) Add(item T) bool {
 	if r.By == nil {
 		r.passed++
@@ -37,7 +39,7 @@ func (r *Ranking[T]) Add(item T) bool {
 	return false
 }
 
-// Flush returns the items that have waited, in order.
+// Flush returns the items that were held, in sorted order.
 func (r *Ranking[T]) Flush() (items []T) {
 	r.sortAndTrim()
 	for _, held := range r.held {

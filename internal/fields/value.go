@@ -15,9 +15,9 @@ import (
 // A Value is what one field of one record holds. The zero Value is null.
 type Value struct {
 	known  bool
-	text   string   // of a ListKind or a JSONKind, its JSON
-	number int64    // of a TimeKind, Unix milliseconds; of a ListKind, its length
-	exact  *big.Rat // if set, it stands in the place of number
+	text   string   // for ListKind and JSONKind, the JSON
+	number int64    // for TimeKind, Unix milliseconds; for ListKind, the length
+	exact  *big.Rat // if set, it is used instead of number
 }
 
 // TextValue returns text, or null if it is not known.

@@ -7,8 +7,9 @@ import (
 	"strings"
 )
 
-// find returns the last value in text that is meant as JSON, compacted. If that one is
-// broken it fails, since an earlier value or a piece of it would be another answer.
+// find returns the last value in text that looks like JSON, compacted. If that value is not valid
+// JSON, find fails. It does not fall back on an earlier value or on a valid part, since either
+// would be a different answer.
 func find(text string, wantsArray bool) ([]byte, error) {
 	last := text
 	if !json.Valid([]byte(text)) {
@@ -32,7 +33,8 @@ func find(text string, wantsArray bool) ([]byte, error) {
 
 const space = " \t\r\n"
 
-// opensObject tells an object, even one in JavaScript's spelling, from a brace in prose or code.
+// opensObject reports whether text[i] starts an object, rather than being a brace in prose or code.
+// An object with JavaScript's unquoted keys counts too.
 func opensObject(text string, i int) bool {
 	if text[i] != '{' {
 		return false
@@ -42,7 +44,9 @@ func opensObject(text string, i int) bool {
 	return strings.HasPrefix(rest, `"`) || !followsCode(text, i) && (strings.HasPrefix(rest, "}") || len(afterKey) < len(rest) && strings.HasPrefix(afterKey, ": "))
 }
 
-// opensArray takes an array of objects even if none is wanted, so that no element passes for the whole.
+// opensArray reports whether text[i] starts an array. Unless isWanted is set, only an array of
+// objects counts. Such an array must count, so that its last element is not taken for the whole
+// answer.
 func opensArray(text string, i int, isWanted bool) bool {
 	if text[i] != '[' {
 		return false
@@ -68,7 +72,8 @@ func isWordByte(b byte) bool {
 	return b == '_' || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
 }
 
-// valueEnd returns where the bracket at i is closed, or else where its fence or the text ends.
+// valueEnd returns the offset after the bracket that closes the one at i. If there is none, it
+// returns the end of the Markdown code block or of the text.
 func valueEnd(text string, i int) int {
 	depth, inString := 0, false
 	for ; i < len(text); i++ {

@@ -1,4 +1,4 @@
-// Package answer takes the JSON out of an agent's answer, and holds it to a JSON Schema.
+// Package answer extracts the JSON from an agent's answer, and validates it against a JSON Schema.
 package answer
 
 import (
@@ -13,13 +13,13 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// A Schema is one of draft 2020-12 or draft 7, which refers to no other document.
+// A Schema is a JSON Schema of draft 2020-12 or draft 7 that refers to no other document.
 type Schema struct {
 	Text     string // compacted
 	resolved *jsonschema.Resolved
 }
 
-// NewSchema refuses a schema that could not judge every value.
+// NewSchema parses a schema. It refuses a faulty one, so that the fault is found before any run.
 func NewSchema(text []byte) (*Schema, error) {
 	var compact bytes.Buffer
 	var schema jsonschema.Schema
@@ -29,7 +29,7 @@ func NewSchema(text []byte) (*Schema, error) {
 	if err := json.Unmarshal(text, &schema); err != nil {
 		return nil, err
 	}
-	if err := check(&schema, compact.Bytes()); err != nil {
+	if err := checkSchema(&schema, compact.Bytes()); err != nil {
 		return nil, err
 	}
 	resolved, err := schema.Resolve(nil)
@@ -39,8 +39,9 @@ func NewSchema(text []byte) (*Schema, error) {
 	return &Schema{compact.String(), resolved}, err
 }
 
-// check finds the faults that the library would take for a misfit of each answer.
-func check(schema *jsonschema.Schema, text []byte) error {
+// checkSchema finds the faults in a schema that the library would report only later, as a mismatch
+// of every answer. It also rewrites $schema to a spelling that the library knows.
+func checkSchema(schema *jsonschema.Schema, text []byte) error {
 	draft := strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(schema.Schema, "http://"), "https://"), "#")
 	switch draft {
 	case "", "json-schema.org/draft/2020-12/schema":
@@ -77,8 +78,8 @@ func checkTypes(s *jsonschema.Schema) error {
 	return nil
 }
 
-// ForFlag returns the schema as Claude Code's flag takes it, which knows no $schema but its
-// own. It returns "" unless only an object can fit.
+// ForFlag returns the schema for Claude Code's flag. It removes $schema, since the flag accepts
+// only its own. It returns "" unless the schema's type is "object".
 func (s *Schema) ForFlag() string {
 	var members map[string]json.RawMessage
 	if json.Unmarshal([]byte(s.Text), &members) != nil || s.resolved.Schema().Type != "object" {
@@ -92,7 +93,8 @@ func (s *Schema) ForFlag() string {
 	return string(text)
 }
 
-// Value returns the JSON in an answer, on one line, or says why there is none that fits.
+// Value returns the JSON in an answer, on one line. It returns an error if there is no JSON, or the
+// JSON does not fit the schema.
 func (s *Schema) Value(answer string) ([]byte, error) {
 	root := s.resolved.Schema()
 	mayBeArray := root.Type == "array" || slices.Contains(root.Types, "array") || root.Type == "" && root.Types == nil && root.Properties == nil && root.Required == nil
@@ -105,13 +107,14 @@ func (s *Schema) Value(answer string) ([]byte, error) {
 		return nil, err
 	}
 	if err := s.resolved.Validate(tree); err != nil {
-		return nil, errors.New(place(err.Error()))
+		return nil, errors.New(innermostError(err.Error()))
 	}
 	return value, nil
 }
 
-// place keeps only the innermost of the places in the schema that the library's error names.
-func place(message string) string {
+// innermostError shortens the library's error message, which names every enclosing part of the
+// schema, to name only the innermost part.
+func innermostError(message string) string {
 	where := ""
 	for {
 		rest, found := strings.CutPrefix(message, "validating ")

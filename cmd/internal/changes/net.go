@@ -21,13 +21,13 @@ type File struct {
 	patch.Diff // zero if Unknown is set
 
 	Unknown bool // the stream lacks its content, or does not say where the run's folder is
-	Outside bool // no path from the patch's folder leads to it
+	Outside bool // it is outside the folder that the patch's paths start from
 	Refused bool // git would refuse a patch that named it
 	Ignored bool // git ignores it, so only its Path is given
 }
 
-// net returns what runs did to each file, from its first known content to its last. Their paths
-// must all start from one folder. A file that ends as it began is left out.
+// net returns what the runs did to each file, from its first known content to its last. The paths
+// of all the runs must be relative to the same folder. A file that ends as it began is left out.
 func net(runs []*dedup.Run) (files []File) {
 	var inOneFolder []*dedup.Run
 	byID := map[string]*dedup.Run{}
@@ -54,12 +54,12 @@ func net(runs []*dedup.Run) (files []File) {
 // A Patch gathers the net changes of several runs. Its paths start from the top of the git work
 // tree, as in git diff. The zero value is ready to use.
 type Patch struct {
-	runs          []*dedup.Run // those with changes
+	runs          []*dedup.Run // the runs that have changes or a snapshot of the disk
 	ignored       map[string]bool
 	top, otherTop string
 }
 
-// Add takes a run, with the path from the top of its work tree to its folder.
+// Add adds a run. subfolder is the path from the top of the run's work tree to the run's folder.
 func (p *Patch) Add(run *dedup.Run, subfolder string) {
 	top := strings.TrimSuffix(runpath.Absolute(run.Dir, ""), "/"+subfolder)
 	if run.Cwd != "" && p.top == "" {
@@ -75,8 +75,9 @@ func (p *Patch) Add(run *dedup.Run, subfolder string) {
 	}
 }
 
-// Flush returns the files. It takes the runs in order of their start, or else as they were read. It
-// refuses runs in different work trees, whose paths one patch could not tell apart.
+// Flush returns the net change of each file. Runs are combined in order of their start times, or in
+// the order of reading where those are unknown. It refuses runs from different work trees, since
+// one patch could not tell their paths apart.
 func (p *Patch) Flush() ([]File, error) {
 	if p.otherTop != "" {
 		return nil, fmt.Errorf("the runs are in different folders, such as %s and %s", p.top, p.otherTop)
@@ -99,7 +100,7 @@ func fromTop(run *dedup.Run, top, subfolder string, ignored map[string]bool) *de
 		switch name := path.Join(subfolder, cmp.Or(f.DiskPath, f.Path)); {
 		case strings.HasPrefix(name, "../"): // it stays absolute
 		case f.DiskPath != "" || !runpath.IsAbsolute(f.Path):
-			f.Path = runpath.Relative("./"+name, "/top") // which keeps a folder named ~ from meaning home
+			f.Path = runpath.Relative("./"+name, "/top") // the ./ keeps a folder named ~ from meaning home
 		case subfolder != "":
 			f.Path = runpath.Relative(absolute, top)
 		}
@@ -113,7 +114,7 @@ func fromTop(run *dedup.Run, top, subfolder string, ignored map[string]bool) *de
 	return &moved
 }
 
-// isRefused reports whether git apply would refuse the whole patch for this file's sake.
+// isRefused reports whether git apply would refuse a whole patch because it names this file.
 func isRefused(f dedup.FileChange) bool {
 	isLink := f.AfterMode == wire.LinkMode || f.BeforeMode == wire.LinkMode
 	return runpath.IsInGit(f.Path) || isLink && runpath.HasPart(f.Path, ".gitmodules") || strings.Contains(f.Path, "\x00") ||

@@ -74,13 +74,13 @@ func WriteStat(w io.Writer, files []File, o Options) error {
 	return out.Err
 }
 
-// WritePaths writes each changed path on a line, quoted as git quotes it, or with nul
-// bare and with a NUL after it.
+// WritePaths writes each changed path on its own line, quoted as git quotes it. If nul is set, each
+// path is unquoted and ends with a NUL instead.
 func WritePaths(w io.Writer, files []dedup.FileChange, nul bool, o Options) error {
 	out := display.Sink{W: w}
 	for _, f := range files {
 		path, end := patch.Quote(f.Path), "\n"
-		if nul { // no file has a NUL in its name, and bare it would start another path
+		if nul { // a NUL cannot be part of a real name, and would start another path
 			path, end = strings.ReplaceAll(f.Path, "\x00", "\ufffd"), "\x00"
 		}
 		if o.Terminal {

@@ -14,34 +14,34 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// A Chooser is given every run, and gives back the runs that count. With only a Judge, every run
+// A Chooser is given every run, and returns the runs that count. If only Judge is set, every run
 // counts as soon as it has ended, and has no price.
 type Chooser struct {
 	Judge *verdict.Judge
-	// Ledger, if set, prices the runs, and counts each once however many copies of it are read.
-	// The other fields need it.
+	// Ledger, if set, prices the runs and drops duplicates. The fields below have no effect without
+	// it.
 	Ledger *usage.Ledger
 
-	Since, Before time.Time // a zero time is no bound
+	Since, Before time.Time // the zero time means no limit
 	Where         []*filter.Query
-	Context       context.Context // ends a condition that loops
+	Context       context.Context // cancels a condition that never ends
 	Ranking       fields.Ranking[usage.PricedRun]
 
-	ready    []usage.PricedRun
-	record   []byte
-	matched  int // how many runs were in time and met the conditions
-	timeless int // how many were left out for having no time
+	ready   []usage.PricedRun
+	record  []byte
+	matched int // runs that were in the time range and met the conditions
+	undated int // runs that were left out because their time is unknown
 }
 
-// MayLeaveOut reports whether a run that is no copy may fail to count.
+// MayLeaveOut reports whether a run may be left out for any reason other than being a duplicate.
 func (c *Chooser) MayLeaveOut() bool { return c.filters() || c.Ranking.By != nil || c.Ranking.Top != 0 }
 
 func (c *Chooser) filters() bool { return c.hasBounds() || len(c.Where) > 0 }
 
 func (c *Chooser) hasBounds() bool { return !c.Since.IsZero() || !c.Before.IsZero() }
 
-// Add takes a run that has ended, and returns the runs that are now known to count. The slice is on
-// loan until the next call.
+// Add takes a run that has ended, and returns the runs that are now known to count. The slice is
+// valid until the next call.
 func (c *Chooser) Add(run *dedup.Run, t *dedup.Transcript) []usage.PricedRun {
 	if c.Ledger == nil {
 		c.ready = append(c.ready[:0], usage.PricedRun{Run: run, Transcript: t})
@@ -61,7 +61,7 @@ func (c *Chooser) Flush() []usage.PricedRun {
 func (c *Chooser) choose(runs []usage.PricedRun) []usage.PricedRun {
 	c.ready = c.ready[:0]
 	for _, r := range runs {
-		if !c.isInTime(r.StartedAt) || !c.meetsConditions(r) {
+		if !c.isInTimeRange(r.StartedAt) || !c.meetsConditions(r) {
 			continue
 		}
 		if c.matched++; c.Ranking.Add(r) {
@@ -71,9 +71,9 @@ func (c *Chooser) choose(runs []usage.PricedRun) []usage.PricedRun {
 	return c.ready
 }
 
-func (c *Chooser) isInTime(at time.Time) bool {
+func (c *Chooser) isInTimeRange(at time.Time) bool {
 	if c.hasBounds() && at.IsZero() {
-		c.timeless++
+		c.undated++
 		return false
 	}
 	return !at.Before(c.Since) && (c.Before.IsZero() || at.Before(c.Before))
@@ -95,12 +95,13 @@ func (c *Chooser) meetsConditions(r usage.PricedRun) bool {
 	return true
 }
 
-// SayWhatWasLeftOut follows Flush.
+// SayWhatWasLeftOut counts the duplicate and undated runs on stderr. It reports a failure if the
+// filters matched no run. Call it after Flush.
 func (c *Chooser) SayWhatWasLeftOut() {
 	if c.Ledger != nil {
 		c.Judge.Stderr.SayCount("skipped ", c.Ledger.Skipped, "run", " seen before, in whole or in part, to count each once")
 	}
-	c.Judge.Stderr.SayCount("left out ", c.timeless, "run", " with no time")
+	c.Judge.Stderr.SayCount("left out ", c.undated, "run", " with no time")
 	if c.matched == 0 && c.filters() {
 		c.Judge.Report(verdict.RunFailed, "no run meets the conditions")
 	}

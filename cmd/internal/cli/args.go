@@ -11,8 +11,9 @@ import (
 // pairSeparator joins the two words of a flag such as --arg. It cannot occur in an argument.
 const pairSeparator = "\x00"
 
-// joinFlags rewrites args for cobra, which has no flags of two words, and which
-// would take the query in "-rq text" for a subcommand.
+// joinFlags rewrites args to work around two limits of cobra. A flag with two values, such as
+// "--arg NAME VALUE", becomes one argument. A cluster such as "-rq text" becomes "-r -q text",
+// since cobra would otherwise take the query for a subcommand.
 func joinFlags(root *cobra.Command, args []string) []string {
 	joined := []string{}
 	for len(args) > 0 && args[0] != "--" {
@@ -41,8 +42,8 @@ func takesValue(root *cobra.Command, name string) bool {
 	})
 }
 
-// endsInValueFlag reports whether arg is short flags, of which the last and no
-// other takes a value.
+// endsInValueFlag reports whether arg is a cluster of short flags, such as -rq, in which only the
+// last flag takes a value.
 func endsInValueFlag(root *cobra.Command, arg string) bool {
 	if len(arg) < 2 || arg[0] != '-' || arg[1] == '-' {
 		return false

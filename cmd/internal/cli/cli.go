@@ -25,7 +25,8 @@ import (
 	"github.com/cstream/cstream/render/mask"
 )
 
-// An Env is all that the command takes from its process.
+// An Env holds everything that the command takes from its process, so that a test can supply its
+// own.
 type Env struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
@@ -35,7 +36,7 @@ type Env struct {
 	// Notify is signal.Notify, or nil to leave signals alone.
 	Notify func(chan<- os.Signal, ...os.Signal)
 
-	needsEverything bool // set by the test that no output depends on what the decoder skips
+	needsEverything bool // makes the decoder skip nothing; a test checks that no output changes
 }
 
 func (e *Env) getenv(name string) string {
@@ -47,13 +48,13 @@ func (e *Env) getenv(name string) string {
 	return ""
 }
 
-// stdinFile returns nil if stdin is no file.
+// stdinFile returns stdin as an *os.File, or nil if it is another kind of reader.
 func (e *Env) stdinFile() *os.File {
 	file, _ := e.Stdin.(*os.File)
 	return file
 }
 
-// Main runs the command as the process, and returns its exit status.
+// Main runs the command with the process's own streams and arguments, and returns its exit status.
 func Main() int {
 	dir, _ := os.Getwd() // without it, paths stay absolute
 	status := Run(&Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Environ: os.Environ(), Dir: dir, Now: time.Now, Notify: signal.Notify}, os.Args[1:])
@@ -66,7 +67,7 @@ func Main() int {
 // Run runs the command and returns its exit status.
 func Run(env *Env, args []string) int {
 	root := NewCommand(env)
-	help := bufio.NewWriter(env.Stdout) // it keeps the write errors that cobra drops
+	help := bufio.NewWriter(env.Stdout) // cobra drops write errors, but Flush returns them
 	root.SetOut(help)
 	root.SetErr(env.Stderr)
 	root.SetArgs(joinFlags(root, args))
@@ -83,7 +84,7 @@ func Run(env *Env, args []string) int {
 	return failure.status
 }
 
-// An exitError ends the command with a status, and with a message if it has err.
+// An exitError ends the command with an exit status. If err is set, it is printed on stderr.
 type exitError struct {
 	status int
 	err    error
@@ -91,7 +92,7 @@ type exitError struct {
 
 func (e *exitError) Error() string { return cmp.Or(e.err, errors.New("the command failed")).Error() }
 
-// newMasker knows the secrets of the environment and of the arguments.
+// newMasker returns a Masker for the secrets in the environment and in any --api-key argument.
 func newMasker(env *Env, args []string) *mask.Masker {
 	return mask.New(env.Environ, argv.FlagValues(args, "--api-key")...)
 }
@@ -101,7 +102,7 @@ func NewCommand(env *Env) *cobra.Command {
 	f := new(flags)
 	var root *cobra.Command
 	for _, c := range commands() {
-		cmd := &cobra.Command{Use: c.use, Short: c.short, Long: c.long, Example: c.example, RunE: runner(env, f, c.handlers)}
+		cmd := &cobra.Command{Use: c.use, Short: c.short, Long: c.long, Example: c.example, RunE: runView(env, f, c.handlers)}
 		if c.flags(f, cmd); root == nil {
 			root = cmd
 		} else {
@@ -109,20 +110,21 @@ func NewCommand(env *Env) *cobra.Command {
 		}
 	}
 	root.Args = cobra.ArbitraryArgs
-	root.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault) // files, beside the subcommands
+	root.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault) // complete file names as well as subcommands
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SuggestionsMinimumDistance = 2
 	root.SetFlagErrorFunc(f.flagError)
 	root.SetUsageFunc(writeUsage)
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return f.settle(cmd) }
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return f.resolve(cmd) }
 	root.SetHelpCommand(helpCommand(root))
 	f.register(root)
 	root.AddCommand(undoCommand(env, f, undo.Undo, "Put the files back as they were before a run"), undoCommand(env, f, undo.Redo, "Put the files back as a run left them"))
 	return root
 }
 
-// version is what the go command stamped: a tag, or else a date and a commit.
+// version returns the version that the go command stamped into the binary: a tag, or else a date
+// and a commit.
 func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
 		return info.Main.Version

@@ -12,7 +12,7 @@ import (
 	"github.com/cstream/cstream/internal/fields"
 )
 
-// A command is one view: its help, the flags that only it has, and its handlers.
+// A command describes one view: its help, its own flags, and the function that builds its handlers.
 type command struct {
 	use, short, long, example string
 
@@ -20,7 +20,7 @@ type command struct {
 	handlers func(*session) ([]loop.Handler, error)
 }
 
-// commands lists the views. The first is cstream by itself.
+// commands lists the views. The first entry is the root command: cstream with no subcommand.
 func commands() []command {
 	return []command{{
 		use: "cstream [INPUT]", short: "Read the stream of " + agentTitles(),
@@ -67,7 +67,7 @@ run as it goes: the text, a line for each tool call, and a summary. With --json 
 			cmd.Flags().BoolVar(&f.full, "full", false, "print records with the fields that hold whole files")
 			f.by.register(cmd, cmd.Flags(), "by", "group calls by a `LIST` of", anyOf, records.CallKeys.Names()...)
 			f.registerFormat(cmd)
-			f.registerChoosing(cmd, f.callSortFields)
+			f.registerRunSelection(cmd, f.callSortFields)
 		},
 	}, {
 		use: "usage [INPUT]", short: "Add up tokens, time and cost",
@@ -83,7 +83,7 @@ many copies of its log there are, and what is unknown never counts as 0.` +
 			f.by.register(cmd, cmd.Flags(), "by", "group runs by a `LIST` of", anyOf, records.RunKeyNames()...)
 			cmd.Flags().BoolVar(&f.total, "total", false, "add up all the runs")
 			f.registerFormat(cmd)
-			f.registerChoosing(cmd, f.runSortFields)
+			f.registerRunSelection(cmd, f.runSortFields)
 		},
 	}, {
 		use: "runs [INPUT]", short: "List runs, with what each was asked and how it went",
@@ -95,7 +95,7 @@ many copies of its log there are, and what is unknown never counts as 0.` +
 		handlers: (*session).runs,
 		flags: func(f *flags, cmd *cobra.Command) {
 			f.registerFormat(cmd)
-			f.registerChoosing(cmd, f.runSortFields)
+			f.registerRunSelection(cmd, f.runSortFields)
 		},
 	}, {
 		use: "diff [INPUT]", short: "Print the run's changes as one patch",
@@ -109,7 +109,7 @@ the agent's own edits. To take a run back, use cstream undo.` +
 		handlers: (*session).diff,
 		flags: func(f *flags, cmd *cobra.Command) {
 			cmd.Flags().BoolVar(&f.stat, "stat", false, "print only how many lines each file gained and lost")
-			f.registerChoosing(cmd, f.runSortFields)
+			f.registerRunSelection(cmd, f.runSortFields)
 		},
 	}, {
 		use: "report [INPUT]", short: "Write a page about a run, to post or share",
@@ -124,12 +124,12 @@ one file with the whole transcript.`,
 			f.format.register(cmd, cmd.Flags(), "format", "write as `FORMAT`, one of", exactlyOne, "markdown", "html")
 			cmd.Flags().BoolVar(&f.full, "full", false, "write the whole transcript, and cut nothing short")
 			cmd.Flags().BoolVar(&f.thinking, "thinking", false, "include thinking in the transcript")
-			f.registerChoosing(cmd, f.runSortFields)
+			f.registerRunSelection(cmd, f.runSortFields)
 		},
 	}}
 }
 
-// runSortFields returns what --sort takes in a view of runs, or of their groups.
+// runSortFields returns the fields that --sort accepts in a view of runs, or of groups of runs.
 func (f *flags) runSortFields() []string {
 	if f.by == nil {
 		return records.Runs.Names()
@@ -137,7 +137,7 @@ func (f *flags) runSortFields() []string {
 	return fields.OfGroups(records.RunKeys(f.by, time.UTC), records.Sums).Names()
 }
 
-// callSortFields returns what --sort takes in a view of calls, or of their groups.
+// callSortFields returns the fields that --sort accepts in a view of calls, or of groups of calls.
 func (f *flags) callSortFields() []string {
 	if f.by == nil {
 		return dedup.CallFields.Names()

@@ -17,33 +17,33 @@ import (
 
 // No error in this file repeats the value, which may be a misplaced key.
 
-// words are the values of a flag that takes some of a fixed set.
-type words []string
+// choices holds the values of a flag that accepts words from a fixed set.
+type choices []string
 
-func (w words) has(word string) bool { return slices.Contains(w, word) }
+func (c choices) has(word string) bool { return slices.Contains(c, word) }
 
-// setTo returns the action of a flag that stands for one word.
-func (w *words) setTo(word string) func(string) error {
+// setTo returns the action of a flag that is short for one choice, as -C is for --color always.
+func (c *choices) setTo(word string) func(string) error {
 	return func(string) error {
-		*w = words{word}
+		*c = choices{word}
 		return nil
 	}
 }
 
-// An arity says how many words a flag takes.
+// An arity says whether a flag takes one choice or a list of them.
 type arity bool
 
 const exactlyOne, anyOf arity = false, true
 
-// A wordsFlag is the pflag.Value that fills in some words.
-type wordsFlag struct {
-	chosen  *words
+// A choiceFlag is the pflag.Value that parses a flag into choices.
+type choiceFlag struct {
+	chosen  *choices
 	arity   arity
 	allowed []string
 }
 
-func (w *words) register(cmd *cobra.Command, set *pflag.FlagSet, name, usage string, arity arity, allowed ...string) {
-	set.Var(wordsFlag{w, arity, allowed}, name, usage+" "+strings.Join(allowed, ", "))
+func (c *choices) register(cmd *cobra.Command, set *pflag.FlagSet, name, usage string, arity arity, allowed ...string) {
+	set.Var(choiceFlag{c, arity, allowed}, name, usage+" "+strings.Join(allowed, ", "))
 	complete(cmd, name, func(_ *cobra.Command, _ []string, typed string) (offers []string, _ cobra.ShellCompDirective) {
 		before := typed[:strings.LastIndexByte(typed, ',')+1]
 		for _, word := range allowed {
@@ -55,7 +55,7 @@ func (w *words) register(cmd *cobra.Command, set *pflag.FlagSet, name, usage str
 	})
 }
 
-func (f wordsFlag) Set(value string) error {
+func (f choiceFlag) Set(value string) error {
 	given := strings.Split(value, ",")
 	if f.arity == exactlyOne {
 		given, *f.chosen = []string{value}, nil
@@ -72,8 +72,8 @@ func (f wordsFlag) Set(value string) error {
 	return nil
 }
 
-func (f wordsFlag) String() string { return strings.Join(*f.chosen, ",") }
-func (f wordsFlag) Type() string   { return "word" }
+func (f choiceFlag) String() string { return strings.Join(*f.chosen, ",") }
+func (f choiceFlag) Type() string   { return "word" }
 
 func complete(cmd *cobra.Command, flag string, f cobra.CompletionFunc) {
 	if err := cmd.RegisterFlagCompletionFunc(flag, f); err != nil {
@@ -81,8 +81,8 @@ func complete(cmd *cobra.Command, flag string, f cobra.CompletionFunc) {
 	}
 }
 
-// pairs is a flag of two words, such as --arg NAME VALUE, once joinFlags has
-// joined them.
+// pairs holds the values of a flag with two arguments, such as --arg NAME VALUE. It relies on
+// joinFlags to join the two.
 type pairs map[string]string
 
 func (p pairs) Set(joined string) error {

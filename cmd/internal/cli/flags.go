@@ -14,7 +14,7 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// flags are those of all the views.
+// flags holds the flags of all the views.
 type flags struct {
 	given func(flag string) bool // reports whether the command line has a flag
 
@@ -22,7 +22,7 @@ type flags struct {
 	agent, log, tree   string
 	grace, idleTimeout time.Duration
 
-	color, redact words
+	color, redact choices
 	prices        string
 
 	queryFlags
@@ -30,9 +30,9 @@ type flags struct {
 	report, patch string
 	github        bool
 
-	failOn         words
+	failOn         choices
 	failIf, stopIf []string
-	limits         gate.Rules // less its conditions
+	limits         gate.Rules // without FailIf and StopIf, which compile fills in later
 	timeout        time.Duration
 
 	since, until, sort string
@@ -42,7 +42,7 @@ type flags struct {
 	// Each of these belongs to one view, or to a few.
 	thinking, verbatim, verbose, final, changed, nul, full, total, stat bool
 	schema                                                              string
-	by, format                                                          words
+	by, format                                                          choices
 }
 
 func (f *flags) register(root *cobra.Command) {
@@ -54,21 +54,21 @@ func (f *flags) register(root *cobra.Command) {
 	set.StringVar(&f.tree, "tree", "", "record what changes in `DIR`, which stands for the run's folder; none turns that off")
 	set.Func("grace", "stop the agent once it has outlived its result by this `DURATION` (default 10s)", setDuration(&f.grace))
 	set.Func("idle-timeout", "give up after this `DURATION` without input, such as 20m", setDuration(&f.idleTimeout))
-	group(set, "input")
+	assignTopic(set, "input")
 
 	set.BoolVar(&f.values.JSON, "json", false, "print JSON, one value a line")
 	f.color.register(root, set, "color", "colour the output: `WHEN` is", exactlyOne, "auto", "always", "never")
 	f.redact.register(root, set, "redact", "mask secrets; auto does so in what is for people. `WHEN` is", exactlyOne, "auto", "always", "never")
 	set.StringVar(&f.prices, "prices", "", "read dollars per million tokens from this JSON `FILE` (default $CSTREAM_PRICES)")
 	complete(root, "prices", cobra.FixedCompletions([]string{"json"}, cobra.ShellCompDirectiveFilterFileExt))
-	group(set, "output")
+	assignTopic(set, "output")
 
 	f.registerQuery(set)
 
 	set.StringVar(&f.report, "report", "", "also write the report to `FILE`: HTML if its name ends in .html, and else Markdown")
 	set.StringVar(&f.patch, "patch", "", "also write the changes to `FILE`, as cstream diff prints them")
 	set.BoolVar(&f.github, "github", false, "in GitHub Actions, also write the step's summary, its errors and its outputs")
-	group(set, "job")
+	assignTopic(set, "job")
 
 	f.failOn.register(root, set, "fail-on", "exit 3 if a call was denied, or failed; none is for reading old logs, and lets failed runs and damaged lines exit 0. `LIST` has any of", anyOf, "denied", "failed", "none")
 	set.StringArrayVar(&f.failIf, "fail-if", nil, "exit 3 if this jq `EXPR` is true of a call when it ends")
@@ -81,13 +81,14 @@ func (f *flags) register(root *cobra.Command) {
 	set.Func("max-tokens", "afterwards, exit 3 if the runs used more than `N` tokens, or that is unknown", setCount(&f.limits.MaxTokens, 0))
 	set.Func("max-cost", "afterwards, exit 3 if the runs cost more than `USD` dollars, or that is unknown", setDollars(&f.limits.MaxCost))
 	set.Func("timeout", "stop the agent and exit 124 after this `DURATION` in all", setDuration(&f.timeout))
-	group(set, "gates")
+	assignTopic(set, "gates")
 
 	completeNothing(root, "prompt", "query", "arg", "argjson", "grace", "idle-timeout", "fail-if", "stop-if", "max-calls", "max-tokens", "max-cost", "timeout")
 }
 
-// registerChoosing adds the flags of the views that have a row or a part for each run.
-func (f *flags) registerChoosing(cmd *cobra.Command, fields func() []string) {
+// registerRunSelection adds the flags that choose and sort runs. fields returns the completions for
+// --sort.
+func (f *flags) registerRunSelection(cmd *cobra.Command, fields func() []string) {
 	set := cmd.Flags()
 	set.StringVar(&f.since, "since", "", "only runs from this `TIME` on: a date, a month, an RFC 3339 time, or an age such as 90m or 7d")
 	set.StringVar(&f.until, "until", "", "only runs up to this `TIME`; a day or a month is included")
@@ -114,16 +115,16 @@ func completeNothing(cmd *cobra.Command, names ...string) {
 	}
 }
 
-// settle works out what the flags imply, and checks them against each other.
-func (f *flags) settle(cmd *cobra.Command) error {
+// resolve fills in the settings that other flags imply, and refuses flags that do not go together.
+func (f *flags) resolve(cmd *cobra.Command) error {
 	f.given = cmd.Flags().Changed
-	if err := f.settleQuery(f.given); err != nil {
+	if err := f.resolveQuery(f.given); err != nil {
 		return err
 	}
 	name, asksForValues := cmd.Name(), f.wantsValues()
 	f.values.JSON = f.values.JSON || f.format.has("json") || !f.hasQuery && (f.verbatim || name == "tools" && f.full && !f.format.has("csv"))
 	if !cmd.HasParent() {
-		f.hasQuery = f.wantsValues() // even "." gives one form to events, however they were saved
+		f.hasQuery = f.wantsValues() // so that --json prints events in one form, however they were saved
 	}
 	f.limits.FailOnDenied, f.limits.FailOnFailed = f.failOn.has("denied"), f.failOn.has("failed")
 	lacksName := func(flag, name string) bool { return f.given(flag) && (name == "" || name == "-") }
@@ -175,7 +176,7 @@ func (f *flags) outputFormat() view.Format {
 // wantsValues reports whether a view's JSON values are wanted instead of its text.
 func (f *flags) wantsValues() bool { return f.values.JSON || f.hasQuery }
 
-// flagError words pflag's errors anew, since they repeat what may hold a key.
+// flagError rewrites pflag's errors, which repeat the argument and so could reveal an API key.
 func (f *flags) flagError(cmd *cobra.Command, err error) error {
 	var unknown *pflag.NotExistError
 	var invalid *pflag.InvalidValueError
@@ -195,7 +196,7 @@ func (f *flags) flagError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 }
 
-// flagName returns the start of an unknown flag that looks like a name.
+// flagName cuts an unknown flag short at the first character that cannot be part of a flag's name.
 func flagName(given string) string {
 	if end := strings.IndexFunc(given, func(r rune) bool { return r != '-' && (r < 'a' || r > 'z') }); end >= 0 {
 		return given[:end] + "…"

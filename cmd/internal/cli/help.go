@@ -20,14 +20,14 @@ func fieldsHelp(lead string, fields []string) string {
 	return "\n\n" + lead + ":\n    " + strings.ReplaceAll(list, "\n", "\n    ")
 }
 
-// topicKey is that of the annotation which says on what page of the help a flag is.
+// topicKey names the flag annotation that holds the flag's help topic.
 const topicKey = "topic"
 
 // notAView is the annotation of a command that takes none of the topics' flags.
 const notAView = "not a view"
 
-// group puts each flag of set that has no topic yet on the named one's page.
-func group(set *pflag.FlagSet, topic string) {
+// assignTopic gives the topic to every flag in set that has no topic yet.
+func assignTopic(set *pflag.FlagSet, topic string) {
 	set.SortFlags = false
 	set.VisitAll(func(f *pflag.Flag) {
 		if f.Annotations == nil {
@@ -36,7 +36,7 @@ func group(set *pflag.FlagSet, topic string) {
 	})
 }
 
-// flagsOf returns the flags of a topic, or for "" the command's own.
+// flagsOf returns the flags of a topic. For the topic "", it returns the command's own flags.
 func flagsOf(all *pflag.FlagSet, topic string) *pflag.FlagSet {
 	set := pflag.NewFlagSet(topic, pflag.ContinueOnError)
 	set.SortFlags, all.SortFlags = false, false
@@ -48,7 +48,8 @@ func flagsOf(all *pflag.FlagSet, topic string) *pflag.FlagSet {
 	return set
 }
 
-// writeUsage is cobra's usage, with a line for each group of flags that the commands share.
+// writeUsage replaces cobra's usage text. It gives one line to each help topic instead of listing
+// the shared flags.
 func writeUsage(cmd *cobra.Command) error {
 	text := "Usage:\n  " + cmd.UseLine() + "\n"
 	if cmd.HasAvailableSubCommands() {
@@ -75,7 +76,8 @@ func writeUsage(cmd *cobra.Command) error {
 	return err
 }
 
-// helpCommand stands in for cobra's. Topics are no commands, so that a file may have their names.
+// helpCommand replaces cobra's help command with one that also explains topics. Topics are not
+// subcommands, so that an input file can have the same name as a topic.
 func helpCommand(root *cobra.Command) *cobra.Command {
 	return &cobra.Command{
 		Use:   "help [COMMAND | TOPIC]",
@@ -103,7 +105,7 @@ func helpCommand(root *cobra.Command) *cobra.Command {
 	}
 }
 
-// Topics returns a page for each, as a command that does not run.
+// Topics returns the page of each help topic, as a command that cannot be run.
 func Topics(root *cobra.Command) (pages []*cobra.Command) {
 	for _, t := range topics {
 		page := &cobra.Command{Use: t.name, Short: t.short, Long: t.long}

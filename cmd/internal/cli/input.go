@@ -25,21 +25,21 @@ import (
 	"github.com/cstream/cstream/decode/agent"
 )
 
-// An input is a source, with its log.
+// An input reads a source, and copies it to the file of --log if there is one.
 type input struct {
 	source
 	env   *Env
 	flags *flags
 	judge *verdict.Judge
 
-	needsDisk bool        // some handler does
-	outputs   []*job.File // beside stdout and the log
+	needsDisk bool        // some handler needs the changes on disk
+	outputs   []*job.File // the files of --patch, --report and --github
 
 	// These are set by open.
 	decoder   *decode.Decoder
 	log       *logfile.Log   // nil if there is none
 	process   *agent.Process // nil unless the source is a child
-	size      int64          // of all the files, or 0 if that cannot be known
+	size      int64          // the total size of the files, or 0 if it is unknown
 	bytesRead atomic.Int64
 
 	closing          sync.Once
@@ -56,11 +56,12 @@ func (in *input) open(ctx context.Context) error {
 	}
 	in.decoder.Verbatim, in.decoder.InTurn = in.flags.verbatim, in.log != nil
 	for i := range in.decoder.Inputs {
-		in.wrap(&in.decoder.Inputs[i])
+		in.countAndLog(&in.decoder.Inputs[i])
 		in.decoder.Inputs[i].Dir = in.env.Dir
 	}
-	// An agent is slow, a small file is done before workers wake, and past a few the
-	// views are the limit.
+	// Parallel decoding does not help with an agent, which prints slowly, or with a small file,
+	// which is done before the workers start. With more than a few workers, the views are the
+	// bottleneck.
 	if isSmall := 0 < in.size && in.size < 256<<10; !isSmall && !in.isAgent() {
 		in.decoder.Workers = min(runtime.GOMAXPROCS(0), 8)
 	}
@@ -70,13 +71,13 @@ func (in *input) open(ctx context.Context) error {
 func (in *input) isAgent() bool { return in.child != nil && in.child.Agent() != nil }
 
 func (in *input) openFiles(ctx context.Context) error {
-	var passed []string
+	var skipped []string
 	inputs := decode.Files{
 		Stdin: in.env.Stdin, IdleTimeout: in.flags.idleTimeout,
-		Passed: func(name string) { passed = append(passed, name) },
+		Passed: func(name string) { skipped = append(skipped, name) },
 	}.Inputs(ctx, in.files...)
-	if passed = slices.DeleteFunc(passed, func(name string) bool { return slices.Contains(in.files, name) }); len(passed) > 0 {
-		in.judge.Stderr.SayCount("did not read ", len(passed), ".json or .log file", " with a stream, such as "+passed[0]+
+	if skipped = slices.DeleteFunc(skipped, func(name string) bool { return slices.Contains(in.files, name) }); len(skipped) > 0 {
+		in.judge.Stderr.SayCount("did not read ", len(skipped), ".json or .log file", " with a stream, such as "+skipped[0]+
 			"; a folder stands for its .ndjson and .jsonl files, so name the others")
 	}
 	in.decoder = &decode.Decoder{Inputs: inputs}
@@ -99,14 +100,14 @@ func (in *input) openFiles(ctx context.Context) error {
 		in.size = 0
 	}
 	for _, file := range in.outputs {
-		if err := file.Refuse(files...); err != nil {
+		if err := file.CheckDistinct(files...); err != nil {
 			return err
 		}
 	}
 	return in.openLog(files...)
 }
 
-// statOf returns nil for what is no file.
+// statOf returns w's FileInfo, or nil if w is not a file.
 func statOf(w io.Writer) fs.FileInfo {
 	file, _ := w.(*os.File)
 	info, _ := file.Stat()
@@ -125,7 +126,7 @@ func (in *input) startChild(ctx context.Context) error {
 	if err := cmp.Or(in.checkTree(), in.openLog(statOf(c.Stdin))); err != nil {
 		return cmp.Or(err, in.closeLog())
 	}
-	c.Record, c.Redact = in.record(), in.judge.Stderr.Mask
+	c.Record, c.Redact = in.recordOptions(), in.judge.Stderr.Mask
 	if in.log != nil {
 		c.Log = in.log
 	}
@@ -154,8 +155,9 @@ func (in *input) checkTree() error {
 	return nil
 }
 
-// record returns nil for a command that is no agent and has no --tree.
-func (in *input) record() *agent.Record {
+// recordOptions says what cstream is to record about the child's runs. It returns nil, to record
+// nothing, for a command that is not an agent and has no --tree.
+func (in *input) recordOptions() *agent.Record {
 	tree := in.flags.tree
 	if !in.isAgent() && (tree == "" || tree == "none") {
 		return nil
@@ -184,15 +186,16 @@ func startError(err error, c *agent.Config) error {
 	return &exitError{verdict.NotFound, err}
 }
 
-// wrap has an input counted, and logged unless the child sees to that.
-func (in *input) wrap(stream *decode.Input) {
+// countAndLog wraps a stream so that its bytes are counted and copied to the log. A child's output
+// is only counted, since package agent logs it.
+func (in *input) countAndLog(stream *decode.Input) {
 	open := stream.Open
 	stream.Open = func() (io.ReadCloser, error) {
 		r, err := open()
 		if err != nil {
 			return nil, err
 		}
-		r = counter{r, &in.bytesRead}
+		r = countingReader{r, &in.bytesRead}
 		if in.log != nil && in.process == nil {
 			r = in.log.Tee(r)
 		}
@@ -200,30 +203,32 @@ func (in *input) wrap(stream *decode.Input) {
 	}
 }
 
-type counter struct {
+type countingReader struct {
 	io.ReadCloser
 	bytes *atomic.Int64
 }
 
-func (c counter) Read(p []byte) (int, error) {
+func (c countingReader) Read(p []byte) (int, error) {
 	n, err := c.ReadCloser.Read(p)
 	c.bytes.Add(int64(n))
 	return n, err
 }
 
-// warnOfUnreadStdin is called before and after the run, since whatever writes
-// to stdin may be slower to start than cstream.
+// warnOfUnreadStdin warns, once, if stdin holds data that nothing will read. It is called both
+// before and after the run, since the program that writes to stdin may start later than cstream.
 func (in *input) warnOfUnreadStdin() {
-	if stdin := in.env.stdinFile(); in.leavesStdin && stdin != nil && console.HasData(stdin) {
-		in.leavesStdin = false
+	if stdin := in.env.stdinFile(); in.ignoresStdin && stdin != nil && console.HasData(stdin) {
+		in.ignoresStdin = false
 		in.judge.Stderr.Say("there is data on stdin, which is left unread; add -p - to make it part of the prompt")
 	}
 }
 
-// hasOtherOutput reports whether the run is worth reading on without stdout.
+// hasOtherOutput reports whether there is a job file or a working log. If so, reading continues
+// after stdout has closed.
 func (in *input) hasOtherOutput() bool { return in.outputs != nil || in.log != nil && in.log.Works() }
 
-// writesToPipe reports whether the log or a job's file is one that a reader could hold up.
+// writesToPipe reports whether the log or a job file is a pipe or a device, where a write can
+// block.
 func (in *input) writesToPipe() bool {
 	infos := in.outputInfos()
 	if in.log != nil {
@@ -232,7 +237,8 @@ func (in *input) writesToPipe() bool {
 	return slices.ContainsFunc(infos, func(info fs.FileInfo) bool { return !info.Mode().IsRegular() })
 }
 
-// handler has a paid run read to its end, and its log, and then judges how the child ended.
+// handler returns the handler that closes the input, and reports a failure of the child or the log.
+// It asks for the whole input if there is a log, or a child, whose run costs money.
 func (in *input) handler() loop.Handler {
 	return loop.Handler{
 		ReadsToEnd: in.child != nil || in.flags.log != "",
@@ -254,7 +260,7 @@ func (in *input) handler() loop.Handler {
 	}
 }
 
-// close waits for the child, and completes the log.
+// close waits for the child and closes the log. It is safe to call more than once.
 func (in *input) close() {
 	in.closing.Do(func() {
 		if in.process != nil {
@@ -264,8 +270,8 @@ func (in *input) close() {
 	})
 }
 
-// isStarting reports whether an agent has yet to print. Any other command may be
-// asking for a password.
+// isStarting reports whether the child is an agent that has printed nothing yet. It is false for
+// other commands, where a status line could hide a password prompt.
 func (in *input) isStarting() bool { return in.isAgent() && in.bytesRead.Load() == 0 }
 
 func (in *input) closeLog() error {
@@ -275,7 +281,8 @@ func (in *input) closeLog() error {
 	return in.log.Close()
 }
 
-// progress returns how far the reading has come, once it has taken a second.
+// progress returns the status line that says how much has been read. It is empty for the first
+// second.
 func (in *input) progress(elapsed time.Duration) string {
 	const megabyte = 1e6
 	switch read := in.bytesRead.Load(); {

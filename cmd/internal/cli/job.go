@@ -33,8 +33,8 @@ func (s *session) openJob() (handlers []loop.Handler, err error) {
 	open := func(flag, name string, appends bool) *job.File {
 		file, openErr := job.Open(flag, name, appends)
 		if err = cmp.Or(err, openErr); err == nil {
-			log, _ := os.Stat(f.log) // it may have none, or not yet
-			err = file.Refuse(append(s.in.outputInfos(), log, statOf(s.env.stdinFile()))...)
+			log, _ := os.Stat(f.log) // there may be no log, or it may not exist yet
+			err = file.CheckDistinct(append(s.in.outputInfos(), log, statOf(s.env.stdinFile()))...)
 			s.in.outputs = append(s.in.outputs, file)
 		}
 		return file
@@ -60,8 +60,9 @@ func (s *session) openJob() (handlers []loop.Handler, err error) {
 	return append(handlers, loop.Handler{ReadsToEnd: true}), err
 }
 
-// notBegun has the job's files say why there was nothing to read, and returns that error.
-func (s *session) notBegun(jobs []loop.Handler, err error) error {
+// reportStartFailure writes the job files for a run that could not begin, with err as the reason.
+// It returns err.
+func (s *session) reportStartFailure(jobs []loop.Handler, err error) error {
 	failure := &exitError{status: verdict.Usage, err: err}
 	if errors.As(err, &failure); jobs != nil && !errors.Is(err, job.ErrClash) {
 		s.judge.Add(verdict.Reason{Cause: verdict.CutOff, Status: failure.status, Message: failure.err.Error(), Brief: "the run did not begin"})

@@ -11,8 +11,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// readPrompt joins the parts of a prompt. An empty part is most likely an unset
-// variable or a command that failed, and what is left of the prompt may do harm.
+// readPrompt joins the values of -p into one prompt, reading stdin for "-". It refuses an empty
+// part. That most likely comes from an unset variable or a failed command, and the rest of the
+// prompt could do harm without it.
 func readPrompt(parts []string, stdin io.Reader) (string, error) {
 	parts = slices.Clone(parts)
 	for i, part := range parts {

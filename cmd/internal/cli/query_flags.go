@@ -20,16 +20,16 @@ import (
 	"github.com/cstream/cstream/filter"
 )
 
-// queryFlags are jq's.
+// queryFlags holds the query, and the flags that cstream shares with jq.
 type queryFlags struct {
 	query    string
 	hasQuery bool
 	jq       filter.Options
-	values   view.Values // less its query
+	values   view.Values // without Query, which compile fills in later
 
 	fromFile             string
 	rawFiles, slurpFiles pairs
-	impliesQuery         bool // a flag of jq's was given with no query
+	impliesQuery         bool // one of jq's flags was given without a query
 }
 
 func (f *flags) registerQuery(set *pflag.FlagSet) {
@@ -62,11 +62,11 @@ func (f *flags) registerQuery(set *pflag.FlagSet) {
 	set.BoolFuncP("monochrome-output", "M", "the same as --color never", f.color.setTo("never"))
 	set.BoolP("sort-keys", "S", false, "changes nothing: a query's keys are always sorted")
 	set.Bool("unbuffered", false, "changes nothing: output never waits for more input")
-	group(set, "queries")
+	assignTopic(set, "queries")
 }
 
-// settleQuery reads the files that the flags name.
-func (f *queryFlags) settleQuery(given func(flag string) bool) (err error) {
+// resolveQuery reads the files that the query flags name, and works out whether there is a query.
+func (f *queryFlags) resolveQuery(given func(flag string) bool) (err error) {
 	read := func(flag, name string) string {
 		text, readErr := readText(name)
 		if readErr != nil {
@@ -118,7 +118,8 @@ func readText(name string) (string, error) {
 	return string(content), err
 }
 
-// misplacedQuery catches jq's habit of giving the filter as the first word.
+// misplacedQuery returns an error if a file argument is really a query. jq takes its query as the
+// first argument, so its users tend to leave out -q.
 func (f *queryFlags) misplacedQuery(names []string) error {
 	for _, name := range names {
 		if _, err := os.Lstat(name); name == "" || name == "-" || err == nil && (name != "." || !f.impliesQuery) {

@@ -21,8 +21,10 @@ func loadSchema(name string) (schema *answer.Schema, err error) {
 	return schema, nil
 }
 
-// askFor tells an agent that has a prompt what its answer is to fit.
-func askFor(schema *answer.Schema, c *agent.Config) {
+// requestSchema tells the agent which schema its answer must fit. It uses the agent's own flag if
+// possible, and otherwise adds the schema to the prompt. If the user already gave the agent that
+// flag, it is left as it is.
+func requestSchema(schema *answer.Schema, c *agent.Config) {
 	switch flag := c.Agent().SchemaFlag; {
 	case flag == "" || schema.ForFlag() == "":
 		c.Prompt += "\n\nEnd your answer with one JSON value that fits this JSON Schema:\n\n" + schema.Text

@@ -23,7 +23,7 @@ import (
 	"github.com/cstream/cstream/render/mask"
 )
 
-// A session is one use of the command: its input, its handlers and its exit status.
+// A session is one invocation of the command: its input, its handlers and its exit status.
 type session struct {
 	env    *Env
 	flags  *flags
@@ -34,17 +34,18 @@ type session struct {
 	judge   *verdict.Judge
 	gates   *gate.Gates
 	masker  *mask.Masker   // nil if nothing is masked
-	schema  *answer.Schema // nil unless the answer is wanted as data
+	schema  *answer.Schema // nil without --schema
 	chooser *choose.Chooser
 
-	// Queries outlive the reading a little, so that what had arrived is still printed.
+	// queries is the context of all jq queries. After a signal it ends a little later than the
+	// reading, so that the input that had already arrived is still printed.
 	queries    context.Context
 	endQueries func()
 }
 
-// runner returns a command's RunE. Before anything is read or started, viewOf returns
-// the handlers of the command's view.
-func runner(env *Env, f *flags, viewOf func(*session) ([]loop.Handler, error)) func(*cobra.Command, []string) error {
+// runView returns the RunE function of a view. viewOf builds the view's handlers, and is called
+// before any input is read or any child is started.
+func runView(env *Env, f *flags, viewOf func(*session) ([]loop.Handler, error)) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		s := newSession(env, f, args)
 		defer s.endQueries()
@@ -64,7 +65,7 @@ func runner(env *Env, f *flags, viewOf func(*session) ([]loop.Handler, error)) f
 			return err
 		}
 		if s.schema != nil && f.prompts != nil {
-			askFor(s.schema, s.in.child)
+			requestSchema(s.schema, s.in.child)
 		}
 		jobs, err := s.openJob()
 		if err != nil {
@@ -112,7 +113,7 @@ func (s *session) run(views, jobs []loop.Handler) error {
 	defer stop(nil)
 	in.needsDisk = slices.ContainsFunc(handlers, func(h loop.Handler) bool { return h.UsesDisk })
 	if err := s.open(reading, signals, stop); err != nil {
-		return s.notBegun(jobs, err)
+		return s.reportStartFailure(jobs, err)
 	}
 	if limit := s.flags.timeout; limit > 0 {
 		defer time.AfterFunc(limit, func() { stop(fmt.Errorf("timeout: not done after %v", limit)) }).Stop()
@@ -121,9 +122,9 @@ func (s *session) run(views, jobs []loop.Handler) error {
 		s.gates.Stop = stop
 	}
 	switch {
-	case in.process != nil && s.gates.MayStop(): // a reader that pauses must not hold up a gate
+	case in.process != nil && s.gates.MayStop(): // a slow reader of the output must not delay a gate
 		s.screen.Queue(math.MaxInt)
-	case jobs != nil: // nor, after a signal, the job's files
+	case jobs != nil: // after a signal, a slow reader must not delay the job files
 		s.screen.Queue(16)
 	}
 	in.decoder.BeforeWait = func() {
@@ -136,7 +137,8 @@ func (s *session) run(views, jobs []loop.Handler) error {
 		// the heap look larger, so that it is collected half as often.
 		defer runtime.KeepAlive(make([]byte, 4<<20))
 	}
-	if slices.ContainsFunc(handlers, func(h loop.Handler) bool { return h.Keep.Has(dedup.KeepSteps) }) { // a report holds much, which garbage would otherwise double
+	// A report keeps a lot in memory, and with the default setting garbage would double that.
+	if slices.ContainsFunc(handlers, func(h loop.Handler) bool { return h.Keep.Has(dedup.KeepSteps) }) {
 		defer debug.SetGCPercent(debug.SetGCPercent(50))
 	}
 

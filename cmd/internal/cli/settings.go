@@ -24,9 +24,9 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// This file turns the text of flags into what the handlers take.
+// This file turns the text of flags into the values that the handlers need.
 
-// compile checks and compiles what any view may be given. It reads no input.
+// compile compiles the query and the gates, which every view accepts. It reads no input.
 func (s *session) compile() (err error) {
 	f := s.flags
 	if f.hasQuery {
@@ -67,8 +67,8 @@ func pointAt(query string, offset int) string {
 	return "    " + before + ansi.Truncate(after, context, "…") + "\n    " + strings.Repeat(" ", ansi.StringWidth(before)) + "^"
 }
 
-// conditions compiles those over a record with the given fields. An empty one is most
-// likely an unset variable, and is refused.
+// conditions compiles the jq conditions of a flag, and checks that they read only the given fields.
+// It refuses an empty condition, which most likely comes from an unset variable.
 func (s *session) conditions(flag string, exprs []string, fields []string) (list []gate.Condition, err error) {
 	for _, expr := range exprs {
 		if strings.TrimSpace(expr) == "" {
@@ -87,7 +87,8 @@ func (s *session) conditions(flag string, exprs []string, fields []string) (list
 	return list, nil
 }
 
-// loadPrices is called only if a cost is needed, so that no other view fails on the file.
+// loadPrices reads the prices file, if there is one. Call it only where a cost is needed, so that a
+// bad file does not break the other views.
 func (s *session) loadPrices() error {
 	name := cmp.Or(s.flags.prices, s.env.getenv("CSTREAM_PRICES"))
 	if name == "" || s.out.HasPrices {
@@ -105,8 +106,8 @@ func (s *session) loadPrices() error {
 	return nil
 }
 
-// loadZone refuses a zone that it does not know if results depend on it. Package
-// time would take that for UTC, in silence.
+// loadZone sets the output's time zone from $TZ. An unknown zone is an error if the results depend
+// on it. Package time would silently use UTC instead.
 func (s *session) loadZone() error {
 	s.out.Zone = time.Local
 	name := strings.TrimPrefix(s.env.getenv("TZ"), ":")
@@ -126,9 +127,11 @@ func (s *session) loadZone() error {
 	return nil
 }
 
-// chooseRuns has only the chosen runs count, each of them once and with its price. It returns the
-// handler that is to come before their view. --sort may name one of sortFields. Unless ranksRuns,
-// the view applies --sort and --top to its own rows.
+// chooseRuns sets up the Chooser to select runs, drop duplicates and add prices. It returns a
+// handler that shows the progress of reading, which must come before the view's handlers.
+//
+// sortFields are the fields that --sort may name. If ranksRuns is set, --sort and --top apply to
+// the runs. Otherwise the view applies them to its own rows.
 func (s *session) chooseRuns(sortFields []string, ranksRuns bool) ([]loop.Handler, error) {
 	f := s.flags
 	if err := cmp.Or(s.loadPrices(), s.loadZone()); err != nil {
@@ -156,7 +159,7 @@ func (s *session) chooseRuns(sortFields []string, ranksRuns bool) ([]loop.Handle
 		stderr.HideStatus()
 		return nil
 	}
-	if f.where != nil || ranksRuns && records.NeedStory(f.sort) {
+	if f.where != nil || ranksRuns && records.NeedActivity(f.sort) {
 		h.Keep, h.UsesDisk = dedup.KeepOutline, true
 	}
 	return []loop.Handler{h}, nil

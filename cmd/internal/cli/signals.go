@@ -11,35 +11,37 @@ import (
 	"github.com/cstream/cstream/decode/agent"
 )
 
-// catchSignals leaves alone a signal that was inherited as ignored, as under nohup.
+// catchSignals returns a channel of the signals that the command handles, or nil if env.Notify is
+// nil. A signal that was inherited as ignored, as under nohup, stays ignored.
 func catchSignals(env *Env, startsAgent bool) <-chan os.Signal {
 	if env.Notify == nil {
 		return nil
 	}
-	// By default SIGPIPE would skip all clean-up, and a child would inherit
-	// signal.Ignore. Caught, it leaves the failed write to tell.
+	// Catch SIGPIPE, so that a closed pipe shows up as a failed write. The default action would
+	// skip all clean-up, and a child would inherit signal.Ignore.
 	env.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	caught := []os.Signal{syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) {
 		caught = append(caught, syscall.SIGHUP)
 	}
-	// A shell starts a background job with these two ignored. Go tells only of the first.
+	// A shell starts a background job with SIGINT and SIGQUIT ignored, but Go reports that only for
+	// SIGINT.
 	if signal.Ignored(syscall.SIGINT) {
 		signal.Ignore(syscall.SIGQUIT)
 	} else {
 		caught = append(caught, syscall.SIGINT, syscall.SIGQUIT)
 	}
-	if startsAgent { // the terminal does not reach its process group
-		caught = append(caught, jobSignals...)
+	if startsAgent { // the terminal's signals do not reach the agent's process group
+		caught = append(caught, jobControlSignals...)
 	}
 	signals := make(chan os.Signal, 8)
 	env.Notify(signals, caught...)
 	return signals
 }
 
-// open opens the input, and acts on signals meanwhile, since the look at the disk that
-// comes before a child may take a while.
+// open opens the input. It handles signals meanwhile, since the snapshot of the disk that is taken
+// before a child starts can be slow.
 func (s *session) open(ctx context.Context, signals <-chan os.Signal, stop func(cause error)) error {
 	if s.in.child == nil {
 		return s.in.open(ctx)
@@ -51,15 +53,15 @@ func (s *session) open(ctx context.Context, signals <-chan os.Signal, stop func(
 		case err := <-opened:
 			return err
 		case received := <-signals:
-			if sig, _ := received.(syscall.Signal); !controlJob(sig, nil) {
+			if sig, _ := received.(syscall.Signal); !handleJobControl(sig, nil) {
 				stop(&agent.SignalError{Signal: sig})
 			}
 		}
 	}
 }
 
-// wait returns the loop's exit status, and acts on signals meanwhile. After one it lets
-// the loop wind down by itself, unless it is stuck.
+// wait returns the loop's exit status, and handles signals meanwhile. The first signal stops the
+// input, and the loop may then finish by itself unless it is stuck. Later signals go to the child.
 func (s *session) wait(done <-chan int, signals <-chan os.Signal, stop func(cause error)) int {
 	var first syscall.Signal
 	stuck := make(chan struct{})
@@ -75,11 +77,11 @@ func (s *session) wait(done <-chan int, signals <-chan os.Signal, stop func(caus
 		case received := <-signals:
 			sig, _ := received.(syscall.Signal)
 			switch {
-			case controlJob(sig, s.in.process):
+			case handleJobControl(sig, s.in.process):
 			case first == 0:
 				first = sig
 				stop(&agent.SignalError{Signal: sig})
-				go s.giveUp(stuck)
+				go s.abortIfStuck(stuck)
 			case s.in.process != nil:
 				s.in.process.Signal(sig)
 			}
@@ -87,12 +89,13 @@ func (s *session) wait(done <-chan int, signals <-chan os.Signal, stop func(caus
 	}
 }
 
-// maxWindDown bounds the work that follows a signal, such as the look at the disk.
+// maxWindDown limits the work that follows a signal, such as the final snapshot of the disk.
 const maxWindDown = time.Minute
 
-// giveUp ends a loop that is stuck in a query that loops, or on an output that nobody
-// reads. A loop that is still at work on the log or on a job's files may finish.
-func (s *session) giveUp(stuck chan<- struct{}) {
+// abortIfStuck runs after a signal. It cancels the queries, in case one never ends. It closes stuck
+// once the loop is blocked on an output that nobody reads, or is out of time. A loop that is still
+// writing the log or the job files gets time to finish.
+func (s *session) abortIfStuck(stuck chan<- struct{}) {
 	if s.in.process != nil {
 		<-s.in.process.Exited()
 	}

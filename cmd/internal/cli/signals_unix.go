@@ -9,11 +9,12 @@ import (
 	"github.com/cstream/cstream/decode/agent"
 )
 
-var jobSignals = []os.Signal{syscall.SIGTSTP, syscall.SIGCONT}
+var jobControlSignals = []os.Signal{syscall.SIGTSTP, syscall.SIGCONT}
 
-// controlJob suspends or resumes the agent along with cstream, and reports whether
-// sig asked for that. Once Go has caught SIGTSTP, only SIGSTOP suspends a process.
-func controlJob(sig syscall.Signal, process *agent.Process) bool {
+// handleJobControl suspends or resumes the agent along with cstream, and reports whether sig was a
+// job-control signal. It suspends with SIGSTOP, since SIGTSTP no longer works once Go has caught
+// it.
+func handleJobControl(sig syscall.Signal, process *agent.Process) bool {
 	pass := func(sig syscall.Signal) {
 		if process != nil { // otherwise it has yet to start
 			process.Signal(sig)

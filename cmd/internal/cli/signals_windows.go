@@ -8,6 +8,6 @@ import (
 )
 
 // Windows has no job control.
-var jobSignals []os.Signal
+var jobControlSignals []os.Signal
 
-func controlJob(syscall.Signal, *agent.Process) bool { return false }
+func handleJobControl(syscall.Signal, *agent.Process) bool { return false }

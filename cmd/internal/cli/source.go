@@ -15,12 +15,12 @@ import (
 	"github.com/cstream/cstream/decode/agent"
 )
 
-// A source is where the stream comes from: files, or else a child.
+// A source is where the stream comes from: either files or a child process.
 type source struct {
 	files []string
 	child *agent.Config
-	// leavesStdin is set if nothing will read stdin, though it is no terminal.
-	leavesStdin bool
+	// ignoresStdin is set if stdin is a pipe or a file that nothing will read.
+	ignoresStdin bool
 }
 
 func chooseSource(cmd *cobra.Command, env *Env, f *flags, args []string) (source, error) {
@@ -53,9 +53,9 @@ func chooseSource(cmd *cobra.Command, env *Env, f *flags, args []string) (source
 
 func childConfig(env *Env, f *flags, program string, args []string) *agent.Config {
 	c := &agent.Config{Program: program, Args: args, Env: env.Environ, IdleTimeout: f.idleTimeout}
-	c.Adopt = env.Notify != nil // the process is ours
+	c.Adopt = env.Notify != nil // cstream owns the process, which it does not in a test
 	if f.given("grace") {
-		c.Grace = max(f.grace, time.Nanosecond) // 0 would be the default
+		c.Grace = max(f.grace, time.Nanosecond) // 0 would mean the default
 	}
 	return c
 }
@@ -68,7 +68,7 @@ func promptSource(env *Env, f *flags, agentFlags []string) (source, error) {
 		return source{}, err
 	}
 	_, err = c.FullArgs()
-	return source{child: c, leavesStdin: !slices.Contains(f.prompts, "-") && !console.IsTerminal(env.stdinFile())}, err
+	return source{child: c, ignoresStdin: !slices.Contains(f.prompts, "-") && !console.IsTerminal(env.stdinFile())}, err
 }
 
 func commandSource(env *Env, f *flags, words []string) (source, error) {
@@ -79,7 +79,7 @@ func commandSource(env *Env, f *flags, words []string) (source, error) {
 		return source{}, errors.New("the word after -- is a flag; give the agent its prompt with -p, or name a command")
 	}
 	c := childConfig(env, f, words[0], words[1:])
-	// An agent runs in the background, where reading a terminal would stop it.
+	// An agent runs in a background process group, so reading from a terminal would suspend it.
 	if c.Agent() == nil || !console.IsTerminal(env.stdinFile()) {
 		c.Stdin = env.stdinFile()
 	}
@@ -87,7 +87,7 @@ func commandSource(env *Env, f *flags, words []string) (source, error) {
 	return source{child: c}, err
 }
 
-// mistypedCommand catches a first word that names no file and is nearly a subcommand.
+// mistypedCommand returns an error if the first argument is not a file and resembles a subcommand.
 func mistypedCommand(cmd *cobra.Command, names []string) error {
 	if len(names) == 0 || names[0] == "" || names[0] == "-" {
 		return nil

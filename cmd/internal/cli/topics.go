@@ -1,6 +1,6 @@
 package cli
 
-// topics are the pages of the help on what all commands share. Each ends with its flags.
+// topics are the help pages for what all views share. Each page is followed by its flags.
 var topics = []struct{ name, short, long string }{
 	{"input", "stdin, FILE..., -p PROMPT or -- COMMAND; --agent, --log, --tree", `A command's INPUT is one of:
 

@@ -32,7 +32,8 @@ Every file is checked first. If one has changed since the run, or the log lacks 
 content, nothing is changed and the exit status is 4. A file that is already as it
 should be is skipped. Files that git ignores and .git itself are never touched.`
 
-// undoFlags are the flags of undo and redo, which are no views and take none of theirs.
+// undoFlags holds the flags of undo and redo. These commands are not views, and of the shared flags
+// they take only --redact and --color.
 type undoFlags struct {
 	direction undo.Direction
 	tree      string
@@ -111,7 +112,7 @@ func (u *undoFlags) run(s *session, logs []string) error {
 	}
 	defer plan.Close()
 
-	signals := catchSignals(s.env, false) // so that the files are not left half done
+	signals := catchSignals(s.env, false) // so that a signal cannot leave the files half restored
 	if !u.dryRun {
 		if err := plan.Apply(); err != nil {
 			stderr.Say(err.Error())
@@ -131,7 +132,8 @@ func (u *undoFlags) run(s *session, logs []string) error {
 	}
 }
 
-// list prints the actions. The status tells of the files alone, so a failure to print is ignored.
+// list prints the plan's actions. It ignores a write error, since the exit status says only what
+// happened to the files.
 func (u *undoFlags) list(s *session, plan *undo.Plan) {
 	var text strings.Builder
 	for _, a := range plan.Actions {

@@ -24,8 +24,8 @@ type Console struct {
 // A screen is what the two outputs share.
 type screen struct {
 	mu        sync.Mutex
-	line      []byte  // what stands on the cursor's line
-	owner     *Stream // who wrote it
+	line      []byte  // the text on the cursor's line
+	owner     *Stream // the stream that wrote line
 	lastWrite time.Time
 	status    *status
 	queue     queue
@@ -38,15 +38,16 @@ type Stream struct {
 	Terminal bool
 	Smart    bool // a terminal that takes escape codes
 
-	screen    *screen
-	w         io.Writer
-	file      *os.File // nil if w is none
-	isStdout  bool
-	queuedErr error
-	broken    bool // its last line was ended for it, to make way for the other stream
+	screen      *screen
+	w           io.Writer
+	file        *os.File // nil if w is not a file
+	isStdout    bool
+	queuedErr   error
+	interrupted bool // a newline was added to its unfinished line, to make way for the other stream
 }
 
-// A Sized writer stands in for a terminal that takes no escape codes.
+// A Sized writer is treated as a terminal that takes no escape codes. Tests use it to fix the
+// width.
 type Sized interface{ Width() int }
 
 // New returns the Console for two outputs, given $TERM.
@@ -98,7 +99,7 @@ func (s *Stream) Write(p []byte) (int, error) {
 	return s.write(p)
 }
 
-// StaysBlocked waits for a while, and reports whether one write was blocked for all of it.
+// StaysBlocked sleeps for the given time, and reports whether a write was blocked throughout.
 func (c *Console) StaysBlocked(while time.Duration) bool {
 	s := c.Stdout.screen
 	written, wasWaiting := s.written.Load(), s.waiting.Load() > 0
@@ -115,13 +116,13 @@ func (s *Stream) write(p []byte) (int, error) {
 	defer c.mu.Unlock()
 	c.erase()
 	if len(c.line) > 0 && c.owner != s {
-		c.line, c.owner.broken = c.line[:0], true
+		c.line, c.owner.interrupted = c.line[:0], true
 		if _, err := io.WriteString(c.owner.w, "\n"); err != nil {
 			return 0, err
 		}
 	}
 	skipped := 0
-	if s.broken && p[0] == '\n' {
+	if s.interrupted && p[0] == '\n' {
 		p, skipped = p[1:], 1
 	}
 	if i := bytes.LastIndexByte(p, '\n'); i >= 0 {
@@ -129,10 +130,11 @@ func (s *Stream) write(p []byte) (int, error) {
 	} else if len(c.line) < maxLine {
 		c.line = append(c.line, p...)
 	}
-	s.broken, c.owner, c.lastWrite = false, s, time.Now()
+	s.interrupted, c.owner, c.lastWrite = false, s, time.Now()
 	n, err := s.w.Write(p)
 	return skipped + n, err
 }
 
-// maxLine is more than one row of a terminal holds, escape codes and all.
+// maxLine limits how much of the cursor's line is kept. It is more than one row of a terminal
+// holds, even with escape codes.
 const maxLine = 16 << 10

@@ -9,7 +9,7 @@ import (
 type queue struct {
 	mu          sync.Mutex
 	changed     sync.Cond
-	room        int // how many writes may wait; at 0 there is no queue
+	capacity    int // how many writes may wait; 0 turns the queue off
 	isAbandoned bool
 	writes      []queued // the first is under way
 }
@@ -19,16 +19,17 @@ type queued struct {
 	text []byte
 }
 
-// Queue has writes return at once, however slowly the outputs are read, while fewer than room
-// of them are waiting. That lasts until Drain.
-func (c *Console) Queue(room int) {
+// Queue makes writes return at once, however slowly the outputs are read, as long as fewer than
+// capacity writes are waiting. It stays in effect until Drain.
+func (c *Console) Queue(capacity int) {
 	q := &c.Stdout.screen.queue
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.room, q.changed.L = room, &q.mu
+	q.capacity, q.changed.L = capacity, &q.mu
 }
 
-// Abandon has nothing wait for the queue any more. What finds no room in it is dropped.
+// Abandon stops Write and Drain from waiting for the queue. A write that finds the queue full is
+// then dropped.
 func (c *Console) Abandon() {
 	q := &c.Stdout.screen.queue
 	q.mu.Lock()
@@ -37,8 +38,8 @@ func (c *Console) Abandon() {
 	q.changed.Broadcast()
 }
 
-// Drain waits for what was queued, and has later writes block as usual. It returns the
-// first error of a queued write to s.
+// Drain waits until the queue is empty, and makes later writes block as usual. It returns the first
+// error of a queued write to s.
 func (s *Stream) Drain() error {
 	q := &s.screen.queue
 	q.mu.Lock()
@@ -47,22 +48,23 @@ func (s *Stream) Drain() error {
 		q.changed.Wait()
 	}
 	if len(q.writes) == 0 {
-		q.room = 0
+		q.capacity = 0
 	}
 	return s.queuedErr
 }
 
-// add reports whether it has taken the text, and the error of an earlier write.
+// add queues the text, and reports whether the queue has taken it. If not, the caller must write
+// the text itself. err is the error of an earlier queued write to the same stream.
 func (q *queue) add(to *Stream, text []byte) (taken bool, err error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for q.room > 0 && len(q.writes) >= q.room {
+	for q.capacity > 0 && len(q.writes) >= q.capacity {
 		if q.isAbandoned {
 			return true, nil
 		}
 		q.changed.Wait()
 	}
-	if q.room == 0 || to.queuedErr != nil {
+	if q.capacity == 0 || to.queuedErr != nil {
 		return to.queuedErr != nil, to.queuedErr
 	}
 	q.writes = append(q.writes, queued{to, bytes.Clone(text)})

@@ -12,18 +12,18 @@ import (
 
 const (
 	tick = 100 * time.Millisecond
-	// pause is how long text must rest in mid-line before the status goes below it.
+	// pause is how long an unfinished line must be idle before the status is drawn below it.
 	pause = 700 * time.Millisecond
 )
 
 type status struct {
-	stream *Stream
-	ticker *time.Timer
-	undo   string // erases it and puts the cursor back; empty if it is not drawn
+	stream     *Stream
+	ticker     *time.Timer
+	eraseCodes string // erases the status and puts the cursor back; empty if it is not drawn
 }
 
-// ShowStatus keeps a line at the bottom of s, if that is a smart terminal, until
-// HideStatus. It calls text on another goroutine; "" shows nothing.
+// ShowStatus keeps a status line at the bottom of s until HideStatus. It does nothing unless s is a
+// smart terminal. text is called on another goroutine, and may return "" to show nothing.
 func (s *Stream) ShowStatus(dim bool, text func(elapsed time.Duration) string) {
 	if !s.Smart {
 		return
@@ -64,21 +64,21 @@ func (c *screen) draw(text string, elapsed time.Duration, dim bool) {
 	// The margin keeps the ^C that a terminal echoes on this line too.
 	text = ansi.Truncate(fmt.Sprintf("%c %s", spinner[int(elapsed/tick)%len(spinner)], text), width-3, "…")
 	move := "\r"
-	if st.undo == "" {
-		st.undo = "\r" + ansi.EraseLineRight
+	if st.eraseCodes == "" {
+		st.eraseCodes = "\r" + ansi.EraseLineRight
 		if column > 0 {
-			move, st.undo = "\r\n", st.undo+ansi.CursorUp(1)+ansi.CursorForward(column)
+			move, st.eraseCodes = "\r\n", st.eraseCodes+ansi.CursorUp(1)+ansi.CursorForward(column)
 		}
 	}
 	st.write(move + display.Dim.Paint(dim, text) + ansi.EraseLineRight)
 }
 
 func (c *screen) erase() {
-	if st := c.status; st != nil && st.undo != "" {
-		st.write(st.undo)
-		st.undo = ""
+	if st := c.status; st != nil && st.eraseCodes != "" {
+		st.write(st.eraseCodes)
+		st.eraseCodes = ""
 	}
 }
 
-// write drops errors: a terminal that fails here also fails the output proper.
+// write ignores errors, since a terminal that fails here also fails the next real write.
 func (st *status) write(codes string) { _, _ = io.WriteString(st.stream.file, codes) }

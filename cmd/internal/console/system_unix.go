@@ -26,9 +26,9 @@ func HasData(f *os.File) bool {
 	return err == nil && n > 0
 }
 
-// DieOfCtrlC ends the process by SIGINT if it runs in the foreground of a shell.
-// A shell takes a plain exit for "handled", and would go on with its loop and
-// start the next paid run. It shows status 130 either way.
+// DieOfCtrlC ends the process by SIGINT if it runs in the foreground of a shell. After a plain
+// exit, a shell assumes that Ctrl-C was handled, so a loop would go on and start the next paid run.
+// The shell shows status 130 either way.
 func DieOfCtrlC() {
 	tty, err := os.Open("/dev/tty")
 	if err != nil {

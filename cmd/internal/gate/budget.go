@@ -12,7 +12,8 @@ import (
 // hasBudget reports whether any gate limits the sum of all the runs.
 func (r *Rules) hasBudget() bool { return r.MaxTokens.Known || r.MaxCost != nil }
 
-// budgetHandler adds up the runs, each of them once, whatever the view does with copies.
+// budgetHandler applies --max-tokens and --max-cost. It has its own ledger, so that it counts each
+// run once even if the view shows duplicates.
 func (g *Gates) budgetHandler() loop.Handler {
 	if !g.hasBudget() {
 		return loop.Handler{}
@@ -43,7 +44,8 @@ func (g *Gates) budgetHandler() loop.Handler {
 	}
 }
 
-// judgeSpending is told how many runs have usage that is unknown, in whole or in part.
+// judgeSpending compares the sums with the limits. unknown is the number of runs whose usage is
+// wholly or partly unknown.
 func (g *Gates) judgeSpending(s *usage.Sums, unknown int) {
 	if g.MaxTokens.Known {
 		flag := fmt.Sprint("--max-tokens ", g.MaxTokens.Value, ": ")

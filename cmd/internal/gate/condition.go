@@ -19,7 +19,9 @@ type Condition struct {
 	Query *filter.Query
 }
 
-// Check refuses a condition that would be the same for every record with these fields.
+// Check catches mistakes that would make a condition give the same answer for every record. It
+// refuses a field that is not among fields, and a comparison of .tool with an agent's own name for
+// a tool.
 func (c Condition) Check(fields []string) error {
 	read, _ := c.Query.Fields()
 	for _, field := range slices.Sorted(maps.Keys(read)) {

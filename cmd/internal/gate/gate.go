@@ -29,14 +29,14 @@ type Rules struct {
 
 // Any reports whether any gate is set.
 func (r *Rules) Any() bool {
-	return r.onCalls() || r.Only != nil || r.FailOnDenied || r.FailOnFailed || r.hasBudget()
+	return r.checksCalls() || r.Only != nil || r.FailOnDenied || r.FailOnFailed || r.hasBudget()
 }
 
-// MayStop reports whether any gate would stop a child.
+// MayStop reports whether there is a gate that can stop a child, or a budget.
 func (r *Rules) MayStop() bool { return r.StopIf != nil || r.MaxCalls.Known || r.hasBudget() }
 
-// onCalls reports whether any gate looks at single calls.
-func (r *Rules) onCalls() bool { return len(r.FailIf)+len(r.StopIf) > 0 || r.MaxCalls.Known }
+// checksCalls reports whether any gate checks individual calls.
+func (r *Rules) checksCalls() bool { return len(r.FailIf)+len(r.StopIf) > 0 || r.MaxCalls.Known }
 
 // Gates apply Rules to one pass over the inputs.
 type Gates struct {
@@ -45,15 +45,15 @@ type Gates struct {
 	Judge  *verdict.Judge
 	// Stop, if set, stops the child.
 	Stop func(cause error)
-	// DeferTrips is set if only some runs will count, so that what a run trips is
-	// kept until it is known to be one of them.
+	// DeferTrips is set if only some runs will count. A gate that trips is then reported only once
+	// its run is known to count.
 	DeferTrips bool
 
-	record  fields.Table[*dedup.Call] // the fields that the conditions may read
-	json    []byte
-	stopped map[callID]bool // the open calls that --stop-if has tripped on
-	kept    map[int][]trip  // by the Number of their run
-	trips   verdict.Quota
+	record   fields.Table[*dedup.Call] // the fields that the conditions may read
+	json     []byte
+	stopped  map[callID]bool // the open calls that --stop-if has tripped on
+	deferred map[int][]trip  // trips not yet reported, by the Number of their run
+	trips    verdict.Quota
 
 	denied, failed int
 	warned         warned
@@ -69,23 +69,24 @@ type trip struct {
 	message string
 }
 
-// maxTrips is how many are named. The rest are counted.
+// maxTrips is how many trips get a message. The rest are only counted.
 const maxTrips = 20
 
-// Handlers returns what applies the gates. Their conditions end with ctx.
+// Handlers returns the handlers that apply the gates. Cancelling ctx ends a condition that is
+// running.
 func (g *Gates) Handlers(ctx context.Context) []loop.Handler {
 	if !g.Any() {
 		return nil
 	}
-	g.stopped, g.kept = map[callID]bool{}, map[int][]trip{}
-	calls := loop.Handler{Start: g.warnOfLateField, Run: g.run, End: g.end, ReadsToEnd: true} // no gate passes on what it has not read
-	if g.onCalls() {
+	g.stopped, g.deferred = map[callID]bool{}, map[int][]trip{}
+	calls := loop.Handler{Start: g.warnOfLateField, Run: g.endRun, End: g.end, ReadsToEnd: true} // a gate must not pass on input that it has not read
+	if g.checksCalls() {
 		g.record = fieldsReadBy(slices.Concat(g.FailIf, g.StopIf))
 		calls.Needs, calls.UsesDisk = loop.Needs{Calls: true, Contents: g.record.Has("diff")}, g.FailIf != nil
 		calls.QuotesStream = g.Judge.Stderr.Masker != nil // a message quotes the call
 		calls.Event = func(ev *dedup.Event) error {
 			if ev.Call != nil {
-				g.try(ctx, ev)
+				g.checkCall(ctx, ev)
 			}
 			return nil
 		}
@@ -93,7 +94,7 @@ func (g *Gates) Handlers(ctx context.Context) []loop.Handler {
 	return []loop.Handler{calls, g.onlyHandler(), g.budgetHandler(), {End: g.refuseSkippedLines}}
 }
 
-func (g *Gates) try(ctx context.Context, ev *dedup.Event) {
+func (g *Gates) checkCall(ctx context.Context, ev *dedup.Event) {
 	c, id := ev.Call, callID{ev.Run, ev.Call.Number}
 	g.warnOfCall(ev)
 	name := func() string {
@@ -104,7 +105,7 @@ func (g *Gates) try(ctx context.Context, ev *dedup.Event) {
 	}
 	if ev.Kind == dedup.CallEnded {
 		delete(g.stopped, id)
-		if g.holds(ctx, "--fail-if", g.FailIf, ev) {
+		if g.anyTrue(ctx, "--fail-if", g.FailIf, ev) {
 			g.trip(ev, "--fail-if is true of "+name())
 		}
 		return
@@ -112,14 +113,14 @@ func (g *Gates) try(ctx context.Context, ev *dedup.Event) {
 	if ev.Kind == dedup.CallStarted && g.MaxCalls.Known && int64(c.Number) == g.MaxCalls.Value+1 {
 		g.stop(ev, fmt.Sprintf("--max-calls %d: the run began call %d: %s", g.MaxCalls.Value, c.Number, strings.TrimPrefix(name(), "the call ")))
 	}
-	if c.Status == "" && !g.stopped[id] && g.holds(ctx, "--stop-if", g.StopIf, ev) {
+	if c.Status == "" && !g.stopped[id] && g.anyTrue(ctx, "--stop-if", g.StopIf, ev) {
 		g.stopped[id] = true
 		g.stop(ev, "--stop-if is true of "+name())
 	}
 }
 
-// holds reports whether any of the conditions is true of the event's call.
-func (g *Gates) holds(ctx context.Context, flag string, conditions []Condition, ev *dedup.Event) (holds bool) {
+// anyTrue reports whether any of the conditions is true of the event's call.
+func (g *Gates) anyTrue(ctx context.Context, flag string, conditions []Condition, ev *dedup.Event) (holds bool) {
 	if len(conditions) == 0 {
 		return false
 	}
@@ -134,26 +135,28 @@ func (g *Gates) holds(ctx context.Context, flag string, conditions []Condition, 
 	return holds
 }
 
-// stop stops the child, if there is one. That counts whichever runs are chosen.
+// stop stops the child and reports why at once, even if the run would not have been chosen. Without
+// a child it is the same as trip.
 func (g *Gates) stop(ev *dedup.Event, message string) {
 	if g.Stop == nil {
 		g.trip(ev, message)
 		return
 	}
 	g.Stop(&verdict.GateError{Message: g.Judge.Stderr.Quote(message)})
-	g.say(ev.Run, trip{ev.Line, message})
+	g.report(ev.Run, trip{ev.Line, message})
 }
 
-// trip says a message, or keeps it until its run has ended and is known to count.
+// trip reports that a gate has tripped, or defers that until the run has ended and is known to
+// count.
 func (g *Gates) trip(ev *dedup.Event, message string) {
-	if g.DeferTrips || ev.Input.IsRegularFile { // where the run may yet name a secret that is in it
-		g.kept[ev.Run.Number] = append(g.kept[ev.Run.Number], trip{ev.Line, message})
+	if g.DeferTrips || ev.Input.IsRegularFile { // later lines may reveal a secret that the message holds
+		g.deferred[ev.Run.Number] = append(g.deferred[ev.Run.Number], trip{ev.Line, message})
 		return
 	}
-	g.say(ev.Run, trip{ev.Line, message})
+	g.report(ev.Run, trip{ev.Line, message})
 }
 
-func (g *Gates) say(run *dedup.Run, t trip) {
+func (g *Gates) report(run *dedup.Run, t trip) {
 	if g.trips.Allows(maxTrips) {
 		message := g.Judge.Stderr.Quote(t.message)
 		g.Judge.Add(verdict.Because(verdict.GateTripped, message))
@@ -161,12 +164,12 @@ func (g *Gates) say(run *dedup.Run, t trip) {
 	}
 }
 
-func (g *Gates) run(r usage.PricedRun) error {
+func (g *Gates) endRun(r usage.PricedRun) error {
 	run := r.Run
-	for _, t := range g.kept[run.Number] {
-		g.say(run, t)
+	for _, t := range g.deferred[run.Number] {
+		g.report(run, t)
 	}
-	delete(g.kept, run.Number)
+	delete(g.deferred, run.Number)
 	g.denied, g.failed = g.denied+run.DeniedCalls, g.failed+run.FailedCalls
 	g.warnOfRefusals(run)
 	g.warnOfUnrecorded(run)
@@ -174,7 +177,7 @@ func (g *Gates) run(r usage.PricedRun) error {
 	return nil
 }
 
-// end tries the gates that wait for the end.
+// end checks the gates that can be judged only after all input has been read.
 func (g *Gates) end() error {
 	if more := g.trips.Over(maxTrips); more > 0 {
 		g.fail("the gates tripped " + display.Count(more, "more time"))

@@ -19,7 +19,7 @@ import (
 // maxFiles is how many files --only names. The rest are counted.
 const maxFiles = 90
 
-// CheckGlob refuses a pattern of --only that could match nothing.
+// CheckGlob refuses a pattern of --only that is empty or malformed.
 func CheckGlob(glob string) error {
 	if glob = strings.TrimPrefix(glob, "!"); glob == "" || !doublestar.ValidatePattern(glob) {
 		return errors.New("want a glob such as src/** or !**/*.lock")
@@ -30,8 +30,9 @@ func CheckGlob(glob string) error {
 // Globs are the patterns of --only. Each may start with !, which makes it an exclusion.
 type Globs []string
 
-// Allow goes by the last glob that matches any of the names of a file. If none does and the first
-// glob is an exclusion, the file is allowed unless its first name is absolute.
+// Allow reports whether the globs allow a file, which may have several names. The last glob that
+// matches any of the names decides. If no glob matches, the file is allowed only if the first glob
+// is an exclusion and the file's first name is relative.
 func (globs Globs) Allow(names ...string) bool {
 	for _, glob := range slices.Backward(globs) {
 		glob, excludes := strings.CutPrefix(glob, "!")
@@ -42,8 +43,8 @@ func (globs Globs) Allow(names ...string) bool {
 	return strings.HasPrefix(globs[0], "!") && !runpath.IsAbsolute(names[0])
 }
 
-// matches takes a folder's name for all that is in it. Only an absolute glob matches a
-// file outside the run's folder.
+// matches reports whether a glob matches a path. A glob that names a folder matches everything in
+// that folder. Only an absolute glob matches a file outside the run's folder.
 func matches(glob, path string) bool {
 	if runpath.IsAbsolute(glob) != runpath.IsAbsolute(path) {
 		return false
@@ -55,7 +56,7 @@ func matches(glob, path string) bool {
 	return isFolder && doublestar.MatchUnvalidated(strings.TrimSuffix(glob, "/")+"/**", path)
 }
 
-// onlyHandler judges the net changes of the runs in each folder.
+// onlyHandler applies --only to the net changes of the runs in each folder.
 func (g *Gates) onlyHandler() loop.Handler {
 	if g.Only == nil {
 		return loop.Handler{}
@@ -66,7 +67,7 @@ func (g *Gates) onlyHandler() loop.Handler {
 	return loop.Handler{
 		UsesDisk: true,
 		Run: func(r usage.PricedRun) error {
-			if why := g.cannotSee(r.Run); why != "" && unseen.Allows(verdict.MaxVerdicts) {
+			if why := g.whyChangesUnknown(r.Run); why != "" && unseen.Allows(verdict.MaxWarnings) {
 				g.fail("--only: " + why)
 			}
 			if byDir[r.Dir] == nil {
@@ -88,7 +89,7 @@ func (g *Gates) onlyHandler() loop.Handler {
 	}
 }
 
-func (g *Gates) cannotSee(r *dedup.Run) string {
+func (g *Gates) whyChangesUnknown(r *dedup.Run) string {
 	switch {
 	case r.Unrecorded() != "":
 		return g.Judge.Unrecorded(r)

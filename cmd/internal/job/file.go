@@ -1,4 +1,5 @@
-// Package job writes what a CI job needs beside the view: files, and GitHub's outputs.
+// Package job writes what a CI job needs in addition to the view: the files of --patch and
+// --report, and GitHub's outputs.
 package job
 
 import (
@@ -12,17 +13,19 @@ import (
 	"github.com/cstream/cstream/cmd/internal/verdict"
 )
 
-// A File is opened before the run, so that a bad name costs none, and is written after it.
+// A File is an output file of a job. It is written after the run, but opened before it, so that a
+// bad name is found before a run is paid for.
 type File struct {
 	Info    fs.FileInfo
-	label   string // the flag or variable, and the name
+	label   string // for messages: the flag or variable, and the file's name
 	file    *os.File
 	place   outfile.Place
 	appends bool
 	written bool
 }
 
-// Open creates a file if need be, and leaves its content until Empty.
+// Open opens a file, and creates it if necessary. Existing content stays until Truncate or the
+// first Write. flag is what messages call the file.
 func Open(flag, name string, appends bool) (*File, error) {
 	f := &File{label: flag + " " + name, appends: appends}
 	return f, f.open(name, 0)
@@ -36,14 +39,15 @@ func (f *File) open(name string, mode int) (err error) {
 		f.Info, err = f.file.Stat()
 		f.place = outfile.PlaceOf(f.file)
 	}
-	return f.worded(err)
+	return f.wrapError(err)
 }
 
-// ErrClash is the error of Refuse.
+// ErrClash is the error that CheckDistinct wraps.
 var ErrClash = errors.New("the file is also an input, or another output")
 
-// Refuse returns an error if the file is one of the others, which writing would destroy.
-func (f *File) Refuse(others ...fs.FileInfo) error {
+// CheckDistinct returns an error if the file is one of the others, which writing to it would
+// destroy.
+func (f *File) CheckDistinct(others ...fs.FileInfo) error {
 	for _, other := range others {
 		if f.Info.Mode().IsRegular() && os.SameFile(f.Info, other) {
 			return fmt.Errorf("%s: %w", f.label, ErrClash)
@@ -52,42 +56,43 @@ func (f *File) Refuse(others ...fs.FileInfo) error {
 	return nil
 }
 
-// Empty drops what an earlier job left.
-func (f *File) Empty() error {
+// Truncate removes what an earlier job left in the file, unless the file was opened for appending.
+func (f *File) Truncate() error {
 	if f.appends || !f.Info.Mode().IsRegular() {
 		return nil
 	}
-	return f.worded(f.file.Truncate(0))
+	return f.wrapError(f.file.Truncate(0))
 }
 
-// restore makes the file anew if the run has removed or replaced it, as git clean does.
+// restore creates the file again if the run has removed or replaced it, as git clean does.
 func (f *File) restore() error {
 	name, err := f.place.Reclaim(f.Info)
 	if name == "" || err != nil {
-		return f.worded(err)
+		return f.wrapError(err)
 	}
-	_, _ = f.file.Close(), os.Remove(name) // open says if that was not enough
+	_, _ = f.file.Close(), os.Remove(name) // if either fails in a way that matters, open fails too
 	return f.open(name, os.O_EXCL)
 }
 
 func (f *File) Write(p []byte) (int, error) {
 	if !f.written {
 		f.written = true
-		if err := cmp.Or(f.restore(), f.Empty()); err != nil {
+		if err := cmp.Or(f.restore(), f.Truncate()); err != nil {
 			return 0, err
 		}
 	}
 	n, err := f.file.Write(p)
-	return n, f.worded(err)
+	return n, f.wrapError(err)
 }
 
-// Close leaves the file in place even if nothing was written.
+// Close closes the file. Even if nothing was written, it first restores a file that the run
+// removed.
 func (f *File) Close() error {
 	_, err := f.Write(nil)
-	return cmp.Or(err, f.worded(f.file.Close()))
+	return cmp.Or(err, f.wrapError(f.file.Close()))
 }
 
-func (f *File) worded(err error) error {
+func (f *File) wrapError(err error) error {
 	if err == nil {
 		return nil
 	}

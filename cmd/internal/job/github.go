@@ -17,16 +17,16 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// GitHub returns the handler that sets a step's outputs, and gives its runner a command for
-// each reason to fail. It is to come last, when the status is known. With a schema, the answer
-// is the JSON that fits it.
+// GitHub returns the handler that sets the outputs of a GitHub Actions step. It also writes an
+// ::error command to commands for each failure. With a schema, the answer output is the JSON that
+// fits the schema. The handler must come last, so that it sees the final exit status.
 func GitHub(outputs *File, commands io.Writer, j *verdict.Judge, schema *answer.Schema) loop.Handler {
 	var last usage.PricedRun
 	return loop.Handler{
 		Keep: dedup.KeepOutline, UsesDisk: true,
 		Run: func(r usage.PricedRun) error {
 			if schema != nil {
-				value, _ := schema.Value(r.Transcript.Answer) // the view says why there is none
+				value, _ := schema.Value(r.Transcript.Answer) // the view reports the error
 				r.Transcript = &dedup.Transcript{Answer: string(value)}
 			}
 			last = r
@@ -35,7 +35,7 @@ func GitHub(outputs *File, commands io.Writer, j *verdict.Judge, schema *answer.
 		Close: func(verdict.Verdict) error {
 			v := j.Verdict()
 			for _, message := range v.Failures() {
-				// A failure to write there can be told nowhere.
+				// A write error is ignored, since there is nowhere to report it.
 				_, _ = fmt.Fprintf(commands, "::error title=cstream::%s\n", strings.ReplaceAll(display.OneLine(message), "%", "%25"))
 			}
 			text := output("exit_status", strconv.Itoa(v.Status()))
@@ -52,7 +52,8 @@ func GitHub(outputs *File, commands io.Writer, j *verdict.Judge, schema *answer.
 	}
 }
 
-// output puts a value of several lines between delimiters that it does not hold.
+// output formats one entry of $GITHUB_OUTPUT. A value of several lines goes between delimiters that
+// do not occur in it.
 func output(name, value string) string {
 	if !strings.ContainsAny(value, "\r\n") {
 		return name + "=" + value + "\n"

@@ -16,33 +16,34 @@ import (
 	"github.com/cstream/cstream/cmd/internal/verdict"
 )
 
-// A Log keeps its first error for Close, so that trouble with it never cuts a run short.
+// A Log is an open log file. It keeps its first error for Close to return, so that trouble with the
+// log never cuts a run short.
 type Log struct {
-	// SavedAs is set by Close if another file has taken the log's place, and lacks its earlier runs.
-	// It names a copy of the whole log.
+	// SavedAs is the name of a copy of the whole log. Close makes the copy if the log was replaced
+	// by another file that lacks the log's earlier runs.
 	SavedAs string
 
-	mu     sync.Mutex
-	file   *os.File
-	info   fs.FileInfo
-	place  outfile.Place
-	reader *os.File // of the same file; nil if it is a pipe, or may only be written
-	isNew  bool     // it was made in a folder
-	err    error
-	form   form // of what it holds
-	torn   bool // its last line lacks a newline
+	mu           sync.Mutex
+	file         *os.File
+	info         fs.FileInfo
+	place        outfile.Place
+	reader       *os.File // the same file, for reading; nil if it is a pipe or is write-only
+	isNew        bool     // Open created the file in a folder that the user named
+	err          error
+	form         form // the form of the file's content
+	lacksNewline bool // the file ends in the middle of a line
 
-	heading []byte // says whose the next lines are
-	end     int64  // of the file, after its last write
-	written []span // by this process
-	wasCut  bool   // another program has truncated the file, with lines of this process in it
+	heading      []byte // see SetHeading
+	end          int64  // the file's size after this process's last write
+	written      []span // the parts of the file that this process wrote
+	wasTruncated bool   // another program truncated the file after this process wrote to it
 
 	partial   []byte // the current input's last line so far
 	inputForm form   // empty until the input's first line is whole
 }
 
-// Open opens the named file, or a new one in a folder. It refuses a file that is
-// among the inputs or is the output.
+// Open opens the named file for appending. If name is a folder, it creates a new file there. It
+// refuses a file that is also an input or the output.
 func Open(name string, now time.Time, inputs []fs.FileInfo, output fs.FileInfo) (*Log, error) {
 	l, err := open(name, now)
 	if err != nil {
@@ -86,13 +87,13 @@ func (l *Log) inspect(inputs []fs.FileInfo, output fs.FileInfo) (err error) {
 	}
 	l.reader, _ = os.Open(l.file.Name()) // without it, the log can still be written
 	l.place, l.end = outfile.PlaceOf(l.file), l.info.Size()
-	l.form, l.torn = endsOf(l.reader, l.info.Size())
-	return checkJoin(l.form, lines)
+	l.form, l.lacksNewline = inspectEnds(l.reader, l.info.Size())
+	return checkAppend(l.form, lines)
 }
 
-// endsOf returns the form of a file's first line, and whether its last line lacks a newline. What
-// cannot be read is taken for text, which at worst puts a blank line into the log.
-func endsOf(file *os.File, size int64) (_ form, torn bool) {
+// inspectEnds returns the form of a file's first line, and whether its last line lacks a newline. A
+// file that cannot be read is treated as text, which at worst adds a blank line to the log.
+func inspectEnds(file *os.File, size int64) (_ form, lacksNewline bool) {
 	if size == 0 {
 		return "", false
 	}
@@ -105,15 +106,16 @@ func endsOf(file *os.File, size int64) (_ form, torn bool) {
 // Stat describes the file as it was opened.
 func (l *Log) Stat() fs.FileInfo { return l.info }
 
-// Works reports whether the log has taken everything so far.
+// Works reports whether every write so far has succeeded.
 func (l *Log) Works() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.err == nil
 }
 
-// Close ends the log, puts it back if the run has removed it, and returns its first error. A new
-// file in a folder is removed if it is empty, since it would read back as an input with no run.
+// Close closes the log and returns its first error. If the run removed the file, Close puts it
+// back. A file that Open created in a folder is removed if it is empty, since it would later be
+// read as an input with no run.
 func (l *Log) Close() error {
 	l.EndInput()
 	l.mu.Lock()

@@ -22,7 +22,7 @@ import (
 type span struct{ start, end int64 }
 
 func (l *Log) restore() error {
-	if l.info.Mode().IsRegular() && (l.wasCut || l.size() < l.end) {
+	if l.info.Mode().IsRegular() && (l.wasTruncated || l.size() < l.end) {
 		return errors.New("another program truncated it, so it lacks some of this run")
 	}
 	path, err := l.place.Reclaim(l.info)
@@ -47,10 +47,11 @@ func (l *Log) saveElsewhere() string {
 	return saved.Name()
 }
 
-// restoreAt writes the whole log at path if the file there is missing, is the start of the log, or
-// is an edited copy of it. To any other file there it appends the lines of this process.
+// restoreAt puts the log back at path. It restores the whole log if the file there is missing, is a
+// prefix of the log, or is an edited copy of the log. To any other file it appends only the lines
+// that this process wrote.
 func (l *Log) restoreAt(path string) (err error) {
-	if info, err := os.Lstat(path); err == nil && (!info.Mode().IsRegular() || hasOtherNames(info)) {
+	if info, err := os.Lstat(path); err == nil && (!info.Mode().IsRegular() || hasHardLinks(info)) {
 		return errors.New("something other than a log is in its place")
 	}
 	to, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND|os.O_CREATE|noFollow, 0o600)
@@ -63,19 +64,19 @@ func (l *Log) restoreAt(path string) (err error) {
 	if err != nil {
 		return err
 	}
-	isStart := l.beginsWith(to, size)
-	if !isStart && l.hasAllRunsOf(to, size) { // as after sed -i on every file in the repository
+	isPrefix := l.beginsWith(to, size)
+	if !isPrefix && l.hasAllRunsOf(to, size) { // as after sed -i on every file in the repository
 		if err := os.Truncate(path, 0); err != nil {
 			return err
 		}
-		isStart, size = true, 0
+		isPrefix, size = true, 0
 	}
-	if isStart {
-		_ = to.Chmod(l.info.Mode().Perm()) // git makes it readable by all; it may be another user's
+	if isPrefix {
+		_ = to.Chmod(l.info.Mode().Perm()) // git makes the file readable by all; this fails if another user owns it
 		return l.copy(to, span{size, l.size()})
 	}
-	form, torn := endsOf(to, size)
-	if err = checkJoin(form, l.form); err == nil && torn {
+	form, lacksNewline := inspectEnds(to, size)
+	if err = checkAppend(form, l.form); err == nil && lacksNewline {
 		_, err = to.WriteString("\n")
 	}
 	if err != nil {
@@ -87,7 +88,7 @@ func (l *Log) restoreAt(path string) (err error) {
 	return l.copy(to, l.written...)
 }
 
-// beginsWith reports whether the first size bytes of the log are those of another file.
+// beginsWith reports whether the log and another file have the same first size bytes.
 func (l *Log) beginsWith(other *os.File, size int64) bool {
 	ours, theirs := make([]byte, 64<<10), make([]byte, 64<<10)
 	for offset := int64(0); offset < size; offset += int64(len(ours)) {
@@ -101,7 +102,8 @@ func (l *Log) beginsWith(other *os.File, size int64) bool {
 	return true
 }
 
-// hasAllRunsOf reports whether another file has runs that cstream started, and the log has all of those.
+// hasAllRunsOf reports whether another file has runs that cstream started, and all of them are also
+// in the log.
 func (l *Log) hasAllRunsOf(other *os.File, size int64) bool {
 	ours, theirs := processesIn(l.reader, l.size()), processesIn(other, size)
 	return theirs != nil && !slices.ContainsFunc(theirs, func(id string) bool { return !slices.Contains(ours, id) })

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// lock waits for the file's other writers, and returns what lets them go on. Where the
-// file system has no locks, it does nothing.
+// lock takes an exclusive lock on the file, waiting for other writers if necessary. It does nothing
+// if the file system has no locks.
 func lock(f *os.File) (unlock func()) {
 	for errors.Is(unix.Flock(int(f.Fd()), unix.LOCK_EX), unix.EINTR) {
 		continue
@@ -22,8 +22,8 @@ func lock(f *os.File) (unlock func()) {
 
 const noFollow = unix.O_NOFOLLOW
 
-// hasOtherNames reports whether a file is a hard link.
-func hasOtherNames(info fs.FileInfo) bool {
+// hasHardLinks reports whether a file has more than one name.
+func hasHardLinks(info fs.FileInfo) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)
 	return ok && stat.Nlink > 1
 }

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// lock waits for the file's other writers, and returns what lets them go on. It locks a
-// byte far past the end, since Windows would keep readers from any other.
+// lock takes an exclusive lock on the file, waiting for other writers if necessary. It locks one
+// byte far past the end, since Windows also keeps readers out of a locked range.
 func lock(f *os.File) (unlock func()) {
 	far := &windows.Overlapped{OffsetHigh: math.MaxInt32}
 	_ = windows.LockFileEx(windows.Handle(f.Fd()), windows.LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, far) // without it, the write goes ahead
@@ -18,5 +18,5 @@ func lock(f *os.File) (unlock func()) {
 
 const noFollow = 0
 
-// hasOtherNames is false, since a FileInfo does not show a hard link here.
-func hasOtherNames(fs.FileInfo) bool { return false }
+// hasHardLinks returns false, since a FileInfo does not show hard links on Windows.
+func hasHardLinks(fs.FileInfo) bool { return false }

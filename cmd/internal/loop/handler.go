@@ -9,30 +9,30 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// A Handler is one thing that the command does with the stream: a view, a gate, or a
-// warning. The loop calls the functions that are set, in the order below. After one of them
-// has returned an error, the handler gets no more events or runs.
+// A Handler is one thing that the command does with the stream: a view, a gate or a warning. The
+// loop calls the functions that are set, in the order below. Once any of them returns an error, the
+// handler gets no more events or runs, but End and Close are still called.
 type Handler struct {
 	Needs Needs
-	Keep  dedup.Keep // what Run is to find in each run's Transcript
+	Keep  dedup.Keep // what each run's Transcript must hold when Run is called
 
 	Masked       bool // its events and runs are copies, with their secrets masked
 	QuotesStream bool // it shows what a run read or said, so the masker must learn the run's secrets
-	UsesDisk     bool // if cstream starts the agent, the changes on disk are to be recorded
-	ReadsToEnd   bool // the whole input is to be read, even if a view wants no more
+	UsesDisk     bool // it needs the changes on disk, which cstream can record if it starts the agent
+	ReadsToEnd   bool // the whole input must be read, even after another handler is done
 
-	Start func() error // before anything is read
-	// Event takes each event, on loan.
+	Start func() error // called before anything is read
+	// Event is called for each event. The event is valid only until Event returns.
 	Event func(*dedup.Event) error
-	// Run takes each run that has ended and that counts towards the verdict.
+	// Run is called for each run that has ended and that counts towards the verdict.
 	Run func(usage.PricedRun) error
-	// End follows the last event and run. It is the last chance to affect the verdict.
+	// End is called after the last event and run. It is the last chance to affect the verdict.
 	End func() error
-	// Close follows the End of every handler.
+	// Close is called with the verdict, after every handler's End.
 	Close func(verdict.Verdict) error
 }
 
-// ErrDone is the error of a handler that wants no more, though nothing is wrong.
+// ErrDone is returned by a handler that wants no more input. It is not a failure.
 var ErrDone = errors.New("done")
 
 // Needs say which parts of the stream a handler reads. They affect only speed: a part that no
@@ -40,8 +40,8 @@ var ErrDone = errors.New("done")
 type Needs struct {
 	Text     bool // the messages
 	Thinking bool
-	Calls    bool // all that is known of a call when it ends, but for its Contents
-	Progress bool // the events that come between those, such as the start of a call
+	Calls    bool // everything about a call that has ended, except its Contents
+	Progress bool // all other events, such as the start of a call
 	Contents bool // the files and outputs of calls that succeeded, and the content of changes
 	Lines    bool // the agent's own lines
 }
@@ -53,7 +53,7 @@ func (n Needs) with(more Needs) Needs {
 	}
 }
 
-// needs adds what the handler's other wishes depend on.
+// needs returns h.Needs, plus the parts that Keep, QuotesStream and UsesDisk depend on.
 func (h *Handler) needs() Needs {
 	return h.Needs.with(Needs{Text: h.Keep.Has(dedup.KeepOutline) || h.QuotesStream, Calls: h.Keep != 0 || h.QuotesStream || h.UsesDisk})
 }
@@ -70,8 +70,8 @@ func (n Needs) omitted() (omit wire.Omit) {
 	return omit
 }
 
-// include reports whether an event is needed, and so is worth masking.
-func (n Needs) include(ev *dedup.Event) bool {
+// wantsEvent reports whether an event is needed, and so is worth masking.
+func (n Needs) wantsEvent(ev *dedup.Event) bool {
 	switch ev.Kind {
 	case dedup.Text, dedup.MessageEnded, dedup.MessageWithdrawn:
 		return n.Text
@@ -85,7 +85,8 @@ func (n Needs) include(ev *dedup.Event) bool {
 	return n.Progress
 }
 
-// skipContents reports whether the contents of a call are of no use. Those of a to-do list are its progress.
+// skipContents reports whether a masked copy of a call may omit its contents. A handler that shows
+// progress needs the contents of a failed call and of a to-do list.
 func (n Needs) skipContents(c *dedup.Call) bool {
 	return !n.Contents && (!n.Progress || c.Status != dedup.CallFailed && c.Tool != wire.TodoTool)
 }

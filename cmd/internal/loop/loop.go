@@ -17,7 +17,7 @@ import (
 type Loop struct {
 	Handlers []Handler
 	Judge    *verdict.Judge
-	Masker   *mask.Masker // nil if no handler is Masked or QuotesStream
+	Masker   *mask.Masker // may be nil if no handler sets Masked or QuotesStream
 	Chooser  *choose.Chooser
 
 	transcripts   dedup.Collector
@@ -37,7 +37,7 @@ func (l *Loop) Run(d *decode.Decoder) verdict.Verdict {
 	v := l.Judge.Conclude()
 	for i := range l.Handlers {
 		if h := &l.Handlers[i]; h.Close != nil {
-			l.check(h, h.Close(v))
+			l.handleError(h, h.Close(v))
 		}
 	}
 	return l.Judge.Verdict() // this differs from v if a file could not be written
@@ -52,33 +52,33 @@ func (l *Loop) read(d *decode.Decoder) {
 		l.transcripts.Add(ev)
 		if l.masking != nil {
 			for masked := range l.masking.Add(ev) {
-				l.give(l.masked, masked)
+				l.sendEvent(l.masked, masked)
 			}
 		}
-		l.give(l.exact, ev)
+		l.sendEvent(l.exact, ev)
 		l.Judge.Event(ev)
 		if ev.Kind == dedup.RunEnded {
-			l.count(l.Chooser.Add(ev.Run, ev.Transcript))
+			l.sendRuns(l.Chooser.Add(ev.Run, ev.Transcript))
 		}
 		if l.stopped {
 			return
 		}
 	}
-	if l.count(l.Chooser.Flush()); !l.stopped {
+	if l.sendRuns(l.Chooser.Flush()); !l.stopped {
 		l.Chooser.SayWhatWasLeftOut()
 	}
 }
 
-func (l *Loop) give(handlers []*Handler, ev *dedup.Event) {
+func (l *Loop) sendEvent(handlers []*Handler, ev *dedup.Event) {
 	for _, h := range handlers {
 		if h.Event != nil {
-			l.check(h, h.Event(ev))
+			l.handleError(h, h.Event(ev))
 		}
 	}
 }
 
-// count gives runs to the handlers, and then to the judge.
-func (l *Loop) count(runs []usage.PricedRun) {
+// sendRuns gives each run to the handlers, and then to the judge.
+func (l *Loop) sendRuns(runs []usage.PricedRun) {
 	for _, run := range runs {
 		var masked usage.PricedRun
 		for i := range l.Handlers {
@@ -88,9 +88,9 @@ func (l *Loop) count(runs []usage.PricedRun) {
 				if masked.Run == nil {
 					masked = l.Masker.Run(run)
 				}
-				l.check(h, h.Run(masked))
+				l.handleError(h, h.Run(masked))
 			default:
-				l.check(h, h.Run(run))
+				l.handleError(h, h.Run(run))
 			}
 		}
 		if l.Judge.Run(run.Run); l.stopped {
@@ -99,7 +99,8 @@ func (l *Loop) count(runs []usage.PricedRun) {
 	}
 }
 
-// start sets up the stages for what the handlers want, starts the handlers, and returns their needs.
+// start sets up the stages that the handlers need, and calls each Start. It returns the combined
+// needs of the handlers.
 func (l *Loop) start() (needs Needs) {
 	var maskedNeeds Needs
 	for i := range l.Handlers {
@@ -116,7 +117,7 @@ func (l *Loop) start() (needs Needs) {
 		}
 	}
 	if l.masking != nil {
-		l.masking.Wants, l.masking.MayLackContents = maskedNeeds.include, maskedNeeds.skipContents
+		l.masking.Wants, l.masking.MayLackContents = maskedNeeds.wantsEvent, maskedNeeds.skipContents
 	}
 	l.each(func(h *Handler) func() error { return h.Start })
 	return needs
@@ -126,13 +127,14 @@ func (l *Loop) start() (needs Needs) {
 func (l *Loop) each(function func(*Handler) func() error) {
 	for i := range l.Handlers {
 		if h := &l.Handlers[i]; function(h) != nil {
-			l.check(h, function(h)())
+			l.handleError(h, function(h)())
 		}
 	}
 }
 
-// check takes what a handler has returned. After an error the handler gets no more events or runs.
-func (l *Loop) check(h *Handler, err error) {
+// handleError deals with the result of a handler's function. After an error the handler gets no
+// more events or runs, and the loop stops unless some handler set ReadsToEnd.
+func (l *Loop) handleError(h *Handler, err error) {
 	if err == nil {
 		return
 	}

@@ -1,5 +1,5 @@
-// Package outfile puts cstream's own files back where the run has removed or replaced
-// them, as git clean and git stash do.
+// Package outfile helps to put one of cstream's output files back after the agent has removed or
+// replaced it, as git clean and git stash do.
 package outfile
 
 import (
@@ -10,16 +10,16 @@ import (
 	"strings"
 )
 
-// A Place is where a file was opened.
+// A Place remembers where a file was opened.
 type Place struct {
-	name     string // absolute, with no links in its folders
-	target   string // empty unless name is itself a link
-	resolved string // where that link leads
+	name     string // absolute, with the symlinks in its folders resolved
+	target   string // the text of the symlink, if name is one
+	resolved string // name with every symlink resolved
 	folders  map[string]fs.FileMode
 }
 
-// PlaceOf notes where a file is that has just been opened. It returns the zero Place, which is
-// never reclaimed, for a pipe, a device, or a name such as /dev/fd/3.
+// PlaceOf returns the place of a file that has just been opened. For a pipe, a device or a name
+// such as /dev/fd/3, it returns the zero Place, for which Reclaim does nothing.
 func PlaceOf(file *os.File) Place {
 	info, statErr := file.Stat()
 	name, absErr := filepath.Abs(file.Name())
@@ -28,7 +28,7 @@ func PlaceOf(file *os.File) Place {
 		return Place{}
 	}
 	p := Place{name: filepath.Join(dir, filepath.Base(name)), folders: map[string]fs.FileMode{}}
-	p.target, _ = os.Readlink(p.name) // it fails for what is no link
+	p.target, _ = os.Readlink(p.name) // it fails if name is not a symlink
 	if p.resolved, err = filepath.EvalSymlinks(p.name); err != nil {
 		return Place{}
 	}
@@ -46,9 +46,9 @@ func isDescriptor(dir string) bool {
 	return dir == "/dev" || dir == "/dev/fd" || strings.HasPrefix(dir, "/proc/")
 }
 
-// Reclaim returns "" if the place still leads to the file. Otherwise it returns the path at which
-// to put the file back. It makes that path's folders again, and removes any link that has appeared
-// on the way, since the run could have pointed it anywhere.
+// Reclaim returns the path at which to write the file again, or "" if the file is still in its
+// place. It recreates the path's folders. It also removes any symlink that has appeared along the
+// path, since the agent could have pointed it anywhere.
 func (p Place) Reclaim(file fs.FileInfo) (string, error) {
 	if now, err := os.Stat(p.name); p.name == "" || err == nil && os.SameFile(now, file) {
 		return "", nil

@@ -10,7 +10,8 @@ import (
 	"github.com/cstream/cstream/internal/fields"
 )
 
-// CallContents are the fields of a call that may hold whole files, and so come only on request.
+// CallContents are the fields of a call that may hold whole files. They are printed only on
+// request.
 var CallContents = fields.Table[*dedup.Call]{
 	fields.JSON("args", (*dedup.Call).Args),
 	fields.JSON("result", (*dedup.Call).Result),
@@ -43,7 +44,7 @@ var ChangedFiles = fields.Via(Diffs.Pick("path", "change", "run"), func(f dedup.
 
 // A Speech is a whole message or thought.
 type Speech struct {
-	*dedup.Event // that ended it
+	*dedup.Event // the event that ended the message or thought
 	Text         string
 }
 

@@ -28,7 +28,8 @@ var Sums = fields.Table[*usage.Sums]{
 	fields.New("cost_usd", fields.DollarsKind, func(s *usage.Sums) fields.Value { return fields.ExactValue(s.Cost.Exact()) }).Titled("Cost"),
 }
 
-// sum returns the sum of a run's field, which has that field's title and kind.
+// sum returns the field for a group's sum of the named run field. It has the same title and kind as
+// the run field.
 func sum(name string, get func(*usage.Sums) *big.Int) fields.Field[*usage.Sums] {
 	of := Runs.Pick(name)[0]
 	return fields.New(name, of.Kind, func(s *usage.Sums) fields.Value {
@@ -39,15 +40,18 @@ func sum(name string, get func(*usage.Sums) *big.Int) fields.Field[*usage.Sums] 
 	}).Titled(of.Title)
 }
 
-// Periods are the keys that go by a run's first timestamp. A week is named by its Monday.
+// Periods are the keys that group runs by their first timestamp. A week is named by the date of its
+// Monday.
 var Periods = []string{"day", "week", "month"}
 
-// RunKeyNames lists what `usage --by` takes: a period, a short name, or a plain field that is not summed.
+// RunKeyNames lists what `usage --by` accepts: a period, an alias such as project, or a scalar
+// field that is not summed.
 func RunKeyNames() []string {
-	return slices.Concat(Periods, []string{"project", "session"}, Runs.Plain().Without(Sums.Names()...).Names())
+	return slices.Concat(Periods, []string{"project", "session"}, Runs.Scalars().Without(Sums.Names()...).Names())
 }
 
-// RunKeys returns the fields that some of those names stand for, with dates as in zone.
+// RunKeys returns the fields for names taken from RunKeyNames, without duplicates. Dates are in
+// zone.
 func RunKeys(names []string, zone *time.Location) (keys fields.Table[run]) {
 	for _, name := range names {
 		var key fields.Field[run]
@@ -88,7 +92,7 @@ type CallTotals struct {
 	duration                    wire.Maybe[time.Duration]
 }
 
-// Add adds a call. The calls of one run must come together.
+// Add adds a call. The calls of one run must be added consecutively, or the run is counted again.
 func (t *CallTotals) Add(c *dedup.Call) {
 	t.calls++
 	switch c.Status {

@@ -17,7 +17,7 @@ type run = usage.PricedRun
 
 // The parts of a run's record, which `usage` and `runs` put together in different ways.
 var (
-	figures = slices.Concat(fields.Table[run]{
+	basicFields = slices.Concat(fields.Table[run]{
 		fields.String("source", fields.PathKind, func(r run) string { return r.Input.Name }),
 		fields.String("session_id", fields.NameKind, func(r run) string { return r.SessionID }).Titled("Session"),
 		fields.String("request_id", fields.NameKind, func(r run) string { return r.RequestID }),
@@ -32,12 +32,12 @@ var (
 		fields.String("run", fields.PathKind, func(r run) string { return r.ID }),
 	})
 
-	blocks = fields.Table[run]{
+	nestedFields = fields.Table[run]{
 		fields.JSON("usage", func(r run) []byte { return r.Usage.Block }),
 		fields.JSON("models", modelsOf),
 	}
 
-	story = fields.Table[run]{
+	activityFields = fields.Table[run]{
 		fields.String("prompt", fields.TextKind, func(r run) string { return r.Prompt }),
 		fields.String("answer", fields.TextKind, func(r run) string { return cmp.Or(r.Transcript, &noTranscript).Answer }),
 		fields.String("error", fields.TextKind, func(r run) string { return r.Error }),
@@ -46,7 +46,7 @@ var (
 		fields.Int("denied_calls", func(r run) int { return r.DeniedCalls }).Titled("Denied"),
 	}
 
-	process = fields.Via(fields.Table[*wire.ProcessInfo]{
+	processFields = fields.Via(fields.Table[*wire.ProcessInfo]{
 		fields.String("repo", fields.NameKind, func(p *wire.ProcessInfo) string { return p.Repo }),
 		fields.String("branch", fields.NameKind, func(p *wire.ProcessInfo) string { return p.Branch }),
 		fields.String("commit", fields.NameKind, func(p *wire.ProcessInfo) string { return p.Commit }),
@@ -58,16 +58,16 @@ var (
 )
 
 // Usage is the record of `usage`.
-var Usage = slices.Concat(figures, blocks, process)
+var Usage = slices.Concat(basicFields, nestedFields, processFields)
 
 // Runs is the record of `runs`, which --where and --sort also see.
-var Runs = slices.Concat(figures, story, process, fields.Table[run]{
+var Runs = slices.Concat(basicFields, activityFields, processFields, fields.Table[run]{
 	fields.Duration("tool_ms", func(r run) (time.Duration, bool) { return r.ToolTime.Get() }).Titled("Tool time"),
 })
 
-// NeedStory reports whether any of the named fields tells what a run was asked, said or did.
-// Those take more work than a run's figures.
-func NeedStory(names ...string) bool {
+// NeedActivity reports whether any of the named fields describes what a run was asked, said or did.
+// Those fields cost more to collect than the fields of Usage.
+func NeedActivity(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return Runs.Has(name) && !Usage.Has(name) })
 }
 
@@ -79,7 +79,7 @@ func changedPaths(r run) fields.Value {
 	return fields.ListValue(paths)
 }
 
-// priced is some tokens with their cost. Either is nil if it is unknown.
+// priced is a count of tokens with their cost. Either is nil if it is unknown.
 type priced struct {
 	*usage.Tokens
 	cost *wire.Dollars

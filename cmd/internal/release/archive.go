@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// An entry has nothing of the machine that made it, such as an owner or a
+// An entry is a file in an archive. It holds nothing from the build machine, such as an owner or a
 // umask, so one commit always gives the same archive.
 type entry struct {
 	name string

@@ -11,16 +11,16 @@ import (
 func WriteCSVRow(w io.Writer, cells []string) error {
 	fields := make([]string, len(cells))
 	for i, cell := range cells {
-		fields[i] = quoteCSV(defuse(cell))
+		fields[i] = quoteCSV(escapeFormulas(cell))
 	}
 	_, err := io.WriteString(w, strings.Join(fields, ",")+"\n")
 	return err
 }
 
-// defuse puts an apostrophe before a formula at the start of a cell, or after a
-// semicolon. A spreadsheet that splits lines at semicolons starts a new field
-// there, even inside our quotes, and may take a quote there as opening that field.
-func defuse(cell string) string {
+// escapeFormulas puts an apostrophe before a formula at the start of a cell, or after a semicolon.
+// A spreadsheet that splits lines at semicolons starts a new field there, even inside our quotes.
+// It may also take a quote after the semicolon as opening that field.
+func escapeFormulas(cell string) string {
 	if namesStdin(cell) {
 		return cell
 	}
@@ -35,7 +35,7 @@ func defuse(cell string) string {
 	return strings.Join(parts, ";")
 }
 
-// namesStdin reports whether a cell is "-", or a line of it such as "-:12".
+// namesStdin reports whether a cell is "-", the name of stdin, or a line of stdin such as "-:12".
 func namesStdin(cell string) bool {
 	line, ok := strings.CutPrefix(cell, "-:")
 	return cell == "-" || ok && line != "" && strings.Trim(line, "0123456789") == ""

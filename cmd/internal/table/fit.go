@@ -8,7 +8,8 @@ import (
 
 const columnGap = 2
 
-// textWidth measures text as tablewriter is set up to: the same in every locale.
+// textWidth measures text in the same way in every locale. It must agree with the settings in
+// newWriter.
 var textWidth = runewidth.Condition{StrictEmojiNeutral: true}
 
 // A shownColumn is a column as it goes into a text table.
@@ -19,8 +20,8 @@ type shownColumn struct {
 	floor int // the least room that it can be given
 }
 
-// fit chooses the columns for a terminal, and the room that each may take. It
-// also returns the titles of the others. Width 0 keeps every column whole.
+// fit chooses the columns to show on a terminal, and the room that each may take. It also returns
+// the titles of the columns that it leaves out. Width 0 keeps every column whole.
 //
 // tablewriter's own limit on a table's width is no use here, because it takes
 // room from every column and so cuts digits off numbers.

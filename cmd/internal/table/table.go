@@ -6,8 +6,8 @@ package table
 
 import "slices"
 
-// A Table is rows of cells under titled columns. One with no rows is written as
-// nothing. Writing a table does not change it.
+// A Table is rows of cells under titled columns. A table with no rows produces no output. Writing a
+// table does not change it.
 type Table struct {
 	Columns []Column
 	Rows    [][]string // each has a cell for every column
@@ -25,8 +25,8 @@ type Column struct {
 	// is left out. It gets narrower only when no more columns can go.
 	MinWidth int
 
-	// Expendable ranks the columns that a narrow terminal may leave out. The
-	// highest goes first, and those at 0 stay.
+	// Expendable ranks the columns that a narrow terminal may leave out. The column with the
+	// highest value is left out first. A column at 0 always stays.
 	Expendable int
 }
 
@@ -44,7 +44,7 @@ const (
 // fromStream reports whether cells may be of any length and hold any markup.
 func (k Kind) fromStream() bool { return k == Text || k == Path }
 
-// Drop removes the column that has a title.
+// Drop removes the column with the given title, which must exist.
 func (t *Table) Drop(title string) {
 	i := slices.IndexFunc(t.Columns, func(c Column) bool { return c.Title == title })
 	t.Columns = slices.Delete(t.Columns, i, i+1)

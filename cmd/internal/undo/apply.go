@@ -26,23 +26,24 @@ func isTemporary(base string) bool { return strings.HasPrefix(base, temporaryPre
 // A writer carries out the actions of a Plan.
 type writer struct {
 	*disk
-	staged map[string]string      // the temporary name of each new file, by its name
-	final  map[string]fs.FileMode // the permissions that folders are to be left with
+	staged      map[string]string      // the temporary name of each new file, by its name
+	folderModes map[string]fs.FileMode // the permissions that folders are to be left with
 }
 
 // Apply changes the disk. It first writes every new file under a temporary name, so that a full disk
 // or a folder that cannot be written stops it before any file has changed.
 func (p *Plan) Apply() (err error) {
-	w := &writer{disk: p.disk, staged: map[string]string{}, final: map[string]fs.FileMode{}}
+	w := &writer{disk: p.disk, staged: map[string]string{}, folderModes: map[string]fs.FileMode{}}
 	defer func() { err = cmp.Or(err, w.cleanUp()) }()
 	w.removeLeftovers()
 	prepared := map[string]bool{}
 	for _, a := range p.Actions {
 		if err := w.stage(a, prepared); err != nil {
-			return fmt.Errorf("cannot %s %s: %w; nothing was changed", a.Verb, patch.Quote(a.Path), cause(err))
+			return fmt.Errorf("cannot %s %s: %w; nothing was changed", a.Verb, patch.Quote(a.Path), withoutPaths(err))
 		}
 	}
-	// Each phase comes before the next can make a link, so nothing is done through one.
+	// Links are put in place only in the last phase, so no action can follow a link that the log
+	// made.
 	for _, phase := range []struct {
 		actions iter.Seq2[int, Action]
 		do      func(Action) error
@@ -54,14 +55,14 @@ func (p *Plan) Apply() (err error) {
 	} {
 		for _, a := range phase.actions {
 			if err := phase.do(a); err != nil {
-				return fmt.Errorf("cannot %s %s: %w; mend that and %s again, to finish", a.Verb, patch.Quote(a.Path), cause(err), p.request.Direction)
+				return fmt.Errorf("cannot %s %s: %w; mend that and %s again, to finish", a.Verb, patch.Quote(a.Path), withoutPaths(err), p.request.Direction)
 			}
 		}
 	}
 	return nil
 }
 
-func cause(err error) error {
+func withoutPaths(err error) error {
 	if failed := new(os.LinkError); errors.As(err, &failed) {
 		return failed.Err
 	}
@@ -73,13 +74,14 @@ func (w *writer) removeLeftovers() {
 	for dir, names := range w.listings {
 		for _, base := range names {
 			if isTemporary(base) {
-				_ = w.root.Remove(path.Join(dir, base)) // it is in nobody's way
+				_ = w.root.Remove(path.Join(dir, base)) // a leftover does no harm
 			}
 		}
 	}
 }
 
-// stage makes sure that an action's folder can be written, and writes its new file there.
+// stage checks that an action's folder can be written. If the action makes a file or link, stage
+// writes it there under a temporary name.
 func (w *writer) stage(a Action, prepared map[string]bool) error {
 	if a.Verb == Chmod {
 		return nil
@@ -90,7 +92,7 @@ func (w *writer) stage(a Action, prepared map[string]bool) error {
 	if !prepared[dir] {
 		prepared[dir] = true
 		if mode := permissionsOf(parent); hasPermissions && mode&0o200 == 0 && w.root.Chmod(dir, mode|0o200) == nil {
-			w.final[dir] = mode
+			w.folderModes[dir] = mode
 		}
 		if err := cmp.Or(w.root.WriteFile(temporary, nil, 0o600), w.root.Remove(temporary)); err != nil {
 			return err
@@ -102,14 +104,14 @@ func (w *writer) stage(a Action, prepared map[string]bool) error {
 	w.staged[a.name] = temporary
 	owner := cmp.Or(a.now, parent)
 	if a.to.kind == link {
-		defer giveAway(w.root, temporary, owner)
+		defer copyOwner(w.root, temporary, owner)
 		return w.root.Symlink(filepath.FromSlash(a.to.content), temporary)
 	}
 	file, err := w.root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, a.to.permissions.Perm())
 	if err != nil {
 		return err
 	}
-	giveAway(w.root, temporary, owner)
+	copyOwner(w.root, temporary, owner)
 	_, err = file.WriteString(a.to.content)
 	if err == nil && a.to.hasPermissions {
 		err = file.Chmod(a.to.permissions)
@@ -123,7 +125,7 @@ func (w *writer) delete(a Action) error {
 	}
 	err := w.root.Remove(a.name)
 	if err == nil {
-		delete(w.final, a.name)
+		delete(w.folderModes, a.name)
 	}
 	if errors.Is(err, fs.ErrExist) { // something has been put into the folder meanwhile
 		return nil
@@ -141,11 +143,11 @@ func (w *writer) makeFolders(a Action) error {
 	if err := w.root.Mkdir(a.name, a.to.permissions.Perm()|0o700); err != nil {
 		return err
 	}
-	giveAway(w.root, a.name, w.find(w.nearestFolder(a.name)).info)
+	copyOwner(w.root, a.name, w.find(w.nearestFolder(a.name)).info)
 	if !a.to.hasPermissions {
 		return nil
 	}
-	w.final[a.name] = a.to.permissions
+	w.folderModes[a.name] = a.to.permissions
 	return w.root.Chmod(a.name, a.to.permissions|0o700) // now, in case this undo is killed
 }
 
@@ -153,7 +155,7 @@ func (w *writer) chmod(a Action) error {
 	switch {
 	case a.Verb != Chmod:
 	case a.to.kind == folder:
-		w.final[a.name] = a.to.permissions
+		w.folderModes[a.name] = a.to.permissions
 	default:
 		return w.root.Chmod(a.name, a.to.permissions)
 	}
@@ -171,14 +173,15 @@ func (w *writer) rename(a Action) error {
 	return err
 }
 
-// cleanUp removes what was staged in vain, and gives the folders their permissions, the deepest first.
+// cleanUp removes the staged files that were never renamed. It then gives the folders their final
+// permissions, the deepest first.
 func (w *writer) cleanUp() (err error) {
 	for _, temporary := range w.staged {
 		_ = w.root.Remove(temporary) // it may never have been made
 	}
-	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(w.final))) {
-		if failed := w.root.Chmod(dir, w.final[dir]); failed != nil {
-			err = fmt.Errorf("cannot set the permissions of %s: %w", patch.Quote(dir), cause(failed))
+	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(w.folderModes))) {
+		if failed := w.root.Chmod(dir, w.folderModes[dir]); failed != nil {
+			err = fmt.Errorf("cannot set the permissions of %s: %w", patch.Quote(dir), withoutPaths(failed))
 		}
 	}
 	return err

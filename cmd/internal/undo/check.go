@@ -12,17 +12,18 @@ import (
 	"github.com/cstream/cstream/internal/patch"
 )
 
-// A checker holds the steps against the disk, and works out the actions.
+// A checker compares the steps with the disk, and works out the actions.
 type checker struct {
 	disk    *disk
-	files   map[string]*step // the steps that are not a folder's, by name
-	deleted map[string]bool  // by the actions so far
+	files   map[string]*step // the steps of files and links, by name
+	deleted map[string]bool  // the names that the actions so far delete
 	actions []Action
 }
 
 var errChanged = errors.New("it has changed since the run")
 
-// check returns a *Refusal unless every chosen step is done already or can be done.
+// check returns the actions that carry out the chosen steps. It returns a *Refusal unless each of
+// those steps is possible or already done.
 func check(steps []*step, d *disk) ([]Action, error) {
 	c := &checker{disk: d, files: map[string]*step{}, deleted: map[string]bool{}}
 	for _, s := range steps {
@@ -30,11 +31,12 @@ func check(steps []*step, d *disk) ([]Action, error) {
 			continue
 		}
 		if c.files[s.name] != nil {
-			s.flaw = "the log has two records of it"
+			s.problem = "the log has two records of it"
 		}
 		c.files[s.name] = s
 	}
-	// What is deleted comes first, and a folder after its content, since the rest may need the room.
+	// Check deletions first, since other steps may need the names that they free. Go backwards, so
+	// that a folder is checked after its content.
 	var problems []string
 	for _, deletes := range []bool{true, false} {
 		for _, s := range slices.Backward(steps) {
@@ -55,8 +57,8 @@ func check(steps []*step, d *disk) ([]Action, error) {
 }
 
 func (c *checker) check(s *step) error {
-	if s.flaw != "" {
-		return errors.New(s.flaw)
+	if s.problem != "" {
+		return errors.New(s.problem)
 	}
 	for dir := path.Dir(s.name); dir != "." && s.to.kind != absent; dir = path.Dir(dir) {
 		if above := c.files[dir]; above != nil && above.isChosen && above.to.kind != absent {
@@ -68,7 +70,7 @@ func (c *checker) check(s *step) error {
 	case e.err != nil:
 		return e.err
 	case e.obstacle != "" && s.to.kind == absent && c.isRecorded(e.obstacle, s):
-		return nil // it has already made way for that
+		return nil // the path is already gone, and the obstacle has replaced it
 	case e.obstacle != "" && !c.deleted[e.obstacle]:
 		return errors.New(patch.Quote(e.obstacle) + " is in its way")
 	case c.deleted[s.name]:
@@ -83,8 +85,8 @@ func (c *checker) check(s *step) error {
 	return c.checkFile(s, e)
 }
 
-// isRecorded reports whether an obstacle is the run's doing: a file of its record, or a name that differs
-// from the step's only in its spelling.
+// isRecorded reports whether the run itself explains an obstacle. That is so if the obstacle is a
+// file in the run's record, or is another spelling of the step's name, such as A for a.
 func (c *checker) isRecorded(obstacle string, s *step) bool {
 	return c.files[obstacle] != nil || !strings.HasPrefix(s.name, obstacle+"/")
 }
@@ -97,14 +99,14 @@ func (c *checker) checkFile(s *step, e entry) error {
 	if e.kind() == absent && s.to.kind == absent {
 		return nil
 	}
-	if s.lacks != "" {
-		return errors.New("the log lacks its content, since " + s.lacks)
+	if s.whyNoContent != "" {
+		return errors.New("the log lacks its content, since " + s.whyNoContent)
 	}
-	hasTarget, err := c.disk.holds(s.name, e, s.to)
+	hasTarget, err := c.disk.hasContent(s.name, e, s.to)
 	if err != nil || hasTarget && !c.needsChmod(s, e) {
 		return err
 	}
-	hasSource, err := c.disk.holds(s.name, e, s.from)
+	hasSource, err := c.disk.hasContent(s.name, e, s.from)
 	switch {
 	case err != nil:
 		return err
@@ -135,7 +137,8 @@ func (c *checker) hasSourcePermissions(s *step, e entry) bool {
 	return s.isPortable || !s.from.hasPermissions || permissionsOf(e.info) == s.from.permissions
 }
 
-// checkPermissions leaves alone a file that has gone, or whose permissions somebody has set since.
+// checkPermissions checks a step that changes only permissions. It skips a file that is gone, or
+// whose permissions somebody has changed since the run.
 func (c *checker) checkPermissions(s *step, e entry) error {
 	if c.needsChmod(s, e) && c.hasSourcePermissions(s, e) {
 		c.add(Chmod, s, e)
@@ -143,11 +146,12 @@ func (c *checker) checkPermissions(s *step, e entry) error {
 	return nil
 }
 
-// checkFolder keeps a folder that still holds something.
+// checkFolder checks a step that creates or deletes a folder. A folder that still holds something
+// is not deleted.
 func (c *checker) checkFolder(s *step, e entry) error {
 	switch {
 	case s.to.kind == absent && e.kind() == folder:
-		if rest, err := c.restOf(s.name); err == nil && rest == nil {
+		if rest, err := c.remainingEntries(s.name); err == nil && rest == nil {
 			c.add(Delete, s, e)
 		}
 	case s.to.kind == absent, e.kind() == folder:
@@ -159,8 +163,8 @@ func (c *checker) checkFolder(s *step, e entry) error {
 	return nil
 }
 
-// restOf returns the entries of a folder that are not to be deleted.
-func (c *checker) restOf(dir string) (rest []string, err error) {
+// remainingEntries returns the entries of a folder that no action deletes, without temporary files.
+func (c *checker) remainingEntries(dir string) (rest []string, err error) {
 	names, err := c.disk.list(dir)
 	for _, base := range names {
 		if !c.deleted[path.Join(dir, base)] && !isTemporary(base) {
@@ -170,14 +174,15 @@ func (c *checker) restOf(dir string) (rest []string, err error) {
 	return rest, err
 }
 
-// deleteEmptyFolders makes room for a file, if the folder in its place holds nothing but folders. A
-// log of format 3 has no steps for them.
+// deleteEmptyFolders makes room for a file by deleting the folder in its place, and reports whether
+// it could. The folder must hold nothing but empty folders. This is needed for a log of format 3,
+// which does not record folders.
 func (c *checker) deleteEmptyFolders(shownPath, name string) bool {
 	e := c.disk.find(name)
 	if e.kind() != folder {
 		return false
 	}
-	rest, err := c.restOf(name)
+	rest, err := c.remainingEntries(name)
 	for _, base := range rest {
 		if !c.deleteEmptyFolders(path.Join(shownPath, base), path.Join(name, base)) {
 			return false

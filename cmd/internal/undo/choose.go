@@ -16,12 +16,12 @@ import (
 	"github.com/cstream/cstream/internal/snapshot"
 )
 
-// This file chooses the run, and the folder to play it in.
+// This file chooses the run, and the folder in which to undo or redo it.
 
-// A place is where a run is played.
+// A place is where a run is undone or redone.
 type place struct {
-	top       string // of the work tree; outside git, the run's folder. Nothing above it is touched
-	subfolder string // from there to the run's folder, with forward slashes
+	top       string // the work tree or, outside git, the run's folder; nothing above it is touched
+	subfolder string // the path from top to the run's folder, with forward slashes
 }
 
 func placeAt(dir string) (place, error) {
@@ -29,7 +29,8 @@ func placeAt(dir string) (place, error) {
 	return place{cmp.Or(at.Top, at.Dir), at.Subfolder}, err
 }
 
-// placeOf returns where a run was made. It is the zero place if that is not on this volume.
+// placeOf returns where a run was made, or the zero place if that is not on the same volume as
+// here.
 func placeOf(run *dedup.Run, here snapshot.Location) place {
 	dir := run.Dir
 	if record := run.Record; record != nil {
@@ -68,14 +69,15 @@ func isSameFolder(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// chooseRun returns the latest run that was made here, or with a Tree the latest of all.
+// chooseRun returns the latest run that was made in the current work tree or folder. If r.Tree is
+// set, it returns the latest run wherever that was made.
 func chooseRun(events iter.Seq2[*dedup.Event, error], r Request) (*dedup.Run, place, error) {
 	here, err := snapshot.Locate(r.Dir)
 	if err != nil {
 		return nil, place{}, err
 	}
 	var latest, elsewhere *dedup.Run
-	var stray *decode.LineError // a damaged line outside any run, after the latest
+	var stray *decode.LineError // a damaged line that follows the latest run and is in no run
 	openRuns := 0
 	for ev, err := range events {
 		var damaged *decode.LineError
@@ -118,7 +120,8 @@ func chooseRun(events iter.Seq2[*dedup.Event, error], r Request) (*dedup.Run, pl
 	return latest, p, err
 }
 
-// isLater goes by the order of a log, and between logs by the clock.
+// isLater reports whether run began after than. Runs in different logs are compared by their start
+// times. Within one log, or if the times are unknown or equal, the order of reading decides.
 func isLater(run, than *dedup.Run) bool {
 	began := func(r *dedup.Run) time.Time {
 		if r.Record != nil {
@@ -145,8 +148,8 @@ func noRunHere(elsewhere *dedup.Run, r Request) error {
 		elsewhere.ID, elsewhere.Record.Cwd, r.Direction)
 }
 
-// placeInTree catches the top of a work tree that is given for a run in one of its subfolders, where
-// the run's new files would land in the wrong folder.
+// placeInTree returns the place for --tree DIR. It refuses the top of a work tree if the run was in
+// one of its subfolders, since the run's new files would land in the wrong folder.
 func placeInTree(run *dedup.Run, dir string) (place, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return place{}, errors.New("--tree " + dir + " is no folder")

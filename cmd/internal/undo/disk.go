@@ -9,19 +9,20 @@ import (
 	"slices"
 )
 
-// A disk is the work tree, as it is before anything is written. Its names are paths from the top,
-// with forward slashes.
+// A disk reads the work tree before anything is written, and caches its folders. Names are paths
+// from the top of the work tree, with forward slashes.
 type disk struct {
 	root     *os.Root
 	folders  map[string]entry
-	listings map[string][]string // the names in each folder that has been looked into, sorted
+	listings map[string][]string // the sorted names in each folder that has been listed
 }
 
-// An entry is what a name leads to.
+// An entry is what is on disk at a name.
 type entry struct {
 	info fs.FileInfo // nil if nothing is there
-	// obstacle, if set, is what stands in the name's way: a file or link in the place of one of its
-	// folders, or an entry whose name this file system takes for the same, as A for a.
+	// obstacle, if set, is the path of something that blocks the name. It is either a file or link
+	// where the name needs a folder, or an entry that this file system treats as the same name,
+	// such as A for a.
 	obstacle string
 	err      error
 }
@@ -55,7 +56,7 @@ func permissionsOf(info fs.FileInfo) fs.FileMode {
 	return info.Mode() & (fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky)
 }
 
-// find follows no link, not even to a folder on the way.
+// find returns the entry at a name. It follows no symlink, not even in the folders above the name.
 func (d *disk) find(name string) entry {
 	if e, known := d.folders[name]; known {
 		return e
@@ -113,8 +114,8 @@ func (d *disk) listedName(dir string, file fs.FileInfo) string {
 	return dir
 }
 
-// holds reports whether a file or link has the content of a state.
-func (d *disk) holds(name string, e entry, s state) (bool, error) {
+// hasContent reports whether the entry at name has the kind and the content of s.
+func (d *disk) hasContent(name string, e entry, s state) (bool, error) {
 	switch {
 	case e.kind() != s.kind, s.kind == regular && e.info.Size() != int64(len(s.content)):
 		return false, nil
@@ -128,7 +129,7 @@ func (d *disk) holds(name string, e entry, s state) (bool, error) {
 	return true, nil
 }
 
-// nearestFolder returns the closest folder above a name that exists.
+// nearestFolder returns the closest existing folder above a name.
 func (d *disk) nearestFolder(name string) string {
 	for name = path.Dir(name); d.find(name).kind() != folder && name != "."; {
 		name = path.Dir(name)

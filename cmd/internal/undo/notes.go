@@ -15,7 +15,8 @@ import (
 	"github.com/cstream/cstream/internal/snapshot"
 )
 
-// Notes say what the plan leaves undone. Env is the environment for git.
+// Notes returns messages about what the plan does not restore, such as ignored files and HEAD. It
+// runs git with the environment env.
 func (p *Plan) Notes(ctx context.Context, env []string) (notes []string) {
 	record := p.Run.Record
 	if record.LookFailed {
@@ -68,8 +69,8 @@ func (p *Plan) ignoredNotes() (notes []string) {
 	return notes
 }
 
-// headNote tells of a HEAD that moved during the run. Format 3 does not say where it went, so that is
-// taken to be where it is now.
+// headNote returns a note if HEAD moved during the run, and otherwise "". A log of format 3 does
+// not record where HEAD ended up, so the current HEAD is used instead.
 func (p *Plan) headNote(now snapshot.Checkout) string {
 	record := p.Run.Record
 	type head struct{ branch, commit string }
@@ -86,7 +87,7 @@ func (p *Plan) headNote(now snapshot.Checkout) string {
 	case p.request.Direction == Redo || p.request.Tree != "" && current != end:
 		return "the run moved HEAD from " + describe(start) + " to " + describe(end) + ", and " + string(p.request.Direction) + " changes only the files"
 	}
-	// None of these touches a file.
+	// None of these commands changes a file in the work tree.
 	var commands []string
 	switch {
 	case start.branch == "":

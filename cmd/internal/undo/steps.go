@@ -28,22 +28,22 @@ const (
 // A state is what is at a path.
 type state struct {
 	kind           kind
-	content        string // of a link, its target
+	content        string // for a link, its target
 	permissions    fs.FileMode
-	hasPermissions bool // otherwise they are git's: 666 or 777, less the umask
+	hasPermissions bool // if false, permissions are git's defaults: 666 or 777, less the umask
 }
 
 // A step takes one path from one state to another. A path whose file became a folder has two steps.
 type step struct {
-	path     string // from the run's folder
-	name     string // from the top of the work tree
+	path     string // relative to the run's folder
+	name     string // relative to the top of the work tree
 	from, to state
 
 	isChosen        bool
 	onlyPermissions bool   // the content is not known, and stays as it is
-	isPortable      bool   // the permissions on disk need not be those of the record
-	lacks           string // why the log has no content for it
-	flaw            string // why it cannot be played, whatever is on disk
+	isPortable      bool   // the permissions on disk may differ from the recorded ones
+	whyNoContent    string // why the log lacks the content; empty if it has it
+	problem         string // why the step is impossible, whatever is on disk; usually empty
 }
 
 func (s *step) isFolder() bool { return s.from.kind == folder || s.to.kind == folder }
@@ -57,9 +57,9 @@ func (p *Plan) steps() (steps []*step) {
 	}
 	for _, f := range p.Run.Record.Metadata {
 		s := p.stepOf(f)
-		s.onlyPermissions, s.lacks = s.from.kind != absent && s.to.kind != absent, ""
+		s.onlyPermissions, s.whyNoContent = s.from.kind != absent && s.to.kind != absent, ""
 		if s.onlyPermissions && s.from.kind != s.to.kind || !s.onlyPermissions && !s.isFolder() || s.from.kind == link {
-			s.flaw = "its record makes no sense"
+			s.problem = "its record makes no sense"
 		}
 		steps = append(steps, s)
 	}
@@ -71,35 +71,36 @@ func (p *Plan) steps() (steps []*step) {
 func (p *Plan) stepOf(f wire.FileChange) *step {
 	r := p.request
 	s := &step{
-		path: path.Clean(f.DiskPath), name: path.Join(p.place.subfolder, f.DiskPath), lacks: f.Lacks,
+		path: path.Clean(f.DiskPath), name: path.Join(p.place.subfolder, f.DiskPath), whyNoContent: f.Lacks,
 		from: stateOf(f.AfterMode, f.AfterPermissions, f.After.Value), to: stateOf(f.BeforeMode, f.BeforePermissions, f.Before.Value),
 	}
 	if r.Direction == Redo {
 		s.from, s.to = s.to, s.from
 	}
 	s.isChosen = r.Only == nil || r.Only(s.path, runpath.Absolute(s.name, p.place.top))
-	// Another work tree has its own umask, and its log may come from anyone.
+	// Another work tree has its own umask. The log may also come from anyone, so no file there is
+	// made setuid or setgid.
 	if s.isPortable = r.Tree != "" || !s.from.hasPermissions && !s.to.hasPermissions; s.isPortable && !s.isFolder() {
 		s.to.permissions &^= fs.ModeSetuid | fs.ModeSetgid
 	}
-	if s.lacks == "" && !f.HasContent() {
-		s.lacks = "its line is incomplete"
+	if s.whyNoContent == "" && !f.HasContent() {
+		s.whyNoContent = "its line is incomplete"
 	}
 	_, err := filepath.Localize(strings.ToValidUTF8(s.name, "_"))
 	switch {
 	case path.IsAbs(f.DiskPath) || s.name == ".." || strings.HasPrefix(s.name, "../"):
-		s.flaw = "it is outside the work tree"
+		s.problem = "it is outside the work tree"
 	case runpath.IsInGit(s.name):
-		s.flaw = "it is inside .git"
+		s.problem = "it is inside .git"
 	case err != nil, s.name == "." && (s.from.kind != folder || s.to.kind != folder):
-		s.flaw = "no file can have that name here"
+		s.problem = "no file can have that name here"
 	case f.Altered:
-		s.flaw = "its content is masked or edited in this copy of the log"
+		s.problem = "its content is masked or edited in this copy of the log"
 	}
 	return s
 }
 
-// chooseFolders adds the folders that hold a chosen file.
+// chooseFolders also chooses the steps that create or delete a folder above a chosen file.
 func chooseFolders(steps []*step) {
 	holdsChosen := map[string]bool{}
 	for _, s := range steps {
@@ -135,8 +136,8 @@ func stateOf(mode, permissions, content string) state {
 	return s
 }
 
-// permissionsFor returns those that a file or folder is to get, given those that it has. Only the
-// bits that the run changed are changed.
+// permissionsFor returns the permissions that a file or folder is to get, given its current ones. A
+// portable step changes only the bits that the run changed.
 func (s *step) permissionsFor(now fs.FileMode) fs.FileMode {
 	changed := s.from.permissions ^ s.to.permissions
 	switch {
@@ -144,7 +145,7 @@ func (s *step) permissionsFor(now fs.FileMode) fs.FileMode {
 		return now
 	case !s.isPortable:
 		return s.to.permissions
-	case !s.to.hasPermissions: // like git, let those execute it who may read it
+	case !s.to.hasPermissions: // as in git, whoever may read the file may execute it
 		return now&^changed | s.to.permissions&changed&(now>>2)
 	}
 	return now&^changed | s.to.permissions&changed

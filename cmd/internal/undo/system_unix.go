@@ -10,9 +10,9 @@ import (
 
 const hasPermissions = true
 
-// giveAway gives a new file the owner of another, so that an undo by root leaves nothing of root's in
-// the checkout of another user. Other users cannot do that.
-func giveAway(root *os.Root, name string, like fs.FileInfo) {
+// copyOwner gives a new file the same owner as like, so that an undo by root leaves no file owned
+// by root in another user's checkout. It does nothing for other users, who cannot change an owner.
+func copyOwner(root *os.Root, name string, like fs.FileInfo) {
 	if stat, ok := like.Sys().(*syscall.Stat_t); ok && os.Geteuid() == 0 {
 		_ = root.Lchown(name, int(stat.Uid), int(stat.Gid)) // not every file system has owners
 	}

@@ -7,4 +7,4 @@ import (
 
 const hasPermissions = false
 
-func giveAway(*os.Root, string, fs.FileInfo) {}
+func copyOwner(*os.Root, string, fs.FileInfo) {}

@@ -1,5 +1,5 @@
-// Package undo puts files back as they were before a run, or as the run left them. It takes
-// the bytes from the run's record, and asks nothing of git.
+// Package undo puts files back as they were before a run, or as the run left them. It takes their
+// content from the run's log, and not from git.
 //
 // A log is untrusted. Every path is checked before anything is written, and all writes go
 // through an os.Root at the top of the work tree.
@@ -15,7 +15,7 @@ import (
 	"github.com/cstream/cstream/dedup"
 )
 
-// A Direction is the way in which a run is played.
+// A Direction says whether a run is undone or redone.
 type Direction string
 
 // The directions, by the names of their commands.
@@ -28,15 +28,16 @@ const (
 type Request struct {
 	Direction Direction
 	Dir       string // the current folder
-	Tree      string // if set, it stands for the run's folder
-	// Only, if set, chooses files by their path from the run's folder, and by their absolute path.
+	Tree      string // if set, the folder to use in place of the run's own
+	// Only, if set, reports whether a file is to be restored. It is given the file's path relative
+	// to the run's folder, and its absolute path.
 	Only func(relative, absolute string) bool
 }
 
 // A Plan is an undo or a redo of one run, checked against the disk. It must be closed.
 type Plan struct {
 	Run     *dedup.Run
-	Actions []Action // by path; empty if there is nothing to do
+	Actions []Action // sorted by path; empty if there is nothing to do
 
 	request Request
 	place   place
@@ -46,11 +47,11 @@ type Plan struct {
 // An Action is one thing that a Plan does to the disk.
 type Action struct {
 	Verb Verb
-	Path string // from the run's folder; that of a folder ends in /
+	Path string // relative to the run's folder; a folder's path ends in /
 
-	name string      // from the top of the work tree
-	to   state       // with the permissions that it is to get
-	now  fs.FileInfo // nil if nothing is there, or will be by then
+	name string      // relative to the top of the work tree
+	to   state       // the wanted state, with its final permissions
+	now  fs.FileInfo // what is there now; nil if there is nothing, or an earlier action deletes it
 }
 
 // A Verb says what an Action does.
@@ -64,7 +65,8 @@ const (
 	Chmod   Verb = "chmod"
 )
 
-// A Refusal means that the run cannot be played exactly, so nothing has been changed.
+// A Refusal is the error for a run that cannot be undone or redone exactly. Nothing has been
+// changed.
 type Refusal struct {
 	Reason string
 	Files  []string // each is a path and what is wrong with it
@@ -92,7 +94,7 @@ func Prepare(events iter.Seq2[*dedup.Event, error], r Request) (*Plan, error) {
 	return p, nil
 }
 
-// Close frees the work tree.
+// Close releases the handle on the work tree.
 func (p *Plan) Close() { _ = p.disk.root.Close() } // nothing is written through the handle itself
 
 // checkRecord refuses a run whose changes on disk are not all in the log.

@@ -15,32 +15,33 @@ import (
 	"github.com/cstream/cstream/internal/display"
 )
 
-// inputTally starts again with each input.
+// An inputTally counts the problems of one input. It is reset when that input ends.
 type inputTally struct {
-	damagedLines, binaryLines, warnings Quota
-	proseSize, proseCut, untyped        int // bytes written, and lines left out
+	damagedLines, binaryLines, warnings   Quota
+	nonJSONBytes, nonJSONOmitted, untyped int // bytes shown, lines omitted, values with no type
 
 	hasRun    bool
-	explained bool // why it has no run has been said
+	explained bool // stderr has already said why the input has no run
 }
 
-// Event judges what is about the input rather than a run.
+// Event reports problems with the input itself, such as warnings and lines that are not JSON. Runs
+// are judged by Run.
 func (j *Judge) Event(ev *dedup.Event) {
 	switch ev.Kind {
 	case dedup.RunStarted:
 		j.input.hasRun = true
 	case dedup.RunEnded:
-		j.runTellsOfProcess = ev.Input.IsRecording && ev.Run.Record.Failure() != ""
+		j.runShowsFailure = ev.Input.IsRecording && ev.Run.Record.Failure() != ""
 	case dedup.Warning:
 		what := "the agent reports an error: "
-		if ev.Run != nil { // which may yet succeed, and is judged when it ends
+		if ev.Run != nil { // the run may still succeed, and is judged when it ends
 			what = "warning from the agent: "
 		}
-		if j.input.warnings.Allows(MaxFaults) {
+		if j.input.warnings.Allows(MaxErrors) {
 			j.Stderr.Say(j.At(ev.Input.Name, ev.Line, what+cmp.Or(j.Stderr.Quote(ev.Note), "it gives no message")))
 		}
 	case dedup.NonJSONLine:
-		j.prose(ev.Note)
+		j.printNonJSON(ev.Note)
 	case dedup.Untyped:
 		j.input.untyped++
 	case dedup.InputEnded:
@@ -48,13 +49,13 @@ func (j *Judge) Event(ev *dedup.Event) {
 	}
 }
 
-func (j *Judge) prose(line string) {
-	room := maxProse - j.input.proseSize
+func (j *Judge) printNonJSON(line string) {
+	room := maxNonJSONBytes - j.input.nonJSONBytes
 	if len(line) >= room {
-		j.input.proseCut++
+		j.input.nonJSONOmitted++
 	}
 	if room > 0 {
-		j.input.proseSize += len(line) + 1
+		j.input.nonJSONBytes += len(line) + 1
 		j.Stderr.print(display.Head(j.Stderr.Mask(line), room) + "\n")
 	}
 }
@@ -62,9 +63,9 @@ func (j *Judge) prose(line string) {
 func (j *Judge) endInput(name string) {
 	in, s := j.input, j.Stderr
 	j.input = inputTally{}
-	s.SayCount(name+": skipped ", in.damagedLines.Over(MaxFaults)+in.binaryLines.Over(1), "more damaged line", "")
-	s.SayCount(name+": did not show ", in.warnings.Over(MaxFaults), "more error event", "")
-	s.SayCount(name+": left out ", in.proseCut, "line", " with no event, past the first 64 KiB")
+	s.SayCount(name+": skipped ", in.damagedLines.Over(MaxErrors)+in.binaryLines.Over(1), "more damaged line", "")
+	s.SayCount(name+": did not show ", in.warnings.Over(MaxErrors), "more error event", "")
+	s.SayCount(name+": left out ", in.nonJSONOmitted, "line", " with no event, past the first 64 KiB")
 	s.SayCount(name+": ignored ", in.untyped, "JSON value", " with no type")
 	if !in.hasRun && !in.explained && !j.Verbatim {
 		j.noRun(name + ": no run begins in it, although it has events")
@@ -72,12 +73,12 @@ func (j *Judge) endInput(name string) {
 }
 
 func (j *Judge) noRun(message string) {
-	if j.emptyInputs.Allows(MaxVerdicts) {
+	if j.emptyInputs.Allows(MaxWarnings) {
 		j.failProcess(Because(RunFailed, message))
 	}
 }
 
-// Error takes an error of the decoder.
+// Error reports an error of the decoder.
 func (j *Judge) Error(err error) {
 	var line *decode.LineError
 	var input *decode.InputError
@@ -100,7 +101,7 @@ func (j *Judge) lineError(e *decode.LineError) {
 	case errors.Is(e.Err, decode.ErrBinary):
 		j.skip(e, j.input.binaryLines.Allows(1))
 	default:
-		j.skip(e, j.input.damagedLines.Allows(MaxFaults))
+		j.skip(e, j.input.damagedLines.Allows(MaxErrors))
 	}
 }
 
@@ -108,7 +109,7 @@ func (j *Judge) skip(e *decode.LineError, say bool) {
 	j.skippedLine = true
 	if say {
 		what := e.Err.Error() + "; line skipped"
-		j.Add(Because(Incomplete, fmt.Sprintf("%s:%d: %s", e.Source, e.Line, what))) // as a report names its runs
+		j.Add(Because(Incomplete, fmt.Sprintf("%s:%d: %s", e.Source, e.Line, what))) // with the input's raw name, which a report also uses
 		j.Stderr.Say(j.At(e.Source, e.Line, what))
 	}
 }
@@ -121,37 +122,37 @@ func (j *Judge) inputError(name string, err error) {
 	case errors.Is(err, decode.ErrEmptyFolder):
 		j.noRun(name + ": no events; " + err.Error())
 	case errors.Is(err, decode.ErrNoEvents):
-		j.noRun(name + ": no events" + j.hint())
+		j.noRun(name + ": no events" + j.noEventsHint())
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		j.Report(Unusable, fmt.Sprintf("cannot read all of %s: the gzip data is cut short", name))
 	case errors.Is(err, fs.ErrNotExist):
-		j.Report(Unusable, fmt.Sprintf("cannot read %s: %v%s", missingName(name), WithoutPath(err), missingFlag(name)))
+		j.Report(Unusable, fmt.Sprintf("cannot read %s: %v%s", safeName(name), WithoutPath(err), missingFlagHint(name)))
 	default:
-		j.Report(Unusable, fmt.Sprintf("cannot read %s: %v", missingName(name), WithoutPath(err)))
+		j.Report(Unusable, fmt.Sprintf("cannot read %s: %v", safeName(name), WithoutPath(err)))
 	}
 }
 
-// hint guesses why an input has no events.
-func (j *Judge) hint() string {
+// noEventsHint guesses why an input has no events.
+func (j *Judge) noEventsHint() string {
 	const format = "; was the agent started with --output-format stream-json"
 	switch in := &j.input; {
 	case in.binaryLines > 0:
 		return "; it is not text; is it compressed by other than gzip, or UTF-16 without a byte-order mark?"
 	case in.untyped > 0 || in.damagedLines > 0:
 		return "; are they wrapped in other JSON, or indented behind a prefix or colour codes?"
-	case in.proseSize > 0:
+	case in.nonJSONBytes > 0:
 		return format + "?"
-	case j.ChildStderr != nil && j.ChildStderr.spoke:
-		return "" // it has said why
+	case j.ChildStderr != nil && j.ChildStderr.hasWritten:
+		return "" // the child has said why on its stderr
 	case j.Agent != nil:
 		return "; " + j.Agent.SetupHint
 	}
 	return format + ", and is it signed in and trusted in its folder?"
 }
 
-// missingName returns the name of a file that cannot be read, as far as it is safe
-// to repeat. It may be a whole command line in quotes, with a key in it.
-func missingName(name string) string {
+// safeName returns as much of an unreadable file's name as is safe to print. The name may really be
+// a whole command line in quotes, with an API key in it.
+func safeName(name string) string {
 	end := strings.IndexAny(name, " \t\n=")
 	extension := filepath.Ext(name)
 	isFile := extension != "" && len(extension) <= len(".ndjson") && !strings.Contains(name, " -") && !strings.Contains(name, "=")
@@ -161,8 +162,8 @@ func missingName(name string) string {
 	return name[:end+1] + "…"
 }
 
-// missingFlag has a word for a file's name that looks like a prompt or a command.
-func missingFlag(name string) string {
+// missingFlagHint returns a hint if a file's name looks like a prompt, a query or a command.
+func missingFlagHint(name string) string {
 	if strings.Contains(name, " ") && !strings.ContainsAny(name, `/\`) {
 		return "; a prompt needs -p, a query -q, and a command --"
 	}

@@ -11,20 +11,21 @@ import (
 	"github.com/cstream/cstream/dedup"
 )
 
-// How much of each kind of message is written. The rest is counted.
+// Limits on how many messages of each kind are written. The rest are only counted.
 const (
-	maxBadRuns  = 3
-	MaxVerdicts = 10  // empty inputs and each kind of warning about runs
-	MaxFaults   = 100 // an input's damaged lines and error events, and query errors
-	maxProse    = 64 << 10
-	maxReasons  = 100 // of each Cause, in a Verdict
+	maxBadRuns      = 3
+	MaxWarnings     = 10  // empty inputs and each kind of warning about runs
+	MaxErrors       = 100 // an input's damaged lines and error events, and query errors
+	maxNonJSONBytes = 64 << 10
+	maxReasons      = 100 // of each Cause, in a Verdict
 )
 
-// A Judge says on stderr what goes wrong in one use of the command, and keeps the Verdict.
+// A Judge reports on stderr what goes wrong in one invocation of the command, and builds the
+// Verdict.
 type Judge struct {
 	Stderr   *Stderr
-	Lenient  bool // bad runs and damaged lines do not bear on the status
-	Verbatim bool // there are no runs to judge
+	Lenient  bool // failed runs and damaged lines do not affect the exit status
+	Verbatim bool // the input is plain JSON, with no runs to judge
 
 	// Child is "agent" or "command" if the input is a child's output. Agent is then
 	// set if the child is an agent, and ChildStderr is where the child's stderr goes.
@@ -37,17 +38,17 @@ type Judge struct {
 	outputErrors []error
 
 	input       inputTally
-	abandoned   bool // reading stopped for want of an output, which is no fault of a run
+	abandoned   bool // reading stopped because the output closed, so unfinished runs are not at fault
 	skippedLine bool
 
-	runTellsOfProcess bool     // the last run's record says how its process failed
-	badRunMessages    []string // the first few, until it is known whether more follow
+	runShowsFailure bool     // the last run's record says how its process failed
+	badRunMessages  []string // held back until it is known whether a summary replaces them
 
-	runs                                           int
-	badRuns, failedLooks, emptyInputs, queryErrors Quota
+	runs                                               int
+	badRuns, failedSnapshots, emptyInputs, queryErrors Quota
 }
 
-// Add adds a Reason to the Verdict, and says nothing.
+// Add adds a Reason to the Verdict, without writing to stderr.
 func (j *Judge) Add(r Reason) {
 	if j.Lenient && (r.Cause == RunFailed || r.Cause == Incomplete) {
 		r.Status = 0
@@ -59,10 +60,10 @@ func (j *Judge) Add(r Reason) {
 	j.verdict.Reasons = append(j.verdict.Reasons, r)
 }
 
-// failProcess reports a timeout, a signal or a failed child. A run whose record tells of that
-// failure words it in its own heading, so the Reason then has no Brief.
+// failProcess reports a timeout, a signal, a failed child or an input with no run. If the last
+// run's record describes the failure, the run's own heading shows it, so the Reason gets no Brief.
 func (j *Judge) failProcess(r Reason) {
-	if j.runTellsOfProcess {
+	if j.runShowsFailure {
 		r.Brief = ""
 	}
 	if j.Add(r); r.Message != "" {
@@ -70,7 +71,7 @@ func (j *Judge) failProcess(r Reason) {
 	}
 }
 
-// Report adds the usual Reason of a cause to the Verdict, and says the message on stderr.
+// Report adds the default Reason of a cause to the Verdict, and writes the message to stderr.
 func (j *Judge) Report(cause Cause, message string) {
 	j.Add(Because(cause, message))
 	j.Stderr.Say(message)
@@ -79,16 +80,16 @@ func (j *Judge) Report(cause Cause, message string) {
 // Run judges a run that has ended, and that counts towards the exit status.
 func (j *Judge) Run(run *dedup.Run) {
 	j.runs++
-	if record := run.Record; record != nil && record.LookFailed && !j.abandoned && j.failedLooks.Allows(MaxVerdicts) {
+	if record := run.Record; record != nil && record.LookFailed && !j.abandoned && j.failedSnapshots.Allows(MaxWarnings) {
 		j.Stderr.Say(j.Unrecorded(run))
 	}
 	if failure := run.Record.Failure(); failure != "" && run.Status == dedup.RunSuccess && !run.Input.IsRecording {
-		j.badRun(run, "succeeded, but its process "+j.Stderr.Quote(failure)) // live, ChildEnded says so
+		j.badRun(run, "succeeded, but its process "+j.Stderr.Quote(failure)) // for a live run, ChildEnded reports this
 	}
 	if run.Status == dedup.RunSuccess || j.abandoned {
 		return
 	}
-	if run.Input.IsRecording && run.Events == 0 { // why the agent began no run has been said
+	if run.Input.IsRecording && run.Events == 0 { // stderr has already said why the agent began no run
 		j.Add(Reason{Cause: RunFailed, Status: Failed})
 		return
 	}
@@ -96,7 +97,7 @@ func (j *Judge) Run(run *dedup.Run) {
 	switch {
 	case run.Status == dedup.RunError:
 		verdict = "failed: " + cmp.Or(j.Stderr.Quote(run.Error), "its result gives no reason")
-	case run.Error != "" && run.ErrorFromLog && !run.Input.IsRecording: // otherwise that is said apart
+	case run.Error != "" && run.ErrorFromLog && !run.Input.IsRecording: // otherwise the error has its own message
 		verdict += ": " + j.Stderr.Quote(run.Error)
 	}
 	if len(run.Background) > 0 {
@@ -107,13 +108,13 @@ func (j *Judge) Run(run *dedup.Run) {
 
 func (j *Judge) badRun(run *dedup.Run, verdict string) {
 	reason := Reason{Cause: RunFailed, Status: Failed}
-	if j.counts[RunFailed] < MaxVerdicts {
+	if j.counts[RunFailed] < MaxWarnings {
 		reason.Message = j.OfRun(run, verdict)
 	}
 	if j.Add(reason); !j.Lenient && j.badRuns.Allows(maxBadRuns) {
 		j.badRunMessages = append(j.badRunMessages, j.OfRun(run, verdict))
 	}
-	if !run.Input.IsRegularFile { // the next run may be long in coming
+	if !run.Input.IsRegularFile { // on a pipe, the next run may be a long wait
 		j.sayBadRuns()
 	}
 }
@@ -125,7 +126,7 @@ func (j *Judge) sayBadRuns() {
 	j.badRunMessages = nil
 }
 
-// Unrecorded returns the message about a run whose list of changes may lack some.
+// Unrecorded returns the warning for a run whose list of changes may be incomplete.
 func (j *Judge) Unrecorded(run *dedup.Run) string {
 	what := "ran commands whose changes were not recorded: "
 	if run.Record != nil && run.Record.LookFailed {
@@ -134,7 +135,7 @@ func (j *Judge) Unrecorded(run *dedup.Run) string {
 	return j.OfRun(run, what+j.Stderr.Quote(run.Unrecorded()))
 }
 
-// OfRun returns a message that starts with a run's place and name.
+// OfRun returns a message about a run: "FILE:LINE: the run of session ID", and then the predicate.
 func (j *Judge) OfRun(run *dedup.Run, predicate string) string {
 	name := "the run "
 	if run.SessionID != "" {
@@ -156,7 +157,8 @@ func (j *Judge) name(input string) string {
 	return cmp.Or(j.Child, input)
 }
 
-// OutputError takes a failure to write, as often as it shows.
+// OutputError reports a failure to write. It ignores a closed pipe, and an error that it has
+// already reported.
 func (j *Judge) OutputError(err error) {
 	if !console.IsClosedPipe(err) && !slices.Contains(j.outputErrors, err) {
 		j.outputErrors = append(j.outputErrors, err)
@@ -167,7 +169,8 @@ func (j *Judge) OutputError(err error) {
 // SkippedLine reports whether any line was damaged.
 func (j *Judge) SkippedLine() bool { return j.skippedLine }
 
-// Conclude counts on stderr what it has not said, and returns the Verdict.
+// Conclude writes the messages that were held back and the counts of those that were omitted. It
+// returns the Verdict.
 func (j *Judge) Conclude() Verdict {
 	s := j.Stderr
 	if j.badRuns > maxBadRuns {
@@ -175,15 +178,16 @@ func (j *Judge) Conclude() Verdict {
 	} else {
 		j.sayBadRuns()
 	}
-	s.SayCount("found no run in ", j.emptyInputs.Over(MaxVerdicts), "more input", "")
-	s.SayCount("the query failed on ", j.queryErrors.Over(MaxFaults), "more value", "")
+	s.SayCount("found no run in ", j.emptyInputs.Over(MaxWarnings), "more input", "")
+	s.SayCount("the query failed on ", j.queryErrors.Over(MaxErrors), "more value", "")
 	return j.Verdict()
 }
 
-// SoFar returns what is known to have gone wrong.
+// SoFar returns the Verdict as it is now, without flushing the output.
 func (j *Judge) SoFar() Verdict { return j.verdict }
 
-// Verdict is SoFar, once the output has been flushed.
+// Verdict flushes the output and returns the Verdict, which then also says whether the output was
+// closed.
 func (j *Judge) Verdict() Verdict {
 	if j.Stderr.checkOutput() {
 		j.Add(Because(OutputClosed, ""))

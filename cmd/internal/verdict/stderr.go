@@ -10,17 +10,16 @@ import (
 	"github.com/cstream/cstream/render/mask"
 )
 
-// A Stderr writes cstream's messages and what it passes on, with secrets masked.
-// A failure to write is ignored: there is nowhere to report it, and it is no fault
-// of the run.
+// A Stderr writes cstream's own messages and the text that it passes through, with secrets masked.
+// It ignores write errors: there is nowhere to report them, and they are not the run's fault.
 type Stderr struct {
 	W      io.Writer
 	Masker *mask.Masker // nil masks nothing
-	// FlushOutput, if set, is called first, so that a message follows the output
-	// that came before it. Once the output's reader has gone, Stderr is silent.
+	// FlushOutput, if set, is called before each message, so that the message appears after the
+	// output that came before it. Once it reports a closed pipe, Stderr writes no more messages.
 	FlushOutput func() error
 
-	mu           sync.Mutex // the child writes too
+	mu           sync.Mutex // guards W, which also gets the child's stderr
 	outputClosed bool
 }
 
@@ -33,7 +32,8 @@ func (s *Stderr) Write(text []byte) (int, error) {
 // Say writes a message of cstream's own, which stays on one line.
 func (s *Stderr) Say(message string) { s.print("cstream: " + display.OneLine(s.Mask(message)) + "\n") }
 
-// SayCount writes a message about n of something, if there were any.
+// SayCount writes a message with a count in the middle, as in "skipped 2 runs". It writes nothing
+// unless n is positive.
 func (s *Stderr) SayCount(before string, n int, noun, after string) {
 	if n > 0 {
 		s.Say(before + display.Count(n, noun) + after)
@@ -58,29 +58,29 @@ func (s *Stderr) write(text []byte) {
 	_, _ = s.W.Write(text)
 }
 
-// Mask hides the secrets in text, those of its own NAME=value lines included.
+// Mask masks the secrets in text, including any that text itself names in a NAME=value line.
 func (s *Stderr) Mask(text string) string {
 	if s.Masker == nil {
 		return text
 	}
-	s.Masker.Learn(text) // a value may stand before its name too
+	s.Masker.Learn(text) // learn first, since a value may also appear before its NAME=value line
 	return s.Masker.String(text)
 }
 
 // maxQuote is how many bytes of the stream's text go into a message.
 const maxQuote = 2000
 
-// Quote puts text from the stream on one line of bounded length.
+// Quote prepares text from the stream for a message: masked, truncated and on one line.
 func (s *Stderr) Quote(text string) string {
-	text = display.Short(s.Mask(text), maxQuote) // a secret that was cut short could not be found
+	text = display.Short(s.Mask(text), maxQuote) // mask first, since a truncated secret would not be recognised
 	return strings.Join(strings.Fields(text), " ")
 }
 
 // A ChildStderr passes a child's stderr through.
 type ChildStderr struct {
-	to     *Stderr
-	stream *mask.Stream
-	spoke  bool
+	to         *Stderr
+	stream     *mask.Stream
+	hasWritten bool
 }
 
 // ForChild returns a writer for a child's stderr. Call its End once the child has gone.
@@ -93,7 +93,7 @@ func (s *Stderr) ForChild() *ChildStderr {
 }
 
 func (c *ChildStderr) Write(p []byte) (int, error) {
-	c.spoke = true
+	c.hasWritten = true
 	if c.stream == nil {
 		c.to.write(p)
 	} else {
@@ -102,7 +102,7 @@ func (c *ChildStderr) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// End writes what was held back in case it began a secret.
+// End writes the text that was held back because it might be the start of a secret.
 func (c *ChildStderr) End() {
 	if c.stream != nil {
 		c.to.write(c.stream.End())

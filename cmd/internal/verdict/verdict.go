@@ -1,5 +1,6 @@
-// Package verdict words what goes wrong, and sums it up in one value. A Judge sees the
-// same events under any view, so its Verdict is the same under all.
+// Package verdict writes the messages about what goes wrong, and sums them up in one Verdict, which
+// gives the exit status. A Judge sees the same events under every view, so the Verdict does not
+// depend on the view.
 package verdict
 
 import (
@@ -24,30 +25,30 @@ const (
 // A Cause is a kind of thing that can go wrong.
 type Cause int
 
-// The causes. Of several, the first in this list gives the exit status.
+// The causes, in order of priority. If several apply, the first in this list gives the exit status.
 const (
 	CutOff       Cause = iota // by a signal or a timeout
-	OutputClosed              // its reader has gone
-	Unusable                  // something could not be read or written, or is another tool's
+	OutputClosed              // the reader of stdout has gone
+	Unusable                  // a file could not be read or written, or is in another tool's format
 	GateStopped               // a gate stopped the child
 	ChildFailed
 	Halted // the query called halt_error
 	RunFailed
 	Incomplete // a line was damaged, or the output lacks something
 	QueryFailed
-	GateTripped // or -e met a false output
+	GateTripped // a gate tripped, an answer does not fit its schema, or -e met a false output
 )
 
 // A Reason is one thing that went wrong.
 type Reason struct {
 	Cause   Cause
-	Status  int    // 0 if the user lets it pass
-	Message string // as stderr gave it; empty if it gave none
-	Brief   string // a few words for a heading; empty if a run tells of it
+	Status  int    // the exit status; 0 if the user chose to allow this
+	Message string // the message on stderr; empty if there was none
+	Brief   string // a few words for a heading; empty if a run's own heading shows the failure
 }
 
-// A Verdict is all that went wrong, in the order it was found. A flood of one Cause
-// has a Reason for each of its first few, and one that counts the rest.
+// A Verdict lists everything that went wrong, in the order in which it was found. It has at most
+// maxReasons of each Cause.
 type Verdict struct{ Reasons []Reason }
 
 // Status returns the exit status.
@@ -61,8 +62,9 @@ func (v Verdict) Status() int {
 	return worst.Status
 }
 
-// Trouble says what went wrong beside the runs' own failures, which they tell themselves:
-// the worst in a few words, as in "the time ran out", and then all messages.
+// Trouble describes what went wrong apart from failed runs, which have headings of their own. It
+// returns the Brief of the worst Reason, such as "the time ran out", and the messages of all
+// Reasons that have a Brief.
 func (v Verdict) Trouble() (worst string, messages []string) {
 	cause := GateTripped + 1
 	for _, r := range v.Reasons {
@@ -76,7 +78,7 @@ func (v Verdict) Trouble() (worst string, messages []string) {
 	return worst, messages
 }
 
-// causes has the usual Status and Brief of each Cause.
+// causes holds the default Status and Brief of each Cause.
 var causes = [...]Reason{
 	CutOff:       {Status: TimedOut, Brief: "the run was interrupted"},
 	OutputClosed: {Status: Signal + int(syscall.SIGPIPE)},
@@ -89,7 +91,7 @@ var causes = [...]Reason{
 	GateTripped:  {Status: Gate, Brief: "failed a gate"},
 }
 
-// Because returns the usual Reason of a cause. The message may be empty.
+// Because returns the default Reason of a cause. The message may be empty.
 func Because(cause Cause, message string) Reason {
 	return Reason{cause, causes[cause].Status, message, causes[cause].Brief}
 }
@@ -99,7 +101,8 @@ func (r Reason) withStatus(status int) Reason {
 	return r
 }
 
-// Failures words each reason for a status other than 0.
+// Failures returns the messages of the Reasons with a nonzero status. It returns at least one
+// message if the exit status is not 0.
 func (v Verdict) Failures() (messages []string) {
 	for _, r := range v.Reasons {
 		if r.Status != 0 && (r.Message != "" || r.Cause == CutOff) {

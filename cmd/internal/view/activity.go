@@ -11,16 +11,16 @@ import (
 	"github.com/cstream/cstream/internal/display"
 )
 
-// An activity knows what the agent is doing now, for a status line. String may be
-// called on any goroutine.
+// An activity tracks what the agent is doing now, for the status line. String may be called on any
+// goroutine.
 type activity struct {
-	mu      sync.Mutex
-	state   string
-	running list.List // of the calls' names, oldest first
-	places  map[callID]*list.Element
+	mu       sync.Mutex
+	state    string
+	running  list.List // the names of the open calls, oldest first
+	elements map[callID]*list.Element
 }
 
-// maxName is wider than any terminal.
+// maxName limits the length of a call's name. It is wider than any terminal.
 const maxName = 300
 
 type callID struct {
@@ -28,7 +28,7 @@ type callID struct {
 	number int
 }
 
-func (a *activity) take(ev *dedup.Event) {
+func (a *activity) update(ev *dedup.Event) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	switch ev.Kind {
@@ -39,15 +39,15 @@ func (a *activity) take(ev *dedup.Event) {
 	case dedup.Notice:
 		a.state = display.OneLine(ev.Note)
 	case dedup.CallStarted:
-		if ev.Call.Tool != wire.TodoTool { // a list may stay open for a whole run
+		if ev.Call.Tool != wire.TodoTool { // a to-do list may stay open for a whole run
 			name := strings.TrimSpace(ev.Call.Tool + " " + ev.Call.Target)
-			a.places[callID{ev.Run, ev.Call.Number}] = a.running.PushBack(display.Clip(display.OneLine(name), maxName))
+			a.elements[callID{ev.Run, ev.Call.Number}] = a.running.PushBack(display.Clip(display.OneLine(name), maxName))
 		}
 	case dedup.CallEnded:
 		id := callID{ev.Run, ev.Call.Number}
-		if place := a.places[id]; place != nil {
-			a.running.Remove(place)
-			delete(a.places, id)
+		if element := a.elements[id]; element != nil {
+			a.running.Remove(element)
+			delete(a.elements, id)
 		}
 		a.state = "working"
 	case dedup.Original, dedup.NonJSONLine, dedup.Untyped:

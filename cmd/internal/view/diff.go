@@ -17,7 +17,7 @@ import (
 	"github.com/cstream/cstream/internal/snapshot"
 )
 
-// Diff prints the runs' changes as one patch. The working folder is dir.
+// Diff prints the runs' changes as one patch. dir is the current folder.
 func (o *Output) Diff(format Format, dir string) loop.Handler {
 	var patch changes.Patch
 	h := loop.Handler{Needs: loop.Needs{Contents: true}, UsesDisk: true}
@@ -48,7 +48,8 @@ func (o *Output) Diff(format Format, dir string) loop.Handler {
 	return h
 }
 
-// ignoredEdits asks git now, for a run whose log ends before it says which edits git ignores.
+// ignoredEdits asks git which of a run's edited files it ignores. It is for a log that was cut off
+// before cstream recorded that.
 func ignoredEdits(ctx context.Context, r *dedup.Run) []string {
 	files := map[string]string{}
 	for _, f := range r.Changes {
@@ -59,8 +60,9 @@ func ignoredEdits(ctx context.Context, r *dedup.Run) []string {
 	return snapshot.MayIgnore(ctx, files, nil)
 }
 
-// subfolderOf returns the path from the top of a run's work tree to its folder. Unless the log has
-// that, it goes by that folder on this machine, or else by dir if the run's folder ends in the same way.
+// subfolderOf returns the path from the top of a run's work tree to the run's folder. A log of
+// format 4 or later records it. For other logs it is found from the run's folder, if that exists on
+// this machine. Failing that, the subfolder of dir is used if the run's folder ends with it.
 func subfolderOf(r *dedup.Run, dir string) string {
 	if r.Record != nil && r.Record.Format > 3 {
 		return r.Record.Subfolder
@@ -77,7 +79,7 @@ func subfolderOf(r *dedup.Run, dir string) string {
 	return ""
 }
 
-// leaveOut reports whether a patch cannot hold a file, and says so.
+// leaveOut reports whether a file must be left out of the patch. If so, it says why on stderr.
 func leaveOut(file changes.File, j *verdict.Judge) bool {
 	switch {
 	case file.Outside:

@@ -17,9 +17,9 @@ import (
 type jsonWriter struct {
 	W               io.Writer
 	Terminal, Color bool
-	Compact         bool   // do not indent, even on a terminal
-	Indent          string // if set, indent by this anywhere
-	Joined          bool   // put no newline after each
+	Compact         bool   // never indent, even on a terminal
+	Indent          string // if set, indent by this even in a pipe
+	Joined          bool   // write no newline after a value
 }
 
 // Text writes a bare string: exactly into a pipe, and printable on a terminal.
@@ -51,8 +51,8 @@ func (p *jsonWriter) ending() string {
 	return "\n"
 }
 
-// pretty goes token by token. A query can build a value of any depth, so there
-// is no recursion.
+// pretty writes a value with indentation and colour. It goes token by token rather than recursing,
+// since a query can build a value of any depth.
 func (p *jsonWriter) pretty(out *display.Sink, value []byte) {
 	indent := (p.Terminal || p.Indent != "") && !p.Compact
 	depth := 0
@@ -92,7 +92,7 @@ func (p *jsonWriter) pretty(out *display.Sink, value []byte) {
 }
 
 func (p *jsonWriter) scalar(token string, isKey bool) string {
-	if p.Terminal && strings.ContainsFunc(token, display.IsControl) { // JSON allows some of them bare
+	if p.Terminal && strings.ContainsFunc(token, display.IsControl) { // JSON allows some control characters unescaped
 		var b strings.Builder
 		for _, r := range token {
 			if display.IsControl(r) {

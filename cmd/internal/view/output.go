@@ -18,7 +18,7 @@ import (
 	"github.com/cstream/cstream/render"
 )
 
-// An Output is stdout, with all that a view needs to write to it.
+// An Output is stdout or a job's file, with the settings that a view needs to write to it.
 type Output struct {
 	Stream  *console.Stream
 	IsFile  bool
@@ -29,10 +29,11 @@ type Output struct {
 	Values    Values
 	Zone      *time.Location // for dates and times
 	HasPrices bool           // there is a prices file, so costs are shown even if none is known
-	// SortBy and Top are those of --sort and --top. Runs come in that order already; groups and calls do not.
+	// SortBy and Top are the values of --sort and --top. Runs reach a view already sorted and
+	// limited. A view of groups or calls must apply these itself.
 	SortBy string
 	Top    int
-	// Context ends a query.
+	// Context cancels a running query.
 	Context context.Context
 
 	w *buffer
@@ -40,56 +41,58 @@ type Output struct {
 
 // NewOutput returns an Output with a buffer of its own.
 func NewOutput(stream *console.Stream) *Output {
-	o := &Output{Stream: stream, w: &buffer{w: bufio.NewWriterSize(worded{stream}, 64<<10)}}
+	o := &Output{Stream: stream, w: &buffer{w: bufio.NewWriterSize(errorWrapper{stream}, 64<<10)}}
 	if stream.Terminal {
 		o.Look.Width = stream.Width
 	}
 	return o
 }
 
-// Flush writes what the views have given. It returns the first error of any write.
+// Flush writes the buffered output. It returns the first error of any write so far.
 func (o *Output) Flush() error { return o.w.Flush() }
 
-// Flusher returns the handler that is to follow the views.
+// Flusher returns the handler that flushes the output and removes the status line. It must come
+// after the views.
 func (o *Output) Flusher() loop.Handler {
 	end := func() error {
-		o.w.Fail(wordError(o.Stream.Drain()))
+		o.w.Fail(wrapOutputError(o.Stream.Drain()))
 		o.Stream.HideStatus()
 		return o.Flush()
 	}
 	return loop.Handler{End: end, Close: func(verdict.Verdict) error { return o.Flush() }}
 }
 
-// defused returns the output for a view for people, which may go to a CI log.
+// defused returns a writer for text that people read. In a CI log, it keeps that text from being
+// taken for a command to the runner.
 func (o *Output) defused() io.Writer { return o.Runners.Defuse(o.w) }
 
 func (o *Output) patchOptions() changes.Options {
 	return changes.Options{Terminal: o.Stream.Terminal, Color: o.Look.Color}
 }
 
-// worded gives a write's error the words that the user is to see.
-type worded struct{ io.Writer }
+// An errorWrapper adds "cannot write the output" to the errors of a writer.
+type errorWrapper struct{ io.Writer }
 
-func (w worded) Write(p []byte) (int, error) {
+func (w errorWrapper) Write(p []byte) (int, error) {
 	n, err := w.Writer.Write(p)
-	return n, wordError(err)
+	return n, wrapOutputError(err)
 }
 
-func wordError(err error) error {
+func wrapOutputError(err error) error {
 	if err == nil {
 		return nil
 	}
 	return fmt.Errorf("cannot write the output: %w", verdict.WithoutPath(err))
 }
 
-// A buffer is a bufio.Writer that a timer may use too.
+// A buffer is a bufio.Writer with a lock, since timers also write to it and flush it.
 type buffer struct {
 	mu  sync.Mutex
 	w   *bufio.Writer
-	err error // of a write that had seemed to work
+	err error // the error of a queued write, which failed after Write had returned
 }
 
-// Fail has Flush return err from now on.
+// Fail makes Flush return err from now on.
 func (b *buffer) Fail(err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -114,20 +117,21 @@ func (b *buffer) Flush() error {
 	return cmp.Or(b.w.Flush(), b.err)
 }
 
-// A File is where a view goes beside stdout.
+// A File is a destination for a view other than stdout.
 type File interface {
 	io.WriteCloser
-	Empty() error
+	Truncate() error
 }
 
-// Into returns the handler of a view that goes to a file, plain and exact.
+// Into returns the handler of a view that writes to a file instead of stdout, with no colour and no
+// query. view builds the handler, given the file's Output.
 func (o *Output) Into(file File, view func(*Output) loop.Handler) loop.Handler {
 	to := &Output{Stream: new(console.Stream), IsFile: true, Judge: o.Judge, Zone: o.Zone, Context: o.Context}
 	to.Look.Thinking, to.w = o.Look.Thinking, &buffer{w: bufio.NewWriter(file)}
 	h := view(to)
 	start, write := h.Start, h.Close
 	h.Start = func() error {
-		err := file.Empty()
+		err := file.Truncate()
 		if start != nil {
 			err = cmp.Or(err, start())
 		}

@@ -21,7 +21,7 @@ type Values struct {
 	Joined     bool   // -j
 	ExitStatus bool   // -e
 	Indent     string // --tab or --indent
-	// Hint is said if the query prints nothing.
+	// Hint is written to stderr if the query prints nothing.
 	Hint string
 }
 
@@ -33,8 +33,9 @@ type printer struct {
 	hasPrinted bool
 	err        error
 
-	// A query that reads values by itself, as with input or -s, runs as a coroutine. It is
-	// resumed with each next value, until it asks for another.
+	// A query that reads values by itself, as with input or -s, runs as a coroutine. To give it a
+	// value, add stores the value in next and calls resume. The query then runs until it asks for
+	// another value, or ends.
 	next   decode.Value
 	resume func() (_ struct{}, asksForMore bool)
 	stop   func()
@@ -58,8 +59,8 @@ func (p *printer) start() error {
 		}
 		query.Run(p.Context, values)(p.output)
 	})
-	_, goesOn := p.resume()
-	return p.errorUnless(goesOn)
+	_, wantsMore := p.resume()
+	return p.errorUnless(wantsMore)
 }
 
 func (p *printer) add(v decode.Value) error {
@@ -70,18 +71,18 @@ func (p *printer) add(v decode.Value) error {
 		return p.errorUnless(p.Values.Query.RunOn(p.Context, v, p.output))
 	}
 	p.next = v
-	_, goesOn := p.resume()
-	return p.errorUnless(goesOn)
+	_, wantsMore := p.resume()
+	return p.errorUnless(wantsMore)
 }
 
-func (p *printer) errorUnless(goesOn bool) error {
-	if goesOn {
+func (p *printer) errorUnless(wantsMore bool) error {
+	if wantsMore {
 		return nil
 	}
 	return cmp.Or(p.err, loop.ErrDone)
 }
 
-// output takes one output of the query, and reports whether it could be written.
+// output prints one output of the query, or reports its error. It returns false if a write failed.
 func (p *printer) output(output filter.Output, err error) bool {
 	v := &p.Values
 	if err != nil {

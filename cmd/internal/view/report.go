@@ -27,7 +27,7 @@ func (o *Output) Report(format Format, full bool) loop.Handler {
 	}
 	h.Close = func(v verdict.Verdict) error {
 		var w io.Writer = o.w
-		if !o.IsFile { // a step's summary is a file, and no runner reads commands there
+		if !o.IsFile { // a CI runner looks for commands in the log, but not in a file such as the step's summary
 			w = o.defused()
 		}
 		options := report.Options{Full: full, Zone: o.Zone, Masked: o.Judge.Stderr.Masker != nil}

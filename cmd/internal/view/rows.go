@@ -14,7 +14,7 @@ import (
 // A Format is one of the forms that a view can take. The zero value is the view's usual form.
 type Format string
 
-// The formats. Those that --format takes have the same names there.
+// The formats. JSON, CSV, Markdown and HTML are spelt as --format spells them.
 const (
 	JSON     Format = "json"
 	CSV      Format = "csv"
@@ -27,20 +27,21 @@ const (
 // A rowView says how items of one kind are written as JSON, as CSV or as a table.
 type rowView[T any] struct {
 	record fields.Table[T]
-	place  func(T) (source string, line int) // if set, where an item is from, for a query's errors
+	place  func(T) (source string, line int) // if set, it locates an item for a query's error messages
 
-	columns []column[T]        // of the table; nil is the whole record
+	columns []column[T]        // the table's columns; nil means every field of the record
 	zone    *time.Location     // for the table's times; nil shows them exactly
 	finish  func(*table.Table) // if set, it adds a footer or notes
 }
 
-// A column is a field in a table. Package table explains its numbers, which matter on a narrow terminal.
+// A column is a field shown in a table. minWidth and expendable matter on a narrow terminal; see
+// table.Column.
 type column[T any] struct {
 	fields.Field[T]
 	minWidth, expendable int
 }
 
-// defaultWidth is the minWidth of a column that names no other.
+// defaultWidth is the minWidth of a column that does not set its own.
 const defaultWidth = 20
 
 func columnsOf[T any](all fields.Table[T]) (columns []column[T]) {
@@ -54,8 +55,9 @@ func columnOf[T any](all fields.Table[T], name string, minWidth, expendable int)
 	return column[T]{all.Pick(name)[0], minWidth, expendable}
 }
 
-// showing makes sure that a table shows the named field, if that is among the given ones.
-func showing[T any](columns []column[T], all fields.Table[T], name string) []column[T] {
+// ensureColumn makes sure that the named field has a column that is never dropped. It adds the
+// column from all if necessary, and does nothing if there is no such field.
+func ensureColumn[T any](columns []column[T], all fields.Table[T], name string) []column[T] {
 	if i := slices.IndexFunc(columns, func(c column[T]) bool { return c.Name == name }); i >= 0 {
 		columns[i].expendable = 0
 		return columns
@@ -63,13 +65,13 @@ func showing[T any](columns []column[T], all fields.Table[T], name string) []col
 	return append(columns, columnsOf(all.Pick(name))...)
 }
 
-// rows take the items of a rowView one at a time.
+// rows writes the items of a rowView, one at a time: call start, then add for each item, then end.
 type rows[T any] struct {
 	start, end func() error
 	add        func(T) error
 }
 
-func nothing() error { return nil }
+func noop() error { return nil }
 
 func (v rowView[T]) rows(o *Output, format Format) rows[T] {
 	switch format {
@@ -81,7 +83,7 @@ func (v rowView[T]) rows(o *Output, format Format) rows[T] {
 	return v.tableRows(o, format)
 }
 
-// addAll is for items that are known only once the input has ended.
+// addAll adds the items until one fails, and then calls end.
 func (r rows[T]) addAll(items []T) error {
 	var err error
 	for i := 0; i < len(items) && err == nil; i++ {
@@ -90,7 +92,7 @@ func (r rows[T]) addAll(items []T) error {
 	return cmp.Or(r.end(), err)
 }
 
-// writeAll writes such items from the start.
+// writeAll calls start, adds the items, and calls end.
 func (r rows[T]) writeAll(items []T) error {
 	if err := r.start(); err != nil {
 		return cmp.Or(r.end(), err)
@@ -112,7 +114,7 @@ func (v rowView[T]) jsonRows(o *Output) rows[T] {
 func (v rowView[T]) csvRows(o *Output) rows[T] {
 	cells := v.record.Names()
 	write := func() error { return table.WriteCSVRow(o.w, cells) }
-	return rows[T]{start: write, end: nothing, add: func(item T) error {
+	return rows[T]{start: write, end: noop, add: func(item T) error {
 		for i, f := range v.record {
 			cells[i] = display.OneLine(f.Exact(item))
 		}
@@ -140,7 +142,7 @@ func (v rowView[T]) tableRows(o *Output, format Format) rows[T] {
 		t.Rows = append(t.Rows, row)
 		return nil
 	}
-	return rows[T]{start: nothing, add: add, end: func() error {
+	return rows[T]{start: noop, add: add, end: func() error {
 		if v.finish != nil {
 			v.finish(t)
 		}
@@ -155,7 +157,7 @@ func (v rowView[T]) tableRows(o *Output, format Format) rows[T] {
 	}}
 }
 
-// ranked returns items in the order of --sort, and no more than --top.
+// ranked returns the items sorted by --sort and limited by --top.
 func ranked[T any](o *Output, record fields.Table[T], items []T) (chosen []T) {
 	ranking := record.Ranking(o.SortBy, o.Top)
 	for _, item := range items {

@@ -41,7 +41,7 @@ func (o *Output) Messages() loop.Handler {
 	})
 }
 
-// OnlyAnswers returns a handler that gives h only the answers of successful runs.
+// OnlyAnswers wraps h so that it gets only the answers of successful runs.
 func OnlyAnswers(h loop.Handler) loop.Handler {
 	var filter dedup.AnswerFilter
 	show := h.Event
@@ -73,7 +73,8 @@ func (o *Output) AnswerData(schema *answer.Schema) loop.Handler {
 	return h
 }
 
-// Events prints the agent's own events, cleaned. With --verbatim the decoder has left them as they came.
+// Events prints the agent's own events, with each message once and no deltas. With --verbatim it
+// prints them as they came, since the decoder then does not interpret them.
 func (o *Output) Events(thinking bool) loop.Handler {
 	cleaner := &render.Cleaner{Thinking: thinking}
 	return o.printEach(loop.Needs{Lines: true, Text: true, Thinking: thinking}, cleaner.Line)

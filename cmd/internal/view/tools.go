@@ -15,12 +15,13 @@ import (
 
 type call = *dedup.Call
 
-// callRows returns rows of calls, whose records have some of records.CallContents too. In the
-// usual format they are lines, unless they are sorted.
+// callRows returns the writer of a list of calls. contents are the fields of records.CallContents
+// to add to each record. In the default format each call is a plain line, or with --sort a table
+// row.
 func (o *Output) callRows(format Format, contents fields.Table[call]) rows[call] {
 	if format == "" && o.SortBy == "" {
 		list, ev := render.NewTools(o.defused(), o.Look), dedup.Event{Kind: dedup.CallEnded}
-		return rows[call]{start: nothing, end: list.Close, add: func(c call) error {
+		return rows[call]{start: noop, end: list.Close, add: func(c call) error {
 			ev.Call = c
 			return list.Event(&ev)
 		}}
@@ -28,7 +29,7 @@ func (o *Output) callRows(format Format, contents fields.Table[call]) rows[call]
 	all := dedup.CallFields
 	return rowView[call]{
 		record: slices.Concat(all, contents), place: func(c call) (string, int) { return c.Source, c.Line },
-		columns: showing(columnsOf(all.Pick("status", "tool", "target", "duration_ms", "run")), all, o.SortBy),
+		columns: ensureColumn(columnsOf(all.Pick("status", "tool", "target", "duration_ms", "run")), all, o.SortBy),
 	}.rows(o, format)
 }
 

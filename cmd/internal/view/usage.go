@@ -39,17 +39,17 @@ func (o *Output) Usage(format Format) loop.Handler {
 	all := records.Runs
 	v := rowView[run]{record: records.Usage, place: placeOfRun, zone: o.Zone}
 	if format == CSV {
-		v.record = v.record.Plain()
+		v.record = v.record.Scalars()
 	}
 	columns := append([]column[run]{
 		columnOf(all, "session_id", 10, 0), columnOf(all, "started_at", 0, 4), columnOf(all, "model", 13, 0), columnOf(all, "status", 0, 0),
 	}, figureColumns(all)...)
 	var spent spending
-	v.columns = showing(columns, all, o.SortBy)
+	v.columns = ensureColumn(columns, all, o.SortBy)
 	v.finish = func(t *table.Table) {
 		t.Footer = footerOf(v.columns, len(columns), &spent.Sums)
 		t.Footer[0], t.Footer[3] = "Total", display.Count(spent.Runs, "run")
-		spent.explain(t, o)
+		spent.addNotes(t, o)
 	}
 	rows := v.rows(o, format)
 	return loop.Handler{Start: rows.start, End: rows.end, Run: func(r run) error {
@@ -64,7 +64,7 @@ func (o *Output) Usage(format Format) loop.Handler {
 func (o *Output) Runs(format Format) loop.Handler {
 	all := records.Runs
 	elapsed := fields.Duration("duration_ms", func(r run) (time.Duration, bool) { return r.Elapsed().Get() }).Titled("Time")
-	v := rowView[run]{record: all, place: placeOfRun, zone: o.Zone, columns: showing([]column[run]{
+	v := rowView[run]{record: all, place: placeOfRun, zone: o.Zone, columns: ensureColumn([]column[run]{
 		columnOf(all, "started_at", 0, 0), columnOf(all, "cwd", 10, 1), columnOf(all, "agent", 0, 4), columnOf(all, "status", 0, 0),
 		{elapsed, 0, 3}, columnOf(all, "changed", 0, 5), columnOf(all, "total_tokens", 0, 2), columnOf(all, "prompt", 20, 0), columnOf(all, "run", 20, 0),
 	}, all, o.SortBy)}
@@ -77,7 +77,7 @@ func (o *Output) Runs(format Format) loop.Handler {
 	}}
 }
 
-// keyWidths are the minWidths of the usual keys.
+// keyWidths holds the minWidth of the columns of common keys.
 var keyWidths = map[string]int{"model": 19, "cwd": 22, "source": 22, "repo": 16, "branch": 16, "session_id": 10}
 
 // Groups prints what the runs used, added up by keys. Without keys there is one group.
@@ -107,21 +107,22 @@ func (o *Output) Groups(keys fields.Table[run], format Format) loop.Handler {
 			columns = append(columns, column[runGroup]{key, cmp.Or(keyWidths[key.Name], defaultWidth), 0})
 		}
 		columns = slices.Concat(columns, []column[runGroup]{columnOf(all, "runs", 0, 0)}, figureColumns(all))
-		v := rowView[runGroup]{record: all, zone: o.Zone, columns: showing(columns, all, o.SortBy)}
+		v := rowView[runGroup]{record: all, zone: o.Zone, columns: ensureColumn(columns, all, o.SortBy)}
 		v.finish = func(t *table.Table) {
 			if len(keys) > 0 {
 				t.Footer = footerOf(v.columns, len(columns), &spent.Sums)
 				t.Footer[0] = "Total"
 				addShares(t, groups, &spent.Sums, o.Stream.Terminal && format != Markdown)
 			}
-			spent.explain(t, o)
+			spent.addNotes(t, o)
 		}
 		return v.rows(o, format).writeAll(groups)
 	}
 	return loop.Handler{Run: add, End: end}
 }
 
-// footerOf gives a total to each of the first few columns that has one.
+// footerOf returns a table's footer. It has a total for each of the first count columns that is a
+// sum.
 func footerOf[T any](columns []column[T], count int, total *usage.Sums) []string {
 	footer := make([]string, len(columns))
 	for i, c := range columns[:count] {
@@ -132,7 +133,8 @@ func footerOf[T any](columns []column[T], count int, total *usage.Sums) []string
 	return footer
 }
 
-// addShares relates the groups that are shown to the total: in a note, and if wanted with bars.
+// addShares adds a note if the total includes groups that are not shown. If withBars is set, it
+// also adds a column of bars for each group's share of the tokens.
 func addShares(t *table.Table, shown []runGroup, total *usage.Sums, withBars bool) {
 	hidden := total.Runs
 	for i, g := range shown {
@@ -148,7 +150,7 @@ func addShares(t *table.Table, shown []runGroup, total *usage.Sums, withBars boo
 	}
 }
 
-// bar draws a part of all the tokens.
+// bar draws a bar whose length is the fraction part/all.
 func bar(part, all *big.Int) string {
 	const width = 8
 	if part == nil || part.Sign() == 0 {
@@ -178,8 +180,9 @@ func (s *spending) noteUnpriced(r run) {
 	}
 }
 
-// explain says what the totals leave out. It drops the column of costs if nobody expects any.
-func (s *spending) explain(t *table.Table, o *Output) {
+// addNotes adds notes on what the totals leave out. It drops the Cost column if there is no prices
+// file, no run has a cost, and the table is not sorted by cost.
+func (s *spending) addNotes(t *table.Table, o *Output) {
 	if n := s.RunsWithoutUsage; n > 0 {
 		t.Notes = append(t.Notes, "The totals leave out "+display.Count(n, "run")+" whose usage is unknown.")
 	}

@@ -9,11 +9,12 @@ import (
 
 // This file holds the handlers that say on stderr what a view cannot show.
 
-// WarnOfRevisions goes with a view that prints a message before it is known whole.
+// WarnOfRevisions warns if a message is revised or withdrawn after part of it was printed. It is
+// for views that print text as it arrives.
 func WarnOfRevisions(j *verdict.Judge) loop.Handler {
 	var said verdict.Quota
 	return loop.Handler{Needs: loop.Needs{Text: true}, Event: func(ev *dedup.Event) error {
-		if !ev.Revised && ev.Kind != dedup.MessageWithdrawn || ev.Input.IsRegularFile || !said.Allows(verdict.MaxFaults) {
+		if !ev.Revised && ev.Kind != dedup.MessageWithdrawn || ev.Input.IsRegularFile || !said.Allows(verdict.MaxErrors) {
 			return nil
 		}
 		message := "a message differs from its deltas, some of which may be lost, so it is printed again whole"
@@ -25,7 +26,7 @@ func WarnOfRevisions(j *verdict.Judge) loop.Handler {
 	}}
 }
 
-// WarnOfDenials goes with a view that does not show calls.
+// WarnOfDenials says how many tool calls were denied. It is for views that do not show calls.
 func WarnOfDenials(j *verdict.Judge) loop.Handler {
 	denied := 0
 	return loop.Handler{
@@ -40,27 +41,29 @@ func WarnOfDenials(j *verdict.Judge) loop.Handler {
 	}
 }
 
-// WarnOfMissingTokens goes with a view that shows usage.
+// WarnOfMissingTokens warns of runs whose token counts are malformed or incomplete. It is for views
+// that show usage.
 func WarnOfMissingTokens(j *verdict.Judge) loop.Handler {
 	var said verdict.Quota
 	return loop.Handler{
 		Run: func(r usage.PricedRun) error {
 			switch u := r.Usage; {
-			case u.Malformed && said.Allows(verdict.MaxVerdicts):
+			case u.Malformed && said.Allows(verdict.MaxWarnings):
 				j.Stderr.Say(j.OfRun(r.Run, "has a malformed usage block, so its tokens are unknown"))
-			case u.Incomplete && !u.Malformed && r.Status != dedup.RunUnfinished && said.Allows(verdict.MaxVerdicts):
+			case u.Incomplete && !u.Malformed && r.Status != dedup.RunUnfinished && said.Allows(verdict.MaxWarnings):
 				j.Stderr.Say(j.OfRun(r.Run, "had subagents, whose tokens "+r.Agent.Title+" leaves out"))
 			}
 			return nil
 		},
 		Close: func(verdict.Verdict) error {
-			j.Stderr.SayCount("tokens are missing from ", said.Over(verdict.MaxVerdicts), "more run", "")
+			j.Stderr.SayCount("tokens are missing from ", said.Over(verdict.MaxWarnings), "more run", "")
 			return nil
 		},
 	}
 }
 
-// WarnOfUnrecorded goes with a view that lists changes for a script.
+// WarnOfUnrecorded warns if a run may have made changes that were not recorded. If the snapshot of
+// the disk failed, it also makes the command fail. It is for views that list changes for a script.
 func WarnOfUnrecorded(j *verdict.Judge) loop.Handler {
 	said := false
 	return loop.Handler{Run: func(r usage.PricedRun) error {

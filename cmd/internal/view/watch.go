@@ -17,8 +17,9 @@ import (
 // status line to show a test that hangs.
 const slowCall = 10 * time.Second
 
-// Watch shows a run to a person. While isStarting, the status line says so. Set mayFailLate
-// if something can go wrong after a result, as with a gate or a child.
+// Watch shows a run to a person as it goes. The status line says "starting" while isStarting
+// returns true. mayFailLate reports whether the command can still fail after a successful result,
+// as it can with a gate or a child.
 func (o *Output) Watch(isStarting func() bool, mayFailLate func() bool) loop.Handler {
 	return withVerdict(o.watch(isStarting), o.Judge, mayFailLate)
 }
@@ -34,14 +35,14 @@ func (o *Output) watch(isStarting func() bool) loop.Handler {
 	if !o.Stream.Smart || o.Runners != (display.Runners{}) {
 		return h
 	}
-	doing := &activity{places: map[callID]*list.Element{}}
+	doing := &activity{elements: map[callID]*list.Element{}}
 	h.Needs.Thinking = true
 	h.Start = func() error {
 		o.Stream.ShowStatus(look.Color, func(elapsed time.Duration) string { return statusLine(doing.String(), isStarting(), elapsed) })
 		return nil
 	}
 	h.Event = func(ev *dedup.Event) error {
-		doing.take(ev)
+		doing.update(ev)
 		return watch.Event(ev)
 	}
 	return h
@@ -57,18 +58,19 @@ func statusLine(doing string, isStarting bool, elapsed time.Duration) string {
 	return fmt.Sprintf("%d:%02d  %s", int(elapsed.Minutes()), int(elapsed.Seconds())%60, doing)
 }
 
-// withVerdict has each run's summary tell what has gone wrong since the last. If it waits,
-// that of a success is held until the next run speaks, or else until the verdict is known.
+// withVerdict wraps h so that each run's summary also says what has gone wrong since the previous
+// summary. If waits returns true, the summary of a successful run is held back until another run
+// has an event, or else until the verdict is known.
 func withVerdict(h loop.Handler, j *verdict.Judge, waits func() bool) loop.Handler {
 	var held *dedup.Event
-	told := 0
+	reported := 0
 	release := func(v verdict.Verdict) error {
 		if held == nil {
 			return nil
 		}
 		ev := held
-		ev.Note, _ = verdict.Verdict{Reasons: v.Reasons[told:]}.Trouble()
-		held, told = nil, len(v.Reasons)
+		ev.Note, _ = verdict.Verdict{Reasons: v.Reasons[reported:]}.Trouble()
+		held, reported = nil, len(v.Reasons)
 		return h.Event(ev)
 	}
 	judged := loop.Handler{Needs: h.Needs, UsesDisk: true, Start: h.Start}

@@ -9,16 +9,16 @@ import (
 	"github.com/cstream/cstream/filter"
 )
 
-// ErrNoOutput is the cause of a stop for want of anyone to read for.
+// ErrNoOutput is the cause given when reading stops because the output was closed.
 var ErrNoOutput = errors.New("the output was closed")
 
-// A GateError is the cause of a stop by a gate.
+// A GateError is the cause given when a gate stops the child.
 type GateError struct{ Message string }
 
 func (e *GateError) Error() string { return e.Message }
 
-// Stopped takes the cause for which the input was cut off. Any but a closed output,
-// a gate or a signal is a timeout.
+// Stopped records why the input was cut off: a closed output, a gate or a signal. Any other cause
+// counts as a timeout.
 func (j *Judge) Stopped(cause error) {
 	var signal *agent.SignalError
 	switch {
@@ -34,8 +34,8 @@ func (j *Judge) Stopped(cause error) {
 	}
 }
 
-// ChildEnded takes the error of the child's Wait. What it says of runs has been
-// judged from the stream.
+// ChildEnded records the error of the child's Wait. It ignores an error about a failed or missing
+// result, since Run has already judged that from the stream.
 func (j *Judge) ChildEnded(err error) {
 	var abort *decode.Abort
 	var exit *agent.ExitError
@@ -52,7 +52,7 @@ func (j *Judge) ChildEnded(err error) {
 	}
 }
 
-// QueryError takes an error of the query.
+// QueryError reports an error of the -q query, or its call of halt or halt_error.
 func (j *Judge) QueryError(err error) {
 	var halt *filter.HaltError
 	if errors.As(err, &halt) {
@@ -63,12 +63,12 @@ func (j *Judge) QueryError(err error) {
 	j.ConditionError("query", err)
 }
 
-// ConditionError takes an error of the jq expression with the given name.
+// ConditionError reports an error of a jq expression. name says which expression, as in "--where".
 func (j *Judge) ConditionError(name string, err error) {
 	if errors.Is(err, context.Canceled) {
 		return
 	}
-	if !j.queryErrors.Allows(MaxFaults) {
+	if !j.queryErrors.Allows(MaxErrors) {
 		return
 	}
 	failed := &filter.RunError{Err: err}

@@ -11,7 +11,7 @@ import (
 	"github.com/cstream/cstream/internal/pipe"
 )
 
-// A form is how a stream is saved, as far as that decides what can follow it.
+// A form is the layout or encoding of a stream. It decides what can be appended to a log.
 type form string
 
 const (
@@ -21,7 +21,7 @@ const (
 	binary   form = "binary data"
 )
 
-// formOf judges by a stream's first line. It returns "" if that is blank so far.
+// formOf returns the form of a stream, judging by its first line. It returns "" if head is blank.
 func formOf(head []byte) form {
 	first, _, _ := bytes.Cut(bytes.TrimSpace(bytes.TrimPrefix(head, []byte("\ufeff"))), []byte{'\n'})
 	first = bytes.TrimSpace(first)
@@ -38,8 +38,8 @@ func formOf(head []byte) form {
 	return lines
 }
 
-// checkJoin refuses an input that could not be read back from the log.
-func checkJoin(log, input form) error {
+// checkAppend returns an error if the input could not be read back after being appended to the log.
+func checkAppend(log, input form) error {
 	switch {
 	case log == utf16, log == binary:
 		return fmt.Errorf("it holds %s, so what followed could not be read back", log)
@@ -49,7 +49,8 @@ func checkJoin(log, input form) error {
 	return nil
 }
 
-// Write takes more of the current input. It never fails.
+// Write appends the whole lines in p to the log, and buffers the rest. It never fails: Close
+// returns the first error.
 func (l *Log) Write(p []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -63,7 +64,7 @@ func (l *Log) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// EndInput writes the input's last line, with the newline that it may lack.
+// EndInput writes the input's last line, and adds a newline if it lacks one.
 func (l *Log) EndInput() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -77,22 +78,23 @@ func (l *Log) EndInput() {
 func (l *Log) write(text []byte) {
 	if l.inputForm == "" && len(text) > 0 {
 		l.inputForm = formOf(text)
-		l.err = cmp.Or(l.err, checkJoin(l.form, cmp.Or(l.inputForm, lines)))
+		l.err = cmp.Or(l.err, checkAppend(l.form, cmp.Or(l.inputForm, lines)))
 		l.form = cmp.Or(l.form, l.inputForm)
 	}
 	if l.err != nil || len(text) == 0 {
 		return
 	}
-	if l.torn {
-		text, l.torn = append([]byte{'\n'}, text...), false
+	if l.lacksNewline {
+		text, l.lacksNewline = append([]byte{'\n'}, text...), false
 	}
-	// Lines that name no session can share a log only if all its writers take turns.
+	// Take turns with other processes. A line that names no session can be attributed only by its
+	// heading, so no other writer may come between the check below and the write.
 	defer lock(l.file)()
 	start := l.size()
 	if l.heading != nil && start != l.end {
 		text = slices.Concat(l.heading, text)
 	}
-	l.wasCut = l.wasCut || start < l.end
+	l.wasTruncated = l.wasTruncated || start < l.end
 	_, l.err = l.file.Write(text)
 	l.end = l.size()
 	if last := len(l.written) - 1; last >= 0 && l.written[last].end == start {
@@ -102,21 +104,21 @@ func (l *Log) write(text []byte) {
 	}
 }
 
-// size is 0 for what has none, such as a pipe.
+// size returns the file's current size, or 0 if it has none, as with a pipe.
 func (l *Log) size() int64 {
 	size, _ := l.file.Seek(0, io.SeekEnd)
 	return size
 }
 
-// SetHeading gives a line that is to come first whenever another process has written
-// since this one.
+// SetHeading sets the line that says which process the following lines belong to. It is written
+// again whenever another process has appended to the log since this process last did.
 func (l *Log) SetHeading(line []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.heading = line
 }
 
-// Tee returns the input, unzipped, and logs what is read of it.
+// Tee returns a reader of the input, decompressed, that copies everything it reads to the log.
 func (l *Log) Tee(input io.ReadCloser) io.ReadCloser { return tee{pipe.Unzip(input), l} }
 
 type tee struct {

@@ -9,12 +9,13 @@ import (
 	"github.com/cstream/cstream/internal/runpath"
 )
 
-// This file says what the gates cannot see, so that none passes in silence.
+// This file warns about what the gates cannot see, so that no gate passes silently for lack of
+// information.
 
-// warned holds which of these have been said. Each is said once.
+// warned records which warnings have been given. Each is given only once.
 type warned struct{ refusals, unrecorded, unlisted, absolutePath, openEdit bool }
 
-// lateFields are those that only a call's end fills in.
+// lateFields are the fields of a call that are null until the call ends.
 var lateFields = []string{"status", "error", "exit_code", "change", "lines_added", "lines_removed", "result", "output", "diff"}
 
 func (g *Gates) warnOfLateField() error {
@@ -31,7 +32,7 @@ func (g *Gates) warnOfLateField() error {
 }
 
 func (g *Gates) warnOfUnlisted(run *dedup.Run) {
-	if run.UnlistedCalls > 0 && !g.warned.unlisted && (g.onCalls() || g.FailOnFailed || g.Only != nil && !run.SawDisk()) {
+	if run.UnlistedCalls > 0 && !g.warned.unlisted && (g.checksCalls() || g.FailOnFailed || g.Only != nil && !run.SawDisk()) {
 		g.warned.unlisted = true
 		g.Judge.Stderr.Say(g.Judge.OfRun(run, "has a subagent that made "+display.Count(run.UnlistedCalls, "call")+" which the stream does not list, so the gates cannot vouch for it"))
 	}

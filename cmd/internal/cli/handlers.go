@@ -27,7 +27,8 @@ func (s *session) watch() ([]loop.Handler, error) {
 	return []loop.Handler{s.forPeople(s.out.Watch(s.in.isStarting, mayFailLate)), view.WarnOfRevisions(s.judge)}, err
 }
 
-// cleaningHint returns what to say if a query prints nothing, and names something that cleaning removes.
+// cleaningHint returns the hint to show if the query prints nothing. It is empty unless the query
+// mentions deltas or thinking, which cleaned events lack.
 func cleaningHint(query string, hasThinking bool) string {
 	switch {
 	case strings.Contains(query, "delta") || strings.Contains(query, "stream_event"):
@@ -77,11 +78,11 @@ func (s *session) tools() (handlers []loop.Handler, err error) {
 	case f.changed:
 		return append(handlers, s.forScripts(s.out.Changed(format)), view.WarnOfUnrecorded(s.judge)), err
 	case f.by != nil:
-		return append(handlers, s.inFormat(s.out.CallGroups(records.CallKeys.Pick(f.by...), format))), err
+		return append(handlers, s.maskByFormat(s.out.CallGroups(records.CallKeys.Pick(f.by...), format))), err
 	case waitsForRuns:
-		return append(handlers, s.inFormat(s.out.ChosenCalls(format, contents))), err
+		return append(handlers, s.maskByFormat(s.out.ChosenCalls(format, contents))), err
 	}
-	return append(handlers, s.inFormat(s.out.Calls(format, contents))), err
+	return append(handlers, s.maskByFormat(s.out.Calls(format, contents))), err
 }
 
 func (s *session) usage() ([]loop.Handler, error) {
@@ -91,22 +92,22 @@ func (s *session) usage() ([]loop.Handler, error) {
 	if f.total || f.by != nil {
 		h = s.out.Groups(records.RunKeys(f.by, s.out.Zone), f.outputFormat())
 	}
-	showsStory := records.NeedStory(append([]string{f.sort}, f.by...)...)
-	if showsStory {
+	showsActivity := records.NeedActivity(append([]string{f.sort}, f.by...)...)
+	if showsActivity {
 		h.Keep, h.UsesDisk = dedup.KeepOutline, true
 	}
 	if f.total { // it shows only figures
 		h = s.forScripts(h)
 	} else {
-		h = s.inFormat(h)
+		h = s.maskByFormat(h)
 	}
-	h.QuotesStream = h.Masked && (showsStory || f.redact.has("always")) // figures hold nothing that a run read or said
+	h.QuotesStream = h.Masked && (showsActivity || f.redact.has("always")) // numbers cannot hold a run's secrets
 	return append(handlers, h, view.WarnOfMissingTokens(s.judge)), err
 }
 
 func (s *session) runs() ([]loop.Handler, error) {
 	handlers, err := s.chooseRuns(s.flags.runSortFields(), true)
-	return append(handlers, s.inFormat(s.out.Runs(s.flags.outputFormat())), view.WarnOfMissingTokens(s.judge)), err
+	return append(handlers, s.maskByFormat(s.out.Runs(s.flags.outputFormat())), view.WarnOfMissingTokens(s.judge)), err
 }
 
 func (s *session) diff() ([]loop.Handler, error) {
@@ -119,13 +120,13 @@ func (s *session) report() ([]loop.Handler, error) {
 	return append(handlers, s.forPeople(s.out.Report(s.flags.outputFormat(), s.flags.full)), view.WarnOfMissingTokens(s.judge)), err
 }
 
-// forPeople masks a view, unless the user has turned masking off.
+// forPeople masks the secrets in a view, unless the user gave --redact never.
 func (s *session) forPeople(h loop.Handler) loop.Handler {
 	h.Masked, h.QuotesStream = s.masker != nil, s.masker != nil
 	return h
 }
 
-// forScripts leaves a view exact, unless the user asks for masking everywhere.
+// forScripts leaves a view unmasked, unless the user gave --redact always.
 func (s *session) forScripts(h loop.Handler) loop.Handler {
 	if s.flags.redact.has("always") {
 		return s.forPeople(h)
@@ -133,8 +134,8 @@ func (s *session) forScripts(h loop.Handler) loop.Handler {
 	return h
 }
 
-// inFormat takes JSON and CSV to be for scripts, and any other format to be for people.
-func (s *session) inFormat(h loop.Handler) loop.Handler {
+// maskByFormat applies forScripts to JSON and CSV, and forPeople to every other format.
+func (s *session) maskByFormat(h loop.Handler) loop.Handler {
 	if format := s.flags.outputFormat(); format == view.JSON || format == view.CSV {
 		return s.forScripts(h)
 	}
