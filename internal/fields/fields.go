@@ -25,6 +25,8 @@ const (
 	JSONKind // any JSON
 )
 
+func (k Kind) isText() bool { return k <= TextKind }
+
 // A Field is one field of the records that describe a T.
 type Field[T any] struct {
 	Name  string // the key in JSON
@@ -54,19 +56,19 @@ func String[T any](name string, kind Kind, get func(T) string) Field[T] {
 
 // Count returns a field that holds a whole number. It is null if get returns false.
 func Count[T any](name string, get func(T) (int64, bool)) Field[T] {
-	return New(name, CountKind, func(item T) Value { return NumberValue(get(item)) })
+	return New(name, CountKind, func(item T) Value { return numberValue(get(item)) })
 }
 
 // Int is Count for a number that is always known.
 func Int[T any](name string, get func(T) int) Field[T] {
-	return New(name, CountKind, func(item T) Value { return NumberValue(int64(get(item)), true) })
+	return New(name, CountKind, func(item T) Value { return numberValue(int64(get(item)), true) })
 }
 
 // Duration returns a field that holds milliseconds. It is null if get returns false.
 func Duration[T any](name string, get func(T) (time.Duration, bool)) Field[T] {
 	return New(name, DurationKind, func(item T) Value {
 		d, known := get(item)
-		return NumberValue(d.Milliseconds(), known)
+		return numberValue(d.Milliseconds(), known)
 	})
 }
 
@@ -74,7 +76,7 @@ func Duration[T any](name string, get func(T) (time.Duration, bool)) Field[T] {
 func Time[T any](name string, get func(T) time.Time) Field[T] {
 	return New(name, TimeKind, func(item T) Value {
 		t := get(item)
-		return NumberValue(t.UnixMilli(), !t.IsZero())
+		return numberValue(t.UnixMilli(), !t.IsZero())
 	})
 }
 

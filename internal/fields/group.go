@@ -45,9 +45,9 @@ func (g *Grouping[T, S]) Flush() []*Group[S] {
 	}
 	compare := func(a, b Value) int {
 		if a.known != b.known && !g.NullFirst {
-			return b.Compare(a)
+			return b.compare(a)
 		}
-		return a.Compare(b)
+		return a.compare(b)
 	}
 	return slices.SortedFunc(maps.Values(g.groups), func(a, b *Group[S]) int { return slices.CompareFunc(a.keys, b.keys, compare) })
 }

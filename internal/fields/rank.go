@@ -33,7 +33,8 @@ func (r *Ranking[T]) Add(item T) bool {
 		r.passed++
 		return r.Top == 0 || r.passed <= r.Top
 	}
-	if r.held = append(r.held, ranked[T]{item, r.By(item)}); r.Top > 0 && len(r.held)/2 >= r.Top {
+	r.held = append(r.held, ranked[T]{item, r.By(item)})
+	if r.Top > 0 && len(r.held)/2 >= r.Top {
 		r.sortAndTrim()
 	}
 	return false
@@ -50,7 +51,7 @@ func (r *Ranking[T]) Flush() (items []T) {
 }
 
 func (r *Ranking[T]) sortAndTrim() {
-	slices.SortStableFunc(r.held, func(a, b ranked[T]) int { return b.key.Compare(a.key) })
+	slices.SortStableFunc(r.held, func(a, b ranked[T]) int { return b.key.compare(a.key) })
 	if r.Top > 0 && len(r.held) > r.Top {
 		r.held = slices.Delete(r.held, r.Top, len(r.held))
 	}

@@ -23,8 +23,8 @@ type Value struct {
 // TextValue returns text, or null if it is not known.
 func TextValue(text string, known bool) Value { return Value{known: known, text: text} }
 
-// NumberValue returns a whole number, or null if it is not known.
-func NumberValue(n int64, known bool) Value {
+// numberValue returns a whole number, or null if it is not known.
+func numberValue(n int64, known bool) Value {
 	if !known {
 		return Value{}
 	}
@@ -39,8 +39,8 @@ func ListValue(items []string) Value {
 	return Value{known: true, text: string(jsonwrite.AppendList(nil, items)), number: int64(len(items))}
 }
 
-// Compare orders two values of one field, with null first.
-func (v Value) Compare(other Value) int {
+// compare orders two values of one field, with null first.
+func (v Value) compare(other Value) int {
 	switch {
 	case v.known != other.known && v.known:
 		return 1
@@ -58,7 +58,7 @@ func (v *Value) appendJSON(dst []byte, kind Kind) []byte {
 	switch {
 	case !v.known:
 		return append(dst, "null"...)
-	case kind <= TextKind:
+	case kind.isText():
 		return jsonwrite.AppendString(dst, v.text)
 	case v.exact != nil:
 		places, _ := v.exact.FloatPrec() // prices are decimals, so this is exact
@@ -77,7 +77,7 @@ func (f Field[T]) Exact(item T) string {
 	switch v := f.Get(item); {
 	case !v.known:
 		return ""
-	case f.Kind <= TextKind:
+	case f.Kind.isText():
 		return strings.ToValidUTF8(v.text, "\ufffd")
 	case f.Kind == JSONKind && v.text[0] == '"':
 		return rawjson.Quoted(v.text[1 : len(v.text)-1]).String()
@@ -96,7 +96,7 @@ const maxText = 100
 func (f Field[T]) Cell(item T, zone *time.Location) string {
 	v := f.Get(item)
 	if v.exact != nil && v.exact.IsInt() && v.exact.Num().IsInt64() && f.Kind != DollarsKind {
-		v = NumberValue(v.exact.Num().Int64(), true)
+		v = numberValue(v.exact.Num().Int64(), true)
 	}
 	switch {
 	case !v.known, f.Kind == DurationKind && v.exact != nil:

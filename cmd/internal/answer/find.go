@@ -41,7 +41,9 @@ func opensObject(text string, i int) bool {
 	}
 	rest := strings.TrimLeft(text[i+1:], space)
 	afterKey := strings.TrimLeftFunc(rest, func(r rune) bool { return isWordByte(byte(min(r, 0x80))) || r == '\'' })
-	return strings.HasPrefix(rest, `"`) || !followsCode(text, i) && (strings.HasPrefix(rest, "}") || len(afterKey) < len(rest) && strings.HasPrefix(afterKey, ": "))
+	hasQuotedKey, isEmpty := strings.HasPrefix(rest, `"`), strings.HasPrefix(rest, "}")
+	hasBareKey := len(afterKey) < len(rest) && strings.HasPrefix(afterKey, ": ")
+	return hasQuotedKey || (isEmpty || hasBareKey) && !followsCode(text, i)
 }
 
 // opensArray reports whether text[i] starts an array. Unless isWanted is set, only an array of
@@ -79,7 +81,8 @@ func valueEnd(text string, i int) int {
 	for ; i < len(text); i++ {
 		switch b := text[i]; {
 		case b == '\n':
-			if inString = false; strings.HasPrefix(strings.TrimLeft(text[i+1:], " \t"), "```") {
+			inString = false
+			if strings.HasPrefix(strings.TrimLeft(text[i+1:], " \t"), "```") {
 				return i
 			}
 		case inString && b == '\\':

@@ -97,7 +97,8 @@ func (s *Schema) ForFlag() string {
 // JSON does not fit the schema.
 func (s *Schema) Value(answer string) ([]byte, error) {
 	root := s.resolved.Schema()
-	mayBeArray := root.Type == "array" || slices.Contains(root.Types, "array") || root.Type == "" && root.Types == nil && root.Properties == nil && root.Required == nil
+	isUntyped := root.Type == "" && root.Types == nil && root.Properties == nil && root.Required == nil
+	mayBeArray := root.Type == "array" || slices.Contains(root.Types, "array") || isUntyped
 	value, err := find(answer, mayBeArray)
 	if err != nil {
 		return nil, err

@@ -64,7 +64,8 @@ func (c *Chooser) choose(runs []usage.PricedRun) []usage.PricedRun {
 		if !c.isInTimeRange(r.StartedAt) || !c.meetsConditions(r) {
 			continue
 		}
-		if c.matched++; c.Ranking.Add(r) {
+		c.matched++
+		if c.Ranking.Add(r) {
 			c.ready = append(c.ready, r)
 		}
 	}

@@ -103,7 +103,8 @@ func NewCommand(env *Env) *cobra.Command {
 	var root *cobra.Command
 	for _, c := range commands() {
 		cmd := &cobra.Command{Use: c.use, Short: c.short, Long: c.long, Example: c.example, RunE: runView(env, f, c.handlers)}
-		if c.flags(f, cmd); root == nil {
+		c.flags(f, cmd)
+		if root == nil {
 			root = cmd
 		} else {
 			root.AddCommand(cmd)

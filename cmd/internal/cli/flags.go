@@ -122,7 +122,8 @@ func (f *flags) resolve(cmd *cobra.Command) error {
 		return err
 	}
 	name, asksForValues := cmd.Name(), f.wantsValues()
-	f.values.JSON = f.values.JSON || f.format.has("json") || !f.hasQuery && (f.verbatim || name == "tools" && f.full && !f.format.has("csv"))
+	defaultsToJSON := f.verbatim || name == "tools" && f.full && !f.format.has("csv")
+	f.values.JSON = f.values.JSON || f.format.has("json") || defaultsToJSON && !f.hasQuery
 	if !cmd.HasParent() {
 		f.hasQuery = f.wantsValues() // so that --json prints events in one form, however they were saved
 	}

@@ -64,7 +64,8 @@ func (s *session) openJob() (handlers []loop.Handler, err error) {
 // It returns err.
 func (s *session) reportStartFailure(jobs []loop.Handler, err error) error {
 	failure := &exitError{status: verdict.Usage, err: err}
-	if errors.As(err, &failure); jobs != nil && !errors.Is(err, job.ErrClash) {
+	errors.As(err, &failure)
+	if jobs != nil && !errors.Is(err, job.ErrClash) {
 		s.judge.Add(verdict.Reason{Cause: verdict.CutOff, Status: failure.status, Message: failure.err.Error(), Brief: "the run did not begin"})
 		(&loop.Loop{Handlers: jobs, Judge: s.judge, Masker: s.masker, Chooser: &choose.Chooser{Judge: s.judge}}).Run(new(decode.Decoder))
 	}

@@ -122,7 +122,9 @@ func readText(name string) (string, error) {
 // first argument, so its users tend to leave out -q.
 func (f *queryFlags) misplacedQuery(names []string) error {
 	for _, name := range names {
-		if _, err := os.Lstat(name); name == "" || name == "-" || err == nil && (name != "." || !f.impliesQuery) {
+		_, err := os.Lstat(name)
+		isIdentityQuery := name == "." && f.impliesQuery // as in "cstream -r .", although that folder exists
+		if name == "" || name == "-" || err == nil && !isIdentityQuery {
 			continue
 		}
 		if _, err := filter.Compile(name, f.jq); err == nil {

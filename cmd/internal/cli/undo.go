@@ -96,17 +96,15 @@ func (u *undoFlags) run(s *session, logs []string) error {
 	}
 	d := &decode.Decoder{Inputs: decode.Files{Stdin: s.env.Stdin}.Inputs(ctx, logs...), Omit: wire.OmitAll &^ (wire.OmitDetails | wire.OmitContents)}
 	plan, err := undo.Prepare(dedup.Borrow(d), request)
+	status := verdict.Usage
 	if refusal := new(undo.Refusal); errors.As(err, &refusal) {
+		status = verdict.Damaged
 		for _, file := range refusal.Files[:min(len(refusal.Files), maxRefused)] {
 			stderr.Say("cannot " + string(u.direction) + " " + file)
 		}
 		stderr.SayCount("nor ", len(refusal.Files)-maxRefused, "more file", "")
 	}
 	if err != nil {
-		status := verdict.Usage
-		if errors.As(err, new(*undo.Refusal)) {
-			status = verdict.Damaged
-		}
 		stderr.Say(err.Error())
 		return &exitError{status: status}
 	}

@@ -46,9 +46,9 @@ type Stream struct {
 	interrupted bool // a newline was added to its unfinished line, to make way for the other stream
 }
 
-// A Sized writer is treated as a terminal that takes no escape codes. Tests use it to fix the
+// A sized writer is treated as a terminal that takes no escape codes. Tests use it to fix the
 // width.
-type Sized interface{ Width() int }
+type sized interface{ Width() int }
 
 // New returns the Console for two outputs, given $TERM.
 func New(stdout, stderr io.Writer, term string) *Console {
@@ -57,7 +57,7 @@ func New(stdout, stderr io.Writer, term string) *Console {
 		file, _ := w.(*os.File)
 		s := &Stream{Terminal: IsTerminal(file), screen: sc, w: w, file: file}
 		s.Smart = s.Terminal && term != "dumb" && enableEscapeCodes(file)
-		if _, isSized := w.(Sized); isSized {
+		if _, isSized := w.(sized); isSized {
 			s.Terminal = true
 		}
 		return s
@@ -77,7 +77,7 @@ func IsClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) || isCl
 
 // Width returns the terminal's present width.
 func (s *Stream) Width() int {
-	if w, isSized := s.w.(Sized); isSized {
+	if w, isSized := s.w.(sized); isSized {
 		return w.Width()
 	}
 	if width, _, err := term.GetSize(int(s.file.Fd())); err == nil && width > 0 {

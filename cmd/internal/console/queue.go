@@ -53,8 +53,8 @@ func (s *Stream) Drain() error {
 	return s.queuedErr
 }
 
-// add queues the text, and reports whether the queue has taken it. If not, the caller must write
-// the text itself. err is the error of an earlier queued write to the same stream.
+// add reports whether the queue has taken the text. If the queue is off, the caller must write the
+// text itself. If an earlier queued write to the same stream failed, add returns that error.
 func (q *queue) add(to *Stream, text []byte) (taken bool, err error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -65,7 +65,7 @@ func (q *queue) add(to *Stream, text []byte) (taken bool, err error) {
 		q.changed.Wait()
 	}
 	if q.capacity == 0 || to.queuedErr != nil {
-		return to.queuedErr != nil, to.queuedErr
+		return false, to.queuedErr
 	}
 	q.writes = append(q.writes, queued{to, bytes.Clone(text)})
 	if len(q.writes) == 1 {

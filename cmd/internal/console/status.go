@@ -56,7 +56,8 @@ func (c *screen) draw(text string, elapsed time.Duration, dim bool) {
 	st, column := c.status, ansi.StringWidth(string(c.line))
 	width := st.stream.Width()
 	// An unfinished line on stderr may be a question, and the cursor stays there.
-	if text == "" || len(c.line) > 0 && (!c.owner.isStdout || column >= width || time.Since(c.lastWrite) < pause) {
+	lineIsBusy := len(c.line) > 0 && (!c.owner.isStdout || column >= width || time.Since(c.lastWrite) < pause)
+	if text == "" || lineIsBusy {
 		c.erase()
 		return
 	}

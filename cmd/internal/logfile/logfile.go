@@ -117,7 +117,7 @@ func (l *Log) Works() bool {
 // back. A file that Open created in a folder is removed if it is empty, since it would later be
 // read as an input with no run.
 func (l *Log) Close() error {
-	l.EndInput()
+	l.endInput()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	isEmpty, err := l.isNew && l.form == "", l.err
@@ -125,7 +125,8 @@ func (l *Log) Close() error {
 		err = cmp.Or(err, l.restore())
 	}
 	_ = l.reader.Close() // it was only read
-	if err = cmp.Or(err, l.file.Close()); isEmpty {
+	err = cmp.Or(err, l.file.Close())
+	if isEmpty {
 		_ = os.Remove(l.file.Name()) // the run may have done so already
 	}
 	if err != nil {

@@ -64,8 +64,8 @@ func (l *Log) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// EndInput writes the input's last line, and adds a newline if it lacks one.
-func (l *Log) EndInput() {
+// endInput writes the input's last line, and adds a newline if it lacks one.
+func (l *Log) endInput() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.partial) > 0 && cmp.Or(l.inputForm, formOf(l.partial)) != utf16 {
@@ -130,7 +130,7 @@ func (t tee) Read(p []byte) (int, error) {
 	n, err := t.ReadCloser.Read(p)
 	_, _ = t.log.Write(p[:n])
 	if err != nil {
-		t.log.EndInput()
+		t.log.endInput()
 	}
 	return n, err
 }

@@ -88,5 +88,6 @@ func (n Needs) wantsEvent(ev *dedup.Event) bool {
 // skipContents reports whether a masked copy of a call may omit its contents. A handler that shows
 // progress needs the contents of a failed call and of a to-do list.
 func (n Needs) skipContents(c *dedup.Call) bool {
-	return !n.Contents && (!n.Progress || c.Status != dedup.CallFailed && c.Tool != wire.TodoTool)
+	isProgress := n.Progress && (c.Status == dedup.CallFailed || c.Tool == wire.TodoTool)
+	return !n.Contents && !isProgress
 }

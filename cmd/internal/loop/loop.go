@@ -33,7 +33,11 @@ func (l *Loop) Run(d *decode.Decoder) verdict.Verdict {
 	if !l.stopped {
 		l.read(d)
 	}
-	l.each(func(h *Handler) func() error { return h.End })
+	for i := range l.Handlers {
+		if h := &l.Handlers[i]; h.End != nil {
+			l.handleError(h, h.End())
+		}
+	}
 	v := l.Judge.Conclude()
 	for i := range l.Handlers {
 		if h := &l.Handlers[i]; h.Close != nil {
@@ -64,7 +68,8 @@ func (l *Loop) read(d *decode.Decoder) {
 			return
 		}
 	}
-	if l.sendRuns(l.Chooser.Flush()); !l.stopped {
+	l.sendRuns(l.Chooser.Flush())
+	if !l.stopped {
 		l.Chooser.SayWhatWasLeftOut()
 	}
 }
@@ -93,7 +98,8 @@ func (l *Loop) sendRuns(runs []usage.PricedRun) {
 				l.handleError(h, h.Run(run))
 			}
 		}
-		if l.Judge.Run(run.Run); l.stopped {
+		l.Judge.Run(run.Run)
+		if l.stopped {
 			return
 		}
 	}
@@ -119,17 +125,12 @@ func (l *Loop) start() (needs Needs) {
 	if l.masking != nil {
 		l.masking.Wants, l.masking.MayLackContents = maskedNeeds.wantsEvent, maskedNeeds.skipContents
 	}
-	l.each(func(h *Handler) func() error { return h.Start })
-	return needs
-}
-
-// each calls one function of every handler that has it.
-func (l *Loop) each(function func(*Handler) func() error) {
 	for i := range l.Handlers {
-		if h := &l.Handlers[i]; function(h) != nil {
-			l.handleError(h, function(h)())
+		if h := &l.Handlers[i]; h.Start != nil {
+			l.handleError(h, h.Start())
 		}
 	}
+	return needs
 }
 
 // handleError deals with the result of a handler's function. After an error the handler gets no

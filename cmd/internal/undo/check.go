@@ -78,7 +78,8 @@ func (c *checker) check(s *step) error {
 	}
 	switch {
 	case s.onlyPermissions:
-		return c.checkPermissions(s, e)
+		c.checkPermissions(s, e)
+		return nil
 	case s.isFolder():
 		return c.checkFolder(s, e)
 	}
@@ -139,11 +140,10 @@ func (c *checker) hasSourcePermissions(s *step, e entry) bool {
 
 // checkPermissions checks a step that changes only permissions. It skips a file that is gone, or
 // whose permissions somebody has changed since the run.
-func (c *checker) checkPermissions(s *step, e entry) error {
+func (c *checker) checkPermissions(s *step, e entry) {
 	if c.needsChmod(s, e) && c.hasSourcePermissions(s, e) {
 		c.add(Chmod, s, e)
 	}
-	return nil
 }
 
 // checkFolder checks a step that creates or deletes a folder. A folder that still holds something

@@ -81,8 +81,9 @@ func (p *Plan) headNote(now snapshot.Checkout) string {
 	describe := func(h head) string {
 		return cmp.Or(h.commit, "no commit") + " (" + cmp.Or(h.branch, "detached") + ")"
 	}
+	isInPlace := p.request.Direction == Undo && current == start || p.request.Direction == Redo && current == end
 	switch {
-	case start == end, start == head{}, end == head{}, p.request.Direction == Undo && current == start, p.request.Direction == Redo && current == end:
+	case start == end, start == head{}, end == head{}, isInPlace:
 		return ""
 	case p.request.Direction == Redo || p.request.Tree != "" && current != end:
 		return "the run moved HEAD from " + describe(start) + " to " + describe(end) + ", and " + string(p.request.Direction) + " changes only the files"

@@ -58,7 +58,9 @@ func (p *Plan) steps() (steps []*step) {
 	for _, f := range p.Run.Record.Metadata {
 		s := p.stepOf(f)
 		s.onlyPermissions, s.whyNoContent = s.from.kind != absent && s.to.kind != absent, ""
-		if s.onlyPermissions && s.from.kind != s.to.kind || !s.onlyPermissions && !s.isFolder() || s.from.kind == link {
+		changesKind := s.onlyPermissions && s.from.kind != s.to.kind
+		addsOrRemovesFile := !s.onlyPermissions && !s.isFolder()
+		if changesKind || addsOrRemovesFile || s.from.kind == link {
 			s.problem = "its record makes no sense"
 		}
 		steps = append(steps, s)
@@ -80,7 +82,8 @@ func (p *Plan) stepOf(f wire.FileChange) *step {
 	s.isChosen = r.Only == nil || r.Only(s.path, runpath.Absolute(s.name, p.place.top))
 	// Another work tree has its own umask. The log may also come from anyone, so no file there is
 	// made setuid or setgid.
-	if s.isPortable = r.Tree != "" || !s.from.hasPermissions && !s.to.hasPermissions; s.isPortable && !s.isFolder() {
+	s.isPortable = r.Tree != "" || !s.from.hasPermissions && !s.to.hasPermissions
+	if s.isPortable && !s.isFolder() {
 		s.to.permissions &^= fs.ModeSetuid | fs.ModeSetgid
 	}
 	if s.whyNoContent == "" && !f.HasContent() {

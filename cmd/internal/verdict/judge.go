@@ -66,7 +66,8 @@ func (j *Judge) failProcess(r Reason) {
 	if j.runShowsFailure {
 		r.Brief = ""
 	}
-	if j.Add(r); r.Message != "" {
+	j.Add(r)
+	if r.Message != "" {
 		j.Stderr.Say(r.Message)
 	}
 }
@@ -111,7 +112,8 @@ func (j *Judge) badRun(run *dedup.Run, verdict string) {
 	if j.counts[RunFailed] < MaxWarnings {
 		reason.Message = j.OfRun(run, verdict)
 	}
-	if j.Add(reason); !j.Lenient && j.badRuns.Allows(maxBadRuns) {
+	j.Add(reason)
+	if !j.Lenient && j.badRuns.Allows(maxBadRuns) {
 		j.badRunMessages = append(j.badRunMessages, j.OfRun(run, verdict))
 	}
 	if !run.Input.IsRegularFile { // on a pipe, the next run may be a long wait

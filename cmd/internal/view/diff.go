@@ -72,7 +72,8 @@ func subfolderOf(r *dedup.Run, dir string) string {
 			continue
 		}
 		at, _ := snapshot.Locate(folder) // after an error it has no Top
-		if _, err := os.Stat(folder); err == nil && at.Top != "" && (folder == r.Dir || strings.HasSuffix(runpath.Absolute(r.Dir, ""), "/"+at.Subfolder)) {
+		matchesRun := folder == r.Dir || strings.HasSuffix(runpath.Absolute(r.Dir, ""), "/"+at.Subfolder)
+		if _, err := os.Stat(folder); err == nil && at.Top != "" && matchesRun {
 			return at.Subfolder
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"unicode/utf16"
 
 	"github.com/cstream/cstream/decode/scan"
-
 	"github.com/cstream/cstream/internal/display"
 )
 

@@ -104,7 +104,8 @@ func (v rowView[T]) jsonRows(o *Output) rows[T] {
 	p := o.newPrinter()
 	var value decode.Value
 	return rows[T]{start: p.start, end: p.end, add: func(item T) error {
-		if value.JSON = v.record.AppendJSON(value.JSON[:0], item); v.place != nil {
+		value.JSON = v.record.AppendJSON(value.JSON[:0], item)
+		if v.place != nil {
 			value.Source, value.Line = v.place(item)
 		}
 		return p.add(value)

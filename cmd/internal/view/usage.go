@@ -69,7 +69,7 @@ func (o *Output) Runs(format Format) loop.Handler {
 		{elapsed, 0, 3}, columnOf(all, "changed", 0, 5), columnOf(all, "total_tokens", 0, 2), columnOf(all, "prompt", 20, 0), columnOf(all, "run", 20, 0),
 	}, all, o.SortBy)}
 	var spent spending
-	v.finish = func(t *table.Table) { spent.nameUnpriced(t) }
+	v.finish = spent.nameUnpriced
 	rows := v.rows(o, format)
 	return loop.Handler{Keep: dedup.KeepOutline, UsesDisk: true, Start: rows.start, End: rows.end, Run: func(r run) error {
 		spent.noteUnpriced(r)
@@ -85,7 +85,8 @@ func (o *Output) Groups(keys fields.Table[run], format Format) loop.Handler {
 	grouping, byModel := fields.Grouping[run, usage.Sums]{Keys: keys}, keys.Has("model")
 	var spent spending
 	add := func(r run) error {
-		if spent.add(r); !byModel {
+		spent.add(r)
+		if !byModel {
 			grouping.Add(r).Add(r)
 			return nil
 		}
@@ -138,7 +139,8 @@ func footerOf[T any](columns []column[T], count int, total *usage.Sums) []string
 func addShares(t *table.Table, shown []runGroup, total *usage.Sums, withBars bool) {
 	hidden := total.Runs
 	for i, g := range shown {
-		if hidden -= g.Sum.Runs; withBars {
+		hidden -= g.Sum.Runs
+		if withBars {
 			t.Rows[i] = append(t.Rows[i], bar(g.Sum.Total, total.Total))
 		}
 	}

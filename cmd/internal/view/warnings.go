@@ -14,7 +14,8 @@ import (
 func WarnOfRevisions(j *verdict.Judge) loop.Handler {
 	var said verdict.Quota
 	return loop.Handler{Needs: loop.Needs{Text: true}, Event: func(ev *dedup.Event) error {
-		if !ev.Revised && ev.Kind != dedup.MessageWithdrawn || ev.Input.IsRegularFile || !said.Allows(verdict.MaxErrors) {
+		isRevision := ev.Revised || ev.Kind == dedup.MessageWithdrawn
+		if !isRevision || ev.Input.IsRegularFile || !said.Allows(verdict.MaxErrors) {
 			return nil
 		}
 		message := "a message differs from its deltas, some of which may be lost, so it is printed again whole"
