@@ -61,7 +61,7 @@ func TestWhatIsNoPartCounts(t *testing.T) {
 		"a retry in the same file":              {asked + asked + result(1, 5), ""},
 		"a run that is known to have died":      {asked + logged, asked + result(1, 5)},
 		"a dead run with another prompt":        {strings.Replace(asked, "Fix", "Test", 1), asked + result(1, 5)},
-		"a dead run that began at another time": {begun("m", 1), begun("m", 2) + result(1, 5)},
+		"a dead run that began at another time": {begun(1), begun(2) + result(1, 5)},
 		"a dead resume of a thread":             {thread, thread + `{"type":"turn.completed"}`},
 	} {
 		if got := counted(streams...); len(got) != 2 || !strings.HasPrefix(got[0], "unfinished") {
@@ -76,7 +76,7 @@ func TestADeadRunHoldsBackOnlySoManyOthers(t *testing.T) {
 		many.WriteString(result(i, 5))
 	}
 	wholes := strings.ReplaceAll(many.String(), `{"type":"result"`, `{"type":"system","subtype":"init"}`+"\n"+`{"type":"result"`)
-	if got := counted(begun("m", 1), wholes); len(got) != 1501 || !strings.HasPrefix(got[1500], "unfinished") {
+	if got := counted(begun(1), wholes); len(got) != 1501 || !strings.HasPrefix(got[1500], "unfinished") {
 		t.Errorf("got %d runs, and last %s", len(got), got[len(got)-1])
 	}
 }

@@ -15,8 +15,8 @@ func records(t *testing.T, l *usage.Ledger, stream string) iter.Seq[usage.Priced
 	return l.Records(dedup.OnError(dedup.Events(decode.NewDecoder(strings.NewReader(stream))), func(err error) { t.Error(err) }))
 }
 
-func begun(model string, time int64) string {
-	return fmt.Sprintf(`{"type":"system","subtype":"init","session_id":"s","model":%q}`+"\n"+`{"type":"thinking","timestamp_ms":%d}`+"\n", model, time)
+func begun(time int64) string {
+	return fmt.Sprintf(`{"type":"system","subtype":"init","session_id":"s","model":"m"}`+"\n"+`{"type":"thinking","timestamp_ms":%d}`+"\n", time)
 }
 
 func result(request int, input int64) string {
@@ -39,7 +39,7 @@ func prices(t *testing.T, entries ...string) usage.Prices {
 func TestSumsAreExact(t *testing.T) {
 	var stream strings.Builder
 	for i := range 100 {
-		stream.WriteString(begun("m", 1) + result(i, 1<<60-1))
+		stream.WriteString(begun(1) + result(i, 1<<60-1))
 	}
 	total := usage.Totals(records(t, &usage.Ledger{Prices: prices(t, price("m", "0.1"))}, stream.String()))
 	if got, want := total.Total.String()+" "+total.Cost.FloatString(7), "115292150460684697500 11529215046068.4697500"; got != want {
@@ -48,7 +48,7 @@ func TestSumsAreExact(t *testing.T) {
 }
 
 func TestACopyCountsOnceEvenIfUnfinished(t *testing.T) {
-	log := begun("m", 1) + result(1, 5) + begun("m", 2) + begun("m", 3)
+	log := begun(1) + result(1, 5) + begun(2) + begun(3)
 	var ledger usage.Ledger
 	if total := usage.Totals(records(t, &ledger, log+log)); total.Runs != 3 || ledger.Skipped != 3 || total.Total.Int64() != 5 {
 		t.Errorf("%d runs, %d skipped, %v tokens", total.Runs, ledger.Skipped, total.Total)
@@ -56,7 +56,7 @@ func TestACopyCountsOnceEvenIfUnfinished(t *testing.T) {
 }
 
 func TestAFailureIsNoCopyOfASuccess(t *testing.T) {
-	log := begun("m", 1) + `{"type":"result","is_error":true}` + "\n" + begun("m", 2) + `{"type":"result","subtype":"success"}`
+	log := begun(1) + `{"type":"result","is_error":true}` + "\n" + begun(2) + `{"type":"result","subtype":"success"}`
 	if total := usage.Totals(records(t, new(usage.Ledger), log)); total.Runs != 2 {
 		t.Errorf("%d runs", total.Runs)
 	}
