@@ -51,7 +51,13 @@ func (r *recorder) addChanges(session string, end *wire.ProcessInfo) {
 		end.Metadata = append(end.Metadata, r.fileChange(c))
 	}
 	for _, c := range extras.Ignored {
-		end.Ignored = append(end.Ignored, wire.FileChange{DiskPath: r.fromFolder(c.Name), Change: journal.ChangeBetween(c.Existed, c.Exists)})
+		f := wire.FileChange{DiskPath: r.fromFolder(c.Name), Change: journal.ChangeBetween(c.Existed, c.Exists)}
+		if c.IsFolder && c.Exists {
+			f.AfterMode = wire.FolderMode
+		} else if c.IsFolder {
+			f.BeforeMode = wire.FolderMode
+		}
+		end.Ignored = append(end.Ignored, f)
 	}
 	if len(extras.Unreadable) > 0 {
 		end.Unrecorded, end.LookFailed = "cannot read "+display.Short(strings.Join(extras.Unreadable, ", "), 500), true

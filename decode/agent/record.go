@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -48,15 +49,18 @@ func newRecorder(ctx context.Context, c *Config) *recorder {
 		Process: rand.Text(), Prompt: c.Prompt, Cwd: dir, Model: settings.Model, ForkOf: settings.ForkOf,
 		WatchesTree: !c.Record.NoTree,
 	}}
+	at, _ := snapshot.Locate(dir) // Take reports any error
 	if r.start.WatchesTree {
 		ctx, cancel := context.WithTimeout(ctx, snapshotTimeout)
 		defer cancel()
-		r.snapshot, r.snapshotErr = snapshot.Take(ctx, dir, snapshot.Options{Skip: c.Record.Skip, Env: c.Env})
+		r.snapshot, r.snapshotErr = snapshot.Take(ctx, dir, snapshot.Options{Skip: c.Record.Skip, Env: c.Env, EntersIgnored: func(folder string) bool {
+			folder, err := filepath.Rel(at.Dir, folder)
+			return err == nil && c.Record.EntersIgnored != nil && c.Record.EntersIgnored(dir, filepath.ToSlash(folder))
+		}})
 	}
 	if r.snapshot != nil {
 		r.folder, _ = r.snapshot.Folder(dir)
 	}
-	at, _ := snapshot.Locate(dir) // Take has already reported any error
 	r.setCheckout(<-checkout, at)
 	r.start.StartedAt = time.Now()
 	return r

@@ -23,10 +23,13 @@ const (
 	RegularMode    = "100644"
 	ExecutableMode = "100755"
 	LinkMode       = "120000"
-	FolderMode     = "040000" // only in ProcessInfo.Metadata
+	FolderMode     = "040000" // only in the Metadata and Ignored of a ProcessInfo
 )
 
 // HasContent reports whether the change is known well enough to be made or undone.
 func (f FileChange) HasContent() bool {
 	return (f.Before.Known || f.Change == Created) && (f.After.Known || f.Change == Deleted)
 }
+
+// IsFolder reports whether the change is to a folder.
+func (f FileChange) IsFolder() bool { return f.BeforeMode == FolderMode || f.AfterMode == FolderMode }

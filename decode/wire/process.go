@@ -35,8 +35,7 @@ type ProcessInfo struct {
 	Unwatched []string
 	// Metadata lists the folders that were created or deleted, and the files and folders of
 	// which only the permissions changed. Ignored lists the changes to paths that git ignores.
-	// The entries have only a DiskPath and a Change, and in Metadata also modes and
-	// permissions.
+	// The entries have a DiskPath and a Change, and no content.
 	Metadata, Ignored []FileChange
 	// Unrecorded says why some or all of the changes on disk were not recorded. LookFailed is
 	// set if cstream was meant to record them and failed.

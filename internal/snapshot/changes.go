@@ -46,7 +46,7 @@ type Extras struct {
 	// which only the permissions changed. They have no content.
 	Metadata []Change
 	// Ignored are the ignored files and folders that were created, changed or deleted. A
-	// folder counts as changed only if it gained or lost an entry, since it is not entered.
+	// folder that was not entered counts as changed only if it gained or lost an entry.
 	Ignored []IgnoredChange
 	// Unreadable are the files and folders that may have changed, but could not be read.
 	Unreadable []string

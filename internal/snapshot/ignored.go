@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"context"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 type IgnoredChange struct {
 	Name            string // from the top of the tree, with forward slashes
 	Existed, Exists bool
+	IsFolder        bool
 }
 
 // An identity is what a file or folder keeps when it is renamed.
@@ -22,28 +24,49 @@ type identity struct {
 	mtime int64
 }
 
+// addIgnoredFolder stamps an ignored folder, and its files too if Options.EntersIgnored says so.
+func (s *Snapshot) addIgnoredFolder(ctx context.Context, l *listing, folder string) error {
+	l.ignored[folder], _ = stampOf(s.pathOf(folder)) // after an error it is zero
+	if s.options.EntersIgnored == nil || !s.options.EntersIgnored(s.pathOf(folder)) {
+		return nil
+	}
+	l.entered[folder] = true
+	return filepath.WalkDir(s.pathOf(folder), func(file string, entry fs.DirEntry, err error) error {
+		name := filepath.ToSlash(file[len(s.pathOf("")):])
+		switch {
+		case len(l.ignored) > s.options.Limits.Files:
+			return s.errTooManyFiles()
+		case err != nil && !isGone(err):
+			l.unreadable[name], _ = stampOf(file)
+		case err == nil && !entry.IsDir() && !s.isSkipped(name):
+			l.ignored[name], _ = stampOf(file)
+		}
+		return context.Cause(ctx)
+	})
+}
+
 // ignoredChanges returns the changes to ignored files and folders, and fills in s.gone. It leaves
 // out new files, which Changes has yet to ask git about.
 func (s *Snapshot) ignoredChanges() (changes []IgnoredChange) {
 	s.gone = map[identity]string{}
 	for name, before := range s.first.ignored {
 		after, err := stampOf(s.pathOf(name))
-		if after != before {
-			changes = append(changes, IgnoredChange{name, true, !isGone(err)})
+		if after != before && !s.first.entered[name] {
+			changes = append(changes, IgnoredChange{name, true, !isGone(err), before.mode == "" && after.mode == ""})
 		}
 		if isGone(err) && before.inode != 0 {
 			s.gone[identity{before.inode, before.mtime}] = name
 		}
 	}
-	for name := range s.second.ignored {
-		if _, existed := s.first.ignored[name]; !existed {
-			changes = append(changes, IgnoredChange{name, false, true})
+	for name, after := range s.second.ignored {
+		if _, existed := s.first.ignored[name]; !existed && !s.second.entered[name] {
+			changes = append(changes, IgnoredChange{name, false, true, after.mode == ""})
 		}
 	}
 	for _, l := range []*listing{s.first, s.second} {
 		for _, r := range l.repositories {
 			if existed, exists := s.first.hasRepository(r.top), s.second.hasRepository(r.top); existed != exists {
-				changes = append(changes, IgnoredChange{join(r.top, ".git"), existed, exists})
+				changes = append(changes, IgnoredChange{join(r.top, ".git"), existed, exists, true})
 			}
 		}
 	}

@@ -19,7 +19,8 @@ import (
 type listing struct {
 	files      map[string]*file
 	folders    map[string]folder
-	ignored    map[string]stamp // ignored files and folders, but not the folders' contents
+	ignored    map[string]stamp // ignored files and folders, and the files in the ignored folders that were entered
+	entered    map[string]bool  // the ignored folders that Options.EntersIgnored chose
 	own        map[string]bool  // the files of Options.Skip
 	unreadable map[string]stamp
 
@@ -59,7 +60,7 @@ type stamp struct {
 
 // list finds every file outside the ignored folders, and takes its stamp.
 func (s *Snapshot) list(ctx context.Context) (*listing, error) {
-	l := &listing{folders: map[string]folder{}, ignored: map[string]stamp{}, own: map[string]bool{}, unreadable: map[string]stamp{}}
+	l := &listing{folders: map[string]folder{}, ignored: map[string]stamp{}, entered: map[string]bool{}, own: map[string]bool{}, unreadable: map[string]stamp{}}
 	defer l.close()
 	l.slots = make(chan struct{}, 4*runtime.GOMAXPROCS(0))
 	err := s.enter(ctx, l, ".", nil)
@@ -137,17 +138,23 @@ func (s *Snapshot) addEntries(ctx context.Context, l *listing, dir string, entri
 		case err != nil:
 			return nil, err
 		case ignored:
-			l.ignored[name], _ = stampOf(s.pathOf(name)) // after an error it is zero
+			if err := s.addIgnoredFolder(ctx, l, name); err != nil {
+				return nil, err
+			}
 		case entry.IsDir():
 			subfolders = append(subfolders, name)
 		case len(l.order) == s.options.Limits.Files:
-			return nil, fmt.Errorf("the tree has more than %d files", s.options.Limits.Files)
+			return nil, s.errTooManyFiles()
 		default:
 			files[i].name, files[i].repository = name, r
 			l.order = append(l.order, &files[i])
 		}
 	}
 	return subfolders, nil
+}
+
+func (s *Snapshot) errTooManyFiles() error {
+	return fmt.Errorf("the tree has more than %d files", s.options.Limits.Files)
 }
 
 // stampAll stamps the files of an open folder in the background, and then closes the folder.

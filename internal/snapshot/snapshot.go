@@ -35,6 +35,9 @@ type Options struct {
 	Env     []string      // for git; nil means this process's environment
 	TempDir string        // for the copies; the default is the system's
 	Limits  Limits
+	// EntersIgnored, if set, reports whether to stamp the files inside an ignored folder, which it
+	// is given by its absolute path.
+	EntersIgnored func(folder string) bool
 }
 
 // A Snapshot is the state of a tree at the time of Take. It must be closed.

@@ -182,8 +182,8 @@ func TestWhatGitWouldNotSee(t *testing.T) {
 		t.Errorf("got %q and %v", got, err)
 	}
 	want := []IgnoredChange{
-		{"build", true, true}, {"changed.o", true, true}, {"gone.o", true, false}, {"lib/.git", true, false},
-		{"new.o", false, true}, {"new/build", false, true}, {"open/.git", false, true},
+		{"build", true, true, true}, {"changed.o", true, true, false}, {"gone.o", true, false, false}, {"lib/.git", true, false, true},
+		{"new.o", false, true, false}, {"new/build", false, true, true}, {"open/.git", false, true, true},
 	}
 	if !slices.Equal(rest.Ignored, want) {
 		t.Errorf("got %v", rest.Ignored)

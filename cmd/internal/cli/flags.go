@@ -73,10 +73,7 @@ func (f *flags) register(root *cobra.Command) {
 	f.failOn.register(root, set, "fail-on", "exit 3 if a call was denied, or failed; none is for reading old logs, and lets failed runs and damaged lines exit 0. `LIST` has any of", anyOf, "denied", "failed", "none")
 	set.StringArrayVar(&f.failIf, "fail-if", nil, "exit 3 if this jq `EXPR` is true of a call when it ends")
 	set.StringArrayVar(&f.stopIf, "stop-if", nil, "stop the agent and exit 3 if this jq `EXPR` is true of a call when it begins")
-	set.Func("only", "exit 3 if a file changed that this `GLOB` does not allow; it repeats, and ! excludes", func(glob string) error {
-		f.limits.Only = append(f.limits.Only, glob)
-		return gate.CheckGlob(glob)
-	})
+	set.Func("only", "exit 3 if a file changed that this `GLOB` does not allow; it repeats, and ! excludes", f.limits.Only.Add)
 	set.Func("max-calls", "stop the agent and exit 3 if a run begins more than `N` calls", setCount(&f.limits.MaxCalls, 0))
 	set.Func("max-tokens", "afterwards, exit 3 if the runs used more than `N` tokens, or that is unknown", setCount(&f.limits.MaxTokens, 0))
 	set.Func("max-cost", "afterwards, exit 3 if the runs cost more than `USD` dollars, or that is unknown", setDollars(&f.limits.MaxCost))

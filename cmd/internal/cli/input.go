@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/cmd/internal/console"
+	"github.com/cstream/cstream/cmd/internal/gate"
 	"github.com/cstream/cstream/cmd/internal/job"
 	"github.com/cstream/cstream/cmd/internal/logfile"
 	"github.com/cstream/cstream/cmd/internal/loop"
@@ -31,6 +32,7 @@ type input struct {
 	env   *Env
 	flags *flags
 	judge *verdict.Judge
+	gates *gate.Gates
 
 	needsDisk bool        // some handler needs the changes on disk
 	outputs   []*job.File // the files of --patch, --report and --github
@@ -163,6 +165,7 @@ func (in *input) recordOptions() *agent.Record {
 		return nil
 	}
 	r := &agent.Record{NoTree: tree == "none" || !in.needsDisk && in.log == nil, Skip: append(in.outputInfos(), statOf(in.env.Stdout), statOf(in.env.Stderr))}
+	r.EntersIgnored = in.gates.GuardsFolder
 	if tree != "none" {
 		r.Tree = tree
 	}

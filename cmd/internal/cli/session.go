@@ -85,7 +85,8 @@ func newSession(env *Env, f *flags, args []string) *session {
 	s.out = view.NewOutput(s.screen.Stdout)
 	stderr := &verdict.Stderr{W: runners.Defuse(s.screen.Stderr), Masker: s.masker, FlushOutput: s.out.Flush}
 	s.judge = &verdict.Judge{Stderr: stderr, Lenient: f.failOn.has("none"), Verbatim: f.verbatim}
-	s.in = &input{env: env, flags: f, judge: s.judge}
+	s.gates = &gate.Gates{Rules: f.limits, Dir: env.Dir, Judge: s.judge}
+	s.in = &input{env: env, flags: f, judge: s.judge, gates: s.gates}
 	s.chooser = &choose.Chooser{Judge: s.judge, Context: s.queries}
 
 	info := statOf(env.Stdout)

@@ -33,7 +33,6 @@ func (s *session) compile() (err error) {
 		s.out.Values.Query, err = s.compileQuery("query", f.query, f.jq)
 	}
 	var failErr, stopErr, pricesErr error
-	s.gates = &gate.Gates{Rules: f.limits, Judge: s.judge}
 	s.gates.FailIf, failErr = s.conditions("--fail-if", f.failIf, records.FullCalls.Names())
 	s.gates.StopIf, stopErr = s.conditions("--stop-if", f.stopIf, records.FullCalls.Names())
 	if f.limits.MaxCost != nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cstream/cstream/cmd/internal/console"
-	"github.com/cstream/cstream/cmd/internal/gate"
+	"github.com/cstream/cstream/cmd/internal/glob"
 	"github.com/cstream/cstream/cmd/internal/undo"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode"
@@ -37,7 +37,7 @@ should be is skipped. Files that git ignores and .git itself are never touched.`
 type undoFlags struct {
 	direction undo.Direction
 	tree      string
-	only      gate.Globs
+	only      glob.List
 	dryRun    bool
 }
 
@@ -52,10 +52,7 @@ func undoCommand(env *Env, f *flags, direction undo.Direction, short string) *co
 	}
 	set := cmd.Flags()
 	set.BoolVar(&u.dryRun, "dry-run", false, "check the files and list what would be done, but change nothing")
-	set.Func("only", "touch only the files that this `GLOB` allows, by their paths from the run's folder; it repeats, and ! excludes", func(glob string) error {
-		u.only = append(u.only, glob)
-		return gate.CheckGlob(glob)
-	})
+	set.Func("only", "touch only the files that this `GLOB` allows, by their paths from the run's folder; it repeats, and ! excludes", u.only.Add)
 	set.StringVar(&u.tree, "tree", "", "take the latest run wherever it was made, and let `DIR` stand for its folder")
 	cmd.PersistentPreRunE = func(cmd *cobra.Command, args []string) (err error) {
 		cmd.Flags().Visit(func(flag *pflag.Flag) {
@@ -90,10 +87,7 @@ func (u *undoFlags) run(s *session, logs []string) error {
 	if len(logs) == 0 {
 		logs = []string{"-"}
 	}
-	request := undo.Request{Direction: u.direction, Dir: s.env.Dir, Tree: u.tree}
-	if u.only != nil {
-		request.Only = func(relative, absolute string) bool { return u.only.Allow(relative, absolute) }
-	}
+	request := undo.Request{Direction: u.direction, Dir: s.env.Dir, Tree: u.tree, Only: u.only}
 	d := &decode.Decoder{Inputs: decode.Files{Stdin: s.env.Stdin}.Inputs(ctx, logs...), Omit: wire.OmitAll &^ (wire.OmitDetails | wire.OmitContents)}
 	plan, err := undo.Prepare(dedup.Borrow(d), request)
 	status := verdict.Usage

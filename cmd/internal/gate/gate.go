@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cstream/cstream/cmd/internal/glob"
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode"
@@ -21,7 +22,7 @@ import (
 // Rules are the gates that the user has set.
 type Rules struct {
 	FailIf, StopIf             []Condition
-	Only                       Globs
+	Only                       glob.List
 	MaxCalls, MaxTokens        wire.Maybe[int64]
 	MaxCost                    *big.Rat // nil is no limit
 	FailOnDenied, FailOnFailed bool
@@ -41,6 +42,7 @@ func (r *Rules) checksCalls() bool { return len(r.FailIf)+len(r.StopIf) > 0 || r
 // Gates apply Rules to one pass over the inputs.
 type Gates struct {
 	Rules
+	Dir    string // the current folder
 	Prices usage.Prices
 	Judge  *verdict.Judge
 	// Stop, if set, stops the child.

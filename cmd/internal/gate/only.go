@@ -1,14 +1,14 @@
 package gate
 
 import (
-	"errors"
+	"cmp"
+	"path"
+	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/internal/patch"
@@ -18,43 +18,6 @@ import (
 
 // maxFiles is how many files --only names. The rest are counted.
 const maxFiles = 90
-
-// CheckGlob refuses a pattern of --only that is empty or malformed.
-func CheckGlob(glob string) error {
-	if glob = strings.TrimPrefix(glob, "!"); glob == "" || !doublestar.ValidatePattern(glob) {
-		return errors.New("want a glob such as src/** or !**/*.lock")
-	}
-	return nil
-}
-
-// Globs are the patterns of --only. Each may start with !, which makes it an exclusion.
-type Globs []string
-
-// Allow reports whether the globs allow a file, which may have several names. The last glob that
-// matches any of the names decides. If no glob matches, the file is allowed only if the first glob
-// is an exclusion and the file's first name is relative.
-func (globs Globs) Allow(names ...string) bool {
-	for _, glob := range slices.Backward(globs) {
-		glob, excludes := strings.CutPrefix(glob, "!")
-		if slices.ContainsFunc(names, func(name string) bool { return matches(strings.TrimPrefix(glob, "./"), name) }) {
-			return !excludes
-		}
-	}
-	return strings.HasPrefix(globs[0], "!") && !runpath.IsAbsolute(names[0])
-}
-
-// matches reports whether a glob matches a path. A glob that names a folder matches everything in
-// that folder. Only an absolute glob matches a file outside the run's folder.
-func matches(glob, path string) bool {
-	if runpath.IsAbsolute(glob) != runpath.IsAbsolute(path) {
-		return false
-	}
-	if path == glob || doublestar.MatchUnvalidated(glob, path) {
-		return true
-	}
-	isFolder := strings.HasSuffix(glob, "/") || !strings.HasSuffix(glob, "*")
-	return isFolder && doublestar.MatchUnvalidated(strings.TrimSuffix(glob, "/")+"/**", path)
-}
 
 // onlyHandler applies --only to the net changes of the runs in each folder.
 func (g *Gates) onlyHandler() loop.Handler {
@@ -99,18 +62,51 @@ func (g *Gates) whyChangesUnknown(r *dedup.Run) string {
 	return ""
 }
 
+// judgeFiles judges the files of runs that were made in one folder.
 func (g *Gates) judgeFiles(runs []*dedup.Run, named *verdict.Quota) {
-	judge := func(path, change string) {
-		if !g.Only.Allow(path) && named.Allows(maxFiles) {
-			g.fail("--only does not allow " + patch.Quote(path) + ", which " + change)
+	folders, refused := g.namesOfFolder(runs[0]), map[string]bool{}
+	refuse := func(path, why string) {
+		if !refused[path] && named.Allows(maxFiles) {
+			g.fail("--only does not allow " + patch.Quote(path) + ", which " + why)
 		}
+		refused[path] = true
 	}
 	for _, f := range dedup.Net(runs...) {
-		judge(f.Path, "was "+string(f.Change))
+		if !g.Only.Allows(f.Path, folders...) {
+			refuse(f.Path, "was "+string(f.Change))
+		}
 	}
 	for _, r := range runs {
 		for _, path := range r.Unsure {
-			judge(path, "an edit that never ended may have changed")
+			if !g.Only.Allows(path, folders...) {
+				refuse(path, "an edit that never ended may have changed")
+			}
+		}
+		for _, f := range cmp.Or(r.Record, new(wire.ProcessInfo)).Ignored {
+			path := runpath.Relative("./"+f.DiskPath, r.Dir)
+			if f.IsFolder() && g.Only.Names(path, folders...) || !f.IsFolder() && g.Only.Excludes(path, folders...) {
+				refuse(path, "git ignores, and which was "+string(f.Change))
+			}
 		}
 	}
+}
+
+// namesOfFolder returns the absolute paths by which the user may know a run's folder. They differ
+// if the agent is in a container, or if the folder is reached through a link.
+func (g *Gates) namesOfFolder(r *dedup.Run) []string {
+	names := []string{r.Dir}
+	if r.Record != nil {
+		names = append(names, r.Record.Cwd, path.Join(r.Record.Top, r.Record.Subfolder))
+	}
+	if real, err := filepath.EvalSymlinks(g.Dir); err == nil && slices.Contains(names, real) {
+		names = append(names, g.Dir)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// GuardsFolder reports whether --only needs to know what changes inside an ignored folder. The
+// folder's path is relative to dir, the run's folder.
+func (g *Gates) GuardsFolder(dir, folder string) bool {
+	real, _ := filepath.EvalSymlinks(dir) // after an error it is empty
+	return g.Only.Names(folder, g.namesOfFolder(&dedup.Run{Dir: dir, Record: &wire.ProcessInfo{Cwd: real}})...)
 }

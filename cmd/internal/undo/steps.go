@@ -79,7 +79,7 @@ func (p *Plan) stepOf(f wire.FileChange) *step {
 	if r.Direction == Redo {
 		s.from, s.to = s.to, s.from
 	}
-	s.isChosen = r.Only == nil || r.Only(s.path, runpath.Absolute(s.name, p.place.top))
+	s.isChosen = r.Only == nil || p.allows(s.path)
 	// Another work tree has its own umask. The log may also come from anyone, so no file there is
 	// made setuid or setgid.
 	s.isPortable = r.Tree != "" || !s.from.hasPermissions && !s.to.hasPermissions
@@ -152,4 +152,15 @@ func (s *step) permissionsFor(now fs.FileMode) fs.FileMode {
 		return now&^changed | s.to.permissions&changed&(now>>2)
 	}
 	return now&^changed | s.to.permissions&changed
+}
+
+// allows reports whether --only allows a file, whose path is relative to the run's folder. That
+// path is the one to match even if it begins with .., since the list of actions shows it.
+func (p *Plan) allows(file string) bool {
+	folder := filepath.Join(p.place.top, p.place.subfolder)
+	folders := []string{folder}
+	if real, err := filepath.EvalSymlinks(p.request.Dir); err == nil && real == folder {
+		folders = append(folders, p.request.Dir)
+	}
+	return p.request.Only.Allows(file, folders...)
 }

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"iter"
 
+	"github.com/cstream/cstream/cmd/internal/glob"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 )
@@ -27,11 +28,9 @@ const (
 // A Request says what to do.
 type Request struct {
 	Direction Direction
-	Dir       string // the current folder
-	Tree      string // if set, the folder to use in place of the run's own
-	// Only, if set, reports whether a file is to be restored. It is given the file's path relative
-	// to the run's folder, and its absolute path.
-	Only func(relative, absolute string) bool
+	Dir       string    // the current folder
+	Tree      string    // if set, the folder to use in place of the run's own
+	Only      glob.List // if set, only the files that it allows are restored
 }
 
 // A Plan is an undo or a redo of one run, checked against the disk. It must be closed.
