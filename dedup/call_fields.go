@@ -3,6 +3,7 @@ package dedup
 import (
 	"time"
 
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/fields"
 )
 
@@ -13,12 +14,12 @@ var CallFields = fields.Table[*Call]{
 	fields.String("call_id", fields.TextKind, func(c *Call) string { return c.ID }),
 	fields.String("tool", fields.TextKind, func(c *Call) string { return c.Tool }),
 	fields.String("outcome", fields.TextKind, func(c *Call) string { return c.Outcome }),
-	fields.String("status", fields.WordKind, func(c *Call) string { return string(c.Status) }),
+	fields.OneOf("status", func(c *Call) wire.Status { return c.Status }, CallOK, CallFailed, CallDenied, CallBackground, CallUnfinished, CallUnknown),
 	fields.String("path", fields.PathKind, func(c *Call) string { return c.Path }),
 	fields.String("command", fields.TextKind, func(c *Call) string { return c.Command }),
 	fields.Count("exit_code", func(c *Call) (int64, bool) { return c.ExitCode.Get() }),
 	fields.String("target", fields.TextKind, func(c *Call) string { return c.Target }),
-	fields.String("change", fields.WordKind, func(c *Call) string { return string(c.Change) }),
+	fields.OneOf("change", func(c *Call) wire.Change { return c.Change }, wire.Created, wire.Modified, wire.Deleted, wire.Written),
 	fields.Count("lines_added", func(c *Call) (int64, bool) { return c.LinesAdded.Get() }),
 	fields.Count("lines_removed", func(c *Call) (int64, bool) { return c.LinesRemoved.Get() }),
 	fields.Time("started_at", func(c *Call) time.Time { return c.StartedAt }).Titled("Started"),

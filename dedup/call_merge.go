@@ -29,12 +29,12 @@ func (c *Call) merge(t *wire.Call) (changed bool) {
 	}
 	if len(t.Path) > 0 && string(t.Path) != c.givenPath && (c.Path == "" || t.Args != nil || t.Change == wire.Written) {
 		c.givenPath, c.pathIsUnsure = string(t.Path), t.PathIsUnsure
-		c.Path = runpath.Relative(c.givenPath, c.dir)
+		c.Path = c.relative(c.givenPath)
 	}
 	if len(t.Paths) > 0 {
 		var names []string
 		for _, path := range t.Paths {
-			names = append(names, runpath.Relative(string(path), c.dir))
+			names = append(names, c.relative(string(path)))
 		}
 		c.subject = strings.Join(names, ", ")
 	}
@@ -133,4 +133,14 @@ func shorten(line string) string {
 		return line
 	}
 	return display.Short(line, maxError-len("…"))
+}
+
+// relative returns a path relative to the run's folder if it is inside it, by either of the
+// folder's names.
+func (c *Call) relative(path string) string {
+	path = runpath.Relative(path, c.dir)
+	if c.realDir != "" && runpath.IsAbsolute(path) {
+		return runpath.Relative(path, c.realDir)
+	}
+	return path
 }

@@ -34,6 +34,7 @@ type pairing struct {
 	toolStartedAt      time.Time // by the tool's own clock
 	givenPath, subject string
 	waitsFor           string
+	realDir            string      // another name of the run's folder, or empty
 	intent             wire.Change // what the call does to its file if it succeeds
 	intendedLines      wire.Maybe[int64]
 	pending            bool // the call has completed, but its Status may still change
@@ -83,6 +84,9 @@ func (s *stream) openCall(r *openRun, ev *wire.Event) *Call {
 	args := c.args[:0]
 	*c = Call{}
 	c.Source, c.RunID, c.dir, c.ID, c.args, c.agent = r.Input.Name, r.ID, r.Dir, string(t.ID), args, ev.Agent
+	if r.Cwd == "" && r.Dir != "" {
+		c.realDir = r.Input.RealDir
+	}
 	if t.Whole {
 		return c
 	}
@@ -225,6 +229,9 @@ func (s *stream) endCall(r *openRun, c *Call) {
 	}
 	if (c.Tool == wire.ShellTool || c.Command != "") && c.Status != CallDenied {
 		r.Commands++
+	}
+	if c.Tool == "" && c.Status != CallDenied {
+		r.NamelessCalls++
 	}
 	delete(r.calls.open, c.key)
 	s.noteChange(r, c)

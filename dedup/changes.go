@@ -101,6 +101,7 @@ func (cs *changes) find(path string) *netFile {
 func (cs *changes) add(next FileChange) {
 	if f := cs.find(next.Path); f != nil {
 		f.last, f.After, f.afterKey, f.RunID = next.Change, next.After, next.afterKey, next.RunID
+		f.LinesAdded, f.LinesRemoved = wire.Maybe[int64]{}, wire.Maybe[int64]{}
 		f.AfterMode, f.Lacks = cmp.Or(next.AfterMode, f.AfterMode), cmp.Or(f.Lacks, next.Lacks)
 		return
 	}
@@ -148,11 +149,37 @@ func (s *stream) noteChange(r *openRun, c *Call) {
 	case c.IsUnfinishedEdit():
 		r.Unsure = append(r.Unsure, c.Path)
 	case c.Change == "" || c.Path == "":
-	case s.omit.Has(wire.OmitContents) && r.Record == nil: // with a Record, contents are compared with the disk
+	case s.omit.Has(wire.OmitContents|wire.OmitLineCounts) && r.Record == nil: // with a Record, contents are compared with the disk
 		r.changes.add(c.bareChange())
 	default:
 		r.changes.add(c.FileChange())
 	}
+}
+
+// completeChanges counts the lines of a run's Changes, and drops their content if it is not needed.
+func (s *stream) completeChanges(r *Run) {
+	for i := range r.Changes {
+		f := &r.Changes[i]
+		if !s.omit.Has(wire.OmitLineCounts) {
+			f.countLines()
+		}
+		if s.omit.Has(wire.OmitContents) {
+			f.Before, f.After = wire.Maybe[string]{}, wire.Maybe[string]{}
+		}
+	}
+}
+
+// Lines returns how many lines the run's Changes add and remove. Both numbers are unknown if the
+// content of any file is, or if a snapshot of the disk failed.
+func (r *Run) Lines() (added, removed wire.Maybe[int64]) {
+	isKnown := r.Record == nil || !r.Record.LookFailed
+	for _, f := range r.Changes {
+		added.Value, removed.Value, isKnown = added.Value+f.LinesAdded.Value, removed.Value+f.LinesRemoved.Value, isKnown && f.LinesAdded.Known
+	}
+	if !isKnown {
+		return wire.Maybe[int64]{}, wire.Maybe[int64]{}
+	}
+	return wire.Known(added.Value), wire.Known(removed.Value)
 }
 
 // move makes dir the run's folder, and rewrites the run's paths relative to it. It does nothing if

@@ -11,6 +11,8 @@ import (
 type FileChange struct {
 	wire.FileChange
 	RunID string // of the last run that changed the file
+	// LinesAdded and LinesRemoved are set in a Run's Changes, if the content is known.
+	LinesAdded, LinesRemoved wire.Maybe[int64]
 
 	isSHA256 bool // the file's repository names objects by SHA-256
 	// If secrets in Before or After are masked, these fields hold the same lines with a fingerprint
@@ -36,6 +38,14 @@ func (f FileChange) Diff() Diff {
 		after = patch.Version{}
 	}
 	return patch.Between(f.Path, before, after, f.isSHA256)
+}
+
+// countLines sets LinesAdded and LinesRemoved, unless they are set already or cannot be known.
+func (f *FileChange) countLines() {
+	if f.HasContent() && !f.LinesAdded.Known {
+		diff := f.Diff()
+		f.LinesAdded, f.LinesRemoved = wire.Known(int64(diff.Added)), wire.Known(int64(diff.Removed))
+	}
 }
 
 // Masked returns a copy that hides the secrets which m knows.

@@ -22,8 +22,11 @@ func (r *Run) SawDisk() bool { return r.Record != nil && r.Record.Files.Known }
 
 // ListsEditsOnly reports whether the run may have changed files that its Changes lack.
 func (r *Run) ListsEditsOnly() bool {
-	return r.Unrecorded() != "" || r.Commands+r.UnlistedCalls > 0 && !r.SawDisk()
+	return r.Unrecorded() != "" || r.mayHideChanges() && !r.SawDisk()
 }
+
+// mayHideChanges reports whether the run made calls whose changes the stream does not show.
+func (r *Run) mayHideChanges() bool { return r.Commands+r.UnlistedCalls+r.NamelessCalls > 0 }
 
 // Unrecorded says why the run may have changed files that are listed neither in its Changes nor in
 // the Changes of a later run of the same process. It returns "" if there is no such reason.
@@ -31,7 +34,7 @@ func (r *Run) Unrecorded() string {
 	switch record := r.Record; {
 	case record != nil && record.LookFailed:
 		return record.Unrecorded
-	case r.Commands+r.UnlistedCalls == 0, record != nil && record.WatchesTree && record.Unrecorded == "":
+	case !r.mayHideChanges(), record != nil && record.WatchesTree && record.Unrecorded == "":
 		return ""
 	case record != nil && record.Unrecorded != "":
 		return record.Unrecorded
@@ -123,14 +126,9 @@ func (s *stream) closeRecord(r *openRun) {
 	}
 	slices.SortFunc(r.onDisk, func(a, b FileChange) int { return cmp.Compare(a.Path, b.Path) })
 	reported := r.Changes
+	s.emitUnaccounted(r, reported)
 	r.Changes = r.mergeChanges(reported)
 	r.Unsure = slices.DeleteFunc(r.Unsure, func(path string) bool { return r.snapshotCovers(path, r.Dir) })
-	s.emitUnaccounted(r, reported)
-	if s.omit.Has(wire.OmitContents) {
-		for i := range r.Changes {
-			r.Changes[i].Before, r.Changes[i].After = wire.Maybe[string]{}, wire.Maybe[string]{}
-		}
-	}
 }
 
 // mergeChanges combines the changes seen on disk with the changes that the stream reported. The
@@ -157,13 +155,20 @@ func (r *openRun) mergeChanges(reported []FileChange) (merged []FileChange) {
 // explain.
 func (s *stream) emitUnaccounted(r *openRun, reported []FileChange) {
 	byCalls := byPath(reported)
-	for _, f := range r.onDisk {
-		if accountsFor(byCalls[f.Path], f) {
+	for i := range r.onDisk {
+		if accountsFor(byCalls[r.onDisk[i].Path], r.onDisk[i]) {
 			continue
 		}
-		s.emitCall(CallEnded, r, &Call{
-			Source: r.Input.Name, RunID: r.ID, Tool: ChangeTool, Status: CallOK, Path: f.Path, Target: f.Path, Change: f.Change, file: &f, agent: r.Agent,
-		})
+		r.onDisk[i].countLines()
+		s.emitCall(CallEnded, r, r.ChangeCall(r.onDisk[i]))
+	}
+}
+
+// ChangeCall returns the ChangeTool call that stands for one of the run's Changes.
+func (r *Run) ChangeCall(f FileChange) *Call {
+	return &Call{
+		Source: r.Input.Name, RunID: r.ID, SessionID: r.SessionID, Tool: ChangeTool, Status: CallOK, Path: f.Path, Target: f.Path,
+		Change: f.Change, LinesAdded: f.LinesAdded, LinesRemoved: f.LinesRemoved, file: &f, agent: r.Agent,
 	}
 }
 

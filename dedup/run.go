@@ -40,7 +40,8 @@ type Run struct {
 	Events, Bytes     int // the run's size in the stream, not counting deltas
 
 	Calls, FailedCalls, DeniedCalls int
-	UnlistedCalls                   int      // calls that the stream counts and does not list
+	UnlistedCalls                   int      // subagents' calls that the stream does not list; there may be more
+	NamelessCalls                   int      // calls whose tool cannot be told
 	Commands                        int      // calls that ran a command, and so may have changed any file
 	Background                      []string // what was still running at its end
 

@@ -228,6 +228,7 @@ func (s *stream) end(r *openRun) {
 		s.closeRecord(r)
 	}
 	run := r.Run
+	s.completeChanges(run)
 	*r = openRun{text: text{all: r.text.all[:0]}, calls: r.calls.emptied()}
 	s.spareRun = r
 	s.emit(Event{Kind: RunEnded, Run: run})

@@ -42,13 +42,18 @@ type recorder struct {
 // newRecorder takes the snapshot. It never fails, since a failed snapshot must not stop the run.
 func newRecorder(ctx context.Context, c *Config) *recorder {
 	settings := c.settings()
-	dir := c.inDir(cmp.Or(c.Record.Tree, settings.Dir, "."))
+	dir := c.runFolder()
 	checkout := make(chan snapshot.Checkout, 1)
 	go func() { checkout <- snapshot.Describe(ctx, dir, c.Env) }()
 	r := &recorder{config: c, reported: map[string]reportedFile{}, start: wire.ProcessInfo{
 		Process: rand.Text(), Prompt: c.Prompt, Cwd: dir, Model: settings.Model, ForkOf: settings.ForkOf,
 		WatchesTree: !c.Record.NoTree,
 	}}
+	if settings.Elsewhere != "" && c.Record.Tree == "" {
+		r.start.Cwd, r.start.StartedAt = "", time.Now()
+		r.snapshotErr = errors.New("with " + settings.Elsewhere + " the agent works in a folder that cstream cannot watch")
+		return r
+	}
 	at, _ := snapshot.Locate(dir) // Take reports any error
 	if r.start.WatchesTree {
 		ctx, cancel := context.WithTimeout(ctx, snapshotTimeout)
@@ -64,6 +69,19 @@ func newRecorder(ctx context.Context, c *Config) *recorder {
 	r.setCheckout(<-checkout, at)
 	r.start.StartedAt = time.Now()
 	return r
+}
+
+// runFolder returns the absolute path of the run's folder. If the agent's stream does not name that
+// folder, the path is spelt as the agent will spell it: a process sees its working directory with
+// links resolved.
+func (c *Config) runFolder() string {
+	dir := cmp.Or(c.Record.Tree, c.settings().Dir, ".")
+	if agent := c.Agent(); agent != nil && agent.NamesNoFolder && !filepath.IsAbs(dir) {
+		if cwd, err := filepath.EvalSymlinks(c.inDir(".")); err == nil {
+			return filepath.Join(cwd, dir)
+		}
+	}
+	return c.inDir(dir)
 }
 
 func (r *recorder) setCheckout(c snapshot.Checkout, at snapshot.Location) {

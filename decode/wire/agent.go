@@ -30,8 +30,8 @@ type Agent struct {
 type Format interface {
 	// Inspect parses the large parts of a call from the JSON that the decoder kept.
 	Inspect(Evidence) Contents
-	// RenameTool returns cstream's name for a tool, given the agent's own name. It returns ""
-	// if cstream has no other name for the tool.
+	// RenameTool returns cstream's name for a tool, given the agent's own name in any letter
+	// case. It returns "" if cstream has no other name for the tool.
 	RenameTool(name string) string
 	// AppendSpeech appends a message, or a piece of a thought, as a line in the agent's
 	// format. It is for text that came only in Partial lines. It appends nothing if the

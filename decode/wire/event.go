@@ -125,6 +125,7 @@ type Input struct {
 	HasNext       bool   // another input is read after it
 	OnlyRun       int    // if set, only the run that begins on this line is wanted
 
-	Prompt string // the prompt that the agent was started with, if known
-	Dir    string // the folder to assume for an agent that names none
+	Prompt  string // the prompt that the agent was started with, if known
+	Dir     string // the folder to assume for an agent that names none
+	RealDir string // Dir with links resolved, if that is known
 }

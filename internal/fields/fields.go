@@ -3,6 +3,7 @@
 package fields
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -33,11 +34,12 @@ type Field[T any] struct {
 	Title string // the heading of its column in a table
 	Kind  Kind
 	Get   func(T) Value
+	Words []string // if set, all the values that the field can have, apart from null
 }
 
 // New returns a field with a title made from its name: "lines_added" gets "Lines added".
 func New[T any](name string, kind Kind, get func(T) Value) Field[T] {
-	return Field[T]{name, strings.ToUpper(name[:1]) + strings.ReplaceAll(name[1:], "_", " "), kind, get}
+	return Field[T]{name, strings.ToUpper(name[:1]) + strings.ReplaceAll(name[1:], "_", " "), kind, get, nil}
 }
 
 // Titled returns the field with another title.
@@ -52,6 +54,28 @@ func String[T any](name string, kind Kind, get func(T) string) Field[T] {
 		text := get(item)
 		return TextValue(text, text != "")
 	})
+}
+
+// OneOf returns a field that holds one of the given words. An empty word is null.
+func OneOf[T any, Word ~string](name string, get func(T) Word, words ...Word) Field[T] {
+	f := String(name, WordKind, func(item T) string { return string(get(item)) })
+	for _, word := range words {
+		f.Words = append(f.Words, string(word))
+	}
+	return f
+}
+
+// CheckText returns an error if the field's value in JSON can never be the given string.
+func (f Field[T]) CheckText(text string) error {
+	switch {
+	case f.Words != nil && !slices.Contains(f.Words, text):
+		return fmt.Errorf(".%s is never %q; it can be %s", f.Name, text, strings.Join(f.Words, ", "))
+	case f.Kind == ListKind:
+		return fmt.Errorf(".%s is a list, so it is never %q; test .%[1]s | index(%[2]q)", f.Name, text)
+	case f.Kind == CountKind, f.Kind == DurationKind, f.Kind == DollarsKind:
+		return fmt.Errorf(".%s is a number, so it is never the string %q", f.Name, text)
+	}
+	return nil
 }
 
 // Count returns a field that holds a whole number. It is null if get returns false.
@@ -125,7 +149,7 @@ func (t Table[T]) Scalars() Table[T] {
 // Via turns a table of Part into a table of T. Each field calls part to get from the T to its Part.
 func Via[T, Part any](t Table[Part], part func(T) Part) (lifted Table[T]) {
 	for _, f := range t {
-		lifted = append(lifted, Field[T]{f.Name, f.Title, f.Kind, func(item T) Value { return f.Get(part(item)) }})
+		lifted = append(lifted, Field[T]{f.Name, f.Title, f.Kind, func(item T) Value { return f.Get(part(item)) }, f.Words})
 	}
 	return lifted
 }

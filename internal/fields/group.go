@@ -55,7 +55,7 @@ func (g *Grouping[T, S]) Flush() []*Group[S] {
 // OfGroups returns the fields of a group's record: its keys, and then its sums.
 func OfGroups[T, S any](keys Table[T], sums Table[*S]) (t Table[*Group[S]]) {
 	for i, key := range keys {
-		t = append(t, Field[*Group[S]]{key.Name, key.Title, key.Kind, func(g *Group[S]) Value { return g.keys[i] }})
+		t = append(t, Field[*Group[S]]{key.Name, key.Title, key.Kind, func(g *Group[S]) Value { return g.keys[i] }, key.Words})
 	}
 	return append(t, Via(sums, func(g *Group[S]) *S { return &g.Sum })...)
 }

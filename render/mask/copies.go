@@ -45,7 +45,7 @@ func (m *Masker) copyRun(r *dedup.Run, input *wire.Input) dedup.Run {
 
 func (m *Masker) copyInput(in *wire.Input) *wire.Input {
 	input := *in
-	m.maskInPlace(&input.Prompt, &input.Dir)
+	m.maskInPlace(&input.Prompt, &input.Dir, &input.RealDir)
 	return &input
 }
 

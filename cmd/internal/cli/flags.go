@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cstream/cstream/cmd/internal/gate"
+	"github.com/cstream/cstream/cmd/internal/records"
 	"github.com/cstream/cstream/cmd/internal/view"
 	"github.com/cstream/cstream/decode/wire"
 )
@@ -103,7 +104,7 @@ func (f *flags) registerFormat(cmd *cobra.Command) {
 }
 
 func agentHelp() string {
-	return "the agent for -p: " + strings.Join(agentNames(), ", ") + " or a `PATH` (default $CSTREAM_AGENT, or " + agentNames()[0] + ")"
+	return "the agent for -p: " + strings.Join(records.AgentNames(), ", ") + " or a `PATH` (default $CSTREAM_AGENT, or " + records.AgentNames()[0] + ")"
 }
 
 func completeNothing(cmd *cobra.Command, names ...string) {

@@ -116,14 +116,6 @@ func Topics(root *cobra.Command) (pages []*cobra.Command) {
 	return pages
 }
 
-// agentNames returns the names that --agent takes, the default first.
-func agentNames() (names []string) {
-	for _, agent := range decode.Agents() {
-		names = append(names, agent.Name)
-	}
-	return names
-}
-
 // agentTitles returns what people call the agents, as in "A, B or C".
 func agentTitles() string {
 	var titles []string

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -57,9 +58,10 @@ func (in *input) open(ctx context.Context) error {
 		return err
 	}
 	in.decoder.Verbatim, in.decoder.InTurn = in.flags.verbatim, in.log != nil
+	realDir, _ := filepath.EvalSymlinks(in.env.Dir) // after an error it is empty
 	for i := range in.decoder.Inputs {
 		in.countAndLog(&in.decoder.Inputs[i])
-		in.decoder.Inputs[i].Dir = in.env.Dir
+		in.decoder.Inputs[i].Dir, in.decoder.Inputs[i].RealDir = in.env.Dir, realDir
 	}
 	// Parallel decoding does not help with an agent, which prints slowly, or with a small file,
 	// which is done before the workers start. With more than a few workers, the views are the

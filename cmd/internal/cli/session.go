@@ -105,7 +105,7 @@ func (s *session) run(views, jobs []loop.Handler) error {
 	in := s.in
 	handlers := slices.Concat(views, []loop.Handler{s.out.Flusher(), in.handler()}, s.gates.Handlers(s.queries), jobs)
 	if s.env.needsEverything {
-		handlers = append(handlers, loop.Handler{Needs: loop.Needs{Text: true, Thinking: true, Calls: true, Contents: true, Lines: true}})
+		handlers = append(handlers, loop.Handler{Needs: loop.Needs{Text: true, Thinking: true, Calls: true, Contents: true, Lines: true, LineCounts: true}})
 	}
 	l := &loop.Loop{Handlers: handlers, Judge: s.judge, Masker: s.masker, Chooser: s.chooser}
 

@@ -21,6 +21,7 @@ import (
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/filter"
 	"github.com/cstream/cstream/internal/display"
+	"github.com/cstream/cstream/internal/fields"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -33,8 +34,8 @@ func (s *session) compile() (err error) {
 		s.out.Values.Query, err = s.compileQuery("query", f.query, f.jq)
 	}
 	var failErr, stopErr, pricesErr error
-	s.gates.FailIf, failErr = s.conditions("--fail-if", f.failIf, records.FullCalls.Names())
-	s.gates.StopIf, stopErr = s.conditions("--stop-if", f.stopIf, records.FullCalls.Names())
+	s.gates.FailIf, failErr = conditions(s, "--fail-if", f.failIf, records.FullCalls)
+	s.gates.StopIf, stopErr = conditions(s, "--stop-if", f.stopIf, records.FullCalls)
 	if f.limits.MaxCost != nil {
 		pricesErr = s.loadPrices()
 	}
@@ -66,9 +67,9 @@ func pointAt(query string, offset int) string {
 	return "    " + before + ansi.Truncate(after, context, "…") + "\n    " + strings.Repeat(" ", ansi.StringWidth(before)) + "^"
 }
 
-// conditions compiles the jq conditions of a flag, and checks that they read only the given fields.
+// conditions compiles the jq conditions of a flag, and checks them against the record they see.
 // It refuses an empty condition, which most likely comes from an unset variable.
-func (s *session) conditions(flag string, exprs []string, fields []string) (list []gate.Condition, err error) {
+func conditions[T any](s *session, flag string, exprs []string, record fields.Table[T]) (list []gate.Condition, err error) {
 	for _, expr := range exprs {
 		if strings.TrimSpace(expr) == "" {
 			return nil, errors.New("the condition of " + flag + " is empty")
@@ -78,7 +79,9 @@ func (s *session) conditions(flag string, exprs []string, fields []string) (list
 			return nil, err
 		}
 		c := gate.Condition{Text: expr, Query: query}
-		if err := c.Check(fields); err != nil {
+		if err := gate.CheckCondition(c, record); err != nil && flag == "--where" {
+			return nil, fmt.Errorf("bad --where: %w; --where chooses runs, and -q 'select(…)' chooses among a view's own records", err)
+		} else if err != nil {
 			return nil, fmt.Errorf("bad %s: %w", flag, err)
 		}
 		list = append(list, c)
@@ -180,7 +183,7 @@ func (s *session) setTimes() (err error) {
 }
 
 func (s *session) setWhere() error {
-	where, err := s.conditions("--where", s.flags.where, records.Runs.Names())
+	where, err := conditions(s, "--where", s.flags.where, records.Runs)
 	for _, c := range where {
 		s.chooser.Where = append(s.chooser.Where, c.Query)
 	}

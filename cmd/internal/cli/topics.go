@@ -1,5 +1,7 @@
 package cli
 
+import "github.com/cstream/cstream/cmd/internal/records"
+
 // topics are the help pages for what all views share. Each page is followed by its flags.
 var topics = []struct{ name, short, long string }{
 	{"input", "stdin, FILE..., -p PROMPT or -- COMMAND; --agent, --log, --tree", `A command's INPUT is one of:
@@ -11,7 +13,7 @@ var topics = []struct{ name, short, long string }{
     -- COMMAND [ARG...]     any command that prints the stream
 
 When cstream starts the agent, it also records what changes on disk, but not in files
-that git ignores. An --agent of another name than ` + oneOf(agentNames()[1:]) + ` is called as Cursor's
+that git ignores. An --agent of another name than ` + oneOf(records.AgentNames()[1:]) + ` is called as Cursor's
 CLI is: with "-p --output-format stream-json", and the prompt on stdin. cstream adds no
 permissions: to edit, Cursor needs "-- --force", Claude Code "-- --permission-mode
 acceptEdits", and Codex "-- -s workspace-write".`},

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/records"
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/filter"
 	"github.com/cstream/cstream/internal/fields"
@@ -19,24 +21,57 @@ type Condition struct {
 	Query *filter.Query
 }
 
-// Check catches mistakes that would make a condition give the same answer for every record. It
-// refuses a field that is not among fields, and a comparison of .tool with an agent's own name for
-// a tool.
-func (c Condition) Check(fields []string) error {
+// CheckCondition catches mistakes that would make a condition give the same answer for every
+// record. It refuses a field that the record lacks, and a comparison with a value that cannot occur.
+func CheckCondition[T any](c Condition, record fields.Table[T]) error {
 	read, _ := c.Query.Fields()
-	for _, field := range slices.Sorted(maps.Keys(read)) {
-		if !slices.Contains(fields, field) {
-			return fmt.Errorf("the record has no field %q; it has %s", field, strings.Join(fields, ", "))
+	for _, name := range slices.Sorted(maps.Keys(read)) {
+		if !record.Has(name) {
+			return fmt.Errorf("the record has no field %q; it has %s", name, strings.Join(record.Names(), ", "))
 		}
-	}
-	for _, tool := range read["tool"] {
-		for _, agent := range decode.Agents() {
-			if name := agent.Format.RenameTool(tool); name != "" && name != tool {
-				return fmt.Errorf(".tool is never %q: that is %s's own name for the tool that cstream calls %q", tool, agent.Title, name)
+		check := record.Pick(name)[0].CheckText
+		if name == "tool" {
+			check = func(tool string) error { return checkTool(tool, read[name]) }
+		}
+		for _, text := range read[name] {
+			if err := check(text); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
+}
+
+// commonTools are the tools' names that cstream gives to the calls of any agent, and that Cursor's
+// CLI uses itself.
+var commonTools = []string{
+	wire.ShellTool, wire.ReadTool, wire.EditTool, wire.DeleteTool, "grep", "glob", "ls", wire.TaskTool, wire.TodoTool,
+	"webFetch", "webSearch", "askQuestion", "mcp", dedup.ChangeTool,
+}
+
+// checkTool refuses an agent's own name for a tool that cstream renames, and a common name in the
+// wrong letter case. A tool can have any other name. all holds every name that the condition
+// compares the tool with.
+func checkTool(tool string, all []string) error {
+	// Some builds of Cursor's CLI have a tool named write. Other writes are named edit.
+	if slices.Contains(commonTools, tool) || tool == "write" && slices.Contains(all, wire.EditTool) {
+		return nil
+	}
+	meant, whose := "", ""
+	for _, agent := range decode.Agents() {
+		if name := agent.Format.RenameTool(tool); name != "" {
+			meant, whose = name, agent.Title+"'s "
+		}
+	}
+	for _, name := range commonTools {
+		if meant == "" && strings.EqualFold(name, tool) {
+			meant = name
+		}
+	}
+	if meant == "" {
+		return nil
+	}
+	return fmt.Errorf(".tool is never %q: cstream calls %stool %q; the common names are %s", tool, cmp.Or(whose, "that "), meant, strings.Join(commonTools, ", "))
 }
 
 // fieldsReadBy returns the fields of a call that any of the conditions may read.

@@ -4,6 +4,7 @@ package gate
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math/big"
 	"slices"
 	"strings"
@@ -51,11 +52,12 @@ type Gates struct {
 	// its run is known to count.
 	DeferTrips bool
 
-	record   fields.Table[*dedup.Call] // the fields that the conditions may read
-	json     []byte
-	stopped  map[callID]bool // the open calls that --stop-if has tripped on
-	deferred map[int][]trip  // trips not yet reported, by the Number of their run
-	trips    verdict.Quota
+	record    fields.Table[*dedup.Call] // the fields that the conditions may read
+	json      []byte
+	stopped   map[callID]bool // the open calls that --stop-if has tripped on
+	uncounted map[fileID]bool // the edited files whose line counts no condition has seen
+	deferred  map[int][]trip  // trips not yet reported, by the Number of their run
+	trips     verdict.Quota
 
 	denied, failed int
 	warned         warned
@@ -64,6 +66,11 @@ type Gates struct {
 type callID struct {
 	run    *dedup.Run
 	number int
+}
+
+type fileID struct {
+	run  *dedup.Run
+	path string
 }
 
 type trip struct {
@@ -80,15 +87,17 @@ func (g *Gates) Handlers(ctx context.Context) []loop.Handler {
 	if !g.Any() {
 		return nil
 	}
-	g.stopped, g.deferred = map[callID]bool{}, map[int][]trip{}
+	g.stopped, g.uncounted, g.deferred = map[callID]bool{}, map[fileID]bool{}, map[int][]trip{}
 	calls := loop.Handler{Start: g.warnOfLateField, Run: g.endRun, End: g.end, ReadsToEnd: true} // a gate must not pass on input that it has not read
 	if g.checksCalls() {
 		g.record = fieldsReadBy(slices.Concat(g.FailIf, g.StopIf))
-		calls.Needs, calls.UsesDisk = loop.Needs{Calls: true, Contents: g.record.Has("diff")}, g.FailIf != nil
+		calls.Needs, calls.UsesDisk = loop.Needs{Calls: true, Contents: g.record.Has("diff"), LineCounts: g.readsLineCounts()}, len(g.FailIf)+len(g.StopIf) > 0
 		calls.QuotesStream = g.Judge.Stderr.Masker != nil // a message quotes the call
 		calls.Event = func(ev *dedup.Event) error {
 			if ev.Call != nil {
 				g.checkCall(ctx, ev)
+			} else if ev.Kind == dedup.RunEnded {
+				g.checkUncounted(ctx, *ev)
 			}
 			return nil
 		}
@@ -110,6 +119,12 @@ func (g *Gates) checkCall(ctx context.Context, ev *dedup.Event) {
 		if g.anyTrue(ctx, "--fail-if", g.FailIf, ev) {
 			g.trip(ev, "--fail-if is true of "+name())
 		}
+		if c.Number == 0 && g.anyTrue(ctx, "--stop-if", g.StopIf, ev) {
+			g.trip(ev, "--stop-if is true of "+name())
+		}
+		if c.Change != "" && (!c.LinesAdded.Known || c.Number == 0) && g.readsLineCounts() {
+			g.uncounted[fileID{ev.Run, c.Path}] = c.Number > 0
+		}
 		return
 	}
 	if ev.Kind == dedup.CallStarted && g.MaxCalls.Known && int64(c.Number) == g.MaxCalls.Value+1 {
@@ -119,6 +134,23 @@ func (g *Gates) checkCall(ctx context.Context, ev *dedup.Event) {
 		g.stopped[id] = true
 		g.stop(ev, "--stop-if is true of "+name())
 	}
+}
+
+func (g *Gates) readsLineCounts() bool {
+	return g.record.Has("lines_added") || g.record.Has("lines_removed")
+}
+
+// checkUncounted tries the conditions on the net change of each file whose edit had no line counts,
+// as none of Codex's edits has. ev is the event that ends the run.
+func (g *Gates) checkUncounted(ctx context.Context, ev dedup.Event) {
+	ev.Kind = dedup.CallEnded
+	for _, f := range ev.Run.Changes {
+		if id := (fileID{ev.Run, f.Path}); g.uncounted[id] && f.LinesAdded.Known {
+			ev.Call = ev.Run.ChangeCall(f)
+			g.checkCall(ctx, &ev)
+		}
+	}
+	maps.DeleteFunc(g.uncounted, func(id fileID, _ bool) bool { return id.run == ev.Run })
 }
 
 // anyTrue reports whether any of the conditions is true of the event's call.
@@ -173,6 +205,9 @@ func (g *Gates) endRun(r usage.PricedRun) error {
 	}
 	delete(g.deferred, run.Number)
 	g.denied, g.failed = g.denied+run.DeniedCalls, g.failed+run.FailedCalls
+	if run.NamelessCalls > 0 && len(g.FailIf)+len(g.StopIf) > 0 {
+		g.report(run, trip{run.Line, "the conditions cannot vouch for " + display.Count(run.NamelessCalls, "call") + " whose tool cannot be told"})
+	}
 	g.warnOfRefusals(run)
 	g.warnOfUnrecorded(run)
 	g.warnOfUnlisted(run)

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/cstream/cstream/dedup"
-	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/internal/runpath"
 )
 
@@ -34,7 +33,7 @@ func (g *Gates) warnOfLateField() error {
 func (g *Gates) warnOfUnlisted(run *dedup.Run) {
 	if run.UnlistedCalls > 0 && !g.warned.unlisted && (g.checksCalls() || g.FailOnFailed || g.Only != nil && !run.SawDisk()) {
 		g.warned.unlisted = true
-		g.Judge.Stderr.Say(g.Judge.OfRun(run, "has a subagent that made "+display.Count(run.UnlistedCalls, "call")+" which the stream does not list, so the gates cannot vouch for it"))
+		g.Judge.Stderr.Say(g.Judge.OfRun(run, "has a subagent that made calls which the stream does not list, so the gates cannot vouch for it"))
 	}
 }
 
@@ -46,7 +45,7 @@ func (g *Gates) warnOfRefusals(run *dedup.Run) {
 }
 
 func (g *Gates) warnOfUnrecorded(run *dedup.Run) {
-	if run.Unrecorded() != "" && !g.warned.unrecorded && g.mentions("path", "change") && g.Only == nil {
+	if run.Unrecorded() != "" && !g.warned.unrecorded && g.mentions("path", "change", "lines_", "diff") && g.Only == nil {
 		g.warned.unrecorded = true
 		g.Judge.Stderr.Say(g.Judge.Unrecorded(run))
 	}

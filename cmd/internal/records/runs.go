@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/fields"
@@ -22,12 +23,12 @@ var (
 		fields.String("session_id", fields.NameKind, func(r run) string { return r.SessionID }).Titled("Session"),
 		fields.String("request_id", fields.NameKind, func(r run) string { return r.RequestID }),
 		fields.String("model", fields.NameKind, func(r run) string { return r.Model }),
-		fields.String("status", fields.WordKind, func(r run) string { return string(r.Status) }),
+		fields.OneOf("status", func(r run) dedup.RunStatus { return r.Status }, dedup.RunSuccess, dedup.RunError, dedup.RunUnfinished),
 		fields.Time("started_at", func(r run) time.Time { return r.StartedAt }).Titled("Started"),
 		fields.Duration("duration_ms", func(r run) (time.Duration, bool) { return r.Duration.Get() }).Titled("Time"),
 		fields.Int("tool_calls", func(r run) int { return r.Calls }).Titled("Calls"),
 	}, fields.Via(tokenFields, func(r run) priced { return priced{r.Tokens, r.Cost} }), fields.Table[run]{
-		fields.String("agent", fields.WordKind, func(r run) string { return r.Agent.Name }),
+		fields.OneOf("agent", func(r run) string { return r.Agent.Name }, AgentNames()...),
 		fields.String("cwd", fields.PathKind, func(r run) string { return r.Cwd }).Titled("Folder"),
 		fields.String("run", fields.PathKind, func(r run) string { return r.ID }),
 	})
@@ -69,6 +70,14 @@ var Runs = slices.Concat(basicFields, activityFields, processFields, fields.Tabl
 // Those fields cost more to collect than the fields of Usage.
 func NeedActivity(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return Runs.Has(name) && !Usage.Has(name) })
+}
+
+// AgentNames returns the names of the agents, with the default first.
+func AgentNames() (names []string) {
+	for _, agent := range decode.Agents() {
+		names = append(names, agent.Name)
+	}
+	return names
 }
 
 func changedPaths(r run) fields.Value {

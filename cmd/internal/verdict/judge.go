@@ -131,8 +131,13 @@ func (j *Judge) sayBadRuns() {
 // Unrecorded returns the warning for a run whose list of changes may be incomplete.
 func (j *Judge) Unrecorded(run *dedup.Run) string {
 	what := "ran commands whose changes were not recorded: "
-	if run.Record != nil && run.Record.LookFailed {
+	switch {
+	case run.Record != nil && run.Record.LookFailed:
 		what = "may have made changes that were not recorded: "
+	case run.Commands == 0 && run.UnlistedCalls > 0:
+		what = "had a subagent whose changes were not recorded: "
+	case run.Commands == 0:
+		what = "called an unknown tool, whose changes were not recorded: "
 	}
 	return j.OfRun(run, what+j.Stderr.Quote(run.Unrecorded()))
 }

@@ -4,6 +4,8 @@
 package dialect
 
 import (
+	"strings"
+
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/rawjson"
 )
@@ -63,6 +65,17 @@ func ParseEvidence(e wire.Evidence) Evidence {
 // not give is empty.
 type Settings struct {
 	Dir, Model string
+	Elsewhere  string // the flag that makes the agent work in a folder which is not known
 	ReadsStdin bool   // the agent takes another turn for each message on its stdin
 	ForkOf     string // the session that the run continues under a new id, or "unknown"
+}
+
+// LookUpAnyCase returns the value of the key that equals name apart from letter case, or "".
+func LookUpAnyCase(names map[string]string, name string) string {
+	for key, value := range names {
+		if strings.EqualFold(key, name) {
+			return value
+		}
+	}
+	return ""
 }

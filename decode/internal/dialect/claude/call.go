@@ -20,10 +20,10 @@ var toolNames = map[string]string{
 
 // RenameTool returns cstream's name for one of Claude Code's tools, or "" if there is none.
 func (Dialect) RenameTool(tool string) string {
-	if strings.HasPrefix(tool, "mcp__") {
+	if strings.HasPrefix(strings.ToLower(tool), "mcp__") {
 		return "mcp"
 	}
-	return toolNames[tool]
+	return dialect.LookUpAnyCase(toolNames, tool)
 }
 
 func parseToolUse(block rawjson.Value, parent []byte, b *dialect.Batch) error {

@@ -30,7 +30,7 @@ func (Dialect) Agent() wire.Agent {
 func (Dialect) Opening() string { return `{"type":"thread.started"` }
 
 // RenameTool returns cstream's name for one of Codex's tools, or "" if there is none.
-func (Dialect) RenameTool(name string) string { return toolNames[name] }
+func (Dialect) RenameTool(name string) string { return dialect.LookUpAnyCase(toolNames, name) }
 
 // WithoutThinking returns nil, because a line with thinking holds nothing else.
 func (Dialect) WithoutThinking([]byte) []byte { return nil }
@@ -144,6 +144,11 @@ func (Dialect) Args(given []string, prompted bool) ([]string, error) {
 // Settings reads the folder, the model and the id of the thread to fork.
 func (Dialect) Settings(args []string) dialect.Settings {
 	s := dialect.Settings{Dir: argv.LastValue(args, "--cd", "-C"), Model: argv.LastValue(args, "--model", "-m")}
+	for _, arg := range argv.BeforeDashes(args) {
+		if flag, _, _ := strings.Cut(arg, "="); flag == "--worktree" || flag == "--cloud" || flag == "--remote" {
+			s.Elsewhere = flag
+		}
+	}
 	if fork := slices.Index(args, "fork"); fork >= 0 {
 		s.ForkOf = "unknown"
 		if id := slices.IndexFunc(args[fork:], func(arg string) bool { return !uuidTime([]byte(arg)).IsZero() }); id >= 0 {

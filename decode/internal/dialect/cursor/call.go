@@ -30,6 +30,9 @@ func parseToolCall(line dialect.Line, subtype rawjson.Value, b *dialect.Batch) e
 	switch string(subtype.Text()) {
 	case "started":
 		t.describe(b.AddCall(wire.CallStarted), b)
+		if string(t.name) == wire.TaskTool {
+			t.countSubcalls(true, b)
+		}
 	case "completed":
 		t.addCompletion(b)
 	}
@@ -105,6 +108,10 @@ func (t *toolCall) addCompletion(b *dialect.Batch) {
 		return c
 	}
 	c := add()
+	if string(t.name) == wire.TaskTool {
+		t.countSubcalls(c.Status != wire.Denied, b)
+		return
+	}
 	if c.Status != wire.OK {
 		return
 	}
@@ -114,6 +121,16 @@ func (t *toolCall) addCompletion(b *dialect.Batch) {
 			c.Part = change.Get("path").Text()
 		}
 		c.Path, c.Change, c.Evidence = change.Get("path").Text(), appliedChange(change), change.JSON()
+	}
+}
+
+// countSubcalls says how many calls a task's subagent has made at least. The stream often lists none
+// of a subagent's calls, so a subagent that ran is assumed to have made a call.
+func (t *toolCall) countSubcalls(hasRun bool, b *dialect.Batch) {
+	c := b.AddCall(wire.CallsCounted)
+	c.ID = t.id.Text()
+	if hasRun {
+		c.Subcalls = 1
 	}
 }
 

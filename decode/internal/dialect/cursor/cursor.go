@@ -52,8 +52,8 @@ func (Dialect) Owns(line dialect.Line) bool {
 // RenameTool drops the suffix from a name such as shellToolCall. It returns "" for a name
 // without that suffix.
 func (Dialect) RenameTool(tool string) string {
-	if name, found := strings.CutSuffix(tool, "ToolCall"); found {
-		return name
+	if end := len(tool) - len("ToolCall"); end > 0 && strings.EqualFold(tool[end:], "ToolCall") {
+		return tool[:end]
 	}
 	return ""
 }
