@@ -30,6 +30,19 @@ func compare(before, after []string) []line {
 			lines = append(lines, line{mark, text})
 		}
 	}
+	// Most edits leave the start and the end of a file alone, and those lines need no search.
+	start, end := 0, 0
+	for start < min(len(before), len(after)) && before[start] == after[start] {
+		start++
+	}
+	for end < min(len(before), len(after))-start && before[len(before)-1-end] == after[len(after)-1-end] {
+		end++
+	}
+	lines = make([]line, 0, len(before)+len(after)-start-end)
+	add(kept, before[:start]...)
+	ending := before[len(before)-end:]
+	before, after = before[start:len(before)-end], after[start:len(after)-end]
+
 	var next match // the first lines that are not in the list yet
 	for _, m := range matchLines(before, after) {
 		add(removed, before[next.before:m.before]...)
@@ -39,5 +52,6 @@ func compare(before, after []string) []line {
 	}
 	add(removed, before[next.before:]...)
 	add(added, after[next.after:]...)
+	add(kept, ending...)
 	return lines
 }

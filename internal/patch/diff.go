@@ -74,11 +74,11 @@ func diffSameKind(path string, before, after Version, isSHA256 bool) Diff {
 	}
 	switch {
 	case before.Key == after.Key:
-	case strings.Contains(before.Content, "\x00") || strings.Contains(after.Content, "\x00"):
+	case isBinary(before.Content) || isBinary(after.Content):
 		d.Header += "index " + blobID(before, isSHA256) + ".." + blobID(after, isSHA256) + "\nGIT binary patch\n"
 		d.Hunks, d.IsBinary = binaryLiteral(after.Content)+binaryLiteral(before.Content), true
 	default:
-		lines := compare(slices.Collect(strings.Lines(before.Key)), slices.Collect(strings.Lines(after.Key)))
+		lines := compare(linesOf(before.Key), linesOf(after.Key))
 		if before.Key != before.Content || after.Key != after.Content {
 			restoreContent(lines, before.Content, after.Content)
 		}
@@ -86,6 +86,22 @@ func diffSameKind(path string, before, after Version, isSHA256 bool) Diff {
 		d.Hunks, d.Added, d.Removed = hunks(lines), count(lines, added), count(lines, removed)
 	}
 	return d
+}
+
+func isBinary(content string) bool { return strings.Contains(content, "\x00") }
+
+func linesOf(text string) []string {
+	return slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text))
+}
+
+// CountLines returns how many lines a diff of two contents adds and removes. Binary content has no
+// lines.
+func CountLines(before, after string) (linesAdded, linesRemoved int) {
+	if isBinary(before) || isBinary(after) {
+		return 0, 0
+	}
+	lines := compare(linesOf(before), linesOf(after))
+	return count(lines, added), count(lines, removed)
 }
 
 // restoreContent replaces each line of a diff of Keys with the same line of the Content.
