@@ -43,8 +43,8 @@ func (f FileChange) Diff() Diff {
 // countLines sets LinesAdded and LinesRemoved, unless they are set already or cannot be known.
 func (f *FileChange) countLines() {
 	if f.HasContent() && !f.LinesAdded.Known {
-		diff := f.Diff()
-		f.LinesAdded, f.LinesRemoved = wire.Known(int64(diff.Added)), wire.Known(int64(diff.Removed))
+		added, removed := patch.CountLines(f.Before.Value, f.After.Value)
+		f.LinesAdded, f.LinesRemoved = wire.Known(int64(added)), wire.Known(int64(removed))
 	}
 }
 

@@ -76,6 +76,9 @@ func (s *stream) takeRecord(ev *wire.Event) *Run {
 		r.onDisk = append(r.onDisk, file)
 	case ev.Kind == wire.RecordEnded:
 		s.endRecord(r, ev.Record)
+	case ev.Kind == wire.VerdictRecorded && r.Record.VerdictFollows:
+		r.Record.Verdict = ev.Record.Verdict
+		s.end(r)
 	}
 	return run
 }
@@ -107,7 +110,13 @@ func (s *stream) endRecord(r *openRun, end *wire.ProcessInfo) {
 	if r.Status == "" {
 		s.abandon(r, record.Failure())
 	}
-	s.end(r)
+	if r.Status == RunSuccess && r.Background != nil && record.Stopped != "" && !record.Lingered {
+		r.Status, r.Error, r.ErrorFromLog = RunUnfinished, "stopped: "+record.Stopped, true
+	}
+	// While cstream is recording, the reader of these events is the judge, and needs the run first.
+	if record.VerdictFollows = end.VerdictFollows; !record.VerdictFollows || r.Input.IsRecording {
+		s.end(r)
+	}
 }
 
 // closeRecord completes a run that is ending with the prompt, times and changes from its record.

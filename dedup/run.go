@@ -145,15 +145,3 @@ func (s *stream) noteDamage(err error) {
 		r.DamagedLines++
 	}
 }
-
-// Flaw describes a problem with the run's process or log, whatever the run's Status, such as "its
-// process exited with status 7". It returns "" if there was none.
-func (r *Run) Flaw() string {
-	switch failure := r.Record.Failure(); {
-	case failure != "":
-		return "its process " + failure
-	case r.DamagedLines > 0:
-		return "its log is damaged"
-	}
-	return ""
-}

@@ -41,7 +41,7 @@ type runs struct {
 	bySession map[string]*openRun
 	byAgent   map[*wire.Agent]*openRun // only for the agents that run one at a time
 	latest    *openRun                 // the run that began last, if it is still open
-	concluded map[string]*openRun      // by session: runs that have a status and wait for their RecordEnded
+	concluded map[string]*openRun      // by session: runs that have a status and wait for the rest of their record
 	count     int
 	results   results
 	refused   map[uint64]bool // the calls that failed or were denied, by hashOfCall

@@ -7,10 +7,14 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
 )
+
+// maxProblems is how many problems a summary lists.
+const maxProblems = 5
 
 // summary writes the verdict and the figures of a run that has ended.
 func (v *watcher) summary(r *dedup.Run, trouble string) {
@@ -19,8 +23,21 @@ func (v *watcher) summary(r *dedup.Run, trouble string) {
 	label := func(name string) string { return "  " + v.paint(display.Dim, display.Pad(name, labelWidth)) + "  " }
 	row := func(name, text string) { v.line(display.Clip(label(name)+text, v.width())) }
 
+	tag, verdict := "", r.Verdict()
+	if label := v.runs[r].label; label != "" {
+		tag = v.paint(display.Dim, label)
+	}
+	for _, c := range verdict.Checks {
+		v.showCheck(c, "  "+tag, !r.Input.IsRecording) // for a live run, stderr has shown the output
+	}
 	v.endList()
-	v.line(display.Clip(v.verdict(r, trouble), v.width()))
+	v.line(display.Clip(tag+v.verdict(r, trouble), v.width()))
+	for _, problem := range verdict.Problems[:min(len(verdict.Problems), maxProblems)] {
+		row("problem", v.paint(display.Red, display.OneLine(problem)))
+	}
+	if more := len(verdict.Problems) - maxProblems; more > 0 {
+		row("problem", "and "+display.Thousands(more)+" more")
+	}
 	if r.Calls > 0 {
 		row("calls", v.calls(r))
 	}
@@ -37,6 +54,22 @@ func (v *watcher) summary(r *dedup.Run, trouble string) {
 	}
 	v.line(label("session") + cmp.Or(display.OneLine(r.SessionID), display.Unknown)) // never clipped, so that it can be copied
 	v.endList()
+}
+
+// showCheck writes a check's line, as if the check were a call.
+func (v *watcher) showCheck(c wire.Check, lead string, withOutput bool) {
+	call := &dedup.Call{Tool: "check", Target: c.Command, Status: dedup.CallOK}
+	if c.Failure != "" {
+		call.Status = dedup.CallFailed
+	}
+	v.callRow(lead, call, call.Status, c.Failure, display.Elapsed(c.Duration, true))
+	switch {
+	case !withOutput:
+	case v.Verbose:
+		v.showOutput(c.Output, "    ", 0)
+	default:
+		v.showOutput(c.Output, "    ", failureLines)
+	}
 }
 
 func (v *watcher) verdict(r *dedup.Run, trouble string) string {

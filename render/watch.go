@@ -27,7 +27,7 @@ func Watch(w io.Writer, events iter.Seq[*dedup.Event], o Options) error {
 // out". The summary then does not call the run a success.
 func NewWatch(w io.Writer, o Options) View {
 	v := &watcher{messageWriter: newMessageWriter(w, o, true), runs: map[*dedup.Run]*watchedRun{}, timers: map[callID]*time.Timer{}}
-	v.label = tagOf
+	v.label = v.labelOf
 	if o.terminal() {
 		v.wrap = new(wrapper)
 	}
@@ -39,6 +39,7 @@ type watcher struct {
 	*messageWriter
 	runs       map[*dedup.Run]*watchedRun
 	timers     map[callID]*time.Timer // of the calls that may turn out slow
+	headless   *dedup.Run             // a run whose heading waits for the next event, which may bring its branch
 	lastParent *subagent              // the subagent that made the call shown last, if any
 }
 
@@ -51,6 +52,7 @@ type callID struct {
 type watchedRun struct {
 	subagents map[string]*subagent // by the ID of the call that started the subagent
 	todos     string               // the progress that was shown last
+	label     string               // its branch or folder, if that has told it apart from other runs
 }
 
 // logWidth is the width of a line when there is no terminal. It keeps a script that was run as one
@@ -71,23 +73,26 @@ func (v *watcher) Close() error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	clear(v.timers)
+	v.writeHeading()
 	return v.messageWriter.Close()
 }
 
 func (v *watcher) Event(ev *dedup.Event) error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	v.writeHeading()
 	if err := v.messageWriter.Event(ev); err != nil {
 		return err
 	}
 	run := ev.Run
 	switch ev.Kind {
 	case dedup.RunStarted:
-		v.runs[run] = new(watchedRun)
-		tag := v.tag(ev)
-		v.writeOrQueue(run, func() { v.heading(run, tag) })
+		v.runs[run], v.headless = new(watchedRun), run
+		if len(v.runs) == 1 {
+			v.writeHeading()
+		}
 	case dedup.Prompted:
-		tag := v.tag(ev)
+		tag := v.tag(run)
 		v.writeOrQueue(run, func() { v.prompt(run.Prompt, tag) })
 	case dedup.CallStarted:
 		v.callStarted(ev)
@@ -97,7 +102,7 @@ func (v *watcher) Event(ev *dedup.Event) error {
 		v.callEnded(ev)
 	case dedup.Notice:
 		v.interrupt(run)
-		v.line(display.Clip("  "+v.tag(ev)+v.paint(display.Yellow, display.OneLine(ev.Note)), v.width()))
+		v.line(display.Clip("  "+v.tag(run)+v.paint(display.Yellow, display.OneLine(ev.Note)), v.width()))
 	case dedup.MessageEnded:
 		v.lastParent = nil
 	case dedup.RunEnded:
@@ -118,6 +123,19 @@ func (v *watcher) interrupt(run *dedup.Run) {
 		v.printWaiting()
 	default:
 		v.cutSpeaker()
+	}
+}
+
+func (v *watcher) writeHeading() {
+	if run := v.headless; run != nil {
+		tag := v.tag(run)
+		v.headless = nil
+		if len(v.runs) == 2 { // the earlier run may have no more lines before its summary
+			for other := range v.runs {
+				v.labelOf(other)
+			}
+		}
+		v.writeOrQueue(run, func() { v.heading(run, tag) })
 	}
 }
 
@@ -166,17 +184,4 @@ func (v *watcher) prompt(prompt, tag string) {
 // printableLine returns a line without its ending, and with tabs as spaces.
 func printableLine(line string) string {
 	return display.OneLine(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
-}
-
-// tag returns the label of an event's run, or "" unless several runs are open.
-func (v *watcher) tag(ev *dedup.Event) string {
-	if ev.OpenRuns < 2 {
-		return ""
-	}
-	return v.paint(display.Dim, tagOf(ev.Run))
-}
-
-func tagOf(run *dedup.Run) string {
-	id, _, _ := strings.Cut(display.Clip(display.OneLine(run.SessionID), 9), "…")
-	return "[" + id + "] "
 }

@@ -49,7 +49,7 @@ func (v *watcher) callStarted(ev *dedup.Event) {
 	if v.SlowCall == 0 || ev.Input.IsRegularFile || isTodoList(c) {
 		return
 	}
-	id, late, name := callID{ev.Run, c.Number}, dedup.Event{Run: ev.Run, OpenRuns: 1}, callHeading(c)
+	id, late, name := callID{ev.Run, c.Number}, dedup.Event{Run: ev.Run}, callHeading(c)
 	late.Call = &name
 	v.timers[id] = time.AfterFunc(v.SlowCall, func() {
 		v.mu.Lock()
@@ -127,7 +127,7 @@ func (r *watchedRun) depthOf(c *dedup.Call) int {
 // showCall writes a call's line and returns its indentation. If a subagent made the call, the
 // subagent's line is written first, unless the output is already under that line.
 func (v *watcher) showCall(ev *dedup.Event, status wire.Status, about, took string) string {
-	c, run, tag := ev.Call, v.runs[ev.Run], v.tag(ev)
+	c, run, tag := ev.Call, v.runs[ev.Run], v.tag(ev.Run)
 	v.interrupt(ev.Run)
 	parent := run.subagents[c.ParentID]
 	if parent != nil && parent != v.lastParent {

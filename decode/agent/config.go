@@ -66,6 +66,9 @@ type Record struct {
 	Tree   string        // the run's folder on this machine, as for an agent in a container
 	NoTree bool          // take no snapshot of the disk
 	Skip   []fs.FileInfo // the caller's own files, whose changes are left out
+	// VerdictFollows promises that the caller will call LogVerdict. A reader of the Log then waits
+	// for the verdict, and takes a missing verdict for a problem.
+	VerdictFollows bool
 	// EntersIgnored, if set, reports whether to note which files change inside a folder that git
 	// ignores. It is given the run's folder, and the path from there to the ignored folder.
 	EntersIgnored func(dir, folder string) bool

@@ -2,15 +2,18 @@ package agent
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os/exec"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/internal/pipe"
 )
 
@@ -24,6 +27,9 @@ type Process struct {
 	orphans *reaper // nil unless Config.Adopt is in effect
 	stream  *io.PipeReader
 	input   decode.Input
+
+	recorder *recorder               // nil if nothing is recorded
+	check    atomic.Pointer[Process] // the check that was started last
 
 	exited  chan struct{}
 	cleanUp sync.WaitGroup // waits for copyStderr and cleanUpAfterExit
@@ -56,10 +62,14 @@ func (p *Process) Wait() error {
 // Exited returns a channel that is closed once the process has exited.
 func (p *Process) Exited() <-chan struct{} { return p.exited }
 
-// Signal sends a signal to the agent's process group, or to any other command alone.
+// Signal sends a signal to the agent's process group, or to any other command alone. While a check
+// is running, its process group gets the signal instead.
 func (p *Process) Signal(sig syscall.Signal) {
 	select {
 	case <-p.exited:
+		if check := p.check.Load(); check != nil {
+			check.Signal(sig)
+		}
 	default:
 		p.tree.signal(sig)
 	}
@@ -117,6 +127,17 @@ func (p *Process) cleanUpAfterExit(outputs ...*pipe.Reader) {
 	p.tree.killRemaining()
 }
 
+// finish waits for the process and its clean-up, and returns its failure.
+func (p *Process) finish(ctx context.Context) error {
+	p.cleanUp.Wait()
+	failure := p.failure()
+	if killsDaemons(context.Cause(ctx)) {
+		p.orphans.killRemaining()
+	}
+	p.orphans.close()
+	return failure
+}
+
 func (p *Process) copyStderr(from *pipe.Reader, to io.Writer) {
 	defer func() { _ = from.Close() }() // it never fails
 	kept := io.TeeReader(from, &p.stderr)
@@ -156,7 +177,7 @@ type RunError struct{ Reason string }
 func (e *RunError) Error() string { return "the run failed: " + e.Reason }
 
 func (p *Process) exit() *ExitError {
-	e := &ExitError{Status: p.cmd.ProcessState.ExitCode(), Stderr: p.stderr.String()}
+	e := &ExitError{Status: p.cmd.ProcessState.ExitCode(), Stderr: display.LastLines(p.stderr.String(), stderrLines)}
 	if ws, ok := p.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && ws.Signaled() {
 		e.Status, e.Signal = 128+int(ws.Signal()), ws.Signal()
 	}

@@ -24,6 +24,12 @@ func command(path string, args []string, isAgent bool) (*exec.Cmd, error) {
 	return cmd, nil
 }
 
+// shellCommand builds the command of a check, which gets a process group of its own.
+func shellCommand(script string) *exec.Cmd {
+	cmd, _ := command("/bin/sh", []string{"-c", script}, true) // it never fails
+	return cmd
+}
+
 // A processTree is a process, its process group if it has its own, and the descendants that it had
 // when it was stopped.
 type processTree struct {
@@ -32,8 +38,8 @@ type processTree struct {
 	descendants []*os.Process
 }
 
-func newProcessTree(process *os.Process, isAgent bool) *processTree {
-	return &processTree{process: process, group: isAgent}
+func newProcessTree(process *os.Process, hasGroup bool) *processTree {
+	return &processTree{process: process, group: hasGroup}
 }
 
 // signal signals the process or its group, and reports whether any process received the signal.

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,6 +30,13 @@ func command(path string, args []string, isAgent bool) (*exec.Cmd, error) {
 	return cmd, err
 }
 
+// shellCommand builds the command of a check, which gets a process group of its own.
+func shellCommand(script string) *exec.Cmd {
+	cmd := exec.Command(cmp.Or(os.Getenv("ComSpec"), "cmd.exe"))
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP, CmdLine: `cmd.exe /d /s /c "` + script + `"`}
+	return cmd
+}
+
 // A processTree is an agent with its job object, or any other command alone. An agent is often a
 // .cmd launcher, so killing only the launcher would leave the real agent running.
 type processTree struct {
@@ -37,9 +45,9 @@ type processTree struct {
 	job     windows.Handle // 0 if there is none
 }
 
-func newProcessTree(process *os.Process, isAgent bool) *processTree {
-	t := &processTree{process: process, group: isAgent}
-	if isAgent {
+func newProcessTree(process *os.Process, hasGroup bool) *processTree {
+	t := &processTree{process: process, group: hasGroup}
+	if hasGroup {
 		t.job = jobOf(process.Pid)
 	}
 	return t

@@ -32,6 +32,7 @@ type recorder struct {
 	snapshot    *snapshot.Snapshot // nil if the disk is not watched
 	folder      string             // the run's folder, from the top of the snapshot
 	snapshotErr error
+	movedTo     string // the run's folder as the stream names it, if that is not the folder which is watched
 
 	lastEnd  int                     // the line on which a run last ended
 	started  int                     // how many runs have begun
@@ -145,7 +146,7 @@ func (r *recorder) checkFolder(cwd string) {
 	}
 	r.close()
 	r.setCheckout(snapshot.Checkout{}, snapshot.Location{})
-	r.start.WatchesTree, r.snapshotErr = false, errElsewhere
+	r.start.WatchesTree, r.snapshotErr, r.movedTo = false, errElsewhere, cwd
 }
 
 var errElsewhere = errors.New("the run was not in the folder that cstream watched, which --tree can name")
@@ -167,7 +168,7 @@ func (r *recorder) runEnded(run *dedup.Run, line int) {
 	r.lastEnd = line
 	if run.Cwd != "" && runpath.Absolute(run.Dir, "") != runpath.Absolute(run.Cwd, "") { // the run has moved, as into a work tree of its own
 		r.close()
-		r.start.WatchesTree, r.snapshotErr = false, errElsewhere
+		r.start.WatchesTree, r.snapshotErr, r.movedTo = false, errElsewhere, run.Dir
 	}
 	dir := cmp.Or(run.Dir, r.start.Cwd)
 	for _, name := range run.Unsure {
@@ -193,6 +194,7 @@ func (r *recorder) end(end wire.ProcessInfo) {
 		end := end
 		if i == len(r.runs)-1 {
 			r.addChanges(run.SessionID, &end)
+			end.VerdictFollows = r.config.Record.VerdictFollows
 		}
 		if !end.Files.Known {
 			end.Unwatched = r.ignoredEdits()

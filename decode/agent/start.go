@@ -33,7 +33,7 @@ func Start(ctx context.Context, c Config) (*Process, error) {
 			return nil, context.Cause(ctx)
 		}
 	}
-	p := &Process{exited: make(chan struct{}), done: make(chan struct{})}
+	p := &Process{recorder: r, stderr: tail{limit: stderrBytes}, exited: make(chan struct{}), done: make(chan struct{})}
 	stdout, stderr, err := p.spawn(&c, args)
 	if err != nil {
 		r.close()
@@ -109,7 +109,7 @@ func (p *Process) connectStdin(c *Config) error {
 }
 
 // run starts the command, and closes p.exited when it has exited.
-func (p *Process) run(isAgent, adopts bool) error {
+func (p *Process) run(hasGroup, adopts bool) error {
 	started := make(chan error)
 	go func() {
 		// Linux sends the parent-death signal when the starting thread ends.
@@ -118,10 +118,11 @@ func (p *Process) run(isAgent, adopts bool) error {
 			p.orphans = adopt()
 		}
 		if err := p.cmd.Start(); err != nil {
+			p.orphans.close()
 			started <- err
 			return
 		}
-		p.tree = newProcessTree(p.cmd.Process, isAgent)
+		p.tree = newProcessTree(p.cmd.Process, hasGroup)
 		p.orphans.reap(p.cmd.Process.Pid)
 		started <- nil
 		_ = p.cmd.Wait() // the status is in its ProcessState

@@ -137,12 +137,7 @@ func (s *supervisor) drain(ctx context.Context) {
 	_, _ = io.Copy(io.Discard, s.stdout) // bad gzip data leaves output unread, which would block the child
 	s.idle = true
 	s.stdout.WaitFor(s.process.exited)
-	s.process.cleanUp.Wait()
-	s.failure = s.process.failure()
-	if killsDaemons(context.Cause(ctx)) {
-		s.process.orphans.killRemaining()
-	}
-	s.process.orphans.close()
+	s.failure = s.process.finish(ctx)
 }
 
 // onWait enforces Grace and IdleTimeout. It is called only for time spent waiting for the process,

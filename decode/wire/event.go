@@ -38,11 +38,12 @@ const (
 	Error         // the agent reports the error in Text
 
 	// These kinds come from the lines that cstream itself adds to a log.
-	RecordStarted // Record has what is known at the run's start
-	RecordResumed // the lines that follow belong to this session, in a log that several sessions write to
-	Aborted       // Text says why the run has no result
-	FileRecorded  // File changed on disk
-	RecordEnded   // Record has what is known at the run's end
+	RecordStarted   // Record has what is known at the run's start
+	RecordResumed   // the lines that follow belong to this session, in a log that several sessions write to
+	Aborted         // Text says why the run has no result
+	FileRecorded    // File changed on disk
+	RecordEnded     // Record has what is known at the run's end
+	VerdictRecorded // Record has the Verdict
 
 	NonJSONLine // a line that is not JSON, such as merged stderr
 	Untyped     // JSON that is not an event
@@ -52,7 +53,7 @@ const (
 var kindNames = [...]string{
 	"Other", "Init", "User", "Delta", "Message", "Block", "MaybeDelta", "Flush", "Thinking", "Thought", "Result", "TurnEnded", "CallStarted",
 	"CallUpdated", "CallEnded", "CallSettled", "CallsCounted", "ThinkingEnded", "Withdrawn", "Retry", "Notice", "Resumed", "Settled", "Error",
-	"RecordStarted", "RecordResumed", "Aborted", "FileRecorded", "RecordEnded",
+	"RecordStarted", "RecordResumed", "Aborted", "FileRecorded", "RecordEnded", "VerdictRecorded",
 	"NonJSONLine", "Untyped", "EndOfInput",
 }
 
@@ -62,7 +63,7 @@ func (k Kind) String() string { return kindNames[k] }
 func (k Kind) BeginsRun() bool { return Init <= k && k <= CallStarted }
 
 // IsOwn reports whether an event of this kind is from one of cstream's own lines.
-func (k Kind) IsOwn() bool { return RecordStarted <= k && k <= RecordEnded }
+func (k Kind) IsOwn() bool { return RecordStarted <= k && k <= VerdictRecorded }
 
 // An Event is one item of a stream, such as a delta or a tool call. A line can give several
 // events. Text that the agent repeats is not removed.

@@ -41,6 +41,11 @@ type ProcessInfo struct {
 	// set if cstream was meant to record them and failed.
 	Unrecorded string
 	LookFailed bool
+
+	// VerdictFollows is set if the run is to be judged by gates or checks. The Verdict then comes in
+	// a VerdictRecorded event, and is nil until then.
+	VerdictFollows bool
+	Verdict        *Verdict
 }
 
 // Failure says how the process failed, as in "exited with status 7". It returns "" if the

@@ -1,6 +1,9 @@
 package display
 
-import "unicode/utf8"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Head returns the longest prefix of text that has at most limit bytes and does not split a
 // character.
@@ -20,4 +23,13 @@ func Short(text string, limit int) string {
 		return text
 	}
 	return Head(text, limit) + "…"
+}
+
+// LastLines returns the last n lines of a text that does not end with a newline.
+func LastLines(text string, n int) string {
+	start := len(text)
+	for ; n > 0 && start >= 0; n-- {
+		start = strings.LastIndexByte(text[:start], '\n')
+	}
+	return text[start+1:]
 }

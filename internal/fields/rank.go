@@ -2,10 +2,17 @@ package fields
 
 import "slices"
 
-// A Ranking sorts items by a field, and keeps the first few. The zero value passes on every item.
+// An Order says how to sort items, and how many to keep.
+type Order struct {
+	Field   string // the largest or latest comes first, and null last; empty keeps the order
+	Reverse bool   // the smallest or earliest comes first, and null still last
+	Top     int    // how many to keep; 0 keeps all
+}
+
+// A Ranking puts items in an Order. The zero value passes on every item.
 type Ranking[T any] struct {
-	By  func(T) Value // the largest or latest comes first, and null last; nil keeps the order
-	Top int           // how many to keep; 0 keeps all
+	Order
+	By func(T) Value // gets the Field; nil keeps the order
 
 	passed int
 	held   []ranked[T] // with a Top, at most twice that many
@@ -16,11 +23,11 @@ type ranked[T any] struct {
 	key  Value
 }
 
-// Ranking returns a Ranking that sorts by the named field and keeps top items. If the table has no
-// such field, the items keep their order.
-func (t Table[T]) Ranking(field string, top int) Ranking[T] {
-	r := Ranking[T]{Top: top}
-	for _, f := range t.Pick(field) {
+// Ranking returns a Ranking of the table's items. If the table lacks the field, the items keep their
+// order.
+func (t Table[T]) Ranking(order Order) Ranking[T] {
+	r := Ranking[T]{Order: order}
+	for _, f := range t.Pick(order.Field) {
 		r.By = f.Get
 	}
 	return r
@@ -51,7 +58,12 @@ func (r *Ranking[T]) Flush() (items []T) {
 }
 
 func (r *Ranking[T]) sortAndTrim() {
-	slices.SortStableFunc(r.held, func(a, b ranked[T]) int { return b.key.compare(a.key) })
+	slices.SortStableFunc(r.held, func(a, b ranked[T]) int {
+		if r.Reverse && a.key.known && b.key.known {
+			return a.key.compare(b.key)
+		}
+		return b.key.compare(a.key)
+	})
 	if r.Top > 0 && len(r.held) > r.Top {
 		r.held = slices.Delete(r.held, r.Top, len(r.held))
 	}

@@ -37,10 +37,25 @@ func (m *Masker) copyRun(r *dedup.Run, input *wire.Input) dedup.Run {
 		record := *r.Record
 		m.maskInPlace(&record.Prompt, &record.Cwd, &record.Model, &record.Repo, &record.Branch, &record.Stopped, &record.Unrecorded,
 			&record.Top, &record.Subfolder, &record.EndBranch)
+		record.Verdict = m.copyVerdict(record.Verdict)
 		record.Metadata, record.Ignored = m.copyChanges(record.Metadata), m.copyChanges(record.Ignored)
 		record.Unwatched, run.Record = m.copyStrings(record.Unwatched), &record
 	}
 	return run
+}
+
+func (m *Masker) copyVerdict(v *wire.Verdict) *wire.Verdict {
+	if v == nil {
+		return nil
+	}
+	checks := slices.Clone(v.Checks)
+	for i := range checks {
+		c := &checks[i]
+		m.Learn(c.Command)
+		m.Learn(c.Output)
+		m.maskInPlace(&c.Command, &c.Failure, &c.Output)
+	}
+	return &wire.Verdict{Problems: m.copyStrings(v.Problems), Checks: checks}
 }
 
 func (m *Masker) copyInput(in *wire.Input) *wire.Input {

@@ -103,8 +103,12 @@ func (m *markdown) trouble() {
 		return
 	}
 	m.add("## ⛔ " + quoteText(m.Trouble))
+	m.reasons(m.Reasons)
+}
+
+func (m *markdown) reasons(messages []string) {
 	var items []string
-	for _, message := range m.Reasons {
+	for _, message := range messages {
 		items = append(items, "- "+codeSpan(message))
 	}
 	m.list(items, "more reason")

@@ -15,6 +15,10 @@ func (m *markdown) run(r *run, prefix string) {
 	if r.Figures != "" {
 		m.add(quoteText(r.Figures))
 	}
+	m.reasons(r.Objections)
+	if r.CheckOutput != "" {
+		m.block(block{outputBlock, r.CheckOutput})
+	}
 	if r.Error != "" {
 		m.block(block{outputBlock, r.Error})
 	}

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
@@ -62,7 +64,7 @@ type report struct {
 	Columns []string // the columns of the table of runs that follow number, verdict and task
 }
 
-// A run is the content of the report on one run. Prompt, Answer, Error and LastProse are as the
+// A run is the content of the report on one run. Prompt, Answer, Error, LastProse and CheckOutput are as the
 // stream gave them. The other strings are printable and short, but not escaped. Fields are exported
 // for the template.
 type run struct {
@@ -78,6 +80,8 @@ type run struct {
 	Place                       string   // folder or branch, model and ID, to distinguish runs of the same task
 	Figures                     string   // the run in one line
 	Cells                       []string // under the report's Columns
+	Objections                  []string // what the gates, the schema and the checks said against the run
+	CheckOutput                 string   // of the check that failed
 	Details                     []detail
 	Files                       []file
 	Steps                       []step  // without the calls of subagents
@@ -116,7 +120,8 @@ func newReport(runs []usage.PricedRun, o Options, room int) (report, error) {
 		p.Runs = append(p.Runs, newRun(priced, i+1, o))
 	}
 	if o.Trouble != "" {
-		p.Trouble = shortLine(strings.ToUpper(o.Trouble[:1]) + o.Trouble[1:])
+		first, size := utf8.DecodeRuneInString(o.Trouble)
+		p.Trouble = shortLine(string(unicode.ToUpper(first)) + o.Trouble[size:])
 	}
 	for _, reason := range o.Reasons {
 		if !strings.EqualFold(reason, o.Trouble) {
@@ -147,6 +152,13 @@ func newRun(priced usage.PricedRun, number int, o Options) *run {
 	}
 	if priced.Status == dedup.RunUnfinished && !strings.Contains(priced.Error, priced.LastProse) {
 		r.LastProse = priced.LastProse
+	}
+	verdict := priced.Verdict()
+	for _, problem := range verdict.Problems {
+		r.Objections = append(r.Objections, shortLine(problem))
+	}
+	if check := verdict.FailedCheck(); check != nil {
+		r.CheckOutput = display.WithoutColors(check.Output)
 	}
 	r.Title = cmp.Or(title(r.Prompt), cmp.Or(priced.Agent.Title, "Agent")+" run")
 	r.FilesHeading, r.FilesNote = aboutFiles(priced.Run)
@@ -269,7 +281,11 @@ func (r *run) figures() string {
 	if r.Tokens != "" {
 		tokens = r.Tokens + " tokens"
 	}
-	return joinWithDots(files, calls, r.Time, tokens, r.Cost)
+	checks := ""
+	if v := r.priced.Verdict(); v.Checks != nil && v.FailedCheck() == nil {
+		checks = display.Count(len(v.Checks), "check") + " passed"
+	}
+	return joinWithDots(checks, files, calls, r.Time, tokens, r.Cost)
 }
 
 func (r *run) details() []detail {
@@ -277,6 +293,9 @@ func (r *run) details() []detail {
 	details := []detail{{"Agent", priced.Agent.Title}, {"Model", r.Model}, {"Started", r.Started}, {"Folder", shortLine(priced.Cwd)}}
 	if own := priced.Record; own != nil {
 		details = append(details, detail{"Repository", shortLine(own.Repo)}, detail{"Branch", shortLine(own.Branch)}, detail{"Commit", shortLine(own.Commit)})
+	}
+	for _, c := range priced.Verdict().Checks {
+		details = append(details, detail{"Check", joinWithDots(shortLine(c.Command), shortLine(cmp.Or(c.Failure, "passed")), display.Elapsed(c.Duration, true))})
 	}
 	for _, share := range priced.Models[:min(len(priced.Models), 10)] {
 		t := share.Tokens

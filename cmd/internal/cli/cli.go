@@ -71,12 +71,16 @@ func Run(env *Env, args []string) int {
 	root.SetOut(help)
 	root.SetErr(env.Stderr)
 	root.SetArgs(joinFlags(root, args))
-	err := cmp.Or(root.Execute(), help.Flush())
+	cmd, err := root.ExecuteC()
+	err = cmp.Or(err, help.Flush())
 	if err == nil {
 		return 0
 	}
 	failure := &exitError{status: verdict.Usage, err: err}
 	errors.As(err, &failure)
+	if failure.err != nil && !failure.wroteJob && cmd.Annotations[notAView] == "" {
+		emptyJobFiles(env, args)
+	}
 	if failure.err != nil {
 		stderr := verdict.Stderr{W: display.RunnersIn(env.getenv).Defuse(env.Stderr), Masker: newMasker(env, args)}
 		_, _ = io.WriteString(&stderr, "cstream: "+failure.err.Error()+"\n") // it never fails
@@ -86,8 +90,9 @@ func Run(env *Env, args []string) int {
 
 // An exitError ends the command with an exit status. If err is set, it is printed on stderr.
 type exitError struct {
-	status int
-	err    error
+	status   int
+	err      error
+	wroteJob bool // the files of --patch and --report describe this failure
 }
 
 func (e *exitError) Error() string { return cmp.Or(e.err, errors.New("the command failed")).Error() }

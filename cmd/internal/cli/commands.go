@@ -30,7 +30,7 @@ run as it goes: the text, a line for each tool call, and a summary. With --json 
 -q it gives the agent's own events, with each message once and no thinking.`,
 		example: `  cstream -p 'Fix the failing test' --log run.ndjson -- --force
   cstream --agent claude -p 'Fix the failing test' --max-calls 200 --timeout 30m
-  cstream -p 'Fix the failing test' --only 'src/**' --patch fix.patch --github -- --force
+  cstream -p 'Fix the failing test' --only 'src/**' --check 'make test' --github -- --force
   cstream -q .result run.ndjson`,
 		handlers: (*session).watch,
 		flags: func(f *flags, cmd *cobra.Command) {

@@ -84,7 +84,7 @@ func TestTheActionsRecipe(t *testing.T) {
 	job := codeBlocks(data("../docs/recipes.md"), "yaml")[0]
 	steps := regexp.MustCompile(`run: \|\n((?: {10}.*\n)+)`).FindAllStringSubmatch(job, -1)
 	// The stand-in tells of an edit, and this script makes it.
-	const before = `cp cart/cart.go "$RUNNER_TEMP/fixed"; printf 'old\r\n' > cart/cart.go; echo '*.go text eol=crlf' > .gitattributes
+	const before = `touch tried; cp cart/cart.go "$RUNNER_TEMP/fixed"; printf 'old\r\n' > cart/cart.go; echo '*.go text eol=crlf' > .gitattributes
 		git add cart .gitattributes; git commit -qam old; git clone -q --bare . "$RUNNER_TEMP/origin"
 		git clone -q "$RUNNER_TEMP/origin" "$RUNNER_TEMP/second"; gh() { head -n 1 "$6"; }
 		printf '#!/bin/sh\nsed "s/$/\r/" "$RUNNER_TEMP/fixed" > cart/cart.go; exec fake' > "$RUNNER_TEMP/agent"; chmod +x "$RUNNER_TEMP/agent"; set -e`

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,10 +34,12 @@ type flags struct {
 
 	failOn         choices
 	failIf, stopIf []string
+	checks         []string
 	limits         gate.Rules // without FailIf and StopIf, which compile fills in later
 	timeout        time.Duration
 
 	since, until, sort string
+	reverse            bool
 	where              []string
 	top                wire.Maybe[int64]
 
@@ -75,13 +78,14 @@ func (f *flags) register(root *cobra.Command) {
 	set.StringArrayVar(&f.failIf, "fail-if", nil, "exit 3 if this jq `EXPR` is true of a call when it ends")
 	set.StringArrayVar(&f.stopIf, "stop-if", nil, "stop the agent and exit 3 if this jq `EXPR` is true of a call when it begins")
 	set.Func("only", "exit 3 if a file changed that this `GLOB` does not allow; it repeats, and ! excludes", f.limits.Only.Add)
+	set.StringArrayVar(&f.checks, "check", nil, "if the run passes the gates, run this `COMMAND` in its folder, and exit 3 if that fails; it repeats")
 	set.Func("max-calls", "stop the agent and exit 3 if a run begins more than `N` calls", setCount(&f.limits.MaxCalls, 0))
 	set.Func("max-tokens", "afterwards, exit 3 if the runs used more than `N` tokens, or that is unknown", setCount(&f.limits.MaxTokens, 0))
 	set.Func("max-cost", "afterwards, exit 3 if the runs cost more than `USD` dollars, or that is unknown", setDollars(&f.limits.MaxCost))
 	set.Func("timeout", "stop the agent and exit 124 after this `DURATION` in all", setDuration(&f.timeout))
 	assignTopic(set, "gates")
 
-	completeNothing(root, "prompt", "query", "arg", "argjson", "grace", "idle-timeout", "fail-if", "stop-if", "max-calls", "max-tokens", "max-cost", "timeout")
+	completeNothing(root, "prompt", "query", "arg", "argjson", "grace", "idle-timeout", "fail-if", "stop-if", "check", "max-calls", "max-tokens", "max-cost", "timeout")
 }
 
 // registerRunSelection adds the flags that choose and sort runs. fields returns the completions for
@@ -92,6 +96,7 @@ func (f *flags) registerRunSelection(cmd *cobra.Command, fields func() []string)
 	set.StringVar(&f.until, "until", "", "only runs up to this `TIME`; a day or a month is included")
 	set.StringArrayVar(&f.where, "where", nil, "only runs of whose record, as in cstream runs, this jq `EXPR` is true")
 	set.StringVar(&f.sort, "sort", "", "put the largest or latest of this `FIELD` first")
+	set.BoolVar(&f.reverse, "reverse", false, "with --sort, put the smallest or earliest first; what is unknown stays last")
 	set.Func("top", "keep only the first `N`", setCount(&f.top, 1))
 	completeNothing(cmd, "since", "until", "where", "top")
 	complete(cmd, "sort", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
@@ -133,7 +138,8 @@ func (f *flags) resolve(cmd *cobra.Command) error {
 		message  string
 	}{
 		{lacksName("log", f.log), "--log needs the name of a file, or of a folder with / at its end"},
-		{f.verbatim && (f.limits.Any() || len(f.failIf)+len(f.stopIf) > 0), "--verbatim does not look at runs or tool calls, so --fail-on and the gates cannot judge them"},
+		{f.verbatim && (f.limits.Any() || len(f.failIf)+len(f.stopIf)+len(f.checks) > 0), "--verbatim does not look at runs or tool calls, so --fail-on and the gates cannot judge them"},
+		{slices.ContainsFunc(f.checks, func(command string) bool { return strings.TrimSpace(command) == "" }), "the command of --check is empty"},
 		{lacksName("report", f.report) || lacksName("patch", f.patch), "--report and --patch need the name of a file; for stdout there are cstream report and cstream diff"},
 		{f.verbatim && f.hasJob(), "--verbatim does not look at runs, so it does not go with --report, --patch or --github"},
 		{f.verbatim && f.redact.has("always"), "--verbatim keeps deltas, across which a secret cannot be masked; use --json --redact always"},
@@ -141,7 +147,7 @@ func (f *flags) resolve(cmd *cobra.Command) error {
 		{f.given("agent") && f.prompts == nil, "--agent goes with -p; to run a command of your own, put it after --"},
 		{f.verbose && f.wantsValues(), "--verbose is for watching, and does not go with --json or -q"},
 		{f.nul && (!f.changed || asksForValues), "-z goes with --changed, and not with --json or -q"},
-		{f.changed && (f.full || f.sort != "" || f.top.Known || f.by != nil || hasOtherFormat), "--changed does not go with --full, --by, --sort, --top or --format"},
+		{f.changed && (f.full || f.sort != "" || f.reverse || f.top.Known || f.by != nil || hasOtherFormat), "--changed does not go with --full, --by, --sort, --top or --format"},
 		{f.full && f.by != nil, "--full does not go with --by"},
 		{f.total && f.by != nil, "--total does not go with --by; a table of groups ends with the total"},
 		{f.stat && f.wantsValues(), "--stat does not go with --json or -q"},

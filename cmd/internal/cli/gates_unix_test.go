@@ -23,7 +23,7 @@ codex() { script=$1; shift; WORK=$script cstream text --agent $TOP/codex -p Work
 var gateScenes = map[string]string{
 	"conditions see the lines that a command wrote": `exits 3 work 'seq 9 >old.txt' --fail-if '.lines_added == 9 and .lines_removed == 1'
 		exits 0 work 'seq 10 >old.txt' --fail-if '.lines_added > 1'
-		exits 3 cstream text --fail-if '.lines_added == 9' $LOG:1`,
+		exits 3 cstream text --fail-on none --fail-if '.lines_added == 9' $LOG:1`,
 	"conditions see the lines of an edit that has no counts": codexPrelude + `exits 3 codex 'seq 9 >old.txt' --fail-if '.lines_added == 9'
 		same "$(grep -c 'is true' $TOP/said)" 1; exits 0 codex 'seq 10 >old.txt' --fail-if '.lines_added > 1'`,
 	"--stop-if is tried on changes": `LOG=; work() { WORK=$1 cstream text --agent $TOP/worker -p Work --stop-if '.path == "old.txt"'; }
@@ -34,7 +34,7 @@ var gateScenes = map[string]string{
 	"Codex in a folder of its own": codexPrelude + `for flag in --worktree --cloud --remote=ws://host; do
 			exits 3 codex true --only . --only / -- $flag; says "with ${flag%=*} the agent works in a folder that cstream cannot watch"
 		done
-		exits 4 cstream diff $LOG:1; exits 0 codex true --only . --tree . -- --remote ws://host`,
+		exits 1 cstream diff $LOG:1; says "not recorded"; exits 0 codex true --only . --tree . -- --remote ws://host`,
 	"an exclusion guards ignored files": `printf '.env\nbuild/\n__pycache__/\n*.log\n' >.gitignore; mkdir -p build/deep; echo A=1 | tee .env >build/deep/key
 		exits 3 work 'echo A=2 >.env' --only '!.env'; says '.env, which git ignores, and which was modified'
 		exits 3 work 'echo A=2 >build/deep/key' --only '!build/**'; says build/deep/key

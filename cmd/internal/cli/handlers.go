@@ -3,10 +3,12 @@ package cli
 import (
 	"strings"
 
+	"github.com/cstream/cstream/cmd/internal/gate"
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/records"
 	"github.com/cstream/cstream/cmd/internal/view"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/display"
 )
 
 // This file puts together the handlers of each view.
@@ -24,7 +26,18 @@ func (s *session) watch() ([]loop.Handler, error) {
 	mayFailLate := func() bool {
 		return s.in.child != nil || s.gates.Any() || f.hasJob() || f.timeout > 0 || f.idleTimeout > 0
 	}
-	return []loop.Handler{s.forPeople(s.out.Watch(s.in.isStarting, mayFailLate)), view.WarnOfRevisions(s.judge)}, err
+	return []loop.Handler{s.forPeople(s.out.Watch(s.waitingFor, mayFailLate)), view.WarnOfRevisions(s.judge)}, err
+}
+
+// waitingFor says what cstream waits for while no run is at work, or returns "".
+func (s *session) waitingFor() string {
+	switch check := s.checks.Running(); {
+	case check != "":
+		return "checking: " + display.OneLine(check)
+	case s.in.isStarting():
+		return "starting"
+	}
+	return ""
 }
 
 // cleaningHint returns the hint to show if the query prints nothing. It is empty unless the query
@@ -46,7 +59,7 @@ func (s *session) text() (handlers []loop.Handler, err error) {
 		if s.schema, err = loadSchema(f.schema); err != nil {
 			return nil, err
 		}
-		handlers = append(handlers, s.out.AnswerData(s.schema))
+		handlers = append(handlers, s.out.AnswerData(s.schema), gate.Schema(s.schema, s.judge))
 	case f.wantsValues():
 		handlers = append(handlers, s.out.Messages())
 	case f.final:
@@ -70,7 +83,7 @@ func (s *session) tools() (handlers []loop.Handler, err error) {
 	if f.full {
 		contents = records.CallContents
 	}
-	waitsForRuns := f.choosesRuns() || f.sort != "" || f.top.Known || f.by != nil || f.format != nil && format != view.JSON
+	waitsForRuns := f.choosesRuns() || f.sort != "" || f.reverse || f.top.Known || f.by != nil || f.format != nil && format != view.JSON
 	if waitsForRuns {
 		handlers, err = s.chooseRuns(f.callSortFields(), false)
 	}
@@ -94,7 +107,7 @@ func (s *session) usage() ([]loop.Handler, error) {
 	}
 	showsActivity := records.NeedActivity(append([]string{f.sort}, f.by...)...)
 	if showsActivity {
-		h.Keep, h.UsesDisk = dedup.KeepOutline, true
+		h.Keep, h.UsesDisk, h.Needs.LineCounts = dedup.KeepOutline, true, records.CountLines(f.by...)
 	}
 	if f.total { // it shows only figures
 		h = s.forScripts(h)

@@ -35,8 +35,9 @@ type input struct {
 	judge *verdict.Judge
 	gates *gate.Gates
 
-	needsDisk bool        // some handler needs the changes on disk
-	outputs   []*job.File // the files of --patch, --report and --github
+	needsDisk      bool // some handler needs the changes on disk
+	recordsVerdict bool
+	outputs        []*job.File // the files of --patch, --report and --github
 
 	// These are set by open.
 	decoder   *decode.Decoder
@@ -45,8 +46,8 @@ type input struct {
 	size      int64          // the total size of the files, or 0 if it is unknown
 	bytesRead atomic.Int64
 
-	closing          sync.Once
-	childErr, logErr error
+	closing sync.Once
+	logErr  error
 }
 
 func (in *input) open(ctx context.Context) error {
@@ -159,15 +160,21 @@ func (in *input) checkTree() error {
 	return nil
 }
 
-// recordOptions says what cstream is to record about the child's runs. It returns nil, to record
-// nothing, for a command that is not an agent and has no --tree.
+// isRecorded reports whether cstream adds its own lines to the stream. It does not for a command
+// that is not an agent, unless there is a --tree DIR or a --check.
+func (in *input) isRecorded() bool {
+	f := in.flags
+	return in.isAgent() || in.child != nil && (f.tree != "" && f.tree != "none" || f.checks != nil)
+}
+
+// recordOptions says what cstream is to record about the child's runs, or returns nil.
 func (in *input) recordOptions() *agent.Record {
-	tree := in.flags.tree
-	if !in.isAgent() && (tree == "" || tree == "none") {
+	if !in.isRecorded() {
 		return nil
 	}
+	tree := in.flags.tree
 	r := &agent.Record{NoTree: tree == "none" || !in.needsDisk && in.log == nil, Skip: append(in.outputInfos(), statOf(in.env.Stdout), statOf(in.env.Stderr))}
-	r.EntersIgnored = in.gates.GuardsFolder
+	r.EntersIgnored, r.VerdictFollows = in.gates.GuardsFolder, in.recordsVerdict
 	if tree != "none" {
 		r.Tree = tree
 	}
@@ -181,14 +188,14 @@ func startError(err error, c *agent.Config) error {
 	var signal *agent.SignalError
 	switch {
 	case errors.As(err, &signal):
-		return &exitError{verdict.Signal + int(signal.Signal), errors.New("interrupted before the run began")}
+		return &exitError{status: verdict.Signal + int(signal.Signal), err: errors.New("interrupted before the run began")}
 	case !errors.Is(err, exec.ErrNotFound) && !errors.Is(err, fs.ErrNotExist):
-		return &exitError{verdict.CannotRun, err}
+		return &exitError{status: verdict.CannotRun, err: err}
 	case c.Program == "":
 		first := decode.Agents()[0]
 		err = fmt.Errorf("found no %s on PATH or where it installs itself; install %s, or name an agent with --agent", strings.Join(first.Programs, " or "), first.Title)
 	}
-	return &exitError{verdict.NotFound, err}
+	return &exitError{status: verdict.NotFound, err: err}
 }
 
 // countAndLog wraps a stream so that its bytes are counted and copied to the log. A child's output
@@ -242,18 +249,27 @@ func (in *input) writesToPipe() bool {
 	return slices.ContainsFunc(infos, func(info fs.FileInfo) bool { return !info.Mode().IsRegular() })
 }
 
-// handler returns the handler that closes the input, and reports a failure of the child or the log.
-// It asks for the whole input if there is a log, or a child, whose run costs money.
-func (in *input) handler() loop.Handler {
+// childHandler returns the handler that waits for the child, and reports its failure. It asks for
+// the child's whole output, since a run costs money.
+func (in *input) childHandler() loop.Handler {
+	if in.child == nil {
+		return loop.Handler{}
+	}
+	return loop.Handler{ReadsToEnd: true, Judges: true, End: func() error {
+		err := in.process.Wait()
+		in.judge.ChildStderr.End()
+		in.judge.ChildEnded(err)
+		in.warnOfUnreadStdin()
+		return nil
+	}}
+}
+
+// logHandler returns the handler that closes the log, and reports its failure.
+func (in *input) logHandler() loop.Handler {
 	return loop.Handler{
-		ReadsToEnd: in.child != nil || in.flags.log != "",
+		ReadsToEnd: in.flags.log != "",
 		End: func() error {
 			in.close()
-			if in.process != nil {
-				in.judge.ChildStderr.End()
-				in.judge.ChildEnded(in.childErr)
-				in.warnOfUnreadStdin()
-			}
 			if in.log != nil && in.log.SavedAs != "" {
 				in.judge.Stderr.Say("the run put another file in the log's place, and this run was appended to it; the log with its earlier runs is saved as " + in.log.SavedAs)
 			}
@@ -269,7 +285,7 @@ func (in *input) handler() loop.Handler {
 func (in *input) close() {
 	in.closing.Do(func() {
 		if in.process != nil {
-			in.childErr = in.process.Wait()
+			_ = in.process.Wait() // childHandler reports the error
 		}
 		in.logErr = in.closeLog()
 	})

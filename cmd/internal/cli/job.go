@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/cstream/cstream/cmd/internal/choose"
@@ -14,6 +17,8 @@ import (
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/cmd/internal/view"
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/internal/argv"
+	"github.com/cstream/cstream/internal/pipe"
 )
 
 // openJob opens the files of --patch, --report and --github, and returns a handler for each.
@@ -55,21 +60,57 @@ func (s *session) openJob() (handlers []loop.Handler, err error) {
 	}
 	if f.github {
 		handlers = append(handlers, report(open("$GITHUB_STEP_SUMMARY", summary, true), view.Markdown),
-			s.forPeople(job.GitHub(open("$GITHUB_OUTPUT", outputs, true), s.screen.Stderr, s.judge, s.schema)))
+			s.forPeople(job.GitHub(open("$GITHUB_OUTPUT", outputs, true), s.screen.Stderr, s.schema)))
 	}
 	return append(handlers, loop.Handler{ReadsToEnd: true}), err
 }
 
 // reportStartFailure writes the job files for a run that could not begin, with err as the reason.
-// It returns err.
+// It returns err, with its exit status.
 func (s *session) reportStartFailure(jobs []loop.Handler, err error) error {
 	failure := &exitError{status: verdict.Usage, err: err}
 	errors.As(err, &failure)
 	if jobs != nil && !errors.Is(err, job.ErrClash) {
 		s.judge.Add(verdict.Reason{Cause: verdict.CutOff, Status: failure.status, Message: failure.err.Error(), Brief: "the run did not begin"})
 		(&loop.Loop{Handlers: jobs, Judge: s.judge, Masker: s.masker, Chooser: &choose.Chooser{Judge: s.judge}}).Run(new(decode.Decoder))
+		failure.wroteJob = true
 	}
-	return err
+	return failure
+}
+
+// emptyJobFiles empties the files of --patch and --report after the command line was refused, so
+// that an earlier run's files are not taken for this run's. The line may be wrong about what is an
+// output, so a file is spared if it is named twice, is stdin, or begins as a log does.
+func emptyJobFiles(env *Env, args []string) {
+	args = argv.BeforeDashes(args)
+	for _, name := range slices.Concat(argv.FlagValues(args, "--patch"), argv.FlagValues(args, "--report")) {
+		info, err := os.Stat(name)
+		if err != nil || !info.Mode().IsRegular() || os.SameFile(info, statOf(env.stdinFile())) || beginsAsLog(name) {
+			continue
+		}
+		mentions := 0
+		for _, arg := range args {
+			if _, value, found := strings.Cut(arg, "="); found && strings.HasPrefix(arg, "--") {
+				arg = value
+			}
+			if other, err := os.Stat(arg); err == nil && os.SameFile(info, other) {
+				mentions++
+			}
+		}
+		if mentions == 1 {
+			_ = os.Truncate(name, 0) // the command is failing already
+		}
+	}
+}
+
+func beginsAsLog(name string) bool {
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	start, _ := bufio.NewReader(pipe.Unzip(file)).Peek(len("\ufeff{"))
+	return bytes.Contains(start, []byte("{"))
 }
 
 func (in *input) outputInfos() (infos []fs.FileInfo) {

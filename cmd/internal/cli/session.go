@@ -33,6 +33,7 @@ type session struct {
 
 	judge   *verdict.Judge
 	gates   *gate.Gates
+	checks  *gate.Checks
 	masker  *mask.Masker   // nil if nothing is masked
 	schema  *answer.Schema // nil without --schema
 	chooser *choose.Chooser
@@ -57,7 +58,7 @@ func runView(env *Env, f *flags, viewOf func(*session) ([]loop.Handler, error)) 
 			return err
 		}
 		hasInput := len(args) > 0 || f.prompts != nil || cmd.ArgsLenAtDash() >= 0
-		if !hasInput && !f.jq.NullInput && console.IsTerminal(env.stdinFile()) {
+		if !hasInput && !f.jq.NullInput && f.checks == nil && console.IsTerminal(env.stdinFile()) {
 			return cmd.Help()
 		}
 		s.in.source, err = chooseSource(cmd, env, f, args)
@@ -86,6 +87,7 @@ func newSession(env *Env, f *flags, args []string) *session {
 	stderr := &verdict.Stderr{W: runners.Defuse(s.screen.Stderr), Masker: s.masker, FlushOutput: s.out.Flush}
 	s.judge = &verdict.Judge{Stderr: stderr, Lenient: f.failOn.has("none"), Verbatim: f.verbatim}
 	s.gates = &gate.Gates{Rules: f.limits, Dir: env.Dir, Judge: s.judge}
+	s.checks = &gate.Checks{Commands: f.checks, Judge: s.judge}
 	s.in = &input{env: env, flags: f, judge: s.judge, gates: s.gates}
 	s.chooser = &choose.Chooser{Judge: s.judge, Context: s.queries}
 
@@ -103,15 +105,20 @@ func (s *session) colored(stream *console.Stream) bool {
 // run reads the input, and returns an *exitError unless all went well.
 func (s *session) run(views, jobs []loop.Handler) error {
 	in := s.in
-	handlers := slices.Concat(views, []loop.Handler{s.out.Flusher(), in.handler()}, s.gates.Handlers(s.queries), jobs)
+	reading, stop := context.WithCancelCause(context.Background())
+	defer stop(nil)
+	in.recordsVerdict = in.isRecorded() && (s.gates.Any() || s.schema != nil || s.flags.checks != nil)
+	handlers := slices.Concat(views, []loop.Handler{s.out.Flusher(), in.childHandler()}, s.gates.Handlers(s.queries))
+	if in.recordsVerdict {
+		handlers = append(handlers, s.checks.Handler(reading))
+	}
+	handlers = append(append(handlers, in.logHandler()), jobs...)
 	if s.env.needsEverything {
 		handlers = append(handlers, loop.Handler{Needs: loop.Needs{Text: true, Thinking: true, Calls: true, Contents: true, Lines: true, LineCounts: true}})
 	}
-	l := &loop.Loop{Handlers: handlers, Judge: s.judge, Masker: s.masker, Chooser: s.chooser}
+	l := &loop.Loop{Handlers: handlers, Judge: s.judge, Masker: s.masker, Chooser: s.chooser, RecordsVerdict: in.recordsVerdict}
 
-	signals := catchSignals(s.env, in.isAgent())
-	reading, stop := context.WithCancelCause(context.Background())
-	defer stop(nil)
+	signals := catchSignals(s.env, in.isAgent() || s.flags.checks != nil)
 	in.needsDisk = slices.ContainsFunc(handlers, func(h loop.Handler) bool { return h.UsesDisk })
 	if err := s.open(reading, signals, stop); err != nil {
 		return s.reportStartFailure(jobs, err)
@@ -120,7 +127,7 @@ func (s *session) run(views, jobs []loop.Handler) error {
 		defer time.AfterFunc(limit, func() { stop(fmt.Errorf("timeout: not done after %v", limit)) }).Stop()
 	}
 	if in.process != nil {
-		s.gates.Stop = stop
+		s.gates.Stop, s.checks.Process = stop, in.process
 	}
 	switch {
 	case in.process != nil && s.gates.MayStop(): // a slow reader of the output must not delay a gate

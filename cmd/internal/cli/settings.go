@@ -142,12 +142,15 @@ func (s *session) chooseRuns(sortFields []string, ranksRuns bool) ([]loop.Handle
 	if err := cmp.Or(s.setTimes(), s.setWhere()); err != nil {
 		return nil, err
 	}
+	if f.reverse && f.sort == "" {
+		return nil, errors.New("--reverse goes with --sort")
+	}
 	if f.sort != "" && !slices.Contains(sortFields, f.sort) {
 		return nil, errors.New("bad value for --sort: want one of " + strings.Join(sortFields, ", "))
 	}
-	s.chooser.Ledger, s.out.SortBy, s.out.Top = &usage.Ledger{Prices: s.out.Look.Prices}, f.sort, int(f.top.Value)
+	s.chooser.Ledger, s.out.Order = &usage.Ledger{Prices: s.out.Look.Prices}, fields.Order{Field: f.sort, Reverse: f.reverse, Top: int(f.top.Value)}
 	if ranksRuns {
-		s.chooser.Ranking = records.Runs.Ranking(f.sort, s.out.Top)
+		s.chooser.Ranking = records.Runs.Ranking(s.out.Order)
 	}
 	s.gates.DeferTrips = s.chooser.MayLeaveOut()
 
@@ -163,6 +166,7 @@ func (s *session) chooseRuns(sortFields []string, ranksRuns bool) ([]loop.Handle
 	}
 	if f.where != nil || ranksRuns && records.NeedActivity(f.sort) {
 		h.Keep, h.UsesDisk = dedup.KeepOutline, true
+		h.Needs.LineCounts = records.CountLines(f.sort) || slices.ContainsFunc(s.chooser.Where, records.ReadsLineCounts)
 	}
 	return []loop.Handler{h}, nil
 }

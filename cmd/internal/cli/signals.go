@@ -13,7 +13,7 @@ import (
 
 // catchSignals returns a channel of the signals that the command handles, or nil if env.Notify is
 // nil. A signal that was inherited as ignored, as under nohup, stays ignored.
-func catchSignals(env *Env, startsAgent bool) <-chan os.Signal {
+func catchSignals(env *Env, startsGroup bool) <-chan os.Signal {
 	if env.Notify == nil {
 		return nil
 	}
@@ -32,7 +32,7 @@ func catchSignals(env *Env, startsAgent bool) <-chan os.Signal {
 	} else {
 		caught = append(caught, syscall.SIGINT, syscall.SIGQUIT)
 	}
-	if startsAgent { // the terminal's signals do not reach the agent's process group
+	if startsGroup { // the terminal's signals do not reach the process group of an agent or a check
 		caught = append(caught, jobControlSignals...)
 	}
 	signals := make(chan os.Signal, 8)

@@ -45,6 +45,8 @@ func chooseSource(cmd *cobra.Command, env *Env, f *flags, args []string) (source
 		return source{}, errors.New("--grace goes with -p or with a command after --")
 	case f.tree != "":
 		return source{}, errors.New("--tree goes with -p or with a command after --, since cstream must look before the run begins")
+	case f.checks != nil:
+		return source{}, errors.New("--check goes with -p or with a command after --, since it tests the work of a run that cstream starts")
 	case len(names) == 0:
 		names = []string{"-"}
 	}

@@ -27,15 +27,18 @@ The functions text and tool give any agent's message, and its {name, args, resul
 
     cstream -q 'select(.subtype == "started") | tool.args.command' run.ndjson`},
 
-	{"gates", "--fail-if, --stop-if, --only, --max-calls, --timeout and others", `A gate gives exit status 3 for a run that breaks a rule. A condition is a jq expression
-over a call's record, whose fields cstream tools --help lists:
+	{"gates", "--check, --only, --fail-if, --stop-if, --timeout and others", `A check or a gate gives exit status 3 for work that is not good:
 
-    cstream -p 'Fix it' --only 'src/**' --stop-if '.command // "" | test("git push")'
+    cstream -p 'Fix it' --only 'src/**' --only '!*.lock' --check 'go test ./...'
 
-A gate is no sandbox: it undoes nothing, a quick command is over before it can be stopped,
-and --only does not see what a command does to a file that git ignores. Tokens come only
-with the result, so --max-tokens and --max-cost judge afterwards and stop nothing. To
-bound a run, use --max-calls and --timeout.`},
+A check runs once the agent has gone, and only if the run succeeded and no gate tripped.
+An exclusion of --only is read as a line of .gitignore, and also guards ignored files.
+A condition is a jq expression over a call's record, whose fields cstream tools --help
+lists, as in --stop-if '.command // "" | test("git push")'.
+
+A gate is no sandbox: it undoes nothing, and a quick command is over before it can be
+stopped. Tokens come only with the result, so --max-tokens and --max-cost judge afterwards
+and stop nothing. To bound a run, use --max-calls and --timeout.`},
 
 	{"job", "--report FILE, --patch FILE, --github", `One command can show a run and leave all that a CI job needs:
 
@@ -58,10 +61,10 @@ gates. With cstream text --schema FILE, answer is the JSON that fits it.`},
     2        a bad flag, query or schema, or a file that cannot be read or written
     3        a gate stopped the agent
     other    the agent's own status, or that of halt_error
-    1        a run failed or is unfinished, or there was none
+    1        a run failed, is unfinished or has a failed verdict in its log, or there was none
     4        a damaged line was skipped, or a patch lacks a file
     5        a query or a condition failed on some value
-    3        a gate tripped, an answer does not fit its schema, or -e met false
+    3        a gate tripped, a check failed, an answer does not fit its schema, or -e met false
     0        every run succeeded
 
 --fail-on none makes 1 and 4 into 0. It is for reading old logs, where a run that failed

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/glob"
 	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/cmd/internal/records"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
@@ -52,14 +53,16 @@ type Gates struct {
 	// its run is known to count.
 	DeferTrips bool
 
-	record    fields.Table[*dedup.Call] // the fields that the conditions may read
-	json      []byte
-	stopped   map[callID]bool // the open calls that --stop-if has tripped on
-	uncounted map[fileID]bool // the edited files whose line counts no condition has seen
-	deferred  map[int][]trip  // trips not yet reported, by the Number of their run
-	trips     verdict.Quota
+	record          fields.Table[*dedup.Call] // the fields that the conditions may read
+	readsLineCounts bool
+	json            []byte
+	stopped         map[callID]bool // the open calls that --stop-if has tripped on
+	uncounted       map[fileID]bool // the edited files whose line counts no condition has seen
+	deferred        map[int][]trip  // trips not yet reported, by the Number of their run
+	trips           verdict.Quota
 
 	denied, failed int
+	undecided      int // how often a condition raised an error
 	warned         warned
 }
 
@@ -91,7 +94,8 @@ func (g *Gates) Handlers(ctx context.Context) []loop.Handler {
 	calls := loop.Handler{Start: g.warnOfLateField, Run: g.endRun, End: g.end, ReadsToEnd: true} // a gate must not pass on input that it has not read
 	if g.checksCalls() {
 		g.record = fieldsReadBy(slices.Concat(g.FailIf, g.StopIf))
-		calls.Needs, calls.UsesDisk = loop.Needs{Calls: true, Contents: g.record.Has("diff"), LineCounts: g.readsLineCounts()}, len(g.FailIf)+len(g.StopIf) > 0
+		g.readsLineCounts = records.CountLines(g.record.Names()...)
+		calls.Needs, calls.UsesDisk = loop.Needs{Calls: true, Contents: g.record.Has("diff"), LineCounts: g.readsLineCounts}, len(g.FailIf)+len(g.StopIf) > 0
 		calls.QuotesStream = g.Judge.Stderr.Masker != nil // a message quotes the call
 		calls.Event = func(ev *dedup.Event) error {
 			if ev.Call != nil {
@@ -102,7 +106,11 @@ func (g *Gates) Handlers(ctx context.Context) []loop.Handler {
 			return nil
 		}
 	}
-	return []loop.Handler{calls, g.onlyHandler(), g.budgetHandler(), {End: g.refuseSkippedLines}}
+	handlers := []loop.Handler{calls, g.onlyHandler(), g.budgetHandler(), {End: g.refuseSkippedLines}}
+	for i := range handlers {
+		handlers[i].Judges = true
+	}
+	return handlers
 }
 
 func (g *Gates) checkCall(ctx context.Context, ev *dedup.Event) {
@@ -122,7 +130,7 @@ func (g *Gates) checkCall(ctx context.Context, ev *dedup.Event) {
 		if c.Number == 0 && g.anyTrue(ctx, "--stop-if", g.StopIf, ev) {
 			g.trip(ev, "--stop-if is true of "+name())
 		}
-		if c.Change != "" && (!c.LinesAdded.Known || c.Number == 0) && g.readsLineCounts() {
+		if c.Change != "" && (!c.LinesAdded.Known || c.Number == 0) && g.readsLineCounts {
 			g.uncounted[fileID{ev.Run, c.Path}] = c.Number > 0
 		}
 		return
@@ -134,10 +142,6 @@ func (g *Gates) checkCall(ctx context.Context, ev *dedup.Event) {
 		g.stopped[id] = true
 		g.stop(ev, "--stop-if is true of "+name())
 	}
-}
-
-func (g *Gates) readsLineCounts() bool {
-	return g.record.Has("lines_added") || g.record.Has("lines_removed")
 }
 
 // checkUncounted tries the conditions on the net change of each file whose edit had no line counts,
@@ -163,6 +167,7 @@ func (g *Gates) anyTrue(ctx context.Context, flag string, conditions []Condition
 		ok, err := c.Query.Test(ctx, decode.Value{Source: ev.Input.Name, Line: ev.Line, JSON: g.json})
 		if err != nil {
 			g.Judge.ConditionError(flag, err)
+			g.undecided++
 		}
 		holds = holds || ok
 	}
@@ -218,6 +223,9 @@ func (g *Gates) endRun(r usage.PricedRun) error {
 func (g *Gates) end() error {
 	if more := g.trips.Over(maxTrips); more > 0 {
 		g.fail("the gates tripped " + display.Count(more, "more time"))
+	}
+	if g.undecided > 0 { // stderr has the errors already
+		g.Judge.Add(verdict.Because(verdict.GateTripped, "a condition raised "+display.Count(g.undecided, "error")+", so it cannot vouch for the run"))
 	}
 	if g.FailOnDenied && g.denied > 0 {
 		g.fail("--fail-on denied: the agent was denied " + display.Count(g.denied, "tool call") + "; cstream tools shows which")

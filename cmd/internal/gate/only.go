@@ -98,7 +98,7 @@ func (g *Gates) namesOfFolder(r *dedup.Run) []string {
 	if r.Record != nil {
 		names = append(names, r.Record.Cwd, path.Join(r.Record.Top, r.Record.Subfolder))
 	}
-	if real, err := filepath.EvalSymlinks(g.Dir); err == nil && slices.Contains(names, real) {
+	if resolved, err := filepath.EvalSymlinks(g.Dir); err == nil && slices.Contains(names, resolved) {
 		names = append(names, g.Dir)
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
@@ -107,6 +107,6 @@ func (g *Gates) namesOfFolder(r *dedup.Run) []string {
 // GuardsFolder reports whether --only needs to know what changes inside an ignored folder. The
 // folder's path is relative to dir, the run's folder.
 func (g *Gates) GuardsFolder(dir, folder string) bool {
-	real, _ := filepath.EvalSymlinks(dir) // after an error it is empty
-	return g.Only.Names(folder, g.namesOfFolder(&dedup.Run{Dir: dir, Record: &wire.ProcessInfo{Cwd: real}})...)
+	resolved, _ := filepath.EvalSymlinks(dir) // after an error it is empty
+	return g.Only.Names(folder, g.namesOfFolder(&dedup.Run{Dir: dir, Record: &wire.ProcessInfo{Cwd: resolved}})...)
 }

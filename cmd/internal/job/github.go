@@ -20,20 +20,19 @@ import (
 // GitHub returns the handler that sets the outputs of a GitHub Actions step. It also writes an
 // ::error command to commands for each failure. With a schema, the answer output is the JSON that
 // fits the schema. The handler must come last, so that it sees the final exit status.
-func GitHub(outputs *File, commands io.Writer, j *verdict.Judge, schema *answer.Schema) loop.Handler {
+func GitHub(outputs *File, commands io.Writer, schema *answer.Schema) loop.Handler {
 	var last usage.PricedRun
 	return loop.Handler{
 		Keep: dedup.KeepOutline, UsesDisk: true,
 		Run: func(r usage.PricedRun) error {
 			if schema != nil {
-				value, _ := schema.Value(r.Transcript.Answer) // the view reports the error
+				value, _ := schema.Value(r.Transcript.Answer) // gate.Schema reports the error
 				r.Transcript = &dedup.Transcript{Answer: string(value)}
 			}
 			last = r
 			return nil
 		},
-		Close: func(verdict.Verdict) error {
-			v := j.Verdict()
+		Close: func(v verdict.Verdict) error {
 			for _, message := range v.Failures() {
 				// A write error is ignored, since there is nowhere to report it.
 				_, _ = fmt.Fprintf(commands, "::error title=cstream::%s\n", strings.ReplaceAll(display.OneLine(message), "%", "%25"))

@@ -19,7 +19,11 @@ type Handler struct {
 	Masked       bool // its events and runs are copies, with their secrets masked
 	QuotesStream bool // it shows what a run read or said, so the masker must learn the run's secrets
 	UsesDisk     bool // it needs the changes on disk, which cstream can record if it starts the agent
-	ReadsToEnd   bool // the whole input must be read, even after another handler is done
+	// Judges is set if the handler has a say in the verdict that a run's record keeps. While cstream
+	// is recording, such a handler gets every run, and its End is called before the other handlers
+	// hear that the last run has ended.
+	Judges     bool
+	ReadsToEnd bool // the whole input must be read, even after another handler is done
 
 	Start func() error // called before anything is read
 	// Event is called for each event. The event is valid only until Event returns.

@@ -19,12 +19,15 @@ type Loop struct {
 	Judge    *verdict.Judge
 	Masker   *mask.Masker // may be nil if no handler sets Masked or QuotesStream
 	Chooser  *choose.Chooser
+	// RecordsVerdict is set if a handler will put the verdict into the record of a child's last run.
+	RecordsVerdict bool
 
-	transcripts   dedup.Collector
-	masking       *mask.Stage // nil if no secrets are to be learned
-	exact, masked []*Handler  // the handlers that take events
-	readsToEnd    bool
-	stopped       bool
+	transcripts            dedup.Collector
+	masking                *mask.Stage    // nil if no secrets are to be learned
+	exact, masked, judging []*Handler     // the handlers that take events
+	held                   []*dedup.Event // from the end of a run whose verdict is still to be found
+	readsToEnd             bool
+	stopped                bool
 }
 
 // Run reads the input, and returns the verdict once every handler has closed.
@@ -33,18 +36,14 @@ func (l *Loop) Run(d *decode.Decoder) verdict.Verdict {
 	if !l.stopped {
 		l.read(d)
 	}
-	for i := range l.Handlers {
-		if h := &l.Handlers[i]; h.End != nil {
-			l.handleError(h, h.End())
-		}
-	}
-	v := l.Judge.Conclude()
+	l.end(func(*Handler) bool { return true })
+	l.Judge.Conclude()
 	for i := range l.Handlers {
 		if h := &l.Handlers[i]; h.Close != nil {
-			l.handleError(h, h.Close(v))
+			l.handleError(h, h.Close(l.Judge.Verdict()))
 		}
 	}
-	return l.Judge.Verdict() // this differs from v if a file could not be written
+	return l.Judge.Verdict()
 }
 
 func (l *Loop) read(d *decode.Decoder) {
@@ -54,23 +53,67 @@ func (l *Loop) read(d *decode.Decoder) {
 			continue
 		}
 		l.transcripts.Add(ev)
-		if l.masking != nil {
-			for masked := range l.masking.Add(ev) {
-				l.sendEvent(l.masked, masked)
-			}
-		}
-		l.sendEvent(l.exact, ev)
-		l.Judge.Event(ev)
-		if ev.Kind == dedup.RunEnded {
-			l.sendRuns(l.Chooser.Add(ev.Run, ev.Transcript))
-		}
+		l.take(ev)
 		if l.stopped {
 			return
 		}
 	}
+	if l.held != nil {
+		l.end(func(h *Handler) bool { return h.Judges })
+	}
+	for _, ev := range l.held {
+		l.show(ev)
+		l.choose(ev)
+	}
 	l.sendRuns(l.Chooser.Flush())
 	if !l.stopped {
 		l.Chooser.SayWhatWasLeftOut()
+	}
+}
+
+// take passes an event on, or holds it back from all but the judges.
+func (l *Loop) take(ev *dedup.Event) {
+	endsLiveRun := ev.Kind == dedup.RunEnded && l.judgesFirst(ev.Run)
+	if l.held != nil || endsLiveRun && ev.Run.Record != nil && ev.Run.Record.VerdictFollows {
+		l.held = append(l.held, ev.Clone())
+	} else {
+		l.show(ev)
+	}
+	l.sendEvent(l.judging, ev)
+	l.Judge.Event(ev)
+	if endsLiveRun {
+		l.judge(usage.PricedRun{Run: ev.Run, Transcript: ev.Transcript})
+	}
+	if l.held == nil {
+		l.choose(ev)
+	}
+}
+
+// judgesFirst reports whether a run is judged before it is chosen, so that --where sees its verdict.
+func (l *Loop) judgesFirst(run *dedup.Run) bool { return l.RecordsVerdict && run.Input.IsRecording }
+
+func (l *Loop) show(ev *dedup.Event) {
+	if l.masking != nil {
+		for masked := range l.masking.Add(ev) {
+			l.sendEvent(l.masked, masked)
+		}
+	}
+	l.sendEvent(l.exact, ev)
+}
+
+func (l *Loop) choose(ev *dedup.Event) {
+	if ev.Kind == dedup.RunEnded {
+		l.sendRuns(l.Chooser.Add(ev.Run, ev.Transcript))
+	}
+}
+
+// end calls End, once, for the handlers that are chosen.
+func (l *Loop) end(isChosen func(*Handler) bool) {
+	for i := range l.Handlers {
+		if h := &l.Handlers[i]; h.End != nil && isChosen(h) {
+			l.handleError(h, h.End())
+			h.End = nil
+		}
 	}
 }
 
@@ -82,13 +125,13 @@ func (l *Loop) sendEvent(handlers []*Handler, ev *dedup.Event) {
 	}
 }
 
-// sendRuns gives each run to the handlers, and then to the judge.
+// sendRuns gives each run to the views, and then to the judges.
 func (l *Loop) sendRuns(runs []usage.PricedRun) {
 	for _, run := range runs {
 		var masked usage.PricedRun
 		for i := range l.Handlers {
 			switch h := &l.Handlers[i]; {
-			case h.Run == nil:
+			case h.Run == nil || h.Judges:
 			case h.Masked:
 				if masked.Run == nil {
 					masked = l.Masker.Run(run)
@@ -98,11 +141,22 @@ func (l *Loop) sendRuns(runs []usage.PricedRun) {
 				l.handleError(h, h.Run(run))
 			}
 		}
-		l.Judge.Run(run.Run)
+		if !l.judgesFirst(run.Run) {
+			l.judge(run)
+		}
 		if l.stopped {
 			return
 		}
 	}
+}
+
+func (l *Loop) judge(run usage.PricedRun) {
+	for i := range l.Handlers {
+		if h := &l.Handlers[i]; h.Run != nil && h.Judges {
+			l.handleError(h, h.Run(run))
+		}
+	}
+	l.Judge.Run(run.Run)
 }
 
 // start sets up the stages that the handlers need, and calls each Start. It returns the combined
@@ -116,9 +170,13 @@ func (l *Loop) start() (needs Needs) {
 		if h.QuotesStream && l.masking == nil {
 			l.masking = l.Masker.NewStage()
 		}
-		if h.Event != nil && h.Masked {
+		switch {
+		case h.Event == nil:
+		case h.Judges:
+			l.judging = append(l.judging, h)
+		case h.Masked:
 			l.masked, maskedNeeds = append(l.masked, h), maskedNeeds.with(h.Needs)
-		} else if h.Event != nil {
+		default:
 			l.exact = append(l.exact, h)
 		}
 	}

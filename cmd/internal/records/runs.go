@@ -4,12 +4,14 @@ package records
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/filter"
 	"github.com/cstream/cstream/internal/fields"
 	"github.com/cstream/cstream/usage"
 )
@@ -56,6 +58,7 @@ var (
 
 	noTranscript dedup.Transcript
 	noProcess    wire.ProcessInfo
+	noCheck      wire.Check
 )
 
 // Usage is the record of `usage`.
@@ -64,6 +67,17 @@ var Usage = slices.Concat(basicFields, nestedFields, processFields)
 // Runs is the record of `runs`, which --where and --sort also see.
 var Runs = slices.Concat(basicFields, activityFields, processFields, fields.Table[run]{
 	fields.Duration("tool_ms", func(r run) (time.Duration, bool) { return r.ToolTime.Get() }).Titled("Tool time"),
+	fields.String("problem", fields.TextKind, func(r run) string { return r.Problem() }),
+	fields.OneOf("check", checkOf, "passed", "failed"),
+	fields.String("check_output", fields.TextKind, func(r run) string { return cmp.Or(r.Verdict().FailedCheck(), &noCheck).Output }),
+	fields.Count("lines_added", func(r run) (int64, bool) {
+		added, _ := r.Lines()
+		return added.Get()
+	}),
+	fields.Count("lines_removed", func(r run) (int64, bool) {
+		_, removed := r.Lines()
+		return removed.Get()
+	}),
 })
 
 // NeedActivity reports whether any of the named fields describes what a run was asked, said or did.
@@ -78,6 +92,28 @@ func AgentNames() (names []string) {
 		names = append(names, agent.Name)
 	}
 	return names
+}
+
+// CountLines reports whether any of the named fields counts lines, which takes a diff of each
+// changed file.
+func CountLines(names ...string) bool {
+	return slices.Contains(names, "lines_added") || slices.Contains(names, "lines_removed")
+}
+
+// ReadsLineCounts reports whether a query over a record may read a field that counts lines.
+func ReadsLineCounts(q *filter.Query) bool {
+	read, areAll := q.Fields()
+	return !areAll || CountLines(slices.Collect(maps.Keys(read))...)
+}
+
+func checkOf(r run) string {
+	switch v := r.Verdict(); {
+	case v.Checks == nil:
+		return ""
+	case v.FailedCheck() != nil:
+		return "failed"
+	}
+	return "passed"
 }
 
 func changedPaths(r run) fields.Value {

@@ -159,7 +159,7 @@ func (s *step) permissionsFor(now fs.FileMode) fs.FileMode {
 func (p *Plan) allows(file string) bool {
 	folder := filepath.Join(p.place.top, p.place.subfolder)
 	folders := []string{folder}
-	if real, err := filepath.EvalSymlinks(p.request.Dir); err == nil && real == folder {
+	if resolved, err := filepath.EvalSymlinks(p.request.Dir); err == nil && resolved == folder {
 		folders = append(folders, p.request.Dir)
 	}
 	return p.request.Only.Allows(file, folders...)

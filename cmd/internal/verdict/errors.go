@@ -34,6 +34,16 @@ func (j *Judge) Stopped(cause error) {
 	}
 }
 
+// CheckStopped records the signal or the timeout that stopped a check. The check's own message has
+// the cause, so this only sets the exit status.
+func (j *Judge) CheckStopped(cause error) {
+	if signal := new(agent.SignalError); errors.As(cause, &signal) {
+		j.Add(Reason{Cause: CutOff, Status: Signal + int(signal.Signal)})
+	} else if !errors.Is(cause, ErrNoOutput) {
+		j.Add(Reason{Cause: CutOff, Status: TimedOut})
+	}
+}
+
 // ChildEnded records the error of the child's Wait. It ignores an error about a failed or missing
 // result, since Run has already judged that from the stream.
 func (j *Judge) ChildEnded(err error) {

@@ -84,8 +84,12 @@ func (j *Judge) Run(run *dedup.Run) {
 	if record := run.Record; record != nil && record.LookFailed && !j.abandoned && j.failedSnapshots.Allows(MaxWarnings) {
 		j.Stderr.Say(j.Unrecorded(run))
 	}
-	if failure := run.Record.Failure(); failure != "" && run.Status == dedup.RunSuccess && !run.Input.IsRecording {
-		j.badRun(run, "succeeded, but its process "+j.Stderr.Quote(failure)) // for a live run, ChildEnded reports this
+	switch {
+	case run.Status != dedup.RunSuccess || run.Input.IsRecording: // a live run's problems are reported as they arise
+	case run.Record.Failure() != "":
+		j.badRun(run, "succeeded, but its process "+j.Stderr.Quote(run.Record.Failure()))
+	case run.Verdict().Problems != nil:
+		j.badRun(run, "finished, but "+j.Stderr.Quote(run.Verdict().Problems[0]))
 	}
 	if run.Status == dedup.RunSuccess || j.abandoned {
 		return
@@ -173,12 +177,22 @@ func (j *Judge) OutputError(err error) {
 	}
 }
 
+// TakeProblems returns the messages of the gates, the schema and the checks, for a run's record.
+// The run's own heading will show them, so their Reasons lose their Brief.
+func (j *Judge) TakeProblems() (problems []string) {
+	for i := range j.verdict.Reasons {
+		if r := &j.verdict.Reasons[i]; r.Cause == GateTripped && r.Message != "" {
+			problems, r.Brief = append(problems, r.Message), ""
+		}
+	}
+	return problems
+}
+
 // SkippedLine reports whether any line was damaged.
 func (j *Judge) SkippedLine() bool { return j.skippedLine }
 
-// Conclude writes the messages that were held back and the counts of those that were omitted. It
-// returns the Verdict.
-func (j *Judge) Conclude() Verdict {
+// Conclude writes the messages that were held back and the counts of those that were omitted.
+func (j *Judge) Conclude() {
 	s := j.Stderr
 	if j.badRuns > maxBadRuns {
 		s.Say(fmt.Sprintf("%d of %d runs failed or are unfinished; cstream runs lists them all", j.badRuns, j.runs))
@@ -187,7 +201,6 @@ func (j *Judge) Conclude() Verdict {
 	}
 	s.SayCount("found no run in ", j.emptyInputs.Over(MaxWarnings), "more input", "")
 	s.SayCount("the query failed on ", j.queryErrors.Over(MaxErrors), "more value", "")
-	return j.Verdict()
 }
 
 // SoFar returns the Verdict as it is now, without flushing the output.

@@ -5,6 +5,7 @@ package verdict
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"syscall"
 )
@@ -36,7 +37,7 @@ const (
 	RunFailed
 	Incomplete // a line was damaged, or the output lacks something
 	QueryFailed
-	GateTripped // a gate tripped, an answer does not fit its schema, or -e met a false output
+	GateTripped // a gate tripped, an answer does not fit its schema, a check failed, or -e met a false output
 )
 
 // A Reason is one thing that went wrong.
@@ -76,6 +77,14 @@ func (v Verdict) Trouble() (worst string, messages []string) {
 		}
 	}
 	return worst, messages
+}
+
+// SpoilsWork reports whether something went wrong with the run itself, rather than with reading or
+// showing it.
+func (v Verdict) SpoilsWork() bool {
+	return slices.ContainsFunc(v.Reasons, func(r Reason) bool {
+		return slices.Contains([]Cause{CutOff, GateStopped, ChildFailed, RunFailed, GateTripped}, r.Cause)
+	})
 }
 
 // causes holds the default Status and Brief of each Cause.

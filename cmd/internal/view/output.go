@@ -15,6 +15,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/internal/display"
+	"github.com/cstream/cstream/internal/fields"
 	"github.com/cstream/cstream/render"
 )
 
@@ -29,10 +30,9 @@ type Output struct {
 	Values    Values
 	Zone      *time.Location // for dates and times
 	HasPrices bool           // there is a prices file, so costs are shown even if none is known
-	// SortBy and Top are the values of --sort and --top. Runs reach a view already sorted and
-	// limited. A view of groups or calls must apply these itself.
-	SortBy string
-	Top    int
+	// Order is what --sort, --reverse and --top ask for. Runs reach a view already in that order. A
+	// view of groups or calls must apply it itself.
+	Order fields.Order
 	// Context cancels a running query.
 	Context context.Context
 
@@ -129,7 +129,7 @@ func (o *Output) Into(file File, view func(*Output) loop.Handler) loop.Handler {
 	to := &Output{Stream: new(console.Stream), IsFile: true, Judge: o.Judge, Zone: o.Zone, Context: o.Context}
 	to.Look.Thinking, to.w = o.Look.Thinking, &buffer{w: bufio.NewWriter(file)}
 	h := view(to)
-	start, write := h.Start, h.Close
+	start, end, write := h.Start, h.End, h.Close
 	h.Start = func() error {
 		err := file.Truncate()
 		if start != nil {
@@ -137,11 +137,10 @@ func (o *Output) Into(file File, view func(*Output) loop.Handler) loop.Handler {
 		}
 		return err
 	}
-	h.Close = func(v verdict.Verdict) (err error) {
-		if write != nil {
-			err = write(v)
-		}
-		return cmp.Or(err, to.Flush(), file.Close())
+	if write == nil { // the view needs no verdict, so a failure to write it can still be part of the verdict
+		h.End = func() error { return cmp.Or(end(), to.Flush(), file.Close()) }
+	} else {
+		h.Close = func(v verdict.Verdict) error { return cmp.Or(write(v), to.Flush(), file.Close()) }
 	}
 	return h
 }

@@ -160,7 +160,7 @@ func (v rowView[T]) tableRows(o *Output, format Format) rows[T] {
 
 // ranked returns the items sorted by --sort and limited by --top.
 func ranked[T any](o *Output, record fields.Table[T], items []T) (chosen []T) {
-	ranking := record.Ranking(o.SortBy, o.Top)
+	ranking := record.Ranking(o.Order)
 	for _, item := range items {
 		if ranking.Add(item) {
 			chosen = append(chosen, item)

@@ -4,7 +4,6 @@ import (
 	"github.com/cstream/cstream/cmd/internal/answer"
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/records"
-	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/render"
@@ -64,9 +63,6 @@ func (o *Output) AnswerData(schema *answer.Schema) loop.Handler {
 			return v, false
 		}
 		value, err := schema.Value(ev.Transcript.Answer)
-		if err != nil {
-			o.Judge.Report(verdict.GateTripped, o.Judge.OfRun(ev.Run, "has an answer that does not fit the schema: "+o.Judge.Stderr.Quote(err.Error())))
-		}
 		return decode.Value{JSON: value, Source: ev.Input.Name, Line: ev.Line}, err == nil
 	})
 	h.Keep = dedup.KeepOutline

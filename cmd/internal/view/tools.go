@@ -19,7 +19,7 @@ type call = *dedup.Call
 // to add to each record. In the default format each call is a plain line, or with --sort a table
 // row.
 func (o *Output) callRows(format Format, contents fields.Table[call]) rows[call] {
-	if format == "" && o.SortBy == "" {
+	if format == "" && o.Order.Field == "" {
 		list, ev := render.NewTools(o.defused(), o.Look), dedup.Event{Kind: dedup.CallEnded}
 		return rows[call]{start: noop, end: list.Close, add: func(c call) error {
 			ev.Call = c
@@ -29,7 +29,7 @@ func (o *Output) callRows(format Format, contents fields.Table[call]) rows[call]
 	all := dedup.CallFields
 	return rowView[call]{
 		record: slices.Concat(all, contents), place: func(c call) (string, int) { return c.Source, c.Line },
-		columns: ensureColumn(columnsOf(all.Pick("status", "tool", "target", "duration_ms", "run")), all, o.SortBy),
+		columns: ensureColumn(columnsOf(all.Pick("status", "tool", "target", "duration_ms", "run")), all, o.Order.Field),
 	}.rows(o, format)
 }
 
@@ -48,7 +48,7 @@ func (o *Output) Calls(format Format, contents fields.Table[call]) loop.Handler 
 
 // ChosenCalls prints the calls of each run once the run is known to count.
 func (o *Output) ChosenCalls(format Format, contents fields.Table[call]) loop.Handler {
-	rows, ranking := o.callRows(format, contents), dedup.CallFields.Ranking(o.SortBy, o.Top)
+	rows, ranking := o.callRows(format, contents), dedup.CallFields.Ranking(o.Order)
 	h := loop.Handler{Keep: dedup.KeepCalls, UsesDisk: true, Start: rows.start, End: func() error { return rows.addAll(ranking.Flush()) }}
 	if len(contents) > 0 {
 		h.Keep, h.Needs.Contents = dedup.KeepWholeCalls, true

@@ -25,6 +25,23 @@ type (
 
 func placeOfRun(r run) (string, int) { return r.Input.Name, r.Line }
 
+// statusCell is a run's status in a table. It also shows that a run which the agent calls a success
+// has a problem.
+var statusCell = fields.String("status", fields.WordKind, func(r run) string {
+	if r.Status == dedup.RunSuccess && r.Flaw() != "" {
+		return "success (problem)"
+	}
+	return string(r.Status)
+})
+
+var linesCell = fields.String("lines", fields.WordKind, func(r run) string {
+	added, removed := r.Lines()
+	if !added.Known {
+		return ""
+	}
+	return "+" + display.Thousands(added.Value) + " -" + display.Thousands(removed.Value)
+})
+
 // figureColumns returns the columns that a run and a group share.
 func figureColumns[T any](all fields.Table[T]) []column[T] {
 	return []column[T]{
@@ -42,10 +59,10 @@ func (o *Output) Usage(format Format) loop.Handler {
 		v.record = v.record.Scalars()
 	}
 	columns := append([]column[run]{
-		columnOf(all, "session_id", 10, 0), columnOf(all, "started_at", 0, 4), columnOf(all, "model", 13, 0), columnOf(all, "status", 0, 0),
+		columnOf(all, "session_id", 10, 0), columnOf(all, "started_at", 0, 4), columnOf(all, "model", 13, 0), {statusCell, 0, 0},
 	}, figureColumns(all)...)
 	var spent spending
-	v.columns = ensureColumn(columns, all, o.SortBy)
+	v.columns = ensureColumn(columns, all, o.Order.Field)
 	v.finish = func(t *table.Table) {
 		t.Footer = footerOf(v.columns, len(columns), &spent.Sums)
 		t.Footer[0], t.Footer[3] = "Total", display.Count(spent.Runs, "run")
@@ -65,13 +82,25 @@ func (o *Output) Runs(format Format) loop.Handler {
 	all := records.Runs
 	elapsed := fields.Duration("duration_ms", func(r run) (time.Duration, bool) { return r.Elapsed().Get() }).Titled("Time")
 	v := rowView[run]{record: all, place: placeOfRun, zone: o.Zone, columns: ensureColumn([]column[run]{
-		columnOf(all, "started_at", 0, 0), columnOf(all, "cwd", 10, 1), columnOf(all, "agent", 0, 4), columnOf(all, "status", 0, 0),
-		{elapsed, 0, 3}, columnOf(all, "changed", 0, 5), columnOf(all, "total_tokens", 0, 2), columnOf(all, "prompt", 20, 0), columnOf(all, "run", 20, 0),
-	}, all, o.SortBy)}
+		columnOf(all, "started_at", 0, 0), columnOf(all, "cwd", 10, 1), columnOf(all, "branch", 10, 1), columnOf(all, "agent", 0, 4), {statusCell, 0, 0},
+		{elapsed, 0, 3}, columnOf(all, "changed", 0, 5), {linesCell, 0, 2},
+		columnOf(all, "total_tokens", 0, 2), columnOf(all, "prompt", 20, 0), columnOf(all, "run", 20, 0),
+	}, all, o.Order.Field)}
 	var spent spending
-	v.finish = spent.nameUnpriced
+	hasBranch, hasLines := o.Order.Field == "branch", false
+	v.finish = func(t *table.Table) {
+		for title, isShown := range map[string]bool{"Branch": hasBranch, "Lines": hasLines} {
+			if !isShown {
+				t.Drop(title)
+			}
+		}
+		spent.nameUnpriced(t)
+	}
 	rows := v.rows(o, format)
-	return loop.Handler{Keep: dedup.KeepOutline, UsesDisk: true, Start: rows.start, End: rows.end, Run: func(r run) error {
+	needs := loop.Needs{LineCounts: o.Values.Query == nil || records.ReadsLineCounts(o.Values.Query)}
+	return loop.Handler{Needs: needs, Keep: dedup.KeepOutline, UsesDisk: true, Start: rows.start, End: rows.end, Run: func(r run) error {
+		added, _ := r.Lines()
+		hasBranch, hasLines = hasBranch || r.Record != nil && r.Record.Branch != "", hasLines || added.Known && len(r.Changes) > 0
 		spent.noteUnpriced(r)
 		return rows.add(r)
 	}}
@@ -108,7 +137,7 @@ func (o *Output) Groups(keys fields.Table[run], format Format) loop.Handler {
 			columns = append(columns, column[runGroup]{key, cmp.Or(keyWidths[key.Name], defaultWidth), 0})
 		}
 		columns = slices.Concat(columns, []column[runGroup]{columnOf(all, "runs", 0, 0)}, figureColumns(all))
-		v := rowView[runGroup]{record: all, zone: o.Zone, columns: ensureColumn(columns, all, o.SortBy)}
+		v := rowView[runGroup]{record: all, zone: o.Zone, columns: ensureColumn(columns, all, o.Order.Field)}
 		v.finish = func(t *table.Table) {
 			if len(keys) > 0 {
 				t.Footer = footerOf(v.columns, len(columns), &spent.Sums)
@@ -191,7 +220,7 @@ func (s *spending) addNotes(t *table.Table, o *Output) {
 	switch expectsCost := o.HasPrices || s.Cost != nil; {
 	case expectsCost && s.RunsWithoutPrice > 0:
 		t.Notes = append(t.Notes, "The cost leaves out "+display.Count(s.RunsWithoutPrice, "run")+" with no price.")
-	case !expectsCost && o.SortBy != "cost_usd":
+	case !expectsCost && o.Order.Field != "cost_usd":
 		t.Drop("Cost")
 	}
 	s.nameUnpriced(t)

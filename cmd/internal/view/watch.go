@@ -17,14 +17,14 @@ import (
 // status line to show a test that hangs.
 const slowCall = 10 * time.Second
 
-// Watch shows a run to a person as it goes. The status line says "starting" while isStarting
-// returns true. mayFailLate reports whether the command can still fail after a successful result,
+// Watch shows a run to a person as it goes. The status line says what waitingFor returns, or
+// else what the run is doing. mayFailLate reports whether the command can still fail after a successful result,
 // as it can with a gate or a child.
-func (o *Output) Watch(isStarting func() bool, mayFailLate func() bool) loop.Handler {
-	return withVerdict(o.watch(isStarting), o.Judge, mayFailLate)
+func (o *Output) Watch(waitingFor func() string, mayFailLate func() bool) loop.Handler {
+	return withVerdict(o.watch(waitingFor), o.Judge, mayFailLate)
 }
 
-func (o *Output) watch(isStarting func() bool) loop.Handler {
+func (o *Output) watch(waitingFor func() string) loop.Handler {
 	look := o.Look
 	if !o.Stream.Smart {
 		look.SlowCall, look.Flush = slowCall, func() { _ = o.Flush() } // the next write has the error too
@@ -38,7 +38,7 @@ func (o *Output) watch(isStarting func() bool) loop.Handler {
 	doing := &activity{elements: map[callID]*list.Element{}}
 	h.Needs.Thinking = true
 	h.Start = func() error {
-		o.Stream.ShowStatus(look.Color, func(elapsed time.Duration) string { return statusLine(doing.String(), isStarting(), elapsed) })
+		o.Stream.ShowStatus(look.Color, func(elapsed time.Duration) string { return statusLine(cmp.Or(waitingFor(), doing.String()), elapsed) })
 		return nil
 	}
 	h.Event = func(ev *dedup.Event) error {
@@ -48,10 +48,7 @@ func (o *Output) watch(isStarting func() bool) loop.Handler {
 	return h
 }
 
-func statusLine(doing string, isStarting bool, elapsed time.Duration) string {
-	if doing == "" && isStarting {
-		doing = "starting"
-	}
+func statusLine(doing string, elapsed time.Duration) string {
 	if doing == "" {
 		return ""
 	}
@@ -60,7 +57,8 @@ func statusLine(doing string, isStarting bool, elapsed time.Duration) string {
 
 // withVerdict wraps h so that each run's summary also says what has gone wrong since the previous
 // summary. If waits returns true, the summary of a successful run is held back until another run
-// has an event, or else until the verdict is known.
+// has an event, or else until the verdict is known. A run that brings its own record through a pipe
+// is not held back, since the pipe may never end.
 func withVerdict(h loop.Handler, j *verdict.Judge, waits func() bool) loop.Handler {
 	var held *dedup.Event
 	reported := 0
@@ -85,7 +83,8 @@ func withVerdict(h loop.Handler, j *verdict.Judge, waits func() bool) loop.Handl
 		}
 		end := *ev
 		held = &end
-		if waits() && ev.Run.Status == dedup.RunSuccess {
+		isFollowed := ev.Run.Record != nil && !ev.Input.IsRecording && !ev.Input.IsRegularFile // as with tail -F of a log
+		if waits() && ev.Run.Status == dedup.RunSuccess && !isFollowed {
 			return nil
 		}
 		return release(j.SoFar())

@@ -34,6 +34,8 @@ func Parse(line dialect.Line, b *dialect.Batch) error {
 		b.Add(wire.FileRecorded).File = file
 	case "end":
 		b.Add(wire.RecordEnded).Record = readEnd(line, !b.Omit.Has(wire.OmitDetails))
+	case "verdict":
+		b.Add(wire.VerdictRecorded).Record = &wire.ProcessInfo{Verdict: readVerdict(line)}
 	}
 	return nil
 }
@@ -54,6 +56,7 @@ func readEnd(line dialect.Line, withDetails bool) *wire.ProcessInfo {
 		Stopped: line.Get("stopped").String(), Lingered: line.Get("lingered").IsTrue(),
 		EndBranch: line.Get("branch").String(), EndCommit: line.Get("commit").String(),
 		Files: dialect.Number(line.Get("files")), Unrecorded: line.Get("unrecorded").String(), LookFailed: line.Get("look_failed").IsTrue(),
+		VerdictFollows: line.Get("verdict_follows").IsTrue(),
 	}
 	for path := range line.Get("unwatched").Elements() {
 		r.Unwatched = append(r.Unwatched, path.String())
@@ -62,6 +65,20 @@ func readEnd(line dialect.Line, withDetails bool) *wire.ProcessInfo {
 		r.Metadata, r.Ignored = readChanges(line.Get("metadata")), readChanges(line.Get("ignored"))
 	}
 	return r
+}
+
+func readVerdict(line dialect.Line) *wire.Verdict {
+	v := new(wire.Verdict)
+	for problem := range line.Get("problems").Elements() {
+		v.Problems = append(v.Problems, problem.String())
+	}
+	for c := range line.Get("checks").Elements() {
+		v.Checks = append(v.Checks, wire.Check{
+			Command: c.Get("command").String(), Failure: c.Get("failure").String(), Output: c.Get("output").String(),
+			Duration: time.Duration(dialect.Number(c.Get("duration_ms")).Value) * time.Millisecond,
+		})
+	}
+	return v
 }
 
 func timeOf(line dialect.Line) time.Time {

@@ -89,15 +89,21 @@ func (l *line) addChange(f *wire.FileChange) {
 }
 
 func (l *line) addChanges(name string, changes []wire.FileChange) {
-	var objects []string
-	for _, f := range changes {
-		var object line
-		object.addChange(&f)
-		object.add("change", string(f.Change))
-		objects = append(objects, string(object.text)+"}")
+	objects := make([]line, len(changes))
+	for i, f := range changes {
+		objects[i].addChange(&f)
+		objects[i].add("change", string(f.Change))
 	}
-	if objects != nil {
-		l.text = append(l.key(name), "["+strings.Join(objects, ",")+"]"...)
+	l.addObjects(name, objects)
+}
+
+func (l *line) addObjects(name string, objects []line) {
+	var texts []string
+	for _, object := range objects {
+		texts = append(texts, string(object.text)+"}")
+	}
+	if texts != nil {
+		l.text = append(l.key(name), "["+strings.Join(texts, ",")+"]"...)
 	}
 }
 
@@ -165,7 +171,7 @@ func File(session string, f *wire.FileChange) []byte {
 	return l.end()
 }
 
-// End returns a run's last line.
+// End returns the line that says how a run's process ended.
 func End(session string, r *wire.ProcessInfo) []byte {
 	l := newRecordLine("end", session)
 	l.addTime(r.EndedAt)
@@ -182,5 +188,23 @@ func End(session string, r *wire.ProcessInfo) []byte {
 	l.addChanges("ignored", r.Ignored)
 	l.add("unrecorded", r.Unrecorded)
 	l.addFlag("look_failed", r.LookFailed)
+	l.addFlag("verdict_follows", r.VerdictFollows)
+	return l.end()
+}
+
+// Verdict returns the line that follows the end line of a run that was judged.
+func Verdict(session string, v wire.Verdict) []byte {
+	l := newRecordLine("verdict", session)
+	l.text = jsonwrite.AppendList(l.key("problems"), v.Problems)
+	var checks []line
+	for _, c := range v.Checks {
+		var object line
+		object.add("command", c.Command)
+		object.add("failure", c.Failure)
+		object.addNumber("duration_ms", wire.Known(c.Duration.Milliseconds()))
+		object.add("output", c.Output)
+		checks = append(checks, object)
+	}
+	l.addObjects("checks", checks)
 	return l.end()
 }

@@ -1,0 +1,62 @@
+package render
+
+import (
+	"path"
+	"strings"
+
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/display"
+	"github.com/cstream/cstream/internal/runpath"
+)
+
+// This file tells runs apart while several are open, as in a log that parallel runs share.
+
+// maxCompared is how many open runs are compared to find a label. With more, session ids are used.
+const maxCompared = 100
+
+// tag returns a run's label, or "" unless several runs are open.
+func (v *watcher) tag(run *dedup.Run) string {
+	if len(v.runs) < 2 {
+		return ""
+	}
+	return v.paint(display.Dim, v.labelOf(run))
+}
+
+// labelOf returns a run's branch if no other open run has that branch, or else the name of its
+// folder on the same terms, or else the start of its session id.
+func (v *watcher) labelOf(run *dedup.Run) string {
+	for _, nameOf := range []func(*dedup.Run) string{branchOf, folderOf} {
+		if name := nameOf(run); name != "" && !v.isShared(name, run, nameOf) {
+			label := "[" + display.ClipStart(display.OneLine(name), 24) + "] "
+			if watched := v.runs[run]; watched != nil {
+				watched.label = label
+			}
+			return label
+		}
+	}
+	id, _, _ := strings.Cut(display.Clip(display.OneLine(run.SessionID), 9), "…")
+	return "[" + id + "] "
+}
+
+func (v *watcher) isShared(name string, run *dedup.Run, nameOf func(*dedup.Run) string) bool {
+	for other := range v.runs {
+		if len(v.runs) > maxCompared || other != run && nameOf(other) == name {
+			return true
+		}
+	}
+	return false
+}
+
+func branchOf(run *dedup.Run) string {
+	if run.Record == nil {
+		return ""
+	}
+	return run.Record.Branch
+}
+
+func folderOf(run *dedup.Run) string {
+	if run.Cwd == "" {
+		return ""
+	}
+	return path.Base(runpath.Absolute(run.Cwd, ""))
+}
