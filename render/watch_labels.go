@@ -14,12 +14,16 @@ import (
 // maxCompared is how many open runs are compared to find a label. With more, session ids are used.
 const maxCompared = 100
 
-// tag returns a run's label, or "" unless several runs are open.
+// tag returns a run's label, if several runs are open or its branch or folder has told it apart
+// before. Otherwise it returns "".
 func (v *watcher) tag(run *dedup.Run) string {
-	if len(v.runs) < 2 {
-		return ""
+	switch watched := v.runs[run]; {
+	case len(v.runs) > 1:
+		return v.paint(display.Dim, v.labelOf(run))
+	case watched != nil && watched.label != "":
+		return v.paint(display.Dim, watched.label)
 	}
-	return v.paint(display.Dim, v.labelOf(run))
+	return ""
 }
 
 // labelOf returns a run's branch if no other open run has that branch, or else the name of its

@@ -31,7 +31,8 @@ var checkScenes = map[string]string{
 		exits 3 cstream runs "$@" --where '.check == "failed"' -q '"got " + .problem'; says 'got the check echo'`,
 	"a check's output is masked": `exits 3 work true --check 'echo "it was plum-jam-4""2x"; echo DB_PASSWORD=plum-jam-4""2x; false' --report $TOP/live.md
 		silent plum-jam-42x; says 'it was ***'; lacks plum-jam-42x $TOP/live.md
-		for view in '' report; do exits 1 cstream $view $LOG; silent plum-jam-42x; done`,
+		for view in '' report; do exits 1 cstream $view $LOG; silent plum-jam-42x; done
+		(export MY_SECRET=Zq81hunter2xyzzy; exits 3 work true --check 'echo $MY_SECRET; false'); lacks Zq81 $LOG`,
 	"checks are skipped": `echo '{"type":"object"}' >$TOP/schema; set -- --check 'touch $TOP/ran'
 		exits 3 work 'rm old.txt' "$@" --only src
 		exits 3 work true "$@" --schema $TOP/schema
@@ -43,7 +44,16 @@ var checkScenes = map[string]string{
 		exits 1 cstream report $LOG:1; says 'does not allow old.txt'; silent Succeeded`,
 	"a timeout stops a check": `exits 124 work true --timeout 2s --check 'sleep 600 & echo $! >$TOP/pid; wait'
 		field .problem | grep -q 'was stopped: timeout'; ! grep -s '^State:.[RS]' /proc/$(cat $TOP/pid)/status`,
-	"a signal stops a check":  `exits 143 work true --check 'kill $PPID; sleep 600'; field .problem | grep -q 'was stopped: signal 15'`,
+	"a signal stops a check": `exits 143 work true --check 'kill $PPID; sleep 600'; field .problem | grep -q 'was stopped: signal 15'`,
+	"a second signal reaches the check": `exits 143 work true --check 'trap "kill -HUP $PPID" TERM; trap "touch $TOP/hup; exit" HUP; kill $PPID; while :; do sleep 0.05; done'
+		test -e $TOP/hup`,
+	"a timeout ends a check's daemon": `test "$(uname)" = Linux || exit 0
+		exits 124 work true --timeout 2s --check '(setsid sleep 600 & echo $! >$TOP/pid); sleep 600'; ! grep -s '^State:.[RS]' /proc/$(cat $TOP/pid)/status`,
+	"a process fails after its result": `exits 7 cstream --log $LOG --check 'touch ran' -- sh -c 'WORK=true $TOP/worker </dev/null; exit 7'; test ! -e ran
+		exits 7 cstream --log $LOG --tree . --only src -- sh -c 'WORK="rm old.txt" $TOP/worker </dev/null; exit 7'
+		same "$(field .problem | uniq)" '"its process exited with status 7"'`,
+	"lines are unknown if the look failed": codexPrelude + `printf '#!/bin/sh\necho %s; echo %s' "'{\"type\":\"thread.started\"}'" "'{\"type\":\"turn.completed\"}'" >$TOP/codex
+		exits 0 codex true -- --worktree; same "$(field .lines_added)" null`,
 	"a check leaves a daemon": `exits 0 work true --check 'trap "" TERM; sleep 600 & true'`,
 	"a verdict that is missing": `work 'rm old.txt' --check true; sed '$d' $LOG >$TOP/cut
 		exits 1 cstream report $TOP/cut; says 'its verdict is missing'; exits 0 cstream undo $TOP/cut; test -f old.txt`,
@@ -64,7 +74,8 @@ var checkScenes = map[string]string{
 		exits 1 cstream runs $LOG; says Branch; says '+51 -1'; exits 1 cstream usage --by lines_added -q .lines_added $LOG; says 51; exits 2 cstream runs --reverse $LOG`,
 	"runs that share a log": `for name in one two; do git worktree add -qb fix-$name ../$name; sed "s/\"s\"/\"$name\"/" $TOP/worker >$TOP/$name.sh; chmod +x $TOP/$name.sh; done
 		cd ../one; WORK='cd ../two; WORK=true cstream --agent ../two.sh -p Two --log $TOP/log --check false || true' cstream --agent ../one.sh -p One --log $LOG --check true >/dev/null 2>&1
-		exits 1 cstream $LOG; says '[fix-two] > Two'; says '[fix-two] Finished'; says '[fix-one] Success'; silent '[two]'`,
+		exits 1 cstream $LOG; says '[fix-two] > Two'; says '[fix-two] Finished'; says '[fix-one] Success'; silent '[two]'
+		sed s/fix-two/fix-one/ $LOG | exits 1 cstream; says '[two] > Two'; silent '[fix-one] > Two'`,
 	"a summary comes at once in a followed log": `work true --check true; mkfifo $TOP/seen
 		cstream -- sh -c 'cat $TOP/log; cat $TOP/seen' | { grep -q Success; echo >$TOP/seen; }`,
 	"a run is stopped while its task is open": `call='{"type":"tool_call","subtype":"completed","call_id":"1","tool_call":{"shellToolCall":{"args":{"command":"make"},"result":{"success":{"shellId":7},"isBackground":true}}}}'
@@ -80,7 +91,7 @@ var checkScenes = map[string]string{
 			echo old | tee p >r.md; exits 2 work true $bad --patch p --report=r.md; same "$(cat p r.md)" ''
 		done
 		echo '{}' >saved; echo old | tee p >twice
-		exits 2 cstream --bad --patch saved --report twice ./twice; exits 2 cstream undo --patch p saved; same "$(cat saved twice p | xargs)" '{} old old'
+		exits 2 cstream --bad --patch p <p; exits 2 cstream --bad --patch saved --report twice ./twice; exits 2 cstream undo --patch p saved; same "$(cat saved twice p | xargs)" '{} old old'
 		exits 127 cstream --agent ./none -p Work --report r.md; grep -q 'did not begin' r.md`,
 }
 

@@ -22,6 +22,7 @@ codex() { script=$1; shift; WORK=$script cstream text --agent $TOP/codex -p Work
 
 var gateScenes = map[string]string{
 	"conditions see the lines that a command wrote": `exits 3 work 'seq 9 >old.txt' --fail-if '.lines_added == 9 and .lines_removed == 1'
+		same "$(grep -c 'is true' $TOP/said)" 1
 		exits 0 work 'seq 10 >old.txt' --fail-if '.lines_added > 1'
 		exits 3 cstream text --fail-on none --fail-if '.lines_added == 9' $LOG:1`,
 	"conditions see the lines of an edit that has no counts": codexPrelude + `exits 3 codex 'seq 9 >old.txt' --fail-if '.lines_added == 9'

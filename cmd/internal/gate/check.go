@@ -70,11 +70,13 @@ func (c *Checks) run(ctx context.Context) (checks []wire.Check) {
 		shown := j.Stderr.Quote(command)
 		c.running.Store(&shown)
 		check := c.Process.Check(ctx, command)
+		// The log gets masked text, since a later reader lacks the secrets of this environment.
+		check.Command, check.Output = j.Stderr.Mask(command), j.Stderr.Mask(check.Output)
 		if checks = append(checks, check); check.Failure == "" {
 			continue
 		}
 		if check.Output != "" {
-			output := display.WithoutColors(j.Stderr.Mask(check.Output))                // masked whole, since a secret may span lines
+			output := display.WithoutColors(check.Output)
 			_, _ = j.Stderr.Write([]byte(display.LastLines(output, checkLines) + "\n")) // it never fails
 		}
 		j.Report(verdict.GateTripped, "the check "+shown+" "+check.Failure)
