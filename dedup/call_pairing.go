@@ -128,6 +128,12 @@ func (s *stream) callUpdated(r *openRun, ev *wire.Event) {
 }
 
 func (s *stream) callEnded(r *openRun, ev *wire.Event) {
+	if awaited := r.calls.byName[string(ev.Call.WaitsFor)]; ev.Call.IsNews && awaited != nil {
+		if awaited.done { // an await has told of it
+			return
+		}
+		awaited.done = true
+	}
 	c := s.openCall(r, ev)
 	s.update(r, c, ev)
 	c.conclude(ev)

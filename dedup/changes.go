@@ -68,9 +68,9 @@ func (f *netFile) gapBefore(next FileChange) string {
 	switch {
 	case gone && isNew:
 		return ""
-	case !gone && !isNew && (!f.After.Known || !next.Before.Known), next.Change == wire.Written:
+	case !gone && !isNew && (!f.After.Known && f.afterHash == 0 || !next.Before.Known && next.beforeHash == 0), next.Change == wire.Written:
 		return "the stream does not show that one run found it as the last had left it"
-	case gone || isNew || f.After != next.Before || modeDiffers:
+	case gone || isNew || f.After != next.Before || f.afterHash != next.beforeHash || modeDiffers:
 		return "somebody else changed it between the runs"
 	}
 	return ""
@@ -100,7 +100,7 @@ func (cs *changes) find(path string) *netFile {
 // add records a change. Changes must be added in the order in which they happened.
 func (cs *changes) add(next FileChange) {
 	if f := cs.find(next.Path); f != nil {
-		f.last, f.After, f.afterKey, f.RunID = next.Change, next.After, next.afterKey, next.RunID
+		f.last, f.After, f.afterKey, f.afterHash, f.RunID = next.Change, next.After, next.afterKey, next.afterHash, next.RunID
 		f.LinesAdded, f.LinesRemoved = wire.Maybe[int64]{}, wire.Maybe[int64]{}
 		f.AfterMode, f.Lacks = cmp.Or(next.AfterMode, f.AfterMode), cmp.Or(f.Lacks, next.Lacks)
 		return
@@ -109,13 +109,14 @@ func (cs *changes) add(next FileChange) {
 	cs.files = append(cs.files, netFile{next, next.Change, next.Change})
 }
 
-// net returns the net change of each file. It leaves out a file that was created and then deleted.
+// net returns the net change of each file. It leaves out a file that was created and then deleted,
+// or edited and then restored.
 func (cs *changes) net() (net []FileChange) {
 	for _, f := range cs.files {
 		if f.Lacks != "" {
 			f.Before, f.After = wire.Maybe[string]{}, wire.Maybe[string]{}
 		}
-		if f.Change = f.net(); f.Change != "" {
+		if f.Change = f.net(); f.Change != "" && !f.isRestored() {
 			net = append(net, f.FileChange)
 		}
 	}
@@ -149,7 +150,7 @@ func (s *stream) noteChange(r *openRun, c *Call) {
 	case c.IsUnfinishedEdit():
 		r.Unsure = append(r.Unsure, c.Path)
 	case c.Change == "" || c.Path == "":
-	case s.omit.Has(wire.OmitContents|wire.OmitLineCounts) && r.Record == nil: // with a Record, contents are compared with the disk
+	case s.omit.Has(wire.OmitContents|wire.OmitComparisons) && r.Record == nil: // with a Record, contents are compared with the disk
 		r.changes.add(c.bareChange())
 	default:
 		r.changes.add(c.FileChange())
@@ -160,11 +161,11 @@ func (s *stream) noteChange(r *openRun, c *Call) {
 func (s *stream) completeChanges(r *Run) {
 	for i := range r.Changes {
 		f := &r.Changes[i]
-		if !s.omit.Has(wire.OmitLineCounts) {
+		if !s.omit.Has(wire.OmitComparisons) {
 			f.countLines()
 		}
 		if s.omit.Has(wire.OmitContents) {
-			f.Before, f.After = wire.Maybe[string]{}, wire.Maybe[string]{}
+			f.dropContent()
 		}
 	}
 }

@@ -78,7 +78,7 @@ func TestStories(t *testing.T) {
 		"a repeated result without a session":           {[]string{in("s", start), result("a"), result("a")}, `"a" s:success`},
 		"another result is another run":                 {[]string{result("a"), result("b")}, `"a" :success "b" :success`},
 		"a session id that comes late":                  {[]string{start, in("s", flush("a")), in("s", result("a"))}, `"a" s:success`},
-		"a completion outside any run":                  {[]string{call("completed", "1", "read", ok)}, ``},
+		"a completion at the start of a log":            {[]string{call("completed", "1", "read", ok)}, `( ok) :unfinished`},
 		"a start that is sent again": {
 			[]string{call("started", "1", "read", read("a")), call("started", "1", "read", `{"args":{}}`), call("completed", "1", "read", ok)},
 			`(a ok) :unfinished`},

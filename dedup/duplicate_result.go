@@ -35,14 +35,19 @@ func (rs *results) forget(session string) {
 	delete(rs.older, key)
 }
 
+// last returns the hash of a session's last result, and whether the session has had a result.
+func (rs *results) last(session []byte) (hash uint64, found bool) {
+	key := maphash.String(rs.seed, cmp.Or(string(session), rs.lastSession))
+	if hash, found = rs.newer[key]; !found {
+		hash, found = rs.older[key]
+	}
+	return hash, found
+}
+
 // repeats reports whether a result is a duplicate of its session's last result.
 func (rs *results) repeats(ev *wire.Event) bool {
-	key := maphash.String(rs.seed, cmp.Or(string(ev.SessionID), rs.lastSession))
-	last, ok := rs.newer[key]
-	if !ok {
-		last, ok = rs.older[key]
-	}
-	return ok && last == rs.hash(ev)
+	last, found := rs.last(ev.SessionID)
+	return found && last == rs.hash(ev)
 }
 
 func (rs *results) hash(ev *wire.Event) uint64 {

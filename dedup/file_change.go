@@ -2,6 +2,7 @@ package dedup
 
 import (
 	"cmp"
+	"hash/maphash"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/patch"
@@ -19,6 +20,8 @@ type FileChange struct {
 	// in place of each secret. Diffing them shows that a secret changed even though both masks look
 	// alike.
 	beforeKey, afterKey string
+	// If Before and After were known and have been dropped, these are their hashes. Otherwise they are 0.
+	beforeHash, afterHash uint64
 }
 
 // A Diff is one file's change in git's format.
@@ -38,6 +41,26 @@ func (f FileChange) Diff() Diff {
 		after = patch.Version{}
 	}
 	return patch.Between(f.Path, before, after, f.isSHA256)
+}
+
+var contentSeed = maphash.MakeSeed()
+
+// dropContent keeps only the hashes of the content.
+func (f *FileChange) dropContent() {
+	drop := func(content *wire.Maybe[string]) (hash uint64) {
+		if content.Known {
+			hash = maphash.String(contentSeed, content.Value)
+		}
+		*content = wire.Maybe[string]{}
+		return hash
+	}
+	f.beforeHash, f.afterHash = drop(&f.Before), drop(&f.After)
+}
+
+// isRestored reports whether the file is known to end as it began.
+func (f *FileChange) isRestored() bool {
+	sameContent := f.Before.Known && f.Before == f.After && f.beforeKey == f.afterKey || f.beforeHash != 0 && f.beforeHash == f.afterHash
+	return sameContent && f.Lacks == "" && (f.BeforeMode == f.AfterMode || f.BeforeMode == "" || f.AfterMode == "")
 }
 
 // countLines sets LinesAdded and LinesRemoved, unless they are set already or cannot be known.

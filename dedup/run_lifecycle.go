@@ -93,12 +93,22 @@ func (s *stream) runOf(ev *wire.Event) (r *openRun, repeat bool) {
 		r = s.find(ev.SessionID)
 	}
 	switch {
-	case r != nil, !ev.Kind.BeginsRun() && ev.Kind != wire.Aborted:
+	case r != nil, !s.beginsRun(ev):
 		return r, false
 	case ev.Kind == wire.Result && s.results.repeats(ev):
 		return nil, true
 	}
 	return s.begin(ev), false
+}
+
+// beginsRun reports whether an event begins a run, given that its session has no open run. A call's
+// completion does so at the start of a log that lacks its beginning, but not after a result.
+func (s *stream) beginsRun(ev *wire.Event) bool {
+	if ev.Kind != wire.CallEnded || ev.Call.IsNews {
+		return ev.Kind.BeginsRun() || ev.Kind == wire.Aborted
+	}
+	_, isLate := s.results.last(ev.SessionID)
+	return !isLate && s.concluded[string(ev.SessionID)] == nil
 }
 
 // noAgent is the agent of a run whose log holds only lines that cstream wrote.

@@ -11,6 +11,8 @@ func TestEachAgentGetsTheFlagsThatItLacks(t *testing.T) {
 		{"", "/bin/claude --verbose --print Fix", "--output-format stream-json --include-partial-messages --verbose --print Fix"},
 		{"x", "claude --output-format json", "refused"},
 		{"x", "codex -s read-only", "exec --json -s read-only -"},
+		{"x", "codex -s read-only -i a.png b.png", "exec --json -s read-only -i a.png b.png -- -"},
+		{"x", "codex --image=a.png -m a", "exec --json --image=a.png -m a -"},
 		{"x", "Codex.CMD resume ID", "exec --json resume ID -"},
 		{"x", "codex Fix", "refused"},
 		{"", "codex -m a exec Fix", "-m a exec --json Fix"},

@@ -59,6 +59,7 @@ type Call struct {
 	// Task names the work that the call sent to the background. WaitsFor names the background
 	// work that the call waits for.
 	Task, WaitsFor []byte
+	IsNews         bool // the agent made no call, but was told that the work of WaitsFor has ended
 
 	Outcome
 }

@@ -6,14 +6,14 @@ type Omit uint8
 
 // The parts that can be omitted.
 const (
-	OmitText       Omit = 1 << iota // messages
-	OmitThinking                    // thoughts
-	OmitDetails                     // all of a call but its id, tool and status
-	OmitLines                       // the agent's own lines, which queries see
-	OmitContents                    // the content of files in a run's list of changes
-	OmitLineCounts                  // how many lines each of those files gained and lost
+	OmitText        Omit = 1 << iota // messages
+	OmitThinking                     // thoughts
+	OmitDetails                      // all of a call but its id, tool and status
+	OmitLines                        // the agent's own lines, which queries see
+	OmitContents                     // the content of files in a run's list of changes
+	OmitComparisons                  // comparing that content, which counts lines and finds the files that were restored
 
-	OmitAll = OmitText | OmitThinking | OmitDetails | OmitLines | OmitContents | OmitLineCounts // leaves a run's status and figures
+	OmitAll = OmitText | OmitThinking | OmitDetails | OmitLines | OmitContents | OmitComparisons // leaves a run's status and figures
 )
 
 // Has reports whether all the given parts are omitted.

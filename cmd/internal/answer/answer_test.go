@@ -7,6 +7,7 @@ import (
 
 const (
 	object = `{"type":"object","properties":{"a":{"type":"integer"}}}`
+	cents  = `{"type":"array","items":{"multipleOf":0.01}}`
 	array  = `{"$schema":"http://json-schema.org/draft-07/schema#","type":"array"}`
 )
 
@@ -22,6 +23,19 @@ func TestTheLastWholeValueIsTheAnswer(t *testing.T) {
 		{object, `{"a":1} then {'a': 2}`, "broken"},
 		{object, `{"a":1} then [{"a":2}]`, "at root: type"},
 		{object, `{"a":1} then {"a":"two"}`, "at /properties/a: type"},
+		{object, "{ // review\n \"a\":\"fail\", \"b\":{\"a\":1}}", "broken"},
+		{object, `{ /* cut short */ b: {"a":1}`, "broken"},
+		{object, `{“b”: {"a":1}`, "broken"},
+		{object, `{a:"fail", b:{"a":1}}`, "broken"},
+		{object, `"a":"fail", "b":{"a":1}`, "broken"},
+		{object, "\"a\":\"fail\",\n  \"b\": {\"a\":1}", "broken"},
+		{object, `b: {"a":1}, "a": "fail"`, "broken"},
+		{object, `{"a":"say "}" now", "b":{"a":1}}`, "broken"},
+		{object, `["fail", {"a":1}]. Done.`, "broken"},
+		{object, "[ // all\n{\"a\":1}", "broken"},
+		{object, `Here is the "result": {"a":1}, "as asked".`, `{"a":1}`},
+		{cents, `[19.99, 0.07, 1.1, 3, -4.35, 1e2]`, `[19.99,0.07,1.1,3,-4.35,1e2]`},
+		{cents, `[19.99, 19.995]`, "multipleOf"},
 		{object, "None.", "no JSON"},
 		{array, "Here: [1, 2]\n- [ ] check a[0] in [the docs](x)", `[1,2]`},
 		{array, `[1] then {"a":[2]}`, "at root: type"},
@@ -41,16 +55,44 @@ func TestTheLastWholeValueIsTheAnswer(t *testing.T) {
 
 func TestABadSchemaIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
-		`{`:                                     "not JSON",
-		`true`:                                  "no object",
-		`{"properties":{"a":{"type":"strng"}}}`: "strng",
-		`{"$ref":"http://localhost:1/a.json"}`:  "leads out of the file",
-		`{"$ref":"#/$defs/none"}`:               "none",
-		`{"pattern":"("}`:                       "pattern",
+		`{`:                                      "not JSON",
+		`true`:                                   "no object",
+		`{"properties":{"a":{"type":"strng"}}}`:  "strng",
+		`{"$ref":"http://localhost:1/a.json"}`:   "leads out of the file",
+		`{"$ref":"#/$defs/none"}`:                "none",
+		`{"type":"object","requried":["a"]}`:     `did you mean "required"`,
+		`{"properties":{"a":{"tpye":"string"}}}`: `did you mean "type"`,
+		`{"type":"array","contains":{"type":"number","min":1}}`:            `did you mean "minimum"`,
+		`{"type":"object","required":["a"],"additional_properties":false}`: "additionalProperties",
+		`{"items":{"ref":"#"}}`:                                 `did you mean "$ref"`,
+		`{"verdict":"string"}`:                                  "an example",
+		`{"id":7,"title":"A bug"}`:                              "an example",
+		`{"type":"object","verdict":{"type":"string"}}`:         "an example",
+		`{"$defs":{"a":{"type":"object"}}}`:                     "checks nothing",
+		`{"pattern":"("}`:                                       "pattern",
 		`{"$schema":"http://json-schema.org/draft-04/schema#"}`: "draft 7",
 	} {
 		if _, err := NewSchema([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestWhichSchemasGoToTheFlag(t *testing.T) {
+	for member, want := range map[string]bool{
+		`{}`: true,
+		`{"type":"string","format":"email","pattern":"^\\w+\\.(?:a|b)$","description":"x"}`: true,
+		`{"anyOf":[{"type":"null"},{"type":"object","additionalProperties":false}]}`:        true,
+		`{"type":"array","prefixItems":[{"type":"string"}]}`:                                false,
+		`{"oneOf":[{"type":"object"}],"discriminator":{"propertyName":"kind"}}`:             false,
+		`{"x-team":"qa"}`: false,
+		`{"type":"string","example":"a","label":"A"}`: false,
+		`{"type":"string","pattern":"(?i)a"}`:         false,
+		`{"if":{"type":"string"}}`:                    false,
+	} {
+		schema, err := NewSchema([]byte(`{"type":"object","properties":{"prefixItems":` + member + `}}`))
+		if err != nil || (schema.ForFlag() != "") != want {
+			t.Errorf("%s: got %v, want it in the flag: %v", member, err, want)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -11,18 +12,22 @@ import (
 // JSON, find fails. It does not fall back on an earlier value or on a valid part, since either
 // would be a different answer.
 func find(text string, wantsArray bool) ([]byte, error) {
-	last := text
+	last, isPiece := text, false
 	if !json.Valid([]byte(text)) {
 		last = ""
 		for i := 0; i < len(text); i++ {
 			if opensObject(text, i) || opensArray(text, i, wantsArray) {
 				last = text[i:valueEnd(text, i)]
+				isPiece = isInsideValue(text[:i], text[i+len(last):])
 				i += len(last) - 1
 			}
 		}
 	}
 	if last == "" {
 		return nil, errors.New("it holds no JSON")
+	}
+	if isPiece {
+		return nil, errors.New("its last JSON is broken: a value lies inside other text that is no valid JSON")
 	}
 	var compact bytes.Buffer
 	if err := json.Compact(&compact, []byte(last)); err != nil {
@@ -33,8 +38,27 @@ func find(text string, wantsArray bool) ([]byte, error) {
 
 const space = " \t\r\n"
 
+// isInsideValue reports whether the text around a value shows that the value is a member or an
+// element of a larger value: a comma and a key in quotes come before it, or a closing bracket or a
+// comma and such a key come after it.
+func isInsideValue(before, after string) bool {
+	const near = 200 // bytes, which keeps the time linear
+	before, after = strings.TrimRight(before[max(0, len(before)-near):], space), strings.TrimLeft(after[:min(len(after), near)], space)
+	if key, found := strings.CutSuffix(before, ":"); found && strings.HasSuffix(strings.TrimRight(key, space), `"`) {
+		key = strings.TrimRight(key, space)
+		lead := key[:max(0, strings.LastIndexByte(key[:len(key)-1], '"'))]
+		line := strings.TrimRight(lead, " \t")
+		if strings.HasSuffix(line, ",") || strings.HasSuffix(line, "\n") && strings.ContainsAny(lead, ",{") {
+			return true
+		}
+	}
+	next, hasComma := strings.CutPrefix(after, ",")
+	next = strings.TrimLeft(next, space)
+	return next != "" && (next[0] == '}' || next[0] == ']' || hasComma && next[0] == '"' && strings.Contains(next, `":`))
+}
+
 // opensObject reports whether text[i] starts an object, rather than being a brace in prose or code.
-// An object with JavaScript's unquoted keys counts too.
+// An object that begins with a comment, an unquoted key or the wrong kind of quote counts too.
 func opensObject(text string, i int) bool {
 	if text[i] != '{' {
 		return false
@@ -43,7 +67,8 @@ func opensObject(text string, i int) bool {
 	afterKey := strings.TrimLeftFunc(rest, func(r rune) bool { return isWordByte(byte(min(r, 0x80))) || r == '\'' })
 	hasQuotedKey, isEmpty := strings.HasPrefix(rest, `"`), strings.HasPrefix(rest, "}")
 	hasBareKey := len(afterKey) < len(rest) && strings.HasPrefix(afterKey, ": ")
-	return hasQuotedKey || (isEmpty || hasBareKey) && !followsCode(text, i)
+	isOdd := slices.ContainsFunc([]string{"//", "/*", "# ", "“", `\"`}, func(start string) bool { return strings.HasPrefix(rest, start) })
+	return hasQuotedKey || (isEmpty || hasBareKey || isOdd) && !followsCode(text, i)
 }
 
 // opensArray reports whether text[i] starts an array. Unless isWanted is set, only an array of
@@ -57,6 +82,8 @@ func opensArray(text string, i int, isWanted bool) bool {
 	switch {
 	case rest == "":
 		return false
+	case strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*"):
+		return !followsCode(text, i)
 	case rest[0] == '{':
 		return opensObject(text, len(text)-len(rest))
 	}

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -15,8 +14,10 @@ import (
 
 // A Schema is a JSON Schema of draft 2020-12 or draft 7 that refers to no other document.
 type Schema struct {
-	Text     string // compacted
-	resolved *jsonschema.Resolved
+	Text      string // compacted
+	resolved  *jsonschema.Resolved
+	fitsFlag  bool
+	multiples []*multiple
 }
 
 // NewSchema parses a schema. It refuses a faulty one, so that the fault is found before any run.
@@ -32,11 +33,13 @@ func NewSchema(text []byte) (*Schema, error) {
 	if err := checkSchema(&schema, compact.Bytes()); err != nil {
 		return nil, err
 	}
-	resolved, err := schema.Resolve(nil)
+	s := &Schema{Text: compact.String(), fitsFlag: fitsFlag(&schema), multiples: makeMultiplesExact(&schema)}
+	var err error
+	s.resolved, err = schema.Resolve(nil)
 	if err != nil && strings.Contains(err.Error(), "no loader") {
 		err = errors.New("a $ref leads out of the file, and cstream reads no other")
 	}
-	return &Schema{compact.String(), resolved}, err
+	return s, err
 }
 
 // checkSchema finds the faults in a schema that the library would report only later, as a mismatch
@@ -54,35 +57,14 @@ func checkSchema(schema *jsonschema.Schema, text []byte) error {
 	if text[0] != '{' {
 		return errors.New("it is no object")
 	}
-	return checkTypes(schema)
-}
-
-func checkTypes(s *jsonschema.Schema) error {
-	if s == nil {
-		return nil
-	}
-	for _, name := range append([]string{s.Type}, s.Types...) {
-		if !slices.Contains([]string{"", "object", "array", "string", "number", "integer", "boolean", "null"}, name) {
-			return fmt.Errorf("%q is no type of JSON Schema", name)
-		}
-	}
-	parts := slices.Concat([]*jsonschema.Schema{s.Items, s.AdditionalProperties, s.Not, s.If, s.Then, s.Else}, s.PrefixItems, s.AllOf, s.AnyOf, s.OneOf)
-	for _, named := range []map[string]*jsonschema.Schema{s.Properties, s.PatternProperties, s.Defs, s.Definitions} {
-		parts = slices.AppendSeq(parts, maps.Values(named))
-	}
-	for _, part := range parts {
-		if err := checkTypes(part); err != nil {
-			return err
-		}
-	}
-	return nil
+	return findMistake(schema)
 }
 
 // ForFlag returns the schema for Claude Code's flag. It removes $schema, since the flag accepts
-// only its own. It returns "" unless the schema's type is "object".
+// only its own. It returns "" if the flag may refuse the schema.
 func (s *Schema) ForFlag() string {
 	var members map[string]json.RawMessage
-	if json.Unmarshal([]byte(s.Text), &members) != nil || s.resolved.Schema().Type != "object" {
+	if json.Unmarshal([]byte(s.Text), &members) != nil || !s.fitsFlag {
 		return ""
 	}
 	if members["$schema"] == nil {
@@ -106,6 +88,9 @@ func (s *Schema) Value(answer string) ([]byte, error) {
 	var tree any // as the library takes it
 	if err := json.Unmarshal(value, &tree); err != nil {
 		return nil, err
+	}
+	for _, m := range s.multiples {
+		m.admit(value)
 	}
 	if err := s.resolved.Validate(tree); err != nil {
 		return nil, errors.New(innermostError(err.Error()))

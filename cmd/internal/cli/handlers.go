@@ -9,6 +9,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/view"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/display"
+	"github.com/cstream/cstream/render/mask"
 )
 
 // This file puts together the handlers of each view.
@@ -59,7 +60,11 @@ func (s *session) text() (handlers []loop.Handler, err error) {
 		if s.schema, err = loadSchema(f.schema); err != nil {
 			return nil, err
 		}
-		handlers = append(handlers, s.out.AnswerData(s.schema), gate.Schema(s.schema, s.judge))
+		var masker *mask.Masker
+		if f.redact.has("always") {
+			masker = s.masker
+		}
+		handlers = append(handlers, s.out.AnswerData(s.schema, masker), gate.Schema(s.schema, s.judge))
 	case f.wantsValues():
 		handlers = append(handlers, s.out.Messages())
 	case f.final:
@@ -70,7 +75,9 @@ func (s *session) text() (handlers []loop.Handler, err error) {
 	if f.final && s.schema == nil {
 		handlers[0] = view.OnlyAnswers(handlers[0])
 	}
-	handlers[0] = s.forScripts(handlers[0])
+	if s.schema == nil {
+		handlers[0] = s.forScripts(handlers[0])
+	}
 	if !f.limits.FailOnDenied {
 		handlers = append(handlers, view.WarnOfDenials(s.judge))
 	}
@@ -107,7 +114,7 @@ func (s *session) usage() ([]loop.Handler, error) {
 	}
 	showsActivity := records.NeedActivity(append([]string{f.sort}, f.by...)...)
 	if showsActivity {
-		h.Keep, h.UsesDisk, h.Needs.LineCounts = dedup.KeepOutline, true, records.CountLines(f.by...)
+		h.Keep, h.UsesDisk, h.Needs.Comparisons = dedup.KeepOutline, true, records.NeedComparisons(f.by...)
 	}
 	if f.total { // it shows only figures
 		h = s.forScripts(h)

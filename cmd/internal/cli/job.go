@@ -60,7 +60,7 @@ func (s *session) openJob() (handlers []loop.Handler, err error) {
 	}
 	if f.github {
 		handlers = append(handlers, report(open("$GITHUB_STEP_SUMMARY", summary, true), view.Markdown),
-			s.forPeople(job.GitHub(open("$GITHUB_OUTPUT", outputs, true), s.screen.Stderr, s.schema)))
+			job.GitHub(open("$GITHUB_OUTPUT", outputs, true), s.screen.Stderr, s.judge, s.schema))
 	}
 	return append(handlers, loop.Handler{ReadsToEnd: true}), err
 }

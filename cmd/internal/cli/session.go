@@ -114,7 +114,7 @@ func (s *session) run(views, jobs []loop.Handler) error {
 	}
 	handlers = append(append(handlers, in.logHandler()), jobs...)
 	if s.env.needsEverything {
-		handlers = append(handlers, loop.Handler{Needs: loop.Needs{Text: true, Thinking: true, Calls: true, Contents: true, Lines: true, LineCounts: true}})
+		handlers = append(handlers, loop.Handler{Needs: loop.Needs{Text: true, Thinking: true, Calls: true, Contents: true, Lines: true, Comparisons: true}})
 	}
 	l := &loop.Loop{Handlers: handlers, Judge: s.judge, Masker: s.masker, Chooser: s.chooser, RecordsVerdict: in.recordsVerdict}
 

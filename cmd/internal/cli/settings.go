@@ -166,7 +166,7 @@ func (s *session) chooseRuns(sortFields []string, ranksRuns bool) ([]loop.Handle
 	}
 	if f.where != nil || ranksRuns && records.NeedActivity(f.sort) {
 		h.Keep, h.UsesDisk = dedup.KeepOutline, true
-		h.Needs.LineCounts = records.CountLines(f.sort) || slices.ContainsFunc(s.chooser.Where, records.ReadsLineCounts)
+		h.Needs.Comparisons = records.NeedComparisons(f.sort) || slices.ContainsFunc(s.chooser.Where, records.QueryNeedsComparisons)
 	}
 	return []loop.Handler{h}, nil
 }

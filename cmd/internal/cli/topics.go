@@ -50,6 +50,7 @@ patch at the top of the repository with git apply --allow-empty, since it may be
 --github appends the report to $GITHUB_STEP_SUMMARY, and prints an ::error for each reason
 to fail. It sets the outputs exit_status and, of the last run, status, answer,
 session_id, changed (a JSON array), total_tokens and cost_usd. What is unknown is empty.
+If they would pass 500 KB they are cut, and the output shortened says which.
 status is the agent's own word (success, error or unfinished), so test exit_status for the
 gates. With cstream text --schema FILE, answer is the JSON that fits it.`},
 

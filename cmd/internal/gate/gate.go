@@ -94,8 +94,8 @@ func (g *Gates) Handlers(ctx context.Context) []loop.Handler {
 	calls := loop.Handler{Start: g.warnOfLateField, Run: g.endRun, End: g.end, ReadsToEnd: true} // a gate must not pass on input that it has not read
 	if g.checksCalls() {
 		g.record = fieldsReadBy(slices.Concat(g.FailIf, g.StopIf))
-		g.readsLineCounts = records.CountLines(g.record.Names()...)
-		calls.Needs, calls.UsesDisk = loop.Needs{Calls: true, Contents: g.record.Has("diff"), LineCounts: g.readsLineCounts}, len(g.FailIf)+len(g.StopIf) > 0
+		g.readsLineCounts = records.NeedComparisons(g.record.Names()...)
+		calls.Needs, calls.UsesDisk = loop.Needs{Calls: true, Contents: g.record.Has("diff"), Comparisons: g.readsLineCounts}, len(g.FailIf)+len(g.StopIf) > 0
 		calls.QuotesStream = g.Judge.Stderr.Masker != nil // a message quotes the call
 		calls.Event = func(ev *dedup.Event) error {
 			if ev.Call != nil {

@@ -28,7 +28,7 @@ func (g *Gates) onlyHandler() loop.Handler {
 	byDir := map[string][]*dedup.Run{}
 	var unseen verdict.Quota
 	return loop.Handler{
-		UsesDisk: true,
+		Needs: loop.Needs{Comparisons: true}, UsesDisk: true,
 		Run: func(r usage.PricedRun) error {
 			if why := g.whyChangesUnknown(r.Run); why != "" && unseen.Allows(verdict.MaxWarnings) {
 				g.fail("--only: " + why)

@@ -20,16 +20,17 @@ import (
 // GitHub returns the handler that sets the outputs of a GitHub Actions step. It also writes an
 // ::error command to commands for each failure. With a schema, the answer output is the JSON that
 // fits the schema. The handler must come last, so that it sees the final exit status.
-func GitHub(outputs *File, commands io.Writer, schema *answer.Schema) loop.Handler {
+func GitHub(outputs *File, commands io.Writer, j *verdict.Judge, schema *answer.Schema) loop.Handler {
 	var last usage.PricedRun
+	var text string
 	return loop.Handler{
-		Keep: dedup.KeepOutline, UsesDisk: true,
+		Needs: loop.Needs{Comparisons: true}, Keep: dedup.KeepOutline, UsesDisk: true, QuotesStream: j.Stderr.Masker != nil,
 		Run: func(r usage.PricedRun) error {
-			if schema != nil {
-				value, _ := schema.Value(r.Transcript.Answer) // gate.Schema reports the error
-				r.Transcript = &dedup.Transcript{Answer: string(value)}
-			}
 			last = r
+			return nil
+		},
+		End: func() error {
+			text = outputsOf(last, schema, j)
 			return nil
 		},
 		Close: func(v verdict.Verdict) error {
@@ -37,18 +38,40 @@ func GitHub(outputs *File, commands io.Writer, schema *answer.Schema) loop.Handl
 				// A write error is ignored, since there is nowhere to report it.
 				_, _ = fmt.Fprintf(commands, "::error title=cstream::%s\n", strings.ReplaceAll(display.OneLine(message), "%", "%25"))
 			}
-			text := output("exit_status", strconv.Itoa(v.Status()))
-			for _, f := range records.Runs.Pick("status", "answer", "session_id", "changed", "total_tokens", "cost_usd") {
-				value := ""
-				if last.Run != nil {
-					value = f.Exact(last)
-				}
-				text += output(f.Name, value)
-			}
-			_, err := io.WriteString(outputs, text)
+			_, err := io.WriteString(outputs, output("exit_status", strconv.Itoa(v.Status()))+text)
 			return cmp.Or(err, outputs.Close())
 		},
 	}
+}
+
+// outputsOf returns the outputs that describe a run, masked and shortened to fit. r.Run is nil if
+// there was no run.
+func outputsOf(r usage.PricedRun, schema *answer.Schema, j *verdict.Judge) (text string) {
+	names, values := []string{"status", "answer", "session_id", "changed", "total_tokens", "cost_usd"}, map[string]string{}
+	if r.Run != nil {
+		var data []byte
+		if schema != nil { // before masking, which may make the answer unfit
+			data, _ = schema.Value(r.Transcript.Answer) // gate.Schema reports the error
+		}
+		if masker := j.Stderr.Masker; masker != nil {
+			r, data = masker.Run(r), masker.JSON(data)
+		}
+		for _, f := range records.Runs.Pick(names...) {
+			values[f.Name] = f.Exact(r)
+		}
+		if schema != nil {
+			values["answer"] = string(data)
+		}
+	}
+	shortened := fit(values, schema != nil, j)
+	for _, name := range names {
+		text += output(name, values[name])
+	}
+	if shortened != nil {
+		j.Stderr.Say("shortened these outputs to fit GitHub's limit: " + strings.Join(shortened, ", "))
+		text += output("shortened", strings.Join(shortened, ","))
+	}
+	return text
 }
 
 // output formats one entry of $GITHUB_OUTPUT. A value of several lines goes between delimiters that

@@ -42,19 +42,19 @@ var ErrDone = errors.New("done")
 // Needs say which parts of the stream a handler reads. They affect only speed: a part that no
 // handler needs is validated and skipped, and a handler may always be given more than it needs.
 type Needs struct {
-	Text       bool // the messages
-	Thinking   bool
-	Calls      bool // everything about a call that has ended, except its Contents
-	Progress   bool // all other events, such as the start of a call
-	Contents   bool // the files and outputs of calls that succeeded, and the content of changes
-	Lines      bool // the agent's own lines
-	LineCounts bool // of a run's changes
+	Text        bool // the messages
+	Thinking    bool
+	Calls       bool // everything about a call that has ended, except its Contents
+	Progress    bool // all other events, such as the start of a call
+	Contents    bool // the files and outputs of calls that succeeded, and the content of changes
+	Lines       bool // the agent's own lines
+	Comparisons bool // the line counts of a run's changes, and leaving out the files that it restored
 }
 
 func (n Needs) with(more Needs) Needs {
 	return Needs{
 		n.Text || more.Text, n.Thinking || more.Thinking, n.Calls || more.Calls,
-		n.Progress || more.Progress, n.Contents || more.Contents, n.Lines || more.Lines, n.LineCounts || more.LineCounts,
+		n.Progress || more.Progress, n.Contents || more.Contents, n.Lines || more.Lines, n.Comparisons || more.Comparisons,
 	}
 }
 
@@ -67,7 +67,7 @@ func (h *Handler) needs() Needs {
 func (n Needs) omitted() (omit wire.Omit) {
 	for part, isNeeded := range map[wire.Omit]bool{
 		wire.OmitText: n.Text, wire.OmitThinking: n.Thinking, wire.OmitDetails: n.Calls, wire.OmitContents: n.Contents, wire.OmitLines: n.Lines,
-		wire.OmitLineCounts: n.LineCounts,
+		wire.OmitComparisons: n.Comparisons,
 	} {
 		if !isNeeded {
 			omit |= part

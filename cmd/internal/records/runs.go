@@ -94,16 +94,16 @@ func AgentNames() (names []string) {
 	return names
 }
 
-// CountLines reports whether any of the named fields counts lines, which takes a diff of each
-// changed file.
-func CountLines(names ...string) bool {
-	return slices.Contains(names, "lines_added") || slices.Contains(names, "lines_removed")
+// NeedComparisons reports whether any of the named fields needs each changed file to be compared
+// with its earlier content, which is slow.
+func NeedComparisons(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return name == "changed" || name == "lines_added" || name == "lines_removed" })
 }
 
-// ReadsLineCounts reports whether a query over a record may read a field that counts lines.
-func ReadsLineCounts(q *filter.Query) bool {
+// QueryNeedsComparisons is NeedComparisons for the fields that a query may read.
+func QueryNeedsComparisons(q *filter.Query) bool {
 	read, areAll := q.Fields()
-	return !areAll || CountLines(slices.Collect(maps.Keys(read))...)
+	return !areAll || NeedComparisons(slices.Collect(maps.Keys(read))...)
 }
 
 func checkOf(r run) string {

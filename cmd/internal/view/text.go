@@ -7,6 +7,7 @@ import (
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/render"
+	"github.com/cstream/cstream/render/mask"
 )
 
 // This file holds the views of what the agent said, and of its own events.
@@ -56,16 +57,20 @@ func OnlyAnswers(h loop.Handler) loop.Handler {
 }
 
 // AnswerData prints the JSON in the answer of each successful run, if that fits the schema.
-func (o *Output) AnswerData(schema *answer.Schema) loop.Handler {
+// If masker is set, it masks the value once the value has been found.
+func (o *Output) AnswerData(schema *answer.Schema, masker *mask.Masker) loop.Handler {
 	o.Values.Compact = o.Values.Compact || o.Values.Query == nil
 	h := o.printEach(loop.Needs{Progress: true}, func(ev *dedup.Event) (v decode.Value, ok bool) {
 		if ev.Kind != dedup.RunEnded || ev.Run.Status != dedup.RunSuccess {
 			return v, false
 		}
 		value, err := schema.Value(ev.Transcript.Answer)
+		if err == nil && masker != nil {
+			value = masker.JSON(value)
+		}
 		return decode.Value{JSON: value, Source: ev.Input.Name, Line: ev.Line}, err == nil
 	})
-	h.Keep = dedup.KeepOutline
+	h.Keep, h.QuotesStream = dedup.KeepOutline, masker != nil
 	return h
 }
 

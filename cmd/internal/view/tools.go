@@ -85,7 +85,7 @@ func (o *Output) CallGroups(keys fields.Table[call], format Format) loop.Handler
 func (o *Output) Changed(format Format) loop.Handler {
 	var runs []*dedup.Run
 	dirs := map[string]bool{}
-	h := loop.Handler{UsesDisk: true}
+	h := loop.Handler{Needs: loop.Needs{Comparisons: true}, UsesDisk: true}
 	h.Run = func(r run) error {
 		if len(r.Changes) > 0 || r.SawDisk() || !dirs[r.Dir] { // a run without changes matters only for its folder
 			runs, dirs[r.Dir] = append(runs, r.Run), true

@@ -97,7 +97,7 @@ func (o *Output) Runs(format Format) loop.Handler {
 		spent.nameUnpriced(t)
 	}
 	rows := v.rows(o, format)
-	needs := loop.Needs{LineCounts: o.Values.Query == nil || records.ReadsLineCounts(o.Values.Query)}
+	needs := loop.Needs{Comparisons: o.Values.Query == nil || records.QueryNeedsComparisons(o.Values.Query)}
 	return loop.Handler{Needs: needs, Keep: dedup.KeepOutline, UsesDisk: true, Start: rows.start, End: rows.end, Run: func(r run) error {
 		added, _ := r.Lines()
 		hasBranch, hasLines = hasBranch || r.Record != nil && r.Record.Branch != "", hasLines || added.Known && len(r.Changes) > 0

@@ -30,7 +30,7 @@ func (o *Output) watch(waitingFor func() string) loop.Handler {
 		look.SlowCall, look.Flush = slowCall, func() { _ = o.Flush() } // the next write has the error too
 	}
 	watch := render.NewWatch(o.defused(), look)
-	needs := loop.Needs{Text: true, Thinking: look.Thinking, Calls: true, Progress: true, Contents: look.Verbose}
+	needs := loop.Needs{Text: true, Thinking: look.Thinking, Calls: true, Progress: true, Contents: look.Verbose, Comparisons: true}
 	h := loop.Handler{Needs: needs, UsesDisk: true, Event: watch.Event, End: watch.Close}
 	if !o.Stream.Smart || o.Runners != (display.Runners{}) {
 		return h

@@ -136,11 +136,14 @@ func CurrentTodo(todos []wire.Todo) string {
 	return ""
 }
 
-// Output returns the output of a read or a search. If the agent truncated the output, a last
+// Output returns the output of a call. If the agent truncated the output, a last
 // line is added to say so.
 func Output(text string, truncated bool) wire.Maybe[string] {
 	if truncated {
-		text = strings.TrimSuffix(text, "\n") + "\n[cut short by the agent]\n"
+		if text != "" && !strings.HasSuffix(text, "\n") {
+			text += "\n"
+		}
+		text += "[cut short by the agent]\n"
 	}
 	return wire.Known(text)
 }

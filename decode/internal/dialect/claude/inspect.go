@@ -29,8 +29,13 @@ func (Dialect) Inspect(evidence wire.Evidence) (contents wire.Contents) {
 		contents.Output = wire.Known(dialect.ContentText(content))
 	case wire.OnlyLooks(e.Tool) && ran && !p.block.Get("is_error").IsTrue():
 		contents.Output = listing(p)
-	case e.Tool == "mcp" && ran:
+	case e.Tool == "mcp" && ran, (e.Tool == "webFetch" || e.Tool == "webSearch") && ran && !p.block.Get("is_error").IsTrue():
 		contents.Output = wire.Known(dialect.ContentText(p.block.Get("content")))
+	}
+	// A large output is saved to a file, and the stream has only its start or a preview.
+	output := contents.Output.Value
+	if dialect.Number(p.detail.Get("persistedOutputSize")).Value > int64(len(output)) || strings.HasPrefix(output, "<persisted-output>") {
+		contents.Output = dialect.Output(output, true)
 	}
 	return contents
 }

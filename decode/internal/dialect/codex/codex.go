@@ -137,8 +137,21 @@ func (Dialect) Args(given []string, prompted bool) ([]string, error) {
 	}
 	if prompted && (len(words) == 0 || words[len(words)-1] != "-") {
 		stdin = []string{"-"}
+		if endsInImages(words) {
+			stdin = []string{"--", "-"}
+		}
 	}
 	return slices.Concat(before, json, words, stdin), nil
+}
+
+// endsInImages reports whether the last flag is --image, which takes all the words that follow it.
+func endsInImages(args []string) bool {
+	for _, arg := range slices.Backward(args) {
+		if strings.HasPrefix(arg, "-") {
+			return strings.HasPrefix(arg, "-i") || strings.HasPrefix(arg, "--image")
+		}
+	}
+	return false
 }
 
 // Settings reads the folder, the model and the id of the thread to fork.

@@ -79,6 +79,8 @@ func (Dialect) Parse(line dialect.Line, b *dialect.Batch) error {
 		if subtype.Is("init") {
 			ev := b.Add(wire.Init)
 			ev.Cwd, ev.Model = line.Get("cwd").Text(), line.Get("model").Text()
+		} else if subtype.Is("task_notification") {
+			parseNotification(line, b)
 		}
 	case "interaction_query":
 		parseQuery(line.Get("query"), b)

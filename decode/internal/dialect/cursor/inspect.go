@@ -15,8 +15,13 @@ func (Dialect) Inspect(evidence wire.Evidence) wire.Contents {
 		return wire.Contents{Before: dialect.MaybeString(e.Result.Get("beforeContent")), After: dialect.MaybeString(e.Result.Get("afterContent"))}
 	}
 	_, body := pickOutcome(e.Result)
+	output, truncated := listingOf(e.Tool, body)
+	output = output.Or(outputOf(e.Tool, body))
+	if truncated || isSavedElsewhere(body, len(output.Value)) {
+		output = dialect.Output(output.Value, true)
+	}
 	contents := wire.Contents{
-		Output: listingOf(e.Tool, body).Or(outputOf(e.Tool, body)),
+		Output: output,
 		Before: dialect.MaybeString(body.Get("beforeFullFileContent")),
 		After:  dialect.MaybeString(body.Get("afterFullFileContent").Or(e.Args.Get("fileText"))),
 		Todos:  readTodos(body.Get("todos").Or(e.Args.Get("todos"))),
@@ -28,6 +33,21 @@ func (Dialect) Inspect(evidence wire.Evidence) wire.Contents {
 		contents.Before = deleted
 	}
 	return contents
+}
+
+// isSavedElsewhere reports whether an output went to a file, because it was too large for the stream.
+// shown is how many bytes of it the stream has. An MCP tool's response says so in its blocks.
+func isSavedElsewhere(v rawjson.Value, shown int) bool {
+	if location := v.Get("outputLocation"); location.IsObject() {
+		size := dialect.Number(location.Get("sizeBytes"))
+		return !size.Known || size.Value > int64(shown)
+	}
+	for block := range v.Get("content").Elements() {
+		if text := block.Get("text"); isSavedElsewhere(block, len(text.String())) || isSavedElsewhere(text, len(text.Get("text").String())) {
+			return true
+		}
+	}
+	return false
 }
 
 // outputOf returns an MCP tool's response, a subagent's last message or a command's output.

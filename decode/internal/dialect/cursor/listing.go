@@ -14,12 +14,20 @@ type listing struct {
 	isKnown, truncated bool
 }
 
-func listingOf(tool string, body rawjson.Value) wire.Maybe[string] {
+// listingOf returns the output of a tool that reads, searches or lists. It reports whether the agent
+// truncated that output.
+func listingOf(tool string, body rawjson.Value) (text wire.Maybe[string], truncated bool) {
 	var l listing
 	switch tool {
 	case wire.ReadTool:
 		l.isKnown, l.truncated = body.Get("content").IsString(), body.Get("exceededLimit").IsTrue()
 		l.WriteString(body.Get("content").String())
+	case "webFetch":
+		page := dialect.MaybeString(body.Get("markdown").Or(body.Get("content")))
+		l.isKnown = page.Known
+		l.WriteString(page.Value)
+	case "semSearch":
+		l.addFindings(body)
 	case "glob":
 		l.addFiles(body)
 	case "ls":
@@ -33,10 +41,7 @@ func listingOf(tool string, body rawjson.Value) wire.Maybe[string] {
 			}
 		}
 	}
-	if !l.isKnown {
-		return wire.Maybe[string]{}
-	}
-	return dialect.Output(l.String(), l.truncated)
+	return wire.Maybe[string]{Value: l.String(), Known: l.isKnown}, l.isKnown && l.truncated
 }
 
 func (l *listing) addLine(parts ...string) {
@@ -70,7 +75,20 @@ func (l *listing) addMatches(part rawjson.Value) {
 	}
 }
 
+// addFindings adds the results of a semantic search. They come as text, as pieces of code, or both.
+func (l *listing) addFindings(body rawjson.Value) {
+	text := dialect.MaybeString(body.Get("results"))
+	l.isKnown = text.Known
+	l.WriteString(text.Value)
+	for found := range l.openList(body, "codeResults").Elements() {
+		if code := found.Get("codeBlock"); text.Value == "" {
+			l.addLine(code.Get("relativeWorkspacePath").String(), "\n"+strings.TrimSuffix(code.Get("contents").String(), "\n"))
+		}
+	}
+}
+
 func (l *listing) addFolder(folder rawjson.Value) {
+	l.truncated = l.truncated || folder.Get("childrenWereProcessed").IsFalse()
 	path := strings.TrimSuffix(folder.Get("absPath").String(), "/") + "/"
 	for file := range l.openList(folder, "childrenFiles").Elements() {
 		l.addLine(path + file.Get("name").String())

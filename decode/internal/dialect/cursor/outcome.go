@@ -3,6 +3,7 @@ package cursor
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/cstream/cstream/decode/internal/dialect"
 	"github.com/cstream/cstream/decode/wire"
@@ -141,4 +142,19 @@ func firstString(object rawjson.Value, keys ...string) rawjson.Value {
 		}
 	}
 	return rawjson.Value{}
+}
+
+// parseNotification reads the news that a background task has ended. The news counts as an await of
+// the task. A status of no known meaning leaves the task running.
+func parseNotification(line dialect.Line, b *dialect.Batch) {
+	word := line.Get("status").Text()
+	status := map[string]wire.Status{
+		"success": wire.OK, "completed": wire.OK, "error": wire.Failed, "failed": wire.Failed, "aborted": wire.Unfinished,
+	}[strings.TrimPrefix(strings.ToLower(string(word)), "background_task_status_")]
+	if status == "" {
+		return
+	}
+	c := b.AddCall(wire.CallEnded)
+	c.Tool, c.Whole, c.IsNews, c.WaitsFor = b.Bytes("await"), true, true, bytes.Trim(line.Get("task_id").Raw(), `"`)
+	c.Status, c.Word, c.Target, c.Reason = status, word, line.Get("title").Text(), firstString(line.Value, "detail", "summary").Text()
 }
