@@ -7,6 +7,9 @@ import (
 	"testing"
 
 	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/usage"
 )
 
 func TestOutputsFitAndStayJSON(t *testing.T) {
@@ -31,5 +34,13 @@ func TestOutputsFitAndStayJSON(t *testing.T) {
 		if size := len(answer + changed); size > maxOutputs || !json.Valid([]byte(changed)) || c.isJSON && !json.Valid([]byte(answer)) {
 			t.Errorf("%.20s: the outputs have %d bytes, or are no JSON", c.answer, size)
 		}
+	}
+}
+
+func TestAnOutputNamesWhatWasShortened(t *testing.T) {
+	run := &dedup.Run{Input: new(wire.Input), Agent: new(wire.Agent)}
+	r := usage.PricedRun{Run: run, Transcript: &dedup.Transcript{Run: run, Answer: strings.Repeat("a", 2*maxOutputs)}}
+	if text := outputsOf(r, nil, &verdict.Judge{Stderr: &verdict.Stderr{W: io.Discard}}); len(text) > 499_000 || !strings.HasSuffix(text, "\nshortened=answer\n") {
+		t.Errorf("the outputs have %d bytes, and end in %q", len(text), text[len(text)-50:])
 	}
 }
