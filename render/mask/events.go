@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"bytes"
 	"iter"
 
 	"github.com/cstream/cstream/dedup"
@@ -55,6 +56,9 @@ func (m *Masker) learnEvent(ev *dedup.Event) {
 		}
 	case ev.Kind == dedup.Original:
 		m.forRun(ev.Run).learnJSON(ev.Original.JSON)
+		if bytes.HasPrefix(ev.Original.JSON, []byte(`{"type":"record"`)) && bytes.Contains(ev.Original.JSON, []byte(encodedSuffix)) {
+			m.forRun(ev.Run).JSON(ev.Original.JSON) // learnJSON does not decode base64, but masking does
+		}
 	case ev.Kind == dedup.Prompted:
 		m.forRun(ev.Run).Learn(ev.Run.Prompt)
 	case ev.Kind == dedup.MessageEnded:

@@ -2,14 +2,17 @@ package mask
 
 import (
 	"bytes"
+	"cmp"
 	"iter"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // JSON masks the strings of a valid JSON value. Each string is masked as String would mask its
-// unescaped text. A string whose key names a secret is masked whole.
+// unescaped text. A string whose key names a secret is masked whole. The value of a key that ends
+// in _base64 is decoded, masked and encoded again.
 //
 // All other bytes are kept, including the escapes around a secret. The strings that give an event
 // its structure, such as its type and its IDs, are kept too. If there are no secrets, JSON returns
@@ -17,7 +20,8 @@ import (
 func (m *Masker) JSON(json []byte) []byte {
 	var spans, checksums []span
 	var unescaped []byte
-	var key, lastName string // lastName is the previous string value, as in {"name": "DB_PASSWORD", "value": "…"}
+	reencoded := map[string]string{} // the masked form of each base64 string that holds a secret
+	var key, lastName string         // lastName is the previous string value, as in {"name": "DB_PASSWORD", "value": "…"}
 	for offset, q := range jsonStrings(json) {
 		text := asString(q)
 		if bytes.IndexByte(q, '\\') >= 0 {
@@ -36,6 +40,12 @@ func (m *Masker) JSON(json []byte) []byte {
 		case !isKey && (m.learnIfSecret(key, text) || key == "value" && m.learnIfSecret(lastName, text)):
 			found = []span{{0, len(text)}}
 		default:
+			if !isKey && strings.HasSuffix(key, encodedSuffix) {
+				if masked := m.maskEncoded(text); masked != "" {
+					reencoded[asString(q)], found = masked, []span{{0, len(text)}}
+					break
+				}
+			}
 			found = m.find(text)
 		}
 		inText, inQuoted := 0, 0 // the same position, in text and in q
@@ -54,7 +64,7 @@ func (m *Masker) JSON(json []byte) []byte {
 	if len(spans) == 0 {
 		return json
 	}
-	return []byte(replace(asString(json), merge(append(spans, checksums...)), func(string) string { return stars }))
+	return []byte(replace(asString(json), merge(append(spans, checksums...)), func(secret string) string { return cmp.Or(reencoded[secret], stars) }))
 }
 
 // checksumKey is a key in the log line that cstream writes about a changed file. If anything in
