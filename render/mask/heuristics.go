@@ -1,7 +1,6 @@
 package mask
 
 import (
-	"path"
 	"strings"
 	"unicode/utf8"
 )
@@ -48,6 +47,7 @@ type value struct {
 	isBare     bool  // it has no quotes
 	isFar      bool  // other text comes between it and its name
 	endsLine   bool
+	isProse    bool // its name is an ordinary word here, as in "All tests pass:"
 }
 
 func (v value) isSecret() bool {
@@ -56,6 +56,9 @@ func (v value) isSecret() bool {
 		return false
 	}
 	if v.name != "" {
+		if strings.EqualFold(v.name, "pwd") && strings.HasPrefix(text, "/") { // the current folder
+			return false
+		}
 		d, isSecret := doubtOf(v.name)
 		if !isSecret {
 			return false
@@ -65,11 +68,13 @@ func (v value) isSecret() bool {
 	switch {
 	case v.doubt == great && (len(text) < 12 || !looksRandom(text)):
 		return false
-	case isReference(text), isPlaceholder(text), isPath(text), isHexNumber(text):
+	case v.isProse && !looksLikePassword(text):
+		return false
+	case v.isReference(), isPlaceholder(text), v.isPath(), isHexNumber(text), isRegexp(text), v.isDependency():
 		return false
 	case blank.occursIn(text):
 		return v.doubt <= some && !isSentence(text) && (v.doubt == none || len(text) >= 16)
-	case v.isBare && isCode(text) && (!v.isLiteral || namesSecret(text) || strings.ContainsAny(text, "([")):
+	case v.isBare && v.isCode():
 		return false
 	case !v.isLiteral && strings.ContainsAny(text[:1], "-=>:"): // the character is still part of the separator
 		return false
@@ -136,28 +141,6 @@ func isSentence(s string) bool {
 		strings.ContainsAny(s[len(s)-1:], ".:? ")
 }
 
-// isPath reports whether s is a file's path or a URL. A key in base64 may have slashes too.
-func isPath(s string) bool {
-	root, _, hasSlash := strings.Cut(strings.ReplaceAll(s, `\`, "/"), "/")
-	extension := strings.TrimPrefix(path.Ext(s), ".")
-	isFile := len(extension) >= 2 && len(extension) <= 4 && lower.span(extension) == len(extension) && !looksRandom(s)
-	isRooted := strings.Trim(root, ".~") == "" || strings.HasSuffix(root, ":") || strings.Contains(root, ".") && !upper.occursIn(root) && !strings.HasSuffix(s, "=")
-	return isFile || hasSlash && (isRooted || !upper.occursIn(s) && !strings.ContainsAny(s, "+=")) && (base64.span(s) < len(s) || !looksRandom(s)) && !strings.Contains(s, "\n")
-}
-
-// isReference reports whether s takes its content from elsewhere, as $KEY, ${KEY},
-// $(cat key), %KEY%, %s, {key} and <key> do.
-func isReference(s string) bool {
-	rest := s[1:]
-	switch s[0] {
-	case '$': // a hash such as $2b$10$… is not a variable
-		return !digit.has(s[1%len(s)]) && !looksRandom(rest) || strings.HasPrefix(rest, "{") || strings.HasPrefix(rest, "(")
-	case '%', '{', '<', '[', '(', '!', '&', '*', '@', ':', '=', '>', '-':
-		return !looksRandom(rest) && !strings.HasPrefix(s, `{"`) || strings.HasSuffix(s, ">")
-	}
-	return strings.Contains(s, "${") || strings.Contains(s, "{{") || strings.Contains(s, "#{") || strings.Contains(s, "%s")
-}
-
 // isPlaceholder reports whether s is like your-api-key, xxxxxxxx or sk-....
 func isPlaceholder(s string) bool {
 	for word := range words(s) {
@@ -168,16 +151,29 @@ func isPlaceholder(s string) bool {
 	return strings.Contains(strings.ToLower(s), "xxxxxx") || strings.Contains(s, stars) || strings.Contains(s, "...") || strings.Contains(s, "…")
 }
 
-// isCode reports whether a value without quotes is an expression: a call, an index, a field or a name.
-func isCode(s string) bool {
-	name := s[:dotted.span(s)]
-	if strings.HasSuffix(s, "()") || letter.has(s[0]) && upper.occursIn(name) && namesSecret(name) {
-		return true
+// looksLikePassword reports whether s is one word that is unlike both prose and the name of a test.
+func looksLikePassword(s string) bool {
+	for _, prefix := range []string{"Test", "test", "Example", "Fuzz", "Benchmark"} {
+		if strings.HasPrefix(s, prefix) {
+			return false
+		}
 	}
-	if rest := s[len(name):]; rest != "" {
-		// Passwords such as Tr(ub4dor&3 have a bracket too, but symbols that no call has.
-		isCall := strings.ContainsAny(rest[:1], "([{<)]:?>") && (!strings.ContainsAny(rest, "#@^~$&!%") || !digit.occursIn(rest) || strings.Contains(name, "."))
-		return isCall && !looksRandom(name) || !digit.occursIn(s) && !strings.ContainsAny(rest, "#@^~$!%") && !looksRandom(s)
+	if strings.ContainsAny(s, " \t/:([") {
+		return false
 	}
-	return !looksRandom(s) && !digit.has(s[0]) && (strings.Contains(s, ".") && !digit.has(s[len(s)-1]) || isCamel(s) && !digit.has(s[len(s)-1]) || isVariable(s))
+	return hasPasswordSymbol(s) && letter.occursIn(s) || alphanumeric.span(s) == len(s) && (looksRandom(s) || upper.occursIn(s) && !isName(s))
+}
+
+// hasPasswordSymbol reports whether s has a digit and a symbol that names and paths rarely have.
+func hasPasswordSymbol(s string) bool { return digit.occursIn(s) && strings.ContainsAny(s, "!#$%&@^") }
+
+// namesPassword reports whether name is the name of a secret that a person makes up. Such a secret
+// can take any form, so the tests for paths and code are stricter.
+func namesPassword(name string) bool {
+	for word := range words(name) {
+		if strings.Contains(word, "pass") || strings.HasPrefix(word, "pw") || word == "psk" {
+			return true
+		}
+	}
+	return false
 }

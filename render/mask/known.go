@@ -47,6 +47,7 @@ func (m *secretStore) loadFilter() *startFilter {
 	for _, variable := range m.environ {
 		name, text, _ := strings.Cut(variable, "=")
 		switch text = strings.TrimSpace(text); {
+		case name == "PWD" || name == "OLDPWD":
 		case isSecretValue(name, text) && !isPlainWord(text):
 			everywhere.remember(text)
 		case strings.Contains(text, "://"):

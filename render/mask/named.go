@@ -49,7 +49,9 @@ func (s *scanner) trySeparator(name string, end int, separator pattern) {
 		return
 	}
 	v := value{name: name, doubt: separator.doubt, isFar: s.text[end] == ','}
-	switch gap := s.text[end:from]; {
+	gap := s.text[end:from]
+	v.isProse = s.isOrdinaryWord(name, end, gap)
+	switch {
 	case name[0] == '-' && blank.span(gap) == len(gap): // a flag
 		v.doubt, v.isLiteral = none, true
 	case blank.span(gap) == len(gap) && strings.EqualFold(name, "password") && quote.has(s.byteAt(from)): // as in SQL
@@ -62,10 +64,21 @@ func (s *scanner) trySeparator(name string, end int, separator pattern) {
 	s.tryValue(from, v)
 }
 
+// isOrdinaryWord reports whether the name that ends at end is the English word "pass" or "auth":
+// nothing is assigned to it, and it follows another word or has a capital, as in a test runner's PASS.
+func (s *scanner) isOrdinaryWord(name string, end int, gap string) bool {
+	if !strings.EqualFold(name, "pass") && !strings.EqualFold(name, "auth") || gap == ":" || strings.ContainsAny(gap, `=>"'`) {
+		return false
+	}
+	before := strings.TrimRight(s.text[max(0, end-maxGap):end-len(name)], "*")
+	word, hasBlank := strings.CutSuffix(before, " ")
+	return upper.has(name[0]) || hasBlank && word != "" && (alphanumeric.has(word[len(word)-1]) || word[len(word)-1] > '~')
+}
+
 // tryRestOfLine tries the values further along a name's line that are in quotes or follow the word
 // "is".
 func (s *scanner) tryRestOfLine(from int, name string) {
-	v, end := value{name: name, doubt: much, isFar: true}, from+maxGap
+	v, end := value{name: name, doubt: much, isFar: true, isProse: s.isOrdinaryWord(name, from, "")}, from+maxGap
 	for i := s.skip(from+1, filler, maxGap-1); i < end; i = s.skip(i+1, filler, end-i-1) {
 		switch b := s.byteAt(i); {
 		case b == 0 || b == '\n' || b == '\\' && s.byteAt(i+1) == 'n':
@@ -189,6 +202,7 @@ func (s *scanner) tryValue(start int, v value) {
 		closing := s.text[start+letter.span(s.text[start:opening]) : opening+1]
 		start, v.isLiteral = opening+1, true
 		end = s.quotedEnd(start, closing)
+		v.isProse = v.isProse || closing == "`" && blank.occursIn(s.text[start:end]) // a command in Markdown
 	} else {
 		if s.skip(start, bare, minLength) < start+minLength && !s.needsMoreInput {
 			return
@@ -271,7 +285,7 @@ func (s *scanner) tryURL(at int) {
 	}
 	password := s.text[colon+1 : end]
 	password = password[:max(0, strings.LastIndexByte(password, '@'))]
-	if s.needsMoreInput || password != "" && !isReference(password) && !strings.Contains(password, stars) && !strings.EqualFold(password, "password") {
+	if s.needsMoreInput || password != "" && !(value{text: password, isLiteral: true}).isReference() && !strings.Contains(password, stars) && !strings.EqualFold(password, "password") {
 		s.hideAndLearn(colon+1, colon+1+len(password))
 	}
 }

@@ -107,3 +107,18 @@ const placeholders = wordSet("your placeholder redacted here")
 
 // settings are values that configure how a secret is handled, as in auth: optional.
 const settings = wordSet("optional disabled undefined external password same-origin")
+
+// receivers are the usual first parts of an expression that reads a secret, as in process.env.KEY.
+const receivers = wordSet("self this process os env config cfg conf settings options opts args params props req request var local data module secrets")
+
+// usualNumbers are the numbers that names in programs have, as in password2 and base64.
+const usualNumbers = wordSet("1 2 3 8 16 32 64 128 256 384 509 512 25519")
+
+// extensions are those of the files in which a password may be kept or handled.
+const extensions = wordSet("txt json yml yaml toml ini conf cfg env xml pem key gpg enc age md html sh js jsx ts tsx vue py rb go rs php java")
+
+// protocols say where a package comes from, as in workspace:^.
+const protocols = wordSet("npm jsr workspace catalog link file portal patch git github gitlab bitbucket gist")
+
+// releaseTags name a release of a package, alone or before a hyphen, as in dev-main.
+const releaseTags = wordSet("dev alpha beta canary next nightly latest experimental unstable insiders prerelease snapshot")
