@@ -54,7 +54,7 @@ func BenchmarkSource(b *testing.B) {
 // In the benchmarks below, ten times the size must take ten times as long.
 
 func BenchmarkLongWord(b *testing.B) {
-	for _, unit := range []string{"z", "ghp_", "sk-ant-", "-eyJ", "quince-778", "://a:b", "--api-key=$", begin, "KEY="} {
+	for _, unit := range []string{"z", "ghp_", "sk-ant-", "-eyJ", "quince-778", "://a:b", "--api-key=$", begin, "KEY=", "session=", "cookie=a=b;", "a:b@/c", "://a:@@"} {
 		for _, size := range []int{1e6, 1e7} {
 			b.Run(fmt.Sprintf("%.11s/%d", unit, size), func(b *testing.B) {
 				text := strings.Repeat(unit, size/len(unit))

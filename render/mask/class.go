@@ -21,6 +21,7 @@ const (
 	typeName // may be in the type of a variable
 	userName
 	bare   // may be in a value without quotes
+	cookie // may be in the value of a cookie
 	filler // skipped by tryRestOfLine: cannot start a line ending, a quote or "is"
 
 	letter       = lower | upper
@@ -34,7 +35,7 @@ var classes = func() (table [256]class) {
 			table[members[i]] |= c
 		}
 	}
-	const words = base64 | base64URL | dotted | typeName | userName | bare
+	const words = base64 | base64URL | dotted | typeName | userName | bare | cookie
 	add(digit|words, "0123456789")
 	add(lower|words, "abcdefghijklmnopqrstuvwxyz")
 	add(upper|words, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
@@ -47,6 +48,7 @@ var classes = func() (table [256]class) {
 	add(typeName, "_.&[]<>?:")
 	add(userName, "_-.~+%@${}")
 	add(bare, "!#$%&()*+,-./:;<=>?@[]^_{|}~")
+	add(cookie, "!#$%*+-./:=@^_|~")
 	for b := range table {
 		table[b] |= filler
 	}

@@ -4,6 +4,8 @@ import (
 	b64 "encoding/base64"
 	"strings"
 	"testing"
+
+	"github.com/cstream/cstream/dedup"
 )
 
 func TestAFileInBase64IsMaskedInItsOwnEncoding(t *testing.T) {
@@ -27,4 +29,13 @@ func TestAFileInBase64IsMaskedInItsOwnEncoding(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}
+}
+
+func TestAFileInBase64TeachesItsSecrets(t *testing.T) {
+	content := b64.StdEncoding.EncodeToString([]byte("# th\xe9\nPASSWORD=plum7Jam42x\n"))
+	m := New(nil)
+	line := new(dedup.Line)
+	line.JSON = []byte(`{"type":"record","after_base64":"` + content + `"}`)
+	m.learnEvent(&dedup.Event{Kind: dedup.Original, Original: line})
+	check(t, m, "use plum7Jam42x", "use ***")
 }

@@ -11,18 +11,19 @@ const minLength = 8
 // doubtOf reports whether name is the name of a secret, and returns the doubt that applies to its
 // value.
 func doubtOf(name string) (d doubt, isSecret bool) {
-	isPlain, isCredential := false, !lower.occursIn(name)
+	isPlain, isPat, isCredential := false, false, !lower.occursIn(name)
 	d = great
 	for word := range words(name) {
 		isSecret = isSecret && !describers.has(word)
 		for _, n := range names {
-			if word == n.word || n.joined && strings.HasSuffix(word, n.word) {
+			if word[len(word)-1] == n.word[len(n.word)-1] && (word == n.word || n.joined && strings.HasSuffix(word, n.word)) {
 				d, isSecret = min(d, n.doubt), n.doubt == none || !isPlain
+				isPat = n.word == "pat"
 			}
 		}
 		isPlain, isCredential = isPlain || plainKinds.has(word), isCredential || keyKinds.has(word)
 	}
-	if isCredential {
+	if isCredential && !isPat { // a personal access token always looks random
 		d = min(d, some)
 	}
 	return d, isSecret
@@ -41,13 +42,14 @@ func isSecretValue(name, text string) bool {
 
 // A value is a possible secret: the text after a name or a context.
 type value struct {
-	text, name string
-	doubt      doubt // of the separator or context; isSecret adds the name's doubt
-	isLiteral  bool  // it cannot be a variable: it is in quotes, or follows as in NAME=value
-	isBare     bool  // it has no quotes
-	isFar      bool  // other text comes between it and its name
-	endsLine   bool
-	isProse    bool // its name is an ordinary word here, as in "All tests pass:"
+	text, name  string
+	doubt       doubt // of the separator or context; isSecret adds the name's doubt
+	isLiteral   bool  // it cannot be a variable: it is in quotes, or follows as in NAME=value
+	isBare      bool  // it has no quotes
+	isFar       bool  // other text comes between it and its name
+	endsLine    bool
+	isStatement bool // it is assigned as in code: name = value, or name := value
+	isProse     bool // its name is an ordinary word here, as in "All tests pass:"
 }
 
 func (v value) isSecret() bool {
@@ -84,6 +86,10 @@ func (v value) isSecret() bool {
 		return true
 	case v.isFar && base64URL.span(text) == len(text) && !upper.occursIn(text): // as in hash(password, "argon2id")
 		return false
+	case v.doubt == much && !v.isFar && namesPassword(v.name) && upper.has(text[0]) && dotted.span(text) == len(text) && lower.occursIn(text) && !isName(text):
+		return !strings.Contains(text, "-") // as in password LongWalk2026
+	case v.doubt == much && v.isLiteral && namesPassword(v.name) && hasPasswordSymbol(text) && upper.occursIn(text) && !strings.ContainsAny(text, "/:(["):
+		return true
 	case v.doubt == much:
 		return letter.occursIn(text) && digit.occursIn(text) && !strings.ContainsAny(text, "-_./:,()") && (v.isLiteral || !isCamel(text))
 	case v.doubt == some && (isPlainWord(text) || !letter.occursIn(text)):
@@ -171,7 +177,7 @@ func hasPasswordSymbol(s string) bool { return digit.occursIn(s) && strings.Cont
 // can take any form, so the tests for paths and code are stricter.
 func namesPassword(name string) bool {
 	for word := range words(name) {
-		if strings.Contains(word, "pass") || strings.HasPrefix(word, "pw") || word == "psk" {
+		if strings.Contains(word, "pass") || strings.HasPrefix(word, "pw") || word == "psk" || word == "rootpw" {
 			return true
 		}
 	}

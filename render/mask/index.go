@@ -14,8 +14,10 @@ import (
 type rule struct {
 	start   string
 	try     func(s *scanner, at int)
-	isName  bool // its start must end a word
-	isShape bool // its matches are recognized anywhere, so they need not be remembered
+	isName  bool   // its start must end a word
+	isShape bool   // its matches are recognized anywhere, so they need not be remembered
+	isRare  bool   // Learn skips it, because looking for its start would cost more than it finds
+	third   string // if start has two bytes, the bytes that may follow it
 }
 
 // An index finds the positions where a rule may apply. Its arrays are indexed by a byte with its
@@ -34,6 +36,10 @@ type separator struct {
 	word byte // if the pattern starts with ~, the first letter after the ~; otherwise 0
 }
 
+// commonStarts are names whose letters are too common for Learn to look for. Learn finds them only
+// after an underscore, as in SMTP_PW.
+const commonStarts = wordSet("pw pat")
+
 // ruleIndex builds the index on first use, since most commands mask nothing.
 var ruleIndex = sync.OnceValue(newIndex)
 
@@ -41,10 +47,18 @@ func newIndex() *index {
 	x := new(index)
 	var namingStarts []string
 	add := func(r rule) {
+		if try := r.try; r.third != "" { // the filter lets the end of a text through, so check here too
+			r.try = func(s *scanner, at int) {
+				b := s.byteAt(at + len(r.start))
+				if s.needsMoreInput || strings.IndexByte(r.third, b) >= 0 {
+					try(s, at)
+				}
+			}
+		}
 		first := r.start[0] | 0x20
 		x.rules[first] = append(x.rules[first], r)
-		x.starts.add(r.start)
-		if !r.isShape {
+		x.starts.addRule(r)
+		if !r.isShape && !r.isRare {
 			namingStarts = append(namingStarts, r.start)
 			x.namingRules[first] = append(x.namingRules[first], r)
 		}
@@ -52,7 +66,15 @@ func newIndex() *index {
 	for _, n := range names {
 		// A word such as apikey needs no rule, because the rule for key finds it.
 		if !slices.ContainsFunc(names, func(other name) bool { return other != n && strings.HasSuffix(n.word, other.word) }) {
-			add(rule{start: n.word, isName: true, try: func(s *scanner, at int) { s.tryName(at, len(n.word)) }})
+			r := rule{start: n.word, isName: true, try: func(s *scanner, at int) { s.tryName(at, len(n.word)) }}
+			if len(n.word) == 2 {
+				r.third = " \t\x1b\"'`\\*]:=>,(_-0123456789"
+			}
+			if commonStarts.has(n.word) {
+				r.isRare = true
+				add(rule{start: "_" + n.word, isName: true, try: func(s *scanner, at int) { s.tryName(at+1, len(n.word)) }})
+			}
+			add(r)
 		}
 	}
 	for _, p := range separators {
@@ -73,6 +95,16 @@ func newIndex() *index {
 		}
 	}
 	add(rule{start: "://", try: (*scanner).tryURL})
+	add(rule{start: "@tcp(", try: (*scanner).tryDSN})
+	add(rule{start: "@unix(", isRare: true, try: (*scanner).tryDSN})
+	add(rule{start: "@/", third: "abcdefghijklmnopqrstuvwxyz", isRare: true, try: (*scanner).tryDSN})
+	for name := range strings.FieldsSeq(sessionNames) {
+		add(rule{start: name, isRare: true, try: func(s *scanner, at int) { s.trySession(at + len(name)) }})
+	}
+	add(rule{start: ":aa", isRare: true, try: (*scanner).tryTelegram})
+	for start := range strings.FieldsSeq("MT Mj Mz ND NT Nj Nz OD OT") { // how a number starts in base64
+		add(rule{start: start, third: "AEIMQUYcgk", isShape: true, try: (*scanner).tryDiscord})
+	}
 	add(rule{start: "eyJ", isShape: true, try: (*scanner).tryJWT})
 	add(rule{start: keyBegin, isShape: true, try: (*scanner).tryPrivateKey})
 	x.namingStarts = vector.NewSieve(namingStarts)
@@ -80,13 +112,36 @@ func newIndex() *index {
 }
 
 // A startFilter rules out nearly every position in a text. It is a set of hashes of the first three
-// bytes of each string that is searched for, with their case folded.
-type startFilter [1 << 14]uint8
+// bytes of each string that is searched for.
+type startFilter [1 << 16]uint8
 
-func hash(four uint32) uint32 { return four * 0x9E377900 >> 18 } // the factor drops the fourth byte
+// hash drops the fourth byte, since its factor ends in a zero byte. The factor was chosen so that few
+// sequences that are common in code collide with a rule's start.
+func hash(four uint32) uint32 { return four * 0x5BC0EF00 >> 16 }
 
 func (f *startFilter) add(start string) {
-	f[hash(uint32(start[0])|uint32(start[1])<<8|uint32(start[2])<<16|0x202020)] = 1
+	f[hash(uint32(start[0])|uint32(start[1])<<8|uint32(start[2])<<16)] = 1
+}
+
+// has reports whether a string of the filter may start text, which must have at least four bytes.
+func (f *startFilter) has(text string) bool {
+	return f[hash(binary.LittleEndian.Uint32(asBytes(text)))] != 0
+}
+
+// addRule adds a rule's start, in every letter case unless the rule is a shape.
+func (f *startFilter) addRule(r rule) {
+	for i := range max(1, len(r.third)) {
+		for capitals := range 8 { // one bit for each of the three bytes
+			var start [3]byte
+			copy(start[copy(start[:], r.start):], r.third[i:])
+			for j, b := range start {
+				if !r.isShape && lower.has(b) && capitals>>j&1 == 1 {
+					start[j] = b &^ 0x20
+				}
+			}
+			f.add(string(start[:]))
+		}
+	}
 }
 
 // next returns the first position from i on that is not ruled out. The last three positions of a
@@ -94,12 +149,12 @@ func (f *startFilter) add(start string) {
 func (f *startFilter) next(text string, i int) int {
 	b := asBytes(text)
 	for ; i+8 <= len(b); i += 4 {
-		eight := binary.LittleEndian.Uint64(b[i:]) | 0x2020202020202020
+		eight := binary.LittleEndian.Uint64(b[i:])
 		if f[hash(uint32(eight))]|f[hash(uint32(eight>>8))]|f[hash(uint32(eight>>16))]|f[hash(uint32(eight>>24))] != 0 {
 			break
 		}
 	}
-	for i+4 <= len(b) && f[hash(binary.LittleEndian.Uint32(b[i:])|0x202020)] == 0 {
+	for i+4 <= len(b) && !f.has(text[i:]) {
 		i++
 	}
 	return i

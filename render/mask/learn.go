@@ -18,6 +18,9 @@ func namedValues(text string, isJSON bool) []string {
 	var w *jsonWindow // most texts need none
 	x := ruleIndex()
 	for at := range x.namingStarts.Places(asBytes(text)) {
+		if at+4 <= len(text) && !x.starts.has(text[at:]) {
+			continue
+		}
 		rules := x.namingRules[text[at]|0x20]
 		for i := range rules {
 			if !rules[i].mayApply(text[at:]) {

@@ -21,8 +21,9 @@ func isPath(s string) bool {
 // isPath is stricter for a password, since fig.tree.lamp and p@ss/w0rd are no paths.
 func (v value) isPath() bool {
 	s := v.text
-	if !isPath(s) || !namesPassword(v.name) || strings.Contains(s, "://") {
-		return isPath(s)
+	isMadeUp := namesPassword(v.name) || strings.HasSuffix(strings.ToLower(v.name), "secret")
+	if isPath := isPath(s); !isPath || !isMadeUp || strings.Contains(s, "://") {
+		return isPath
 	}
 	return !hasPasswordSymbol(s) && (strings.ContainsAny(s, `/\`) || extensions.has(strings.TrimPrefix(path.Ext(s), ".")))
 }
@@ -53,6 +54,8 @@ func (v value) isReference() bool {
 		return false
 	case rest == "": // %KEY% and !KEY! must be closed, but code negates with !
 		return sigil != "%" && (sigil != "!" || !v.isLiteral)
+	case rest[0] == '(' && digit.has(s[len(s)-1]) && strings.Contains(rest, ")"): // a call ends in no number
+		return false
 	case rest[0] == s[0]:
 		return strings.Trim(rest, sigil) == "" && sigil != "$" || !lower.occursIn(name) || strings.Contains(name, "_")
 	}
@@ -114,7 +117,7 @@ func (v value) isCode() bool {
 		return true
 	case v.isLiteral: // as in API_KEY=apiKey
 		return isSecretsName && (isVariable(last) || strings.Contains(squash(v.name), squash(last)))
-	case v.endsLine && namesPassword(v.name) && strings.Count(s, ".") >= 2 && !namesSecret(last): // as in fig.tree.lamp
+	case v.endsLine && !v.isStatement && namesPassword(v.name) && strings.Count(s, ".") >= 2 && !namesSecret(last) && last != "value": // as in fig.tree.lamp
 		return false
 	case v.endsLine && v.doubt == none && !isName(s):
 		return false
@@ -130,7 +133,7 @@ func squash(name string) string {
 
 // isRegexp reports whether s has a part that is common in regular expressions and rare in secrets.
 func isRegexp(s string) bool {
-	return strings.Contains(s, "[") && (strings.Contains(s, "a-z") || strings.Contains(s, "A-Z") || strings.Contains(s, "0-9"))
+	return strings.Contains(s, `\x0`) || strings.Contains(s, "[") && (strings.Contains(s, "a-z") || strings.Contains(s, "A-Z") || strings.Contains(s, "0-9"))
 }
 
 // isDependency reports whether the value says which release of a package to use, as in

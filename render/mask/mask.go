@@ -51,14 +51,13 @@ func (m *Masker) Fingerprint(text string) (masked, key string) {
 // find returns the positions of the secrets in a complete text. The spans are sorted and do not
 // touch.
 func (m *Masker) find(text string) []span {
-	const shortest = len("://:x@")
-	if len(text) < shortest {
+	if len(text) < len("://:x@") {
 		return nil
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	first := m.loadFilter().next(text, 0)
-	if first+shortest > len(text) {
+	if first+len("@/db") > len(text) { // no rule matches in fewer bytes
 		return nil
 	}
 	s := &m.scanner

@@ -37,6 +37,12 @@ var changes = map[string][]change{
 		{`a\u003d` + github, `a\u003d***`},
 		{"令牌" + github + "是", "令牌***是"},
 		{"ghp" + "_" + body(29), ""},
+		{"/bot5550001234:AA" + body(33) + "/getMe", "/bot5550001234:***/getMe"},
+		{"build:AA" + body(33), ""},
+		{"use MTIz" + body(22) + ".Gplum7." + body(38) + ".", "use ***."},
+		{"Nzk5" + body(20) + ".X-plum." + body(27), "***"},
+		{"MTAgent.Server.ConfigurationProviderFactoryBuilder", ""},
+		{"NTAuthorityServiceAccount.Lookup.Result", ""},
 		{"task-" + body(30), ""},
 		{"sk-learn-compatible-estimators-guide", ""},
 		{"npm_config_registry_of_the_whole_project", ""},
@@ -69,6 +75,20 @@ var changes = map[string][]change{
 		{"https://me@example.com:secret@host", "https://me@example.com:***@host"},
 		{"http://host:8080/a@b http://host:80?to=a@b", ""},
 		{"postgres://dev:${PASSWORD}@host", ""},
+	},
+	"DSN": {
+		{"shop:" + body(100) + "@unix(/run/db.sock)/shop", "shop:***@unix(/run/db.sock)/shop"},
+		{"DSN=shop:pw1@/shop", "DSN=shop:***@/shop"},
+		{"mysql://shop:plum7Jam42x@tcp(db:3306)/shop", "mysql://shop:***@tcp(db:3306)/shop"},
+		{strings.Repeat("and ", 70) + "shop:" + body(120) + "@tcp(db)/shop", strings.Repeat("and ", 70) + "shop:***@tcp(db)/shop"},
+		{"shop@tcp(db:3306)/shop", ""},
+	},
+	"short name": {
+		{`{"pw": "Autumn2026!"}`, `{"pw": "***"}`},
+		{"gitPat = '9c1e4b7a2d6f48e0b3a5'", "gitPat = '***'"},
+	},
+	"session": {
+		{"/cart;jsessionid=9C1E4B7A2D6F48E0B3A5?x=1", "/cart;jsessionid=***?x=1"},
 	},
 	"flag": {
 		{"run --api-key abc123xyz -p", "run --api-key *** -p"},

@@ -14,6 +14,9 @@ const (
 // tryName looks for a secret after a name. The name contains a word from the names table at
 // text[at:at+size].
 func (s *scanner) tryName(at, size int) {
+	if lower.has(s.byteAt(at + size)) { // as in path or author
+		return
+	}
 	start, end := at, s.skip(at+size, base64URL, maxGap)
 	for start > 0 && at-start < maxLookBack-1 && base64URL.has(s.text[start-1]) {
 		start--
@@ -24,6 +27,12 @@ func (s *scanner) tryName(at, size int) {
 	name := s.text[start:end]
 	if s.needsMoreInput || !isWordBoundary(name, at-start+size) {
 		return
+	}
+	if s.text[at]|0x20 == 'c' && end == at+size && strings.EqualFold(s.text[at:end], "cookie") {
+		if isList := s.tryCookies(end); isList || s.needsMoreInput {
+			s.hide(s.blanksEnd(s.closersEnd(end)), 0) // until it is clear whether a list follows, any of it may be one value
+			return
+		}
 	}
 	// The first symbol and the first letter after the name rule out most separators cheaply.
 	sign, word := s.byteAt(s.blanksEnd(s.closersEnd(end)))|0x20, s.byteAt(s.match(end, "~"))|0x20
@@ -50,7 +59,7 @@ func (s *scanner) trySeparator(name string, end int, separator pattern) {
 	}
 	v := value{name: name, doubt: separator.doubt, isFar: s.text[end] == ','}
 	gap := s.text[end:from]
-	v.isProse = s.isOrdinaryWord(name, end, gap)
+	v.isProse, v.isStatement = s.isOrdinaryWord(name, end, gap), len(gap) > 1 && strings.Contains(gap, "=")
 	switch {
 	case name[0] == '-' && blank.span(gap) == len(gap): // a flag
 		v.doubt, v.isLiteral = none, true
@@ -67,7 +76,7 @@ func (s *scanner) trySeparator(name string, end int, separator pattern) {
 // isOrdinaryWord reports whether the name that ends at end is the English word "pass" or "auth":
 // nothing is assigned to it, and it follows another word or has a capital, as in a test runner's PASS.
 func (s *scanner) isOrdinaryWord(name string, end int, gap string) bool {
-	if !strings.EqualFold(name, "pass") && !strings.EqualFold(name, "auth") || gap == ":" || strings.ContainsAny(gap, `=>"'`) {
+	if len(name) != len("pass") || !strings.EqualFold(name, "pass") && !strings.EqualFold(name, "auth") || gap == ":" || strings.ContainsAny(gap, `=>"'`) {
 		return false
 	}
 	before := strings.TrimRight(s.text[max(0, end-maxGap):end-len(name)], "*")
@@ -266,26 +275,4 @@ func (s *scanner) bareEnd(start int) int {
 		return start + len(strings.TrimRight(text, ".,;:)]}*"))
 	}
 	return start + len(strings.TrimRight(text, ".,;"))
-}
-
-// tryURL masks the password in a URL, however short it is, or a token that takes the place of the
-// user name. at is the position of "://".
-func (s *scanner) tryURL(at int) {
-	start := at + len("://")
-	colon := s.skip(start, userName, maxExamined)
-	if sign := strings.LastIndexByte(s.text[start:colon], '@'); s.needsMoreInput || s.byteAt(colon) != ':' && sign >= 16 && looksRandom(s.text[start:start+sign]) {
-		s.hideAndLearn(start, start+sign)
-	}
-	if s.byteAt(colon) != ':' {
-		return
-	}
-	end := colon + 1
-	for end-colon < 4*maxExamined && bare.has(s.byteAt(end)) && s.byteAt(end) != '/' && s.byteAt(end) != '?' {
-		end++
-	}
-	password := s.text[colon+1 : end]
-	password = password[:max(0, strings.LastIndexByte(password, '@'))]
-	if s.needsMoreInput || password != "" && !(value{text: password, isLiteral: true}).isReference() && !strings.Contains(password, stars) && !strings.EqualFold(password, "password") {
-		s.hideAndLearn(colon+1, colon+1+len(password))
-	}
 }

@@ -30,8 +30,11 @@ func (s *scanner) scan(m *Masker) {
 	from, x, starts := s.resumeAt, s.index, m.loadFilter()
 	s.resumeAt, s.holdFrom = len(s.text), len(s.text)
 	for at := starts.next(s.text, from); at < len(s.text); at = starts.next(s.text, at+1) {
-		for _, r := range x.rules[s.text[at]|0x20] {
-			switch {
+		rules := x.rules[s.text[at]|0x20]
+		for i := range rules {
+			switch r := &rules[i]; {
+			case at+1 < len(s.text) && s.text[at+1]|0x20 != r.start[1]|0x20:
+				continue
 			case !r.isShape && s.hasFolded(at, r.start):
 				r.try(s, at)
 			case r.isShape && s.text[at] == r.start[0] && s.startsWord(at):
@@ -49,6 +52,9 @@ func (s *scanner) scan(m *Masker) {
 			s.hide(at, end)
 			s.endRule(at)
 		}
+	}
+	if s.isOpen {
+		s.holdDSN()
 	}
 }
 
@@ -116,7 +122,7 @@ func (s *scanner) skip(i int, c class, limit int) int {
 	return i
 }
 
-// maxLookBack is how far before a rule's start a scanner reads.
+// maxLookBack is how far before a rule's start a scanner reads, except in a DSN.
 const maxLookBack = 64
 
 // startsWord reports whether a word can start at at. It cannot start after a letter or digit,

@@ -21,6 +21,28 @@ func (s *scanner) tryJWT(at int) {
 	}
 }
 
+// tryTelegram masks the token of a Telegram bot: what follows the bot's number and a colon. at is
+// the position of the colon.
+func (s *scanner) tryTelegram(at int) {
+	const digits, size = 6, 32
+	if at >= digits && digit.span(s.text[at-digits:at]) == digits && s.has(at, ":AA") {
+		s.tryToken(at+1, "", size, base64URL)
+		s.hide(at+1, at+1) // holds back a partial token
+	}
+}
+
+// tryDiscord masks the token of a Discord bot: the bot's number in base64, a time and a signature,
+// with dots between them.
+func (s *scanner) tryDiscord(at int) {
+	number := s.skip(at, alphanumeric, 28)
+	if number-at < 23 || s.byteAt(number) != '.' {
+		return
+	}
+	if time := s.skip(number+1, base64URL, 7); time-number > 6 && s.byteAt(time) == '.' && s.skip(time+1, base64URL, 27)-time > 27 {
+		s.hideWord(at, time, dotted)
+	}
+}
+
 // hideWord masks from start to the end of the bytes of class c that begin at i. Trailing dots are
 // left visible, because they end the sentence.
 func (s *scanner) hideWord(start, i int, c class) {

@@ -26,6 +26,8 @@ var wantShapes = []struct {
 	{[]string{"sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"}, 16},
 	{[]string{"npm_", "hf_", "gsk_", "xai-", "dop_v1_", "shpat_"}, 30},
 	{[]string{"pypi-AgE", "dckr_pat_", "hvs.", "AGE-SECRET-KEY-"}, 24},
+	{[]string{"SG."}, 50},
+	{[]string{"discord.com/api/webhooks/", "discordapp.com/api/webhooks/"}, 48},
 }
 
 func TestEveryTokenPrefixIsMasked(t *testing.T) {

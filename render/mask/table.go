@@ -22,11 +22,14 @@ type name struct {
 // names are the words that name a secret. They count anywhere in a name, in any letter case.
 var names = []name{
 	{"password", none, true}, {"passwd", none, true}, {"passphrase", none, true}, {"secret", none, true},
-	{"pass", none, false}, {"pwd", none, false}, {"credentials", none, false}, {"credential", none, false},
+	{"pass", none, false}, {"pwd", none, false}, {"pw", none, false}, {"psk", none, false},
+	{"credentials", none, false}, {"credential", none, false},
 	{"auth", none, false}, {"authorization", none, false},
 	{"dbpass", none, false}, {"sshpass", none, false}, {"storepass", none, false}, {"keypass", none, false}, {"requirepass", none, false},
+	{"masterauth", none, false}, {"passcode", none, false}, {"rootpw", none, false},
 	{"token", some, true}, {"apikey", some, true}, {"accesskey", some, true}, {"secretkey", some, true}, {"privatekey", some, true},
-	{"cookie", much, false},
+	{"cookie", much, false}, {"cookies", much, false},
+	{"pat", great, false}, // a personal access token, but more often a pattern
 	{"key", great, false}, // but see keyKinds
 }
 
@@ -39,11 +42,18 @@ const keyKinds = wordSet("api access app account admin client deploy encryption 
 const describers = wordSet(`name names type kind file filename path dir folder url uri endpoint host server domain issuer id ids arn ref
 	source provider method mode scheme format algorithm alg version prefix suffix header field param label title text hint prompt message msg
 	error err length len size count limit min max timeout ttl expiry expires expiration at policy pattern regex enabled required user username
-	email env var sock store helper class code hasher encryption`)
+	email env var sock store helper class code hasher encryption suite identity backend strategy`)
 
 // plainKinds are words that mark a key or a token as not secret, as in public_key. They count only
 // before the word that they qualify.
 const plainKinds = wordSet("public pub primary foreign partition sort cache idempotency routing page continuation object")
+
+// sessionNames are the ends of names that mark a session cookie even outside a Cookie header, as in
+// JSESSIONID=.
+const sessionNames = "sessionid= sessid= session= .sid="
+
+// loginCookies are words that mark a cookie as a login, besides "session" and the names of secrets.
+const loginCookies = wordSet("jwt remember login logged identity csrf xsrf")
 
 // A pattern matches the text that leads up to a value. Letters match in either case, and these
 // characters are special:
@@ -100,6 +110,8 @@ var shapes = []struct {
 	{"sk_live_ sk_test_ rk_live_ rk_test_ whsec_", 16, alphanumeric}, // Stripe
 	{"npm_ hf_ gsk_ xai- dop_v1_ shpat_", 30, alphanumeric},          // npm, Hugging Face, Groq, xAI, DigitalOcean, Shopify
 	{"pypi-AgE dckr_pat_ hvs. AGE-SECRET-KEY-", 24, base64URL},       // PyPI, Docker, Vault, age
+	{"SG.", 50, dotted}, // SendGrid
+	{"discord.com/api/webhooks/ discordapp.com/api/webhooks/", 48, base64 | base64URL},
 }
 
 // placeholders are words that mark a value as an example for the reader to replace.
@@ -109,7 +121,7 @@ const placeholders = wordSet("your placeholder redacted here")
 const settings = wordSet("optional disabled undefined external password same-origin")
 
 // receivers are the usual first parts of an expression that reads a secret, as in process.env.KEY.
-const receivers = wordSet("self this process os env config cfg conf settings options opts args params props req request var local data module secrets")
+const receivers = wordSet("self this process os env config cfg conf settings options opts args params props state form req request var local data module secrets")
 
 // usualNumbers are the numbers that names in programs have, as in password2 and base64.
 const usualNumbers = wordSet("1 2 3 8 16 32 64 128 256 384 509 512 25519")
