@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/filetype"
 	"github.com/cstream/cstream/internal/pipe"
 )
 
@@ -114,7 +115,7 @@ func (f Files) folder(ctx context.Context, name string, entered map[string]bool)
 			inputs = append(inputs, failingInput(path, err))
 		case err == nil && info.IsDir():
 			inputs = append(inputs, f.folder(ctx, path, entered)...)
-		case err == nil && isStream(path) && info.Mode().IsRegular():
+		case err == nil && isStream(path) && filetype.IsRegular(info):
 			inputs = append(inputs, f.file(ctx, path, info))
 		}
 	}
@@ -191,7 +192,7 @@ type nopCloseFile struct{ *os.File }
 func (nopCloseFile) Close() error { return nil }
 
 func (f Files) input(ctx context.Context, name string, info fs.FileInfo, open func() (io.ReadCloser, error)) Input {
-	in := Input{Input: wire.Input{Name: name, IsRegularFile: info != nil && info.Mode().IsRegular()}, File: info}
+	in := Input{Input: wire.Input{Name: name, IsRegularFile: info != nil && filetype.IsRegular(info)}, File: info}
 	in.Open = func() (io.ReadCloser, error) {
 		if !in.IsRegularFile {
 			return f.openPipe(ctx, open), nil

@@ -10,6 +10,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/cstream/cstream/internal/filetype"
 )
 
 func command(path string, args []string, isAgent bool) (*exec.Cmd, error) {
@@ -59,7 +61,7 @@ func (t *processTree) findDescendants(bool) {}
 // mayHaveMoreInput reports whether a pipe or console may still have a writer.
 func mayHaveMoreInput(f *os.File) bool {
 	info, err := f.Stat()
-	return err == nil && !info.Mode().IsRegular()
+	return err == nil && !filetype.IsRegular(info)
 }
 
 // jobOf puts a process into a job that dies with cstream. It returns 0 where

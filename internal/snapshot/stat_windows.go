@@ -1,11 +1,12 @@
 package snapshot
 
 import (
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"syscall"
+
+	"github.com/cstream/cstream/internal/filetype"
 )
 
 const openFlags = 0
@@ -19,13 +20,15 @@ func stampOf(name string) (stamp, error) {
 		return stamp{}, err
 	}
 	s := stamp{size: info.Size(), mtime: info.ModTime().UnixNano()}
-	switch info.Mode().Type() {
-	case fs.ModeSymlink:
-		s.mode = Link
-	case 0:
+	switch {
+	case filetype.IsLink(info):
+		var target string
+		target, err = os.Readlink(name)
+		s.mode, s.size = Link, int64(len(target)) // Windows gives a link the size 0
+	case filetype.IsRegular(info):
 		s.mode = Regular
 	}
-	return s, nil
+	return s, err
 }
 
 func stampIn(folder *os.File, name string) (stamp, error) {

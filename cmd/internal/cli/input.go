@@ -25,6 +25,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/agent"
+	"github.com/cstream/cstream/internal/filetype"
 )
 
 // An input reads a source, and copies it to the file of --log if there is one.
@@ -246,7 +247,7 @@ func (in *input) writesToPipe() bool {
 	if in.log != nil {
 		infos = append(infos, in.log.Stat())
 	}
-	return slices.ContainsFunc(infos, func(info fs.FileInfo) bool { return !info.Mode().IsRegular() })
+	return slices.ContainsFunc(infos, func(info fs.FileInfo) bool { return !filetype.IsRegular(info) })
 }
 
 // childHandler returns the handler that waits for the child, and reports its failure. It asks for

@@ -18,6 +18,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/view"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/internal/argv"
+	"github.com/cstream/cstream/internal/filetype"
 	"github.com/cstream/cstream/internal/pipe"
 )
 
@@ -85,7 +86,7 @@ func emptyJobFiles(env *Env, args []string) {
 	args = argv.BeforeDashes(args)
 	for _, name := range slices.Concat(argv.FlagValues(args, "--patch"), argv.FlagValues(args, "--report")) {
 		info, err := os.Stat(name)
-		if err != nil || !info.Mode().IsRegular() || os.SameFile(info, statOf(env.stdinFile())) || beginsAsLog(name) {
+		if err != nil || !filetype.IsRegular(info) || os.SameFile(info, statOf(env.stdinFile())) || beginsAsLog(name) {
 			continue
 		}
 		mentions := 0

@@ -20,6 +20,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/view"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/display"
+	"github.com/cstream/cstream/internal/filetype"
 	"github.com/cstream/cstream/render/mask"
 )
 
@@ -92,7 +93,7 @@ func newSession(env *Env, f *flags, args []string) *session {
 	s.chooser = &choose.Chooser{Judge: s.judge, Context: s.queries}
 
 	info := statOf(env.Stdout)
-	s.out.IsFile, s.out.Runners, s.out.Judge, s.out.Context = info != nil && info.Mode().IsRegular(), runners, s.judge, s.queries
+	s.out.IsFile, s.out.Runners, s.out.Judge, s.out.Context = info != nil && filetype.IsRegular(info), runners, s.judge, s.queries
 	s.out.Look.Color, s.out.Look.Thinking, s.out.Values = s.colored(s.screen.Stdout), f.thinking, f.values
 	return s
 }

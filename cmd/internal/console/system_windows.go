@@ -7,6 +7,8 @@ import (
 
 	"github.com/mattn/go-isatty"
 	"golang.org/x/sys/windows"
+
+	"github.com/cstream/cstream/internal/filetype"
 )
 
 func enableEscapeCodes(f *os.File) bool {
@@ -23,7 +25,7 @@ func isClosedPipe(err error) bool {
 
 // HasData reports whether a pipe or file has bytes to read, without reading.
 func HasData(f *os.File) bool {
-	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+	if info, err := f.Stat(); err == nil && filetype.IsRegular(info) {
 		return info.Size() > 0
 	}
 	var waiting uint32

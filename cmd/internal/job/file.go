@@ -11,6 +11,7 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/outfile"
 	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/internal/filetype"
 )
 
 // A File is an output file of a job. It is written after the run, but opened before it, so that a
@@ -49,7 +50,7 @@ var ErrClash = errors.New("the file is also an input, or another output")
 // destroy.
 func (f *File) CheckDistinct(others ...fs.FileInfo) error {
 	for _, other := range others {
-		if f.Info.Mode().IsRegular() && os.SameFile(f.Info, other) {
+		if filetype.IsRegular(f.Info) && os.SameFile(f.Info, other) {
 			return fmt.Errorf("%s: %w", f.label, ErrClash)
 		}
 	}
@@ -58,7 +59,7 @@ func (f *File) CheckDistinct(others ...fs.FileInfo) error {
 
 // Truncate removes what an earlier job left in the file, unless the file was opened for appending.
 func (f *File) Truncate() error {
-	if f.appends || !f.Info.Mode().IsRegular() {
+	if f.appends || !filetype.IsRegular(f.Info) {
 		return nil
 	}
 	return f.wrapError(f.file.Truncate(0))

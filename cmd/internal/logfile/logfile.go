@@ -14,6 +14,7 @@ import (
 
 	"github.com/cstream/cstream/cmd/internal/outfile"
 	"github.com/cstream/cstream/cmd/internal/verdict"
+	"github.com/cstream/cstream/internal/filetype"
 )
 
 // A Log is an open log file. It keeps its first error for Close to return, so that trouble with the
@@ -74,7 +75,7 @@ func open(name string, now time.Time) (*Log, error) {
 }
 
 func (l *Log) inspect(inputs []fs.FileInfo, output fs.FileInfo) (err error) {
-	if l.info, err = l.file.Stat(); err != nil || !l.info.Mode().IsRegular() {
+	if l.info, err = l.file.Stat(); err != nil || !filetype.IsRegular(l.info) {
 		return err
 	}
 	for _, input := range inputs {

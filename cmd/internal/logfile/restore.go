@@ -12,6 +12,7 @@ import (
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/filetype"
 )
 
 // This file puts the log back at its path. A run that works in the log's folder may remove
@@ -22,7 +23,7 @@ import (
 type span struct{ start, end int64 }
 
 func (l *Log) restore() error {
-	if l.info.Mode().IsRegular() && (l.wasTruncated || l.size() < l.end) {
+	if filetype.IsRegular(l.info) && (l.wasTruncated || l.size() < l.end) {
 		return errors.New("another program truncated it, so it lacks some of this run")
 	}
 	path, err := l.place.Reclaim(l.info)
@@ -51,7 +52,7 @@ func (l *Log) saveElsewhere() string {
 // prefix of the log, or is an edited copy of the log. To any other file it appends only the lines
 // that this process wrote.
 func (l *Log) restoreAt(path string) (err error) {
-	if info, err := os.Lstat(path); err == nil && (!info.Mode().IsRegular() || hasHardLinks(info)) {
+	if info, err := os.Lstat(path); err == nil && (!filetype.IsRegular(info) || hasHardLinks(info)) {
 		return errors.New("something other than a log is in its place")
 	}
 	to, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND|os.O_CREATE|noFollow, 0o600)

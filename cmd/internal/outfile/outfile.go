@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/cstream/cstream/internal/filetype"
 )
 
 // A Place remembers where a file was opened.
@@ -24,7 +26,7 @@ func PlaceOf(file *os.File) Place {
 	info, statErr := file.Stat()
 	name, absErr := filepath.Abs(file.Name())
 	dir, err := filepath.EvalSymlinks(filepath.Dir(name))
-	if cmp.Or(statErr, absErr, err) != nil || !info.Mode().IsRegular() || isDescriptor(dir) {
+	if cmp.Or(statErr, absErr, err) != nil || !filetype.IsRegular(info) || isDescriptor(dir) {
 		return Place{}
 	}
 	p := Place{name: filepath.Join(dir, filepath.Base(name)), folders: map[string]fs.FileMode{}}

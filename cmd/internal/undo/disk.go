@@ -7,6 +7,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/cstream/cstream/internal/filetype"
 )
 
 // A disk reads the work tree before anything is written, and caches its folders. Names are paths
@@ -44,9 +46,9 @@ func (e entry) kind() kind {
 		return absent
 	case e.info.IsDir():
 		return folder
-	case e.info.Mode()&fs.ModeSymlink != 0:
+	case filetype.IsLink(e.info):
 		return link
-	case e.info.Mode().IsRegular():
+	case filetype.IsRegular(e.info):
 		return regular
 	}
 	return special
