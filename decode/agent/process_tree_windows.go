@@ -42,9 +42,10 @@ func shellCommand(script string) *exec.Cmd {
 // A processTree is an agent with its job object, or any other command alone. An agent is often a
 // .cmd launcher, so killing only the launcher would leave the real agent running.
 type processTree struct {
-	process *os.Process
-	group   bool
-	job     windows.Handle // 0 if there is none
+	process   *os.Process
+	group     bool
+	job       windows.Handle // 0 if there is none
+	isStopped bool           // cstream has stopped the process
 }
 
 func newProcessTree(process *os.Process, hasGroup bool) *processTree {
@@ -55,8 +56,9 @@ func newProcessTree(process *os.Process, hasGroup bool) *processTree {
 	return t
 }
 
-// findDescendants does nothing, since the job object already holds the descendants.
-func (t *processTree) findDescendants(bool) {}
+// findDescendants only notes that the process is being stopped, since the job object already holds
+// the descendants.
+func (t *processTree) findDescendants(bool) { t.isStopped = true }
 
 // mayHaveMoreInput reports whether a pipe or console may still have a writer.
 func mayHaveMoreInput(f *os.File) bool {
@@ -76,11 +78,7 @@ func jobOf(pid int) windows.Handle {
 	if err != nil {
 		return 0
 	}
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK
-	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
-	if err != nil || windows.AssignProcessToJobObject(job, process) != nil {
+	if setLimits(job, windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE) != nil || windows.AssignProcessToJobObject(job, process) != nil {
 		_ = windows.CloseHandle(job)
 		return 0
 	}
@@ -99,5 +97,21 @@ func (t *processTree) signal(sig syscall.Signal) bool {
 	return t.process.Kill() == nil
 }
 
-// killRemaining ends the processes that the agent left in its job.
-func (t *processTree) killRemaining() { t.signal(syscall.SIGKILL) }
+// killRemaining ends what is left in the job if the process was stopped, since only its launcher may
+// have exited. After a normal end it lets the job go. A worker that was detached on purpose cannot
+// be told from the other processes, because Node does not break away from a job.
+func (t *processTree) killRemaining() {
+	if t.isStopped {
+		t.signal(syscall.SIGKILL)
+	} else if t.job != 0 {
+		_ = setLimits(t.job, 0) // after an error the workers end with cstream
+	}
+}
+
+func setLimits(job windows.Handle, flags uint32) error {
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = flags | windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK
+	_, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	return err
+}

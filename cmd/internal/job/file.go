@@ -36,7 +36,7 @@ func (f *File) open(name string, mode int) (err error) {
 	if f.appends {
 		mode |= os.O_APPEND
 	}
-	if f.file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|mode, 0o666); err == nil {
+	if f.file, err = outfile.Open(name, os.O_WRONLY|os.O_CREATE|mode, 0o666); err == nil {
 		f.Info, err = f.file.Stat()
 		f.place = outfile.PlaceOf(f.file)
 	}
@@ -67,6 +67,9 @@ func (f *File) Truncate() error {
 
 // restore creates the file again if the run has removed or replaced it, as git clean does.
 func (f *File) restore() error {
+	if outfile.IsBeingDeleted(f.file) {
+		_ = f.file.Close() // this frees the name
+	}
 	name, err := f.place.Reclaim(f.Info)
 	if name == "" || err != nil {
 		return f.wrapError(err)
@@ -90,7 +93,7 @@ func (f *File) Write(p []byte) (int, error) {
 // removed.
 func (f *File) Close() error {
 	_, err := f.Write(nil)
-	return cmp.Or(err, f.wrapError(f.file.Close()))
+	return cmp.Or(err, f.wrapError(cmp.Or(f.file.Close(), f.place.Confirm())))
 }
 
 func (f *File) wrapError(err error) error {

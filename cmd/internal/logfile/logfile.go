@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -64,13 +66,14 @@ func open(name string, now time.Time) (*Log, error) {
 		if err := os.MkdirAll(name, 0o700); err != nil {
 			return nil, err
 		}
-		file, err := os.CreateTemp(name, now.UTC().Format("20060102T150405.000000Z")+"-*.ndjson")
+		name = filepath.Join(name, fmt.Sprintf("%s-%d.ndjson", now.UTC().Format("20060102T150405.000000Z"), rand.Uint32()))
+		file, err := outfile.Open(name, appending|os.O_EXCL, 0o600)
 		return &Log{file: file, isNew: true}, err
 	}
 	if strings.HasSuffix(strings.ToLower(name), ".gz") {
 		return nil, errors.New("a log is plain text, so its name cannot end in .gz; gzip it afterwards")
 	}
-	file, err := os.OpenFile(name, appending, 0o600)
+	file, err := outfile.Open(name, appending, 0o600)
 	return &Log{file: file}, err
 }
 
@@ -86,7 +89,7 @@ func (l *Log) inspect(inputs []fs.FileInfo, output fs.FileInfo) (err error) {
 	if os.SameFile(l.info, output) {
 		return errors.New("it is also the output")
 	}
-	l.reader, _ = os.Open(l.file.Name()) // without it, the log can still be written
+	l.reader, _ = outfile.Open(l.file.Name(), os.O_RDONLY, 0) // without it, the log can still be written
 	l.place, l.end = outfile.PlaceOf(l.file), l.info.Size()
 	l.form, l.lacksNewline = inspectEnds(l.reader, l.info.Size())
 	return checkAppend(l.form, lines)
@@ -121,17 +124,19 @@ func (l *Log) Close() error {
 	l.endInput()
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	isEmpty, err := l.isNew && l.form == "", l.err
+	name, isEmpty, err := l.file.Name(), l.isNew && l.form == "", l.err
 	if !isEmpty {
 		err = cmp.Or(err, l.restore())
 	}
-	_ = l.reader.Close() // it was only read
 	err = cmp.Or(err, l.file.Close())
+	_ = l.reader.Close() // it was only read
 	if isEmpty {
-		_ = os.Remove(l.file.Name()) // the run may have done so already
+		_ = os.Remove(name) // the run may have done so already
+	} else {
+		err = cmp.Or(err, l.place.Confirm())
 	}
 	if err != nil {
-		return logError(l.file.Name(), err)
+		return logError(name, err)
 	}
 	return nil
 }

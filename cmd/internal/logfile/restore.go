@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/cstream/cstream/cmd/internal/outfile"
 	"github.com/cstream/cstream/cmd/internal/verdict"
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/wire"
@@ -26,6 +27,11 @@ func (l *Log) restore() error {
 	if filetype.IsRegular(l.info) && (l.wasTruncated || l.size() < l.end) {
 		return errors.New("another program truncated it, so it lacks some of this run")
 	}
+	if outfile.IsBeingDeleted(l.file) {
+		if err := l.switchToCopy(); err != nil {
+			return fmt.Errorf("the run removed it, and it cannot be copied: %w", verdict.WithoutPath(err))
+		}
+	}
 	path, err := l.place.Reclaim(l.info)
 	if path != "" && err == nil {
 		err = l.restoreAt(path)
@@ -37,6 +43,18 @@ func (l *Log) restore() error {
 		return fmt.Errorf("the run removed it, and it cannot be put back (%s); it is saved as %s", verdict.WithoutPath(err).Error(), name)
 	}
 	return err
+}
+
+// switchToCopy closes the file, which frees its name, and goes on with a nameless copy.
+func (l *Log) switchToCopy() error {
+	name := l.saveElsewhere()
+	saved, err := outfile.Open(name, os.O_RDONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, _, _ = l.file.Close(), l.reader.Close(), os.Remove(name) // the copy has all that was written
+	l.file, l.reader = saved, saved
+	return nil
 }
 
 // saveElsewhere returns the name of a copy in the temporary folder, or "" if none can be made.
@@ -55,7 +73,7 @@ func (l *Log) restoreAt(path string) (err error) {
 	if info, err := os.Lstat(path); err == nil && (!filetype.IsRegular(info) || hasHardLinks(info)) {
 		return errors.New("something other than a log is in its place")
 	}
-	to, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND|os.O_CREATE|noFollow, 0o600)
+	to, err := outfile.Open(path, os.O_RDWR|os.O_APPEND|os.O_CREATE|noFollow, 0o600)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ package outfile
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -63,6 +64,15 @@ func (p Place) Reclaim(file fs.FileInfo) (string, error) {
 		return "", err
 	}
 	return path, removeLink(path)
+}
+
+// Confirm returns an error if the file has gone now that it is closed. That happens where a deleted
+// file keeps its name while it is open, and the system does not say that it was deleted.
+func (p Place) Confirm() error {
+	if _, err := os.Lstat(p.name); p.name != "" && errors.Is(err, fs.ErrNotExist) {
+		return errors.New("the run deleted it")
+	}
+	return nil
 }
 
 func (p Place) makeFolder(dir string) error {

@@ -74,7 +74,7 @@ func (w *writer) removeLeftovers() {
 	for dir, names := range w.listings {
 		for _, base := range names {
 			if isTemporary(base) {
-				_ = w.root.Remove(path.Join(dir, base)) // a leftover does no harm
+				_ = remove(w.root, path.Join(dir, base)) // a leftover does no harm
 			}
 		}
 	}
@@ -94,7 +94,7 @@ func (w *writer) stage(a Action, prepared map[string]bool) error {
 		if mode := permissionsOf(parent); hasPermissions && mode&0o200 == 0 && w.root.Chmod(dir, mode|0o200) == nil {
 			w.folderModes[dir] = mode
 		}
-		if err := cmp.Or(w.root.WriteFile(temporary, nil, 0o600), w.root.Remove(temporary)); err != nil {
+		if err := cmp.Or(w.root.WriteFile(temporary, nil, 0o600), remove(w.root, temporary)); err != nil {
 			return err
 		}
 	}
@@ -123,7 +123,7 @@ func (w *writer) delete(a Action) error {
 	if a.Verb != Delete {
 		return nil
 	}
-	err := w.root.Remove(a.name)
+	err := remove(w.root, a.name)
 	if err == nil {
 		delete(w.folderModes, a.name)
 	}
@@ -166,7 +166,7 @@ func (w *writer) rename(a Action) error {
 	if a.Verb != Create && a.Verb != Replace || a.to.kind == folder {
 		return nil
 	}
-	err := w.root.Rename(w.staged[a.name], a.name)
+	err := rename(w.root, w.staged[a.name], a.name)
 	if err == nil {
 		delete(w.staged, a.name)
 	}
@@ -177,7 +177,7 @@ func (w *writer) rename(a Action) error {
 // permissions, the deepest first.
 func (w *writer) cleanUp() (err error) {
 	for _, temporary := range w.staged {
-		_ = w.root.Remove(temporary) // it may never have been made
+		_ = remove(w.root, temporary) // it may never have been made
 	}
 	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(w.folderModes))) {
 		if failed := w.root.Chmod(dir, w.folderModes[dir]); failed != nil {

@@ -17,3 +17,7 @@ func copyOwner(root *os.Root, name string, like fs.FileInfo) {
 		_ = root.Lchown(name, int(stat.Uid), int(stat.Gid)) // not every file system has owners
 	}
 }
+
+func remove(root *os.Root, name string) error { return root.Remove(name) }
+
+func rename(root *os.Root, from, to string) error { return root.Rename(from, to) }
