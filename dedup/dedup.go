@@ -99,6 +99,7 @@ func (s *stream) take(ev *wire.Event) {
 	var run *Run
 	if r != nil {
 		run = r.Run
+		r.applyArrival(ev)
 		r.countEvent(ev)
 		if r.Record != nil && ev.Kind > wire.User { // the stream is past the point where it states a prompt
 			s.prompt(r, r.Record.Prompt)
@@ -176,6 +177,11 @@ func (s *stream) apply(r *openRun, ev *wire.Event) {
 		r.calls.counted(ev.Call)
 	case wire.Result, wire.TurnEnded:
 		s.result(r, ev)
+	case wire.Spent:
+		if share := ev.Ending.Shares[0]; share.Total() > 0 {
+			r.Usage.Pending = addShare(r.Usage.Pending, share, r.Model)
+			s.emit(Event{Kind: Spent, Run: r.Run})
+		}
 	case wire.Resumed:
 		r.interim = nil
 	case wire.Settled:

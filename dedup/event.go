@@ -24,6 +24,7 @@ const (
 	CallUpdated                      // more is known of a call, or it went to the background
 	CallEnded                        // the call completed, or its run is about to end; see also ChangeTool
 	Notice                           // Note has news of the agent's connection
+	Spent                            // the Run's Usage has more Pending tokens
 	Concluded                        // the Run has its Status
 	RunEnded                         // the Run is complete; with a Record, this waits for the process to exit
 
@@ -39,7 +40,7 @@ const (
 
 var kindNames = [...]string{
 	"", "RunStarted", "Prompted", "Text", "MessageEnded", "MessageWithdrawn", "Thinking", "ThinkingEnded",
-	"CallStarted", "CallUpdated", "CallEnded", "Notice", "Concluded", "RunEnded", "Warning", "NonJSONLine", "Untyped", "InputEnded", "Original",
+	"CallStarted", "CallUpdated", "CallEnded", "Notice", "Spent", "Concluded", "RunEnded", "Warning", "NonJSONLine", "Untyped", "InputEnded", "Original",
 }
 
 func (k Kind) String() string { return kindNames[k] }

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/runpath"
@@ -67,6 +68,8 @@ func (s *stream) takeRecord(ev *wire.Event) *Run {
 	case ev.Kind == wire.RecordStarted && r.Record == nil:
 		s.startRecord(r, ev.Record)
 	case r.Record == nil:
+	case ev.Kind == wire.RecordTimed:
+		r.arrival, r.hasArrivals = ev.Time, true
 	case ev.Kind == wire.FileRecorded:
 		// A log of format 3 has no ObjectFormat, so only the length of its commit id shows the
 		// hash.
@@ -81,6 +84,16 @@ func (s *stream) takeRecord(ev *wire.Event) *Run {
 		s.end(r)
 	}
 	return run
+}
+
+// applyArrival gives an event that has no time the time at which its line arrived, if that is known.
+func (r *openRun) applyArrival(ev *wire.Event) {
+	if r.hasArrivals {
+		ev.Time = cmp.Or(ev.Time, r.arrival)
+		if !ev.More {
+			r.arrival = time.Time{}
+		}
+	}
 }
 
 // startRecord attaches a record to its run. What the stream itself states takes precedence.
@@ -110,6 +123,12 @@ func (s *stream) endRecord(r *openRun, end *wire.ProcessInfo) {
 	if r.Status == "" {
 		s.abandon(r, record.Failure())
 	}
+	if end.Usage != nil {
+		r.Model, r.Usage.Models, r.Usage.Malformed = string(end.Usage[len(end.Usage)-1].Model), nil, false
+		for _, share := range end.Usage {
+			r.Usage.Models = addShare(r.Usage.Models, share, r.Model)
+		}
+	}
 	if r.Status == RunSuccess && r.Background != nil && record.Stopped != "" && !record.Lingered {
 		r.Status, r.Error, r.ErrorFromLog = RunUnfinished, "stopped: "+record.Stopped, true
 	}
@@ -126,7 +145,7 @@ func (s *stream) closeRecord(r *openRun) {
 	if record.WatchesTree && record.EndedAt.IsZero() {
 		record.Unrecorded, record.LookFailed = "the log ends before them", true
 	}
-	if !r.LastAt.After(r.StartedAt) { // the stream has no clock of its own
+	if r.hasArrivals || !r.LastAt.After(r.StartedAt) { // the stream has no clock of its own
 		r.StartedAt, r.LastAt = record.StartedAt, cmp.Or(record.EndedAt, record.StartedAt)
 		r.Duration = r.Duration.Or(between(record.StartedAt, record.EndedAt))
 	}

@@ -3,7 +3,6 @@ package dedup
 import (
 	"bytes"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -62,10 +61,22 @@ type Run struct {
 	Usage        Usage                     // its tokens and its cost
 }
 
-// Elapsed returns how long the run took. This is normally its Duration. The time between its first
+// Wall returns the time from the start of the run's process to its end, if cstream recorded both. In
+// a process that holds several runs, it is this run's part of that time.
+func (r *Run) Wall() wire.Maybe[time.Duration] {
+	if r.Record == nil {
+		return wire.Maybe[time.Duration]{}
+	}
+	return between(r.Record.StartedAt, r.Record.EndedAt)
+}
+
+// Elapsed returns how long the run took. This is its Wall if that is known, and otherwise normally its Duration. The time between its first
 // and last events is used instead if the run has no Duration or is unfinished, or if Duration
 // leaves out the waits between several turns.
 func (r *Run) Elapsed() wire.Maybe[time.Duration] {
+	if wall := r.Wall(); wall.Known {
+		return wall
+	}
 	span := r.LastAt.Sub(r.StartedAt)
 	if r.Duration.Known && r.Status != RunUnfinished && (r.Turns < 2 || span < r.Duration.Value) {
 		return r.Duration
@@ -75,7 +86,7 @@ func (r *Run) Elapsed() wire.Maybe[time.Duration] {
 
 // countEvent updates the run's size and times for one of its events.
 func (r *Run) countEvent(ev *wire.Event) {
-	if ev.Kind != wire.Thinking && !ev.Partial && !ev.Kind.IsOwn() {
+	if ev.Kind != wire.Thinking && ev.Kind != wire.Spent && !ev.Partial && !ev.Kind.IsOwn() {
 		r.Events++
 		r.LastProse = ""
 		r.Bytes += len(ev.Raw)
@@ -98,31 +109,14 @@ func (r *Run) addTurn(e *wire.Ending) {
 	u.Block, u.Reported = bytes.Clone(e.Usage), e.Reported
 	u.Malformed, u.Incomplete = u.Malformed || e.Malformed, u.Incomplete || e.Malformed || e.Incomplete
 	u.SpentNothing = e.Shares != nil && len(e.Shares) == 0 && (u.SpentNothing || r.Turns == 1)
+	if len(e.Shares) > 0 || e.Shares != nil && !e.Failed {
+		u.Pending = nil
+	}
 	for _, share := range e.Shares {
 		if !r.StartedAt.IsZero() && r.StartedAt.Before(e.GrossUntil) && share.Input >= share.Cached() {
 			share.Input -= share.Cached()
 		}
-		model := r.Model
-		if share.Model != nil {
-			model = string(share.Model)
-		}
-		var cost *wire.Dollars
-		if share.Cost.Known {
-			cost = new(wire.Dollars)
-			cost.SetFrac64(share.Cost.Value, 1e9)
-		}
-		i := slices.IndexFunc(u.Models, func(m ModelUsage) bool { return m.Model == model })
-		if i < 0 {
-			u.Models = append(u.Models, ModelUsage{model, share.Tokens, cost})
-			continue
-		}
-		m := &u.Models[i]
-		m.Tokens = m.Plus(share.Tokens)
-		if m.Cost != nil && cost != nil {
-			m.Cost = m.Cost.Plus(cost)
-		} else {
-			m.Cost = nil
-		}
+		u.Models = addShare(u.Models, share, r.Model)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/cstream/cstream/decode/wire"
 )
@@ -27,6 +28,9 @@ type openRun struct {
 	changes changes
 	read    map[string]bool // the files that the run has read, and which therefore existed
 	onDisk  []FileChange
+
+	arrival     time.Time // when the next line arrived, if cstream recorded that
+	hasArrivals bool
 }
 
 // A turn is the outcome that one result reports.
@@ -223,6 +227,7 @@ func (s *stream) setStatus(r *openRun, status RunStatus) {
 	if s.latest == r {
 		s.latest = nil
 	}
+	r.Usage = r.Usage.SoFar()
 	r.Status, r.Changes, r.ToolTime = status, r.changes.net(), r.periods.total(r.Calls)
 	s.emit(Event{Kind: Concluded, Run: r.Run})
 	if r.Record == nil {

@@ -2,13 +2,15 @@ package dedup
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// Usage is what a run's results say that it used.
+// Usage is what a run used, as far as its stream says.
 type Usage struct {
 	Models       []ModelUsage // empty if the usage is unknown
+	Pending      []ModelUsage // what messages have shown since the last result; it joins Models when the run is concluded
 	Incomplete   bool         // the run used more than Models shows
 	SpentNothing bool         // Models is empty because the model never ran
 	Malformed    bool         // a usage block could not be read
@@ -46,4 +48,44 @@ func (u Usage) Cost() (sum *wire.Dollars) {
 		sum = sum.Plus(m.Cost)
 	}
 	return sum
+}
+
+// SoFar returns the usage with Pending added to Models, which makes it Incomplete.
+func (u Usage) SoFar() Usage {
+	if u.Pending != nil {
+		u.Models, u.Incomplete, u.SpentNothing = slices.Clone(u.Models), true, false
+	}
+	for _, m := range u.Pending {
+		u.Models = addModel(u.Models, m)
+	}
+	u.Pending = nil
+	return u
+}
+
+// addShare adds a share to a list. model is the run's own model.
+func addShare(list []ModelUsage, share wire.Share, model string) []ModelUsage {
+	if len(share.Model) > 0 && string(share.Model) != model {
+		model = string(share.Model)
+	}
+	m := ModelUsage{Model: model, Tokens: share.Tokens}
+	if share.Cost.Known {
+		m.Cost = new(wire.Dollars)
+		m.Cost.SetFrac64(share.Cost.Value, 1e9)
+	}
+	return addModel(list, m)
+}
+
+func addModel(list []ModelUsage, more ModelUsage) []ModelUsage {
+	i := slices.IndexFunc(list, func(m ModelUsage) bool { return m.Model == more.Model })
+	if i < 0 {
+		return append(list, more)
+	}
+	m := &list[i]
+	m.Tokens = m.Plus(more.Tokens)
+	if m.Cost != nil && more.Cost != nil {
+		m.Cost = m.Cost.Plus(more.Cost)
+	} else {
+		m.Cost = nil
+	}
+	return list
 }

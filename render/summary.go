@@ -48,9 +48,10 @@ func (v *watcher) summary(r *dedup.Run, trouble string) {
 		row("running", v.paint(display.Yellow, display.OneLine(strings.Join(r.Background, "; "))))
 	}
 	used := v.Prices.Price(r)
-	row("tokens", tokens(used.Tokens, room))
+	atLeast := display.Doubts(false, used.IsPartial(), "at least ")
+	row("tokens", atLeast+tokens(used.Tokens, room-len(atLeast)))
 	if used.Cost != nil {
-		row("cost", display.Dollars(used.Cost.Exact()))
+		row("cost", atLeast+display.Doubts(used.Basis == usage.FromList, false, "")+display.Dollars(used.Cost.Exact()))
 	}
 	v.line(label("session") + cmp.Or(display.OneLine(r.SessionID), display.Unknown)) // never clipped, so that it can be copied
 	v.endList()

@@ -54,37 +54,37 @@ func ReadPrices(r io.Reader) (Prices, error) {
 		seen[e.pattern] = true
 		p.entries = append(p.entries, e)
 	}
-	slices.SortStableFunc(p.entries, func(a, b price) int { return specificity(b.pattern) - specificity(a.pattern) })
+	slices.SortStableFunc(p.entries, func(a, b *price) int { return specificity(b.pattern) - specificity(a.pattern) })
 	return p, nil
 }
 
-func readPrice(model string, fields rawjson.Value) (price, error) {
+func readPrice(model string, fields rawjson.Value) (*price, error) {
 	pattern := strings.ToLower(strings.TrimSpace(model))
 	if pattern == "" {
-		return price{}, errors.New("names no model")
+		return nil, errors.New("names no model")
 	}
 	if !fields.IsObject() {
-		return price{}, fmt.Errorf("want an object with %s", strings.Join(priceFields, ", "))
+		return nil, fmt.Errorf("want an object with %s", strings.Join(priceFields, ", "))
 	}
 	amounts := make([]*big.Rat, len(priceFields))
 	for name, amount := range fields.Members() {
 		i := slices.Index(priceFields, string(name))
 		if i < 0 {
-			return price{}, fmt.Errorf("unknown field %q; want %s", name, strings.Join(priceFields, ", "))
+			return nil, fmt.Errorf("unknown field %q; want %s", name, strings.Join(priceFields, ", "))
 		}
 		if amounts[i] != nil {
-			return price{}, fmt.Errorf("%q is there twice", name)
+			return nil, fmt.Errorf("%q is there twice", name)
 		}
 		amounts[i] = dollars(string(amount.JSON()))
 		if amounts[i] == nil {
-			return price{}, fmt.Errorf("%q must be a number of dollars, 0 or more, without quotes", name)
+			return nil, fmt.Errorf("%q must be a number of dollars, 0 or more, without quotes", name)
 		}
 	}
 	missing := slices.Index(amounts, nil)
 	if missing >= 0 {
-		return price{}, fmt.Errorf("lacks %q; all of %s are required", priceFields[missing], strings.Join(priceFields, ", "))
+		return nil, fmt.Errorf("lacks %q; all of %s are required", priceFields[missing], strings.Join(priceFields, ", "))
 	}
-	return price{pattern, amounts[0], amounts[1], amounts[2], amounts[3]}, nil
+	return newPrice(pattern, amounts...), nil
 }
 
 // parseObject returns a JSON object with its members as they are written. Decoding

@@ -9,11 +9,17 @@ import (
 
 // Sums are the totals of some runs. A sum is nil if no run has a known value for it.
 type Sums struct {
-	Runs             int
-	RunsWithoutUsage int
-	RunsWithoutPrice int // among the runs with usage
+	Runs                                  int
+	RunsWithoutUsage                      int
+	RunsWithoutPrice                      int // among the runs with usage
+	RunsAtListPrice, RunsWithPartialUsage int
 
-	Duration                             *big.Int // in milliseconds
+	IsEstimate   bool // some of the cost is at list prices
+	IsLowerBound bool // some of the tokens are of runs that used more
+
+	Duration                             *big.Int // in milliseconds, like the next two
+	Wall                                 *big.Int
+	Time                                 *big.Int // of each run's Wall if that is known, and otherwise its Duration
 	Calls                                *big.Int
 	Input, Output, CacheRead, CacheWrite *big.Int
 	Cached, Reasoning, Total             *big.Int
@@ -32,7 +38,7 @@ func Totals(records iter.Seq[PricedRun]) (s Sums) {
 func (s *Sums) Add(r PricedRun) {
 	s.AddRun(r)
 	if r.Tokens != nil {
-		s.AddTokens(*r.Tokens, r.Cost)
+		s.AddTokens(r, *r.Tokens, r.Cost)
 	}
 }
 
@@ -43,7 +49,18 @@ func (s *Sums) AddRun(r PricedRun) {
 	if r.Duration.Known {
 		add(&s.Duration, r.Duration.Value.Milliseconds())
 	}
+	if wall := r.Wall(); wall.Known {
+		add(&s.Wall, wall.Value.Milliseconds())
+	}
+	if took := r.Wall().Or(r.Duration); took.Known {
+		add(&s.Time, took.Value.Milliseconds())
+	}
+	if r.IsPartial() {
+		s.RunsWithPartialUsage++
+	}
 	switch {
+	case r.Basis == FromList:
+		s.RunsAtListPrice++
 	case r.Tokens == nil:
 		s.RunsWithoutUsage++
 	case r.Cost == nil:
@@ -51,8 +68,9 @@ func (s *Sums) AddRun(r PricedRun) {
 	}
 }
 
-// AddTokens adds tokens and their cost, such as one model's share of a run.
-func (s *Sums) AddTokens(t Tokens, cost *wire.Dollars) {
+// AddTokens adds some of a run's tokens and their cost, such as one model's share.
+func (s *Sums) AddTokens(r PricedRun, t Tokens, cost *wire.Dollars) {
+	s.IsEstimate, s.IsLowerBound = s.IsEstimate || r.Basis == FromList, s.IsLowerBound || r.IsPartial()
 	add(&s.Input, t.Input)
 	add(&s.Output, t.Output)
 	add(&s.CacheRead, t.CacheRead)

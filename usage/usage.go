@@ -3,6 +3,9 @@
 package usage
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 )
@@ -15,29 +18,68 @@ type PricedRun struct {
 	*dedup.Run
 	Tokens *Tokens            // nil if unknown
 	Cost   *wire.Dollars      // nil if unknown
+	Basis  Basis              // of Cost; empty if Cost is nil
 	Models []dedup.ModelUsage // the tokens and cost of each model
 
 	Transcript *dedup.Transcript // nil unless the events came through dedup.Collect
 }
 
-// Price returns the tokens and cost of a run that has ended. The cost comes from p if p has a price
-// for every model of the run. Otherwise it is the cost that the agent reported, if any.
+// A Basis says where a cost comes from.
+type Basis string
+
+// The bases, in order of preference.
+const (
+	FromPrices Basis = "prices" // the prices that ReadPrices read
+	FromAgent  Basis = "agent"  // the agent's own figure
+	FromList   Basis = "list"   // the built-in list prices, wholly or in part, so the cost is an estimate
+)
+
+// IsPartial reports whether the run's tokens are known only in part, so that they and its cost are
+// lower bounds.
+func (r PricedRun) IsPartial() bool { return r.Tokens != nil && r.Usage.Incomplete }
+
+// Price returns the tokens and cost of a run so far. The cost comes from p's own prices if they
+// cover every model of the run, or else from the agent if it reports every model's cost. Failing
+// both, each model gets the first that it has of p's price, the agent's figure and the list price.
 func (p Prices) Price(run *dedup.Run) PricedRun {
-	used := p.reprice(run)
-	return PricedRun{Run: run, Tokens: used.Tokens(), Cost: used.Cost(), Models: used.Models}
+	used, basis := run.Usage, FromAgent
+	lacksPrice := func(m dedup.ModelUsage) bool { return p.givenFor(run, m.Model) == nil }
+	if slices.ContainsFunc(used.Models, func(m dedup.ModelUsage) bool { return m.Cost == nil }) || !slices.ContainsFunc(used.Models, lacksPrice) {
+		used.Models, basis = slices.Clone(used.Models), FromPrices
+		for i := range used.Models {
+			m := &used.Models[i]
+			if m.Cost = cmp.Or(p.givenFor(run, m.Model).cost(&m.Tokens), m.Cost); m.Cost == nil {
+				m.Cost, basis = p.listed(m.Model).cost(&m.Tokens), FromList
+			}
+		}
+	}
+	r := PricedRun{Run: run, Tokens: used.Tokens(), Cost: used.Cost(), Models: used.Models}
+	if r.Cost != nil {
+		r.Basis = basis
+	}
+	return r
 }
 
-func (p Prices) reprice(run *dedup.Run) dedup.Usage {
-	var priced dedup.Usage
-	for _, m := range run.Usage.Models {
-		m.Cost = p.Cost(m.Model, &m.Tokens)
-		if m.Cost == nil && run.Agent.NamesNoModel {
-			m.Cost = p.Cost(run.Agent.Name, &m.Tokens)
-		}
-		if m.Cost == nil {
-			return run.Usage
-		}
-		priced.Models = append(priced.Models, m)
+// CanPrice reports whether p has a price for a model of a run.
+func (p Prices) CanPrice(run *dedup.Run, model string) bool {
+	return cmp.Or(p.givenFor(run, model), p.listed(model)) != nil
+}
+
+// givenFor returns the price that the user gave for a model of a run, or nil.
+func (p Prices) givenFor(run *dedup.Run, model string) *price {
+	if found := p.given(model); found != nil || model != "" && !run.Agent.NamesNoModel {
+		return found
 	}
-	return priced
+	return p.given(run.Agent.Name)
+}
+
+// MissingKeys returns the keys that a prices file needs in order to give the run a cost. A model
+// with no name is priced under its agent's name.
+func (r PricedRun) MissingKeys() (keys []string) {
+	for _, m := range r.Models {
+		if m.Cost == nil {
+			keys = append(keys, cmp.Or(m.Model, r.Agent.Name))
+		}
+	}
+	return keys
 }

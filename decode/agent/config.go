@@ -157,6 +157,19 @@ func (c *Config) find() (string, error) {
 	return "", first
 }
 
+// getenv returns a variable of the child's environment.
+func (c *Config) getenv(name string) string {
+	if c.Env == nil {
+		return os.Getenv(name)
+	}
+	for _, entry := range slices.Backward(c.Env) {
+		if value, found := strings.CutPrefix(entry, name+"="); found {
+			return value
+		}
+	}
+	return ""
+}
+
 // inDir makes a path absolute, taking it as relative to the child's folder.
 func (c *Config) inDir(path string) string {
 	if filepath.IsAbs(path) {

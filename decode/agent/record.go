@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cstream/cstream/decode/internal/dialect"
 	"github.com/cstream/cstream/decode/internal/journal"
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
@@ -34,10 +35,11 @@ type recorder struct {
 	snapshotErr error
 	movedTo     string // the run's folder as the stream names it, if that is not the folder which is watched
 
-	lastEnd  int                     // the line on which a run last ended
-	started  int                     // how many runs have begun
-	runs     []*dedup.Run            // the runs that have a start line and no end line yet
-	reported map[string]reportedFile // by their absolute paths as the agent sees them
+	lastEnd   int                     // the line on which a run last ended
+	lastTimed int                     // the last line whose time was inserted
+	started   int                     // how many runs have begun
+	runs      []*dedup.Run            // the runs that have a start line and no end line yet
+	reported  map[string]reportedFile // by their absolute paths as the agent sees them
 }
 
 // newRecorder takes the snapshot. It never fails, since a failed snapshot must not stop the run.
@@ -128,6 +130,18 @@ func (r *recorder) runStarted(run *dedup.Run) {
 	r.relay.insert(start)
 }
 
+// callChanged inserts the time before a line that begins or ends a call, if the line has no time.
+func (r *recorder) callChanged(ev *dedup.Event) {
+	run := ev.Run
+	if run.Agent.TimesItsCalls || !ev.Call.StartedAt.IsZero() || ev.Line <= max(run.Line, r.lastTimed) || !slices.Contains(r.runs, run) {
+		return
+	}
+	if line := bytes.TrimSpace(r.relay.line(ev.Line)); bytes.HasPrefix(line, []byte{'{'}) && bytes.HasSuffix(line, []byte{'}'}) {
+		r.lastTimed = ev.Line
+		r.relay.insert(insert{after: ev.Line - 1, text: journal.Arrival(run.SessionID, time.Now())})
+	}
+}
+
 // checkFolder compares the folder that the stream names with the folder that is watched. Another
 // folder inside the snapshot becomes the run's folder. For a folder outside it, the snapshot is
 // dropped.
@@ -195,6 +209,9 @@ func (r *recorder) end(end wire.ProcessInfo) {
 		if i == len(r.runs)-1 {
 			r.addChanges(run.SessionID, &end)
 			end.VerdictFollows = r.config.Record.VerdictFollows
+		}
+		if reader, keepsFile := r.config.entry().Dialect.(dialect.SessionReader); keepsFile && r.started == 1 {
+			end.Usage = reader.ReadSession(dialect.Session{ID: run.SessionID, Getenv: r.config.getenv, Started: r.start.StartedAt, Succeeded: run.Status == dedup.RunSuccess})
 		}
 		if !end.Files.Known {
 			end.Unwatched = r.ignoredEdits()

@@ -84,6 +84,10 @@ func (s *supervisor) followRuns() {
 		switch ev.Kind {
 		case dedup.RunStarted:
 			s.runStarted(ev.Run)
+		case dedup.CallStarted, dedup.CallEnded:
+			if s.recorder != nil {
+				s.recorder.callChanged(ev)
+			}
 		case dedup.Concluded:
 			s.runConcluded(ev)
 		case dedup.Warning:

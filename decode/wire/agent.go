@@ -21,6 +21,8 @@ type Agent struct {
 	StatesPrompt     bool // its second line has the prompt
 	NamesNoFolder    bool // its Init has no Cwd
 	NamesNoModel     bool // its runs are priced under Name, unless a model that cstream recorded has a price
+	ReportsCost      bool // its result says what the run cost
+	TimesItsCalls    bool // every version says when a call began and ended
 	HidesRefusals    bool // many refused calls leave no event
 
 	Format Format // nil only for the agent of a run that printed nothing

@@ -35,11 +35,13 @@ const (
 	Notice        // Text is a notice about the connection
 	Resumed       // a run goes on after a TurnEnded
 	Settled       // the last TurnEnded was the run's result after all
+	Spent         // a request to the model has used Ending.Shares, which the next result will include
 	Error         // the agent reports the error in Text
 
 	// These kinds come from the lines that cstream itself adds to a log.
 	RecordStarted   // Record has what is known at the run's start
 	RecordResumed   // the lines that follow belong to this session, in a log that several sessions write to
+	RecordTimed     // the next line of this session arrived at Time
 	Aborted         // Text says why the run has no result
 	FileRecorded    // File changed on disk
 	RecordEnded     // Record has what is known at the run's end
@@ -52,8 +54,8 @@ const (
 
 var kindNames = [...]string{
 	"Other", "Init", "User", "Delta", "Message", "Block", "MaybeDelta", "Flush", "Thinking", "Thought", "Result", "TurnEnded", "CallStarted",
-	"CallUpdated", "CallEnded", "CallSettled", "CallsCounted", "ThinkingEnded", "Withdrawn", "Retry", "Notice", "Resumed", "Settled", "Error",
-	"RecordStarted", "RecordResumed", "Aborted", "FileRecorded", "RecordEnded", "VerdictRecorded",
+	"CallUpdated", "CallEnded", "CallSettled", "CallsCounted", "ThinkingEnded", "Withdrawn", "Retry", "Notice", "Resumed", "Settled", "Spent", "Error",
+	"RecordStarted", "RecordResumed", "RecordTimed", "Aborted", "FileRecorded", "RecordEnded", "VerdictRecorded",
 	"NonJSONLine", "Untyped", "EndOfInput",
 }
 
@@ -101,7 +103,7 @@ type Detail struct {
 	Agent *Agent // nil if the line is not specific to an agent
 
 	Cwd, Model  []byte // of an Init
-	MessageID   []byte // of a Flush
+	MessageID   []byte // of a Flush, a Block or a Spent
 	Cue         uint8  // a private hint from a dialect's parser to its tracker
 	HasThinking bool   // the line is, or includes, a whole thought
 	Call        *Call  // of the kinds from CallStarted to CallsCounted

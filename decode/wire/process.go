@@ -26,6 +26,10 @@ type ProcessInfo struct {
 
 	EndBranch, EndCommit string // where HEAD was once the process had gone
 
+	// Usage, if set, is what the run used according to the agent's own session file. Its last share
+	// has the run's model.
+	Usage []Share
+
 	// Files counts the changes on disk, if they were recorded. It covers the whole process,
 	// not only this run.
 	Files Maybe[int64]

@@ -73,3 +73,15 @@ func Dollars(cost *big.Rat) string {
 	}
 	return "$" + withCommas(whole) + "." + fraction
 }
+
+// Doubts returns what goes before a figure: atLeast if the figure is a lower bound, and then ~ if it
+// is an estimate.
+func Doubts(isEstimate, isLowerBound bool, atLeast string) (mark string) {
+	if isLowerBound {
+		mark = atLeast
+	}
+	if isEstimate {
+		mark += "~"
+	}
+	return mark
+}

@@ -5,6 +5,7 @@ package fields
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -22,6 +23,7 @@ const (
 	DurationKind             // a number of milliseconds
 	DollarsKind
 	TimeKind
+	BoolKind
 	ListKind // a list of strings; tables show its length, and it sorts by length
 	JSONKind // any JSON
 )
@@ -72,6 +74,8 @@ func (f Field[T]) CheckText(text string) error {
 		return fmt.Errorf(".%s is never %q; it can be %s", f.Name, text, strings.Join(f.Words, ", "))
 	case f.Kind == ListKind:
 		return fmt.Errorf(".%s is a list, so it is never %q; test .%[1]s | index(%[2]q)", f.Name, text)
+	case f.Kind == BoolKind:
+		return fmt.Errorf(".%s is true or false, so it is never the string %q", f.Name, text)
 	case f.Kind == CountKind, f.Kind == DurationKind, f.Kind == DollarsKind:
 		return fmt.Errorf(".%s is a number, so it is never the string %q", f.Name, text)
 	}
@@ -110,6 +114,18 @@ func JSON[T any](name string, get func(T) []byte) Field[T] {
 		value := get(item)
 		return TextValue(string(value), len(value) > 0)
 	})
+}
+
+// Bool returns a field that holds true or false.
+func Bool[T any](name string, get func(T) bool) Field[T] {
+	return New(name, BoolKind, func(item T) Value { return TextValue(strconv.FormatBool(get(item)), true) })
+}
+
+// Marked returns the field with a mark before its values in tables.
+func (f Field[T]) Marked(mark func(T) string) Field[T] {
+	get := f.Get
+	f.Get = func(item T) Value { return get(item).Marked(mark(item)) }
+	return f
 }
 
 // A Table lists the fields of one kind of record, in order.

@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"bytes"
 	"cmp"
 	"math/big"
 	"strconv"
@@ -18,6 +19,7 @@ type Value struct {
 	text   string   // for ListKind and JSONKind, the JSON
 	number int64    // for TimeKind, Unix milliseconds; for ListKind, the length
 	exact  *big.Rat // if set, it is used instead of number
+	mark   string   // goes before the value in a table
 }
 
 // TextValue returns text, or null if it is not known.
@@ -37,6 +39,12 @@ func ExactValue(n *big.Rat) Value { return Value{known: n != nil, exact: n} }
 // ListValue returns a list, which may be empty.
 func ListValue(items []string) Value {
 	return Value{known: true, text: string(jsonwrite.AppendList(nil, items)), number: int64(len(items))}
+}
+
+// Marked returns the value with a mark that tables show before it, such as ~ for an estimate.
+func (v Value) Marked(mark string) Value {
+	v.mark = mark
+	return v
 }
 
 // compare orders two values of one field, with null first.
@@ -61,14 +69,33 @@ func (v *Value) appendJSON(dst []byte, kind Kind) []byte {
 	case kind.isText():
 		return jsonwrite.AppendString(dst, v.text)
 	case v.exact != nil:
-		places, _ := v.exact.FloatPrec() // prices are decimals, so this is exact
-		return append(dst, v.exact.FloatString(places)...)
+		return appendDecimal(dst, v.exact)
 	case kind == TimeKind:
 		return jsonwrite.AppendTime(dst, time.UnixMilli(v.number))
+	case kind == BoolKind:
+		return append(dst, v.text...)
 	case kind == ListKind, kind == JSONKind:
 		return jsonwrite.AppendCompact(dst, v.text)
 	}
 	return strconv.AppendInt(dst, v.number, 10)
+}
+
+// appendDecimal appends a number with all its digits. Prices are decimals, so those digits end.
+func appendDecimal(dst []byte, n *big.Rat) []byte {
+	const scale = 1e9 // most costs are whole billionths, and need no slow arithmetic
+	if num, denom := n.Num(), n.Denom(); num.IsUint64() && denom.IsUint64() && scale%denom.Uint64() == 0 {
+		whole, rest := num.Uint64()/denom.Uint64(), num.Uint64()%denom.Uint64()
+		dst = strconv.AppendUint(dst, whole, 10)
+		if rest == 0 {
+			return dst
+		}
+		point := len(dst)
+		dst = strconv.AppendUint(dst, scale+rest*(scale/denom.Uint64()), 10) // the leading 1 keeps the zeros
+		dst[point] = '.'
+		return bytes.TrimRight(dst, "0")
+	}
+	places, _ := n.FloatPrec()
+	return append(dst, n.FloatString(places)...)
 }
 
 // Exact returns an item's field as a script would want it: text as it is, null as "", and
@@ -95,11 +122,18 @@ const maxText = 100
 // zone, or exact if zone is nil.
 func (f Field[T]) Cell(item T, zone *time.Location) string {
 	v := f.Get(item)
+	if !v.known {
+		return display.Unknown
+	}
+	return v.mark + f.cell(v, item, zone)
+}
+
+func (f Field[T]) cell(v Value, item T, zone *time.Location) string {
 	if v.exact != nil && v.exact.IsInt() && v.exact.Num().IsInt64() && f.Kind != DollarsKind {
 		v = numberValue(v.exact.Num().Int64(), true)
 	}
 	switch {
-	case !v.known, f.Kind == DurationKind && v.exact != nil:
+	case f.Kind == DurationKind && v.exact != nil:
 		return display.Unknown
 	case f.Kind == TextKind:
 		return strings.Clone(display.Clip(display.OneLine(strings.Join(strings.Fields(v.text), " ")), maxText))

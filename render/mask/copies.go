@@ -26,6 +26,7 @@ func (m *Masker) copyRun(r *dedup.Run, input *wire.Input) dedup.Run {
 	m.maskInPlace(&run.Model, &run.Cwd, &run.Dir, &run.Prompt, &run.Error, &run.LastProse)
 	run.Input, run.Background = input, m.copyStrings(r.Background)
 	run.Usage.Block, run.Usage.Models = m.JSON(r.Usage.Block), slices.Clone(r.Usage.Models)
+	run.Usage.Pending = nil
 	for i := range run.Usage.Models {
 		m.maskInPlace(&run.Usage.Models[i].Model)
 	}
@@ -37,7 +38,7 @@ func (m *Masker) copyRun(r *dedup.Run, input *wire.Input) dedup.Run {
 		record := *r.Record
 		m.maskInPlace(&record.Prompt, &record.Cwd, &record.Model, &record.Repo, &record.Branch, &record.Stopped, &record.Unrecorded,
 			&record.Top, &record.Subfolder, &record.EndBranch)
-		record.Verdict = m.copyVerdict(record.Verdict)
+		record.Verdict, record.Usage = m.copyVerdict(record.Verdict), nil
 		record.Metadata, record.Ignored = m.copyChanges(record.Metadata), m.copyChanges(record.Ignored)
 		record.Unwatched, run.Record = m.copyStrings(record.Unwatched), &record
 	}

@@ -27,10 +27,10 @@ func (p *report) totals(runs []usage.PricedRun) string {
 	}
 	sums := usage.Totals(slices.Values(runs))
 	if sums.Total != nil {
-		parts = append(parts, display.Sum(sums.Total)+" tokens"+unknownFor(sums.RunsWithoutUsage))
+		parts = append(parts, display.Doubts(false, sums.IsLowerBound, "at least ")+display.Sum(sums.Total)+" tokens"+unknownFor(sums.RunsWithoutUsage))
 	}
 	if sums.Cost != nil {
-		parts = append(parts, display.Dollars(sums.Cost.Exact())+unknownFor(sums.RunsWithoutUsage+sums.RunsWithoutPrice))
+		parts = append(parts, display.Doubts(sums.IsEstimate, sums.IsLowerBound, "at least ")+display.Dollars(sums.Cost.Exact())+unknownFor(sums.RunsWithoutUsage+sums.RunsWithoutPrice))
 	}
 	return joinWithDots(parts...)
 }

@@ -170,15 +170,11 @@ func newRun(priced usage.PricedRun, number int, o Options) *run {
 	if !priced.StartedAt.IsZero() {
 		r.Started = priced.StartedAt.In(cmp.Or(o.Zone, time.UTC)).Format("2006-01-02 15:04 MST")
 	}
-	atLeast := ""
-	if priced.Usage.Incomplete {
-		atLeast = "at least "
-	}
 	if priced.Tokens != nil {
-		r.Tokens = atLeast + display.Thousands(priced.Tokens.Total())
+		r.Tokens = display.Doubts(false, priced.IsPartial(), "at least ") + display.Thousands(priced.Tokens.Total())
 	}
 	if priced.Cost != nil {
-		r.Cost = atLeast + display.Dollars(priced.Cost.Exact())
+		r.Cost = display.Doubts(priced.Basis == usage.FromList, priced.IsPartial(), "at least ") + display.Dollars(priced.Cost.Exact())
 	}
 	r.Figures, r.Details = r.figures(), r.details()
 	return r
@@ -305,6 +301,9 @@ func (r *run) details() []detail {
 			text = joinWithDots(shortLine(share.Model), text)
 		}
 		details = append(details, detail{"Tokens", text})
+	}
+	if priced.Basis == usage.FromList {
+		details = append(details, detail{"Cost", "an estimate at the list prices of " + usage.ListDate()})
 	}
 	details = append(details, detail{"Session", shortLine(priced.SessionID)}, detail{"Run", shortLine(shortName(priced.ID))})
 	return slices.DeleteFunc(details, func(d detail) bool { return d.Value == "" })

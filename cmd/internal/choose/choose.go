@@ -27,10 +27,11 @@ type Chooser struct {
 	Context       context.Context // cancels a condition that never ends
 	Ranking       fields.Ranking[usage.PricedRun]
 
+	Undated int // counts the runs that were left out because their time is unknown
+
 	ready   []usage.PricedRun
 	record  []byte
 	matched int // runs that were in the time range and met the conditions
-	undated int // runs that were left out because their time is unknown
 }
 
 // MayLeaveOut reports whether a run may be left out for any reason other than being a duplicate.
@@ -74,7 +75,7 @@ func (c *Chooser) choose(runs []usage.PricedRun) []usage.PricedRun {
 
 func (c *Chooser) isInTimeRange(at time.Time) bool {
 	if c.hasBounds() && at.IsZero() {
-		c.undated++
+		c.Undated++
 		return false
 	}
 	return !at.Before(c.Since) && (c.Before.IsZero() || at.Before(c.Before))
@@ -102,7 +103,7 @@ func (c *Chooser) SayWhatWasLeftOut() {
 	if c.Ledger != nil {
 		c.Judge.Stderr.SayCount("skipped ", c.Ledger.Skipped, "run", " seen before, in whole or in part, to count each once")
 	}
-	c.Judge.Stderr.SayCount("left out ", c.undated, "run", " with no time")
+	c.Judge.Stderr.SayCount("left out ", c.Undated, "run", " with no time")
 	if c.matched == 0 && c.filters() {
 		c.Judge.Report(verdict.RunFailed, "no run meets the conditions")
 	}

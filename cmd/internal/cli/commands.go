@@ -77,7 +77,7 @@ many copies of its log there are, and what is unknown never counts as 0.` +
 			fieldsHelp("A group's has its keys, with project as cwd, and", records.Sums.Names()),
 		example: `  cstream usage --json run.ndjson
   cstream usage --by project,week --since 30d --fail-on none logs/
-  cstream usage --by agent,model --prices prices.json --sort cost_usd logs/`,
+  cstream usage --by agent,model --sort cost_usd logs/`,
 		handlers: (*session).usage,
 		flags: func(f *flags, cmd *cobra.Command) {
 			f.by.register(cmd, cmd.Flags(), "by", "group runs by a `LIST` of", anyOf, records.RunKeyNames()...)

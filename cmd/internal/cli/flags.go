@@ -63,7 +63,7 @@ func (f *flags) register(root *cobra.Command) {
 	set.BoolVar(&f.values.JSON, "json", false, "print JSON, one value a line")
 	f.color.register(root, set, "color", "colour the output: `WHEN` is", exactlyOne, "auto", "always", "never")
 	f.redact.register(root, set, "redact", "mask secrets; auto does so in what is for people. `WHEN` is", exactlyOne, "auto", "always", "never")
-	set.StringVar(&f.prices, "prices", "", "read dollars per million tokens from this JSON `FILE` (default $CSTREAM_PRICES)")
+	set.StringVar(&f.prices, "prices", "", "take prices from this JSON `FILE` before the built-in list; none turns the list off (default $CSTREAM_PRICES)")
 	complete(root, "prices", cobra.FixedCompletions([]string{"json"}, cobra.ShellCompDirectiveFilterFileExt))
 	assignTopic(set, "output")
 
@@ -80,8 +80,8 @@ func (f *flags) register(root *cobra.Command) {
 	set.Func("only", "exit 3 if a file changed that this `GLOB` does not allow; it repeats, and ! excludes", f.limits.Only.Add)
 	set.StringArrayVar(&f.checks, "check", nil, "if the run passes the gates, run this `COMMAND` in its folder, and exit 3 if that fails; it repeats")
 	set.Func("max-calls", "stop the agent and exit 3 if a run begins more than `N` calls", setCount(&f.limits.MaxCalls, 0))
-	set.Func("max-tokens", "afterwards, exit 3 if the runs used more than `N` tokens, or that is unknown", setCount(&f.limits.MaxTokens, 0))
-	set.Func("max-cost", "afterwards, exit 3 if the runs cost more than `USD` dollars, or that is unknown", setDollars(&f.limits.MaxCost))
+	set.Func("max-tokens", "stop the agent and exit 3 if the runs used more than `N` tokens, or that is unknown", setCount(&f.limits.MaxTokens, 0))
+	set.Func("max-cost", "stop the agent and exit 3 if the runs cost more than `USD` dollars, or that is unknown", setDollars(&f.limits.MaxCost))
 	set.Func("timeout", "stop the agent and exit 124 after this `DURATION` in all", setDuration(&f.timeout))
 	assignTopic(set, "gates")
 

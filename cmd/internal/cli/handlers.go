@@ -107,6 +107,7 @@ func (s *session) tools() (handlers []loop.Handler, err error) {
 
 func (s *session) usage() ([]loop.Handler, error) {
 	f := s.flags
+	s.judge.SkipsOldWarnings = true
 	handlers, err := s.chooseRuns(f.runSortFields(), f.by == nil)
 	h := s.out.Usage(f.outputFormat())
 	if f.total || f.by != nil {
@@ -126,6 +127,7 @@ func (s *session) usage() ([]loop.Handler, error) {
 }
 
 func (s *session) runs() ([]loop.Handler, error) {
+	s.judge.SkipsOldWarnings = true
 	handlers, err := s.chooseRuns(s.flags.runSortFields(), true)
 	return append(handlers, s.maskByFormat(s.out.Runs(s.flags.outputFormat())), view.WarnOfMissingTokens(s.judge)), err
 }

@@ -89,22 +89,26 @@ func conditions[T any](s *session, flag string, exprs []string, record fields.Ta
 	return list, nil
 }
 
-// loadPrices reads the prices file, if there is one. Call it only where a cost is needed, so that a
-// bad file does not break the other views.
+// loadPrices reads the prices file, if there is one, and adds the list prices. Call it only where a
+// cost is needed, so that a bad file does not break the other views.
 func (s *session) loadPrices() error {
 	name := cmp.Or(s.flags.prices, s.env.getenv("CSTREAM_PRICES"))
-	if name == "" || s.out.HasPrices {
+	if name == "none" || s.out.HasPrices {
 		return nil
 	}
-	file, err := os.Open(name)
-	if err == nil {
-		s.out.Look.Prices, err = usage.ReadPrices(file)
-		err = cmp.Or(err, file.Close())
+	var prices usage.Prices
+	if name != "" {
+		file, err := os.Open(name)
+		if err == nil {
+			prices, err = usage.ReadPrices(file)
+			err = cmp.Or(err, file.Close())
+		}
+		if err != nil {
+			return fmt.Errorf("prices file %s: %w", name, verdict.WithoutPath(err))
+		}
 	}
-	if err != nil {
-		return fmt.Errorf("prices file %s: %w", name, verdict.WithoutPath(err))
-	}
-	s.gates.Prices, s.out.HasPrices = s.out.Look.Prices, true
+	s.gates.Prices = prices.WithList()
+	s.out.Look.Prices, s.out.HasPrices = s.gates.Prices, true
 	return nil
 }
 
@@ -152,7 +156,7 @@ func (s *session) chooseRuns(sortFields []string, ranksRuns bool) ([]loop.Handle
 	if ranksRuns {
 		s.chooser.Ranking = records.Runs.Ranking(s.out.Order)
 	}
-	s.gates.DeferTrips = s.chooser.MayLeaveOut()
+	s.gates.DeferTrips, s.out.Undated = s.chooser.MayLeaveOut(), &s.chooser.Undated
 
 	stderr := s.screen.Stderr
 	var h loop.Handler

@@ -167,7 +167,7 @@ func TestWhatDiffersOnATerminal(t *testing.T) {
 		"-n -q {a:[1]}":                "{\n  \"a\": [\n    1\n  ]\n}",
 		"-nc -q {a:[1]}":               `{"a":[1]}`,
 		`-n -q "\u001b[2J",["\u009b"]`: `\x1b[2J` + "\n[\n" + `  "\u009b"`,
-		"usage --by model " + data("logs/monday.ndjson"): "1,327,020  ███████▍",
+		"usage --by model " + data("logs/monday.ndjson"): "1,327,020  ~$0.5880  ███████▍",
 	} {
 		if got := onTerminal(t, "A=", strings.Fields(args)...).end(0); !strings.Contains(got, want) {
 			t.Errorf("%s shows:\n%s", args, got)

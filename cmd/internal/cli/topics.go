@@ -37,8 +37,8 @@ A condition is a jq expression over a call's record, whose fields cstream tools 
 lists, as in --stop-if '.command // "" | test("git push")'.
 
 A gate is no sandbox: it undoes nothing, and a quick command is over before it can be
-stopped. Tokens come only with the result, so --max-tokens and --max-cost judge afterwards
-and stop nothing. To bound a run, use --max-calls and --timeout.`},
+stopped. Cursor and Codex tell their tokens only at the end, so --max-tokens and --max-cost
+judge them afterwards. To bound such a run, use --max-calls and --timeout.`},
 
 	{"job", "--report FILE, --patch FILE, --github", `One command can show a run and leave all that a CI job needs:
 

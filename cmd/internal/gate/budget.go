@@ -3,8 +3,13 @@ package gate
 import (
 	"fmt"
 	"math/big"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/cstream/cstream/cmd/internal/loop"
+	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
 )
@@ -12,60 +17,139 @@ import (
 // hasBudget reports whether any gate limits the sum of all the runs.
 func (r *Rules) hasBudget() bool { return r.MaxTokens.Known || r.MaxCost != nil }
 
-// budgetHandler applies --max-tokens and --max-cost. It has its own ledger, so that it counts each
-// run once even if the view shows duplicates.
+// A budget applies --max-tokens and --max-cost. It has its own ledger, so that it counts each run
+// once even if the view shows duplicates.
+type budget struct {
+	*Gates
+	ledger   usage.Ledger
+	spent    usage.Sums // by the runs that have ended
+	unpriced []string   // the first few keys that a prices file would need
+
+	open       map[*dedup.Run]bool // the runs that have not ended; true once a run's model has been checked
+	hasStopped bool
+}
+
 func (g *Gates) budgetHandler() loop.Handler {
 	if !g.hasBudget() {
 		return loop.Handler{}
 	}
-	var spent usage.Sums
-	partlyKnown := 0 // runs that used more than their figures say
-	ledger := usage.Ledger{Prices: g.Prices}
-	add := func(runs []usage.PricedRun) {
-		for _, r := range runs {
-			if !r.Usage.SpentNothing || r.Usage.Incomplete {
-				spent.Add(r)
-			}
-			if r.Tokens != nil && r.Usage.Incomplete {
-				partlyKnown++
+	b := &budget{Gates: g, ledger: usage.Ledger{Prices: g.Prices}, open: map[*dedup.Run]bool{}}
+	return loop.Handler{Event: b.follow, End: b.end, Run: func(r usage.PricedRun) error {
+		b.add(b.ledger.Add(r.Run, nil))
+		return nil
+	}}
+}
+
+func (b *budget) add(runs []usage.PricedRun) {
+	for _, r := range runs {
+		if !r.Usage.SpentNothing || r.Usage.Incomplete {
+			b.spent.Add(r)
+		}
+		for _, key := range r.MissingKeys() {
+			if key = strconv.Quote(b.Judge.Stderr.Quote(key)); len(b.unpriced) < 10 && !slices.Contains(b.unpriced, key) {
+				b.unpriced = append(b.unpriced, key)
 			}
 		}
-	}
-	return loop.Handler{
-		Run: func(r usage.PricedRun) error {
-			add(ledger.Add(r.Run, nil))
-			return nil
-		},
-		End: func() error {
-			add(ledger.Flush())
-			g.judgeSpending(&spent, spent.RunsWithoutUsage+partlyKnown)
-			return nil
-		},
 	}
 }
 
-// judgeSpending compares the sums with the limits. unknown is the number of runs whose usage is
-// wholly or partly unknown.
-func (g *Gates) judgeSpending(s *usage.Sums, unknown int) {
-	if g.MaxTokens.Known {
-		flag := fmt.Sprint("--max-tokens ", g.MaxTokens.Value, ": ")
-		switch {
-		case s.Total != nil && s.Total.Cmp(big.NewInt(g.MaxTokens.Value)) > 0:
-			g.fail(flag + display.Sum(s.Total) + " tokens were used")
-		case unknown > 0:
-			g.fail(flag + "the tokens of " + display.Count(unknown, "run") + " are unknown, in whole or in part")
+// follow stops a child as soon as it is known to be over the budget, or its cost can never be known.
+func (b *budget) follow(ev *dedup.Event) error {
+	run, why := ev.Run, ""
+	switch {
+	case b.Stop == nil || run == nil || b.hasStopped:
+	case ev.Kind == dedup.RunEnded:
+		delete(b.open, run)
+	case ev.Kind == dedup.Spent:
+		b.open[run] = true
+		if over := b.overruns(b.soFar()); over != nil {
+			why = over[0]
+		}
+	case !b.open[run] && run.Model != "" && run.Status == "":
+		b.open[run] = true
+		if b.MaxCost != nil && !run.Agent.ReportsCost && !b.Prices.CanPrice(run, run.Model) {
+			why = b.costFlag() + "the cost would be unknown" + wantOfPrice(strconv.Quote(b.Judge.Stderr.Quote(run.Model)))
 		}
 	}
-	if g.MaxCost != nil {
-		places, _ := g.MaxCost.FloatPrec()
-		flag := "--max-cost " + g.MaxCost.FloatString(places) + ": "
-		switch {
-		case s.Cost != nil && s.Cost.Cmp(g.MaxCost) > 0:
-			g.fail(flag + "the cost is " + display.Dollars(s.Cost.Exact()))
-		case unknown > 0:
-			g.fail(flag + "the cost of " + display.Count(unknown, "run") + " is unknown, in whole or in part")
-		case s.RunsWithoutPrice > 0:
-			g.fail(flag + "the cost of " + display.Count(s.RunsWithoutPrice, "run") + " is unknown for want of a price; see --prices")
+	if why != "" {
+		b.hasStopped = true
+		b.stop(ev, why)
+	}
+	return nil
+}
+
+// soFar returns the least that all the runs have spent, the open runs included.
+func (b *budget) soFar() *usage.Sums {
+	sums := &usage.Sums{Total: new(big.Int), Cost: b.spent.Cost, IsEstimate: b.spent.IsEstimate}
+	if b.spent.Total != nil {
+		sums.Total.Set(b.spent.Total)
+	}
+	for run := range b.open {
+		pending := *run
+		pending.Usage = dedup.Usage{Models: run.Usage.Pending}
+		for _, r := range []usage.PricedRun{b.Prices.Price(run), b.Prices.Price(&pending)} {
+			for _, m := range r.Models {
+				sums.AddTokens(r, m.Tokens, m.Cost)
+			}
 		}
 	}
+	sums.IsLowerBound = true
+	return sums
+}
+
+// overruns returns a message for each limit that the sums pass.
+func (b *budget) overruns(s *usage.Sums) (messages []string) {
+	if b.MaxTokens.Known && s.Total != nil && s.Total.Cmp(big.NewInt(b.MaxTokens.Value)) > 0 {
+		messages = append(messages, b.tokensUsed(s))
+	}
+	if b.MaxCost != nil && s.Cost != nil && s.Cost.Cmp(b.MaxCost) > 0 {
+		messages = append(messages, b.costIs(s))
+	}
+	return messages
+}
+
+// end judges the sums. A lower bound is judged as it is, but a run with no figure at all trips.
+func (b *budget) end() error {
+	if b.hasStopped {
+		return nil
+	}
+	b.add(b.ledger.Flush())
+	s, messages := &b.spent, b.overruns(&b.spent)
+	switch unknown := display.Count(s.RunsWithoutUsage, "run"); {
+	case messages != nil:
+	case s.RunsWithoutUsage > 0 && b.MaxTokens.Known:
+		messages = []string{b.tokensFlag() + "the tokens of " + unknown + " are unknown"}
+	case s.RunsWithoutUsage > 0:
+		messages = []string{b.costFlag() + "the cost of " + unknown + " is unknown"}
+	case s.RunsWithoutPrice > 0 && b.MaxCost != nil:
+		messages = []string{b.costFlag() + "the cost of " + display.Count(s.RunsWithoutPrice, "run") + " is unknown" + wantOfPrice(b.unpriced...)}
+	case s.IsLowerBound:
+		figure := b.tokensUsed
+		if b.MaxCost != nil {
+			figure = b.costIs
+		}
+		b.Judge.Stderr.Say(figure(s) + ", since the usage of " + display.Count(s.RunsWithPartialUsage, "run") + " is known only in part")
+	}
+	for _, message := range messages {
+		b.fail(message)
+	}
+	return nil
+}
+
+func (b *budget) tokensFlag() string { return fmt.Sprint("--max-tokens ", b.MaxTokens.Value, ": ") }
+
+func (b *budget) costFlag() string {
+	return "--max-cost " + strings.TrimPrefix((&wire.Dollars{Rat: *b.MaxCost}).String(), "$") + ": "
+}
+
+func (b *budget) tokensUsed(s *usage.Sums) string {
+	return b.tokensFlag() + display.Doubts(false, s.IsLowerBound, "at least ") + display.Sum(s.Total) + " tokens were used"
+}
+
+func (b *budget) costIs(s *usage.Sums) string {
+	return b.costFlag() + "the cost is " + display.Doubts(s.IsEstimate, s.IsLowerBound, "at least ") + display.Dollars(s.Cost.Exact())
+}
+
+func wantOfPrice(keys ...string) string {
+	return " for want of a price; add " + strings.Join(keys, " and ") + " to a --prices file"
 }

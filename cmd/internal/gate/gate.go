@@ -35,7 +35,7 @@ func (r *Rules) Any() bool {
 	return r.checksCalls() || r.Only != nil || r.FailOnDenied || r.FailOnFailed || r.hasBudget()
 }
 
-// MayStop reports whether there is a gate that can stop a child, or a budget.
+// MayStop reports whether there is a gate that can stop a child.
 func (r *Rules) MayStop() bool { return r.StopIf != nil || r.MaxCalls.Known || r.hasBudget() }
 
 // checksCalls reports whether any gate checks individual calls.

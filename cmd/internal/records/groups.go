@@ -2,12 +2,16 @@ package records
 
 import (
 	"math/big"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/internal/fields"
+	"github.com/cstream/cstream/internal/runpath"
 	"github.com/cstream/cstream/usage"
 )
 
@@ -26,6 +30,34 @@ var Sums = fields.Table[*usage.Sums]{
 	sum("reasoning_tokens", func(s *usage.Sums) *big.Int { return s.Reasoning }),
 	sum("total_tokens", func(s *usage.Sums) *big.Int { return s.Total }),
 	fields.New("cost_usd", fields.DollarsKind, func(s *usage.Sums) fields.Value { return fields.ExactValue(s.Cost.Exact()) }).Titled("Cost"),
+	fields.Int("runs_at_list_price", func(s *usage.Sums) int { return s.RunsAtListPrice }),
+	fields.Int("runs_with_partial_usage", func(s *usage.Sums) int { return s.RunsWithPartialUsage }),
+	sum("wall_ms", func(s *usage.Sums) *big.Int { return s.Wall }),
+}
+
+// SumsForPeople are Sums as a table shows them.
+var SumsForPeople = forPeople(Sums, sum("duration_ms", func(s *usage.Sums) *big.Int { return s.Time }),
+	func(s *usage.Sums) (isEstimate, isLowerBound bool) { return s.IsEstimate, s.IsLowerBound })
+
+// RunsForPeople are Runs as a table shows them.
+var RunsForPeople = forPeople(Runs, fields.Duration("duration_ms", func(r run) (time.Duration, bool) { return r.Wall().Or(r.Duration).Get() }).Titled("Time"),
+	func(r run) (isEstimate, isLowerBound bool) { return r.Basis == usage.FromList, r.IsPartial() })
+
+// forPeople returns a copy of a table with another field for the time, and with marks on the figures
+// that are estimates or lower bounds.
+func forPeople[T any](all fields.Table[T], took fields.Field[T], doubts func(T) (isEstimate, isLowerBound bool)) fields.Table[T] {
+	all = slices.Clone(all)
+	for i, f := range all {
+		if isCost := f.Kind == fields.DollarsKind; isCost || strings.HasSuffix(f.Name, "_tokens") {
+			all[i] = f.Marked(func(item T) string {
+				isEstimate, isLowerBound := doubts(item)
+				return display.Doubts(isEstimate && isCost, isLowerBound, "≥")
+			})
+		} else if f.Name == took.Name {
+			all[i] = took
+		}
+	}
+	return all
 }
 
 // sum returns the field for a group's sum of the named run field. It has the same title and kind as
@@ -60,6 +92,8 @@ func RunKeys(names []string, zone *time.Location) (keys fields.Table[run]) {
 			key = fields.String(name, fields.WordKind, func(r run) string { return periodOf(name, r.StartedAt.In(zone)) })
 		case name == "project":
 			key = Runs.Pick("cwd")[0].Titled("Project")
+		case name == "repo":
+			key = fields.String(name, fields.NameKind, repoOrFolder)
 		case name == "session":
 			key = Runs.Pick("session_id")[0]
 		default:
@@ -70,6 +104,17 @@ func RunKeys(names []string, zone *time.Location) (keys fields.Table[run]) {
 		}
 	}
 	return keys
+}
+
+// repoOrFolder returns the run's repository, or the name of its folder if none was recorded.
+func repoOrFolder(r run) string {
+	if r.Record != nil && r.Record.Repo != "" {
+		return r.Record.Repo
+	}
+	if r.Cwd == "" {
+		return ""
+	}
+	return path.Base(runpath.Absolute(r.Cwd, ""))
 }
 
 func periodOf(period string, at time.Time) string {

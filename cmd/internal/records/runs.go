@@ -56,13 +56,20 @@ var (
 		fields.Count("exit_status", func(p *wire.ProcessInfo) (int64, bool) { return p.ExitStatus.Get() }),
 	}, func(r run) *wire.ProcessInfo { return cmp.Or(r.Record, &noProcess) })
 
+	// laterFields come last in both records, so that the older columns of CSV keep their places.
+	laterFields = fields.Table[run]{
+		fields.OneOf("cost_basis", func(r run) usage.Basis { return r.Basis }, usage.FromPrices, usage.FromAgent, usage.FromList),
+		fields.Bool("usage_partial", run.IsPartial),
+		fields.Duration("wall_ms", func(r run) (time.Duration, bool) { return r.Wall().Get() }).Titled("Wall time"),
+	}
+
 	noTranscript dedup.Transcript
 	noProcess    wire.ProcessInfo
 	noCheck      wire.Check
 )
 
 // Usage is the record of `usage`.
-var Usage = slices.Concat(basicFields, nestedFields, processFields)
+var Usage = slices.Concat(basicFields, nestedFields, processFields, laterFields)
 
 // Runs is the record of `runs`, which --where and --sort also see.
 var Runs = slices.Concat(basicFields, activityFields, processFields, fields.Table[run]{
@@ -78,7 +85,7 @@ var Runs = slices.Concat(basicFields, activityFields, processFields, fields.Tabl
 		_, removed := r.Lines()
 		return removed.Get()
 	}),
-})
+}, laterFields)
 
 // NeedActivity reports whether any of the named fields describes what a run was asked, said or did.
 // Those fields cost more to collect than the fields of Usage.

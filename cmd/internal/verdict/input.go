@@ -37,7 +37,7 @@ func (j *Judge) Event(ev *dedup.Event) {
 		if ev.Run != nil { // the run may still succeed, and is judged when it ends
 			what = "warning from the agent: "
 		}
-		if j.input.warnings.Allows(MaxErrors) {
+		if isOld := ev.Run != nil && ev.Input.IsRegularFile; (!isOld || !j.SkipsOldWarnings) && j.input.warnings.Allows(MaxErrors) {
 			j.Stderr.Say(j.At(ev.Input.Name, ev.Line, what+cmp.Or(j.Stderr.Quote(ev.Note), "it gives no message")))
 		}
 	case dedup.NonJSONLine:

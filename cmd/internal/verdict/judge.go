@@ -23,9 +23,10 @@ const (
 // A Judge reports on stderr what goes wrong in one invocation of the command, and builds the
 // Verdict.
 type Judge struct {
-	Stderr   *Stderr
-	Lenient  bool // failed runs and damaged lines do not affect the exit status
-	Verbatim bool // the input is plain JSON, with no runs to judge
+	Stderr           *Stderr
+	Lenient          bool // failed runs and damaged lines do not affect the exit status
+	Verbatim         bool // the input is plain JSON, with no runs to judge
+	SkipsOldWarnings bool // the agent's warnings are not shown if they come from a saved file
 
 	// Child is "agent" or "command" if the input is a child's output. Agent is then
 	// set if the child is an agent, and ChildStderr is where the child's stderr goes.

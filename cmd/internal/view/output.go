@@ -29,7 +29,8 @@ type Output struct {
 	Look      render.Options
 	Values    Values
 	Zone      *time.Location // for dates and times
-	HasPrices bool           // there is a prices file, so costs are shown even if none is known
+	HasPrices bool           // there are prices, so costs are shown even if none is known
+	Undated   *int           // counts the runs that --since or --until left out for having no date
 	// Order is what --sort, --reverse and --top ask for. Runs reach a view already in that order. A
 	// view of groups or calls must apply it itself.
 	Order fields.Order

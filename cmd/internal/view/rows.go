@@ -147,6 +147,9 @@ func (v rowView[T]) tableRows(o *Output, format Format) rows[T] {
 		if v.finish != nil {
 			v.finish(t)
 		}
+		if o.Undated != nil && *o.Undated > 0 {
+			t.Notes = append(t.Notes, "--since and --until leave out "+display.Count(*o.Undated, "run")+" with no date.")
+		}
 		if format == Markdown {
 			return t.WriteMarkdown(o.w)
 		}

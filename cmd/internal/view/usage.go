@@ -53,7 +53,7 @@ func figureColumns[T any](all fields.Table[T]) []column[T] {
 
 // Usage prints what each run used.
 func (o *Output) Usage(format Format) loop.Handler {
-	all := records.Runs
+	all := records.RunsForPeople
 	v := rowView[run]{record: records.Usage, place: placeOfRun, zone: o.Zone}
 	if format == CSV {
 		v.record = v.record.Scalars()
@@ -79,9 +79,9 @@ func (o *Output) Usage(format Format) loop.Handler {
 
 // Runs prints what each run was asked, and how it went.
 func (o *Output) Runs(format Format) loop.Handler {
-	all := records.Runs
+	all := records.RunsForPeople
 	elapsed := fields.Duration("duration_ms", func(r run) (time.Duration, bool) { return r.Elapsed().Get() }).Titled("Time")
-	v := rowView[run]{record: all, place: placeOfRun, zone: o.Zone, columns: ensureColumn([]column[run]{
+	v := rowView[run]{record: records.Runs, place: placeOfRun, zone: o.Zone, columns: ensureColumn([]column[run]{
 		columnOf(all, "started_at", 0, 0), columnOf(all, "cwd", 10, 1), columnOf(all, "branch", 10, 1), columnOf(all, "agent", 0, 4), {statusCell, 0, 0},
 		{elapsed, 0, 3}, columnOf(all, "changed", 0, 5), {linesCell, 0, 2},
 		columnOf(all, "total_tokens", 0, 2), columnOf(all, "prompt", 20, 0), columnOf(all, "run", 20, 0),
@@ -94,14 +94,16 @@ func (o *Output) Runs(format Format) loop.Handler {
 				t.Drop(title)
 			}
 		}
-		spent.nameUnpriced(t)
+		spent.explainFigures(t)
 	}
 	rows := v.rows(o, format)
 	needs := loop.Needs{Comparisons: o.Values.Query == nil || records.QueryNeedsComparisons(o.Values.Query)}
 	return loop.Handler{Needs: needs, Keep: dedup.KeepOutline, UsesDisk: true, Start: rows.start, End: rows.end, Run: func(r run) error {
 		added, _ := r.Lines()
 		hasBranch, hasLines = hasBranch || r.Record != nil && r.Record.Branch != "", hasLines || added.Known && len(r.Changes) > 0
-		spent.noteUnpriced(r)
+		if format != JSON && format != CSV {
+			spent.add(r)
+		}
 		return rows.add(r)
 	}}
 }
@@ -125,19 +127,19 @@ func (o *Output) Groups(keys fields.Table[run], format Format) loop.Handler {
 		r.Run = &withModel
 		for _, share := range r.Models {
 			withModel.Model = share.Model
-			grouping.Add(r).AddTokens(share.Tokens, share.Cost)
+			grouping.Add(r).AddTokens(r, share.Tokens, share.Cost)
 		}
 		return nil
 	}
 	end := func() error {
-		all := fields.OfGroups(keys, records.Sums)
-		groups := ranked(o, all, grouping.Flush())
+		record, all := fields.OfGroups(keys, records.Sums), fields.OfGroups(keys, records.SumsForPeople)
+		groups := ranked(o, record, grouping.Flush())
 		var columns []column[runGroup]
 		for _, key := range all[:len(keys)] {
 			columns = append(columns, column[runGroup]{key, cmp.Or(keyWidths[key.Name], defaultWidth), 0})
 		}
 		columns = slices.Concat(columns, []column[runGroup]{columnOf(all, "runs", 0, 0)}, figureColumns(all))
-		v := rowView[runGroup]{record: all, zone: o.Zone, columns: ensureColumn(columns, all, o.Order.Field)}
+		v := rowView[runGroup]{record: record, zone: o.Zone, columns: ensureColumn(columns, all, o.Order.Field)}
 		v.finish = func(t *table.Table) {
 			if len(keys) > 0 {
 				t.Footer = footerOf(v.columns, len(columns), &spent.Sums)
@@ -156,7 +158,7 @@ func (o *Output) Groups(keys fields.Table[run], format Format) loop.Handler {
 func footerOf[T any](columns []column[T], count int, total *usage.Sums) []string {
 	footer := make([]string, len(columns))
 	for i, c := range columns[:count] {
-		for _, sum := range records.Sums.Pick(c.Name) {
+		for _, sum := range records.SumsForPeople.Pick(c.Name) {
 			footer[i] = sum.Cell(total, nil)
 		}
 	}
@@ -195,24 +197,20 @@ func bar(part, all *big.Int) string {
 // spending adds up the runs of a table, for its footer and its notes.
 type spending struct {
 	usage.Sums
-	unpriced []string // the first few models that have no price
+	unpriced []string // the first few keys that a prices file would need
 }
 
 func (s *spending) add(r run) {
 	s.Add(r)
-	s.noteUnpriced(r)
-}
-
-func (s *spending) noteUnpriced(r run) {
-	for _, share := range r.Models {
-		if name := cmp.Or(share.Model, "unknown"); r.Cost == nil && share.Cost == nil && len(s.unpriced) < 10 && !slices.Contains(s.unpriced, name) {
-			s.unpriced = append(s.unpriced, name)
+	for _, key := range r.MissingKeys() {
+		if len(s.unpriced) < 10 && !slices.Contains(s.unpriced, key) {
+			s.unpriced = append(s.unpriced, key)
 		}
 	}
 }
 
-// addNotes adds notes on what the totals leave out. It drops the Cost column if there is no prices
-// file, no run has a cost, and the table is not sorted by cost.
+// addNotes adds notes on what the totals leave out. It drops the Cost column if there are no
+// prices, no run has a cost, and the table is not sorted by cost.
 func (s *spending) addNotes(t *table.Table, o *Output) {
 	if n := s.RunsWithoutUsage; n > 0 {
 		t.Notes = append(t.Notes, "The totals leave out "+display.Count(n, "run")+" whose usage is unknown.")
@@ -223,17 +221,26 @@ func (s *spending) addNotes(t *table.Table, o *Output) {
 	case !expectsCost && o.Order.Field != "cost_usd":
 		t.Drop("Cost")
 	}
-	s.nameUnpriced(t)
+	s.explainFigures(t)
 }
 
-// nameUnpriced names the models that have no price, if the table shows costs.
-func (s *spending) nameUnpriced(t *table.Table) {
-	if len(s.unpriced) == 0 || !slices.ContainsFunc(t.Columns, func(c table.Column) bool { return c.Title == "Cost" }) {
+// explainFigures adds notes on the marks in a table, and names the models that have no price.
+func (s *spending) explainFigures(t *table.Table) {
+	if n := s.RunsWithPartialUsage; n > 0 {
+		t.Notes = append(t.Notes, "≥ marks a lower bound: the usage of "+display.Count(n, "run")+" is known only in part.")
+	}
+	if !slices.ContainsFunc(t.Columns, func(c table.Column) bool { return c.Title == "Cost" }) {
+		return
+	}
+	if s.IsEstimate {
+		t.Notes = append(t.Notes, "~ marks an estimate at the list prices of "+usage.ListDate()+".")
+	}
+	if len(s.unpriced) == 0 {
 		return
 	}
 	var names []string
 	for _, model := range s.unpriced { // a note is not escaped, so each name goes into a code span that it cannot end
 		names = append(names, "`"+strings.ReplaceAll(display.Clip(display.OneLine(model), 60), "`", "'")+"`")
 	}
-	t.Notes = append(t.Notes, "There is no price for "+strings.Join(names, ", ")+".")
+	t.Notes = append(t.Notes, "There is no price for "+strings.Join(names, ", ")+".", "Add each of those keys to a --prices file.")
 }

@@ -114,8 +114,17 @@ func (b *Batch) AddCall(kind wire.Kind) *wire.Call {
 }
 
 // AddResult adds a Result with an empty Ending.
-func (b *Batch) AddResult() *wire.Event {
-	ev := b.Add(wire.Result)
+func (b *Batch) AddResult() *wire.Event { return b.addEnding(wire.Result) }
+
+// AddSpent adds a Spent event with one share.
+func (b *Batch) AddSpent(s wire.Share) *wire.Event {
+	ev := b.addEnding(wire.Spent)
+	ev.Ending.Shares = b.AppendShare(nil, s)
+	return ev
+}
+
+func (b *Batch) addEnding(kind wire.Kind) *wire.Event {
+	ev := b.Add(kind)
 	ev.Ending = extend(&b.endings)
 	return ev
 }

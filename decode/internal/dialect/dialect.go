@@ -5,6 +5,7 @@ package dialect
 
 import (
 	"strings"
+	"time"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/internal/rawjson"
@@ -36,6 +37,21 @@ type Dialect interface {
 // Tracked is implemented by a Dialect in which the meaning of some lines depends on earlier
 // lines.
 type Tracked interface{ NewTracker() Tracker }
+
+// SessionReader is implemented by a Dialect whose agent keeps a file with what its stream lacks.
+type SessionReader interface {
+	// ReadSession returns what a run used of each model, with the run's own model last. It returns
+	// nil if that cannot be told.
+	ReadSession(Session) []wire.Share
+}
+
+// A Session names the run that a SessionReader is to read.
+type Session struct {
+	ID        string
+	Getenv    func(name string) string // of the agent's environment
+	Started   time.Time                // when the run's process did
+	Succeeded bool
+}
 
 // A Tracker updates the events whose meaning depends on earlier events. It sees its own
 // dialect's events and the events that belong to no dialect, in order and across all inputs.

@@ -26,6 +26,8 @@ func Parse(line dialect.Line, b *dialect.Batch) error {
 		b.Add(wire.RecordStarted).Record = readStart(line)
 	case "resume":
 		b.Add(wire.RecordResumed)
+	case "time":
+		b.Add(wire.RecordTimed).Time = timeOf(line)
 	case "file":
 		file, ok := readFile(line, !b.Omit.Has(wire.OmitDetails))
 		if !ok {
@@ -57,6 +59,12 @@ func readEnd(line dialect.Line, withDetails bool) *wire.ProcessInfo {
 		EndBranch: line.Get("branch").String(), EndCommit: line.Get("commit").String(),
 		Files: dialect.Number(line.Get("files")), Unrecorded: line.Get("unrecorded").String(), LookFailed: line.Get("look_failed").IsTrue(),
 		VerdictFollows: line.Get("verdict_follows").IsTrue(),
+	}
+	for m := range line.Get("models").Elements() {
+		tokens, isValid := dialect.Counters(m.Get("input_tokens"), m.Get("output_tokens"), m.Get("cache_read_tokens"), m.Get("cache_write_tokens"))
+		if tokens.Reasoning = dialect.Counter(m.Get("reasoning_tokens")); isValid {
+			r.Usage = append(r.Usage, wire.Share{Model: []byte(m.Get("model").String()), Tokens: tokens})
+		}
 	}
 	for path := range line.Get("unwatched").Elements() {
 		r.Unwatched = append(r.Unwatched, path.String())

@@ -97,6 +97,19 @@ func (l *line) addChanges(name string, changes []wire.FileChange) {
 	l.addObjects(name, objects)
 }
 
+func (l *line) addUsage(shares []wire.Share) {
+	objects := make([]line, len(shares))
+	for i, s := range shares {
+		objects[i].add("model", string(s.Model))
+		objects[i].addNumber("input_tokens", wire.Known(s.Input))
+		objects[i].addNumber("output_tokens", wire.Known(s.Output))
+		objects[i].addNumber("cache_read_tokens", wire.Known(s.CacheRead))
+		objects[i].addNumber("cache_write_tokens", wire.Known(s.CacheWrite))
+		objects[i].addNumber("reasoning_tokens", s.Reasoning)
+	}
+	l.addObjects("models", objects)
+}
+
 func (l *line) addObjects(name string, objects []line) {
 	var texts []string
 	for _, object := range objects {
@@ -144,6 +157,13 @@ func Start(session, agent string, r *wire.ProcessInfo) []byte {
 // processes share needs it for an agent whose own lines name no session.
 func Resume(session string) []byte { return newRecordLine("resume", session).end() }
 
+// Arrival returns the line that says when the agent's next line arrived.
+func Arrival(session string, at time.Time) []byte {
+	l := newRecordLine("time", session)
+	l.addTime(at)
+	return l.end()
+}
+
 // Error returns the line that says why a run has no result.
 func Error(session string, status int, message string) []byte {
 	var l line
@@ -184,6 +204,7 @@ func End(session string, r *wire.ProcessInfo) []byte {
 	if r.Unwatched != nil {
 		l.text = jsonwrite.AppendList(l.key("unwatched"), r.Unwatched)
 	}
+	l.addUsage(r.Usage)
 	l.addChanges("metadata", r.Metadata)
 	l.addChanges("ignored", r.Ignored)
 	l.add("unrecorded", r.Unrecorded)

@@ -17,7 +17,7 @@ type Dialect struct{}
 // Agent describes Claude Code.
 func (Dialect) Agent() wire.Agent {
 	return wire.Agent{
-		Name: "claude", Title: "Claude Code", Programs: []string{"claude"}, InstallFolders: []string{"$HOME/.local/bin"},
+		Name: "claude", ReportsCost: true, Title: "Claude Code", Programs: []string{"claude"}, InstallFolders: []string{"$HOME/.local/bin"},
 		SchemaFlag: "--json-schema", SetupHint: "is it Claude Code, and signed in?",
 	}
 }

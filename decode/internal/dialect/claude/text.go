@@ -23,6 +23,9 @@ func parseStreamEvent(line dialect.Line, ofSubagent bool, b *dialect.Batch) {
 	case "message_start":
 		// An interrupted request is sent again, and in old versions this line is the only sign.
 		b.Add(wire.Withdrawn)
+		parseSpending(event.Get("message"), cueMessageStart, b)
+	case "message_delta":
+		parseSpending(event, cueMessageDelta, b)
 	case "message_stop":
 		if !line.Get("abandoned_blocks").IsNull() {
 			b.Add(wire.Withdrawn)
@@ -76,6 +79,7 @@ func parseAssistant(message rawjson.Value, parent []byte, b *dialect.Batch) erro
 			}
 		}
 	}
+	parseSpending(message, 0, b)
 	return nil
 }
 

@@ -21,35 +21,40 @@ const (
 	cueRefusedPrompt             // a hook has refused the prompt
 	cueNoTurn                    // the result ends a turn in which the model never ran
 	cueEmptyTaskTurn             // like cueNoTurn, but a task's notification triggered the turn
+	cueMessageStart              // the main agent's next message begins
+	cueMessageDelta              // the usage is of that message, although the line does not name it
 )
 
 // A tracker follows each session, and updates the events whose meaning depends on earlier
 // events.
 type tracker struct {
-	sessions map[string]*session // the sessions of the current input that have an open run
-	last     *session            // the previous event's session, which nearly always saves a lookup
-	totals   map[uint64][]total  // each session's latest running totals, by the hash of its id
-	seed     maphash.Seed
+	sessions   map[string]*session // the sessions of the current input that have an open run
+	last       *session            // the previous event's session, which nearly always saves a lookup
+	totals     map[uint64][]total  // each session's latest running totals, by the hash of its id
+	unreported map[uint64][]total  // what each session's runs spent after their last result, by the hash of its id
+	seed       maphash.Seed
 }
 
 type session struct {
 	id string
 	turns
 	openMessage
+	spending
 	refusedPrompt bool
 	shellMoved    bool // a command has changed the folder that relative paths start from
 }
 
 // NewTracker returns a tracker of turns, background tasks and running totals.
 func (Dialect) NewTracker() dialect.Tracker {
-	return &tracker{sessions: map[string]*session{}, totals: map[uint64][]total{}, seed: maphash.MakeSeed()}
+	return &tracker{sessions: map[string]*session{}, totals: map[uint64][]total{}, unreported: map[uint64][]total{}, seed: maphash.MakeSeed()}
 }
 
 func (t *tracker) Track(ev *wire.Event) {
 	switch {
 	case ev.Kind == wire.EndOfInput:
-		clear(t.sessions)
-		t.last = nil
+		for id := range t.sessions {
+			t.forget(id)
+		}
 	case ev.Kind == wire.Aborted, ev.Kind == wire.RecordEnded:
 		t.forget(string(ev.SessionID))
 	case ev.Agent != nil && !ev.Kind.IsOwn():
@@ -62,7 +67,11 @@ func (t *tracker) Track(ev *wire.Event) {
 func (t *tracker) trackRun(s *session, ev *wire.Event) {
 	switch ev.Kind {
 	case wire.Init:
-		s.turnStarted(ev)
+		if s.turnStarted(ev); ev.Kind == wire.Init {
+			t.keepUnreported(s)
+		}
+	case wire.Spent:
+		t.countOnce(s, ev)
 	case wire.CallStarted:
 		s.callStarted(ev)
 		s.markUnsurePath(ev.Call)
@@ -74,7 +83,13 @@ func (t *tracker) trackRun(s *session, ev *wire.Event) {
 		}
 	case wire.Result:
 		key := maphash.Bytes(t.seed, ev.SessionID)
+		isFromTotals := ev.Ending.Shares == nil
 		t.totals[key] = t.setShares(ev.Ending, t.totals[key], s.results > 0)
+		if isFromTotals {
+			t.leaveOut(t.unreported[key], ev.Ending)
+		}
+		delete(t.unreported, key)
+		s.sinceResult = s.sinceResult[:0]
 		ev.Ending.Failed = ev.Ending.Failed || s.refusedPrompt && ev.Cue == cueNoTurn
 		s.turnEnded(ev)
 	case wire.Other:
@@ -98,6 +113,9 @@ func (t *tracker) sessionOf(ev *wire.Event) *session {
 }
 
 func (t *tracker) forget(id string) {
+	if s := t.sessions[id]; s != nil {
+		t.keepUnreported(s)
+	}
 	delete(t.sessions, id)
 	t.last = nil
 }

@@ -83,9 +83,19 @@ func uuidTime(id []byte) time.Time {
 	return time.UnixMilli(ms)
 }
 
-// readUsage reads the thread's running total of tokens. Codex includes cached tokens in its
-// input count, so they are subtracted here.
+// readUsage reads the thread's running total of tokens.
 func readUsage(usage rawjson.Value, e *wire.Ending, b *dialect.Batch) {
+	var isValid bool
+	e.Reported, isValid = readTokens(usage)
+	e.Usage, e.Malformed = usage.Raw(), !isValid
+	if isValid && e.Reported.Total() > 0 {
+		e.Totals = b.AppendShare(nil, wire.Share{Tokens: e.Reported})
+	}
+}
+
+// readTokens reads a block of counters, and reports whether they are valid. Codex includes cached
+// tokens in its input count, so they are subtracted here.
+func readTokens(usage rawjson.Value) (wire.Tokens, bool) {
 	optional := func(name string) wire.Maybe[int64] {
 		if v := usage.Get(name); !v.IsNull() {
 			return dialect.Counter(v)
@@ -94,15 +104,11 @@ func readUsage(usage rawjson.Value, e *wire.Ending, b *dialect.Batch) {
 	}
 	input, output := dialect.Counter(usage.Get("input_tokens")), dialect.Counter(usage.Get("output_tokens"))
 	read, write := optional("cached_input_tokens"), optional("cache_write_input_tokens")
-	e.Usage = usage.Raw()
-	e.Reported = wire.Tokens{
+	tokens := wire.Tokens{
 		Input: input.Value - read.Value - write.Value, Output: output.Value, CacheRead: read.Value, CacheWrite: write.Value,
 		Reasoning: dialect.Counter(usage.Get("reasoning_output_tokens")),
 	}
-	e.Malformed = !input.Known || !output.Known || !read.Known || !write.Known || e.Reported.Input < 0
-	if !e.Malformed && e.Reported.Total() > 0 {
-		e.Totals = b.AppendShare(nil, wire.Share{Tokens: e.Reported})
-	}
+	return tokens, input.Known && output.Known && read.Known && write.Known && tokens.Input >= 0
 }
 
 // AppendSpeech appends a message as an item.completed line. It appends nothing for a thought,

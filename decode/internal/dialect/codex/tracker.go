@@ -28,12 +28,14 @@ type thread struct {
 	lastMessage  []byte
 	mayRepeat    bool // an error has come since lastMessage, so Codex may have reconnected
 	hasSubagents bool
+	hasTotal     bool // its result gave a running total
 }
 
 // A total is a thread's latest running total, and the index of the input that reported it.
 type total struct {
-	tokens wire.Tokens
-	input  int32
+	tokens     wire.Tokens
+	input      int32
+	isOwnKnown bool // the run that reported it had its own tokens recorded, so it counted no earlier run's
 }
 
 // NewTracker returns a tracker of threads and their running totals.
@@ -86,8 +88,24 @@ func (t *tracker) trackRecord(ev *wire.Event) {
 		t.thread = &thread{id: bytes.Clone(ev.SessionID), open: true, isRecorded: true}
 		t.recorded[string(t.id)] = t.thread
 	case ev.Kind == wire.RecordEnded:
+		if ev.Record.Usage != nil {
+			t.noteOwnUsage(ev)
+		}
 		delete(t.recorded, string(ev.SessionID))
 	}
+}
+
+// noteOwnUsage updates a thread's total for a run whose own tokens were recorded. If the run had no
+// total of its own, a later total will include those tokens.
+func (t *tracker) noteOwnUsage(ev *wire.Event) {
+	key := maphash.Bytes(t.seed, ev.SessionID)
+	known := t.totals[key]
+	if thread := t.recorded[string(ev.SessionID)]; thread != nil && !thread.hasTotal {
+		for _, share := range ev.Record.Usage {
+			known.tokens = known.tokens.Plus(share.Tokens)
+		}
+	}
+	t.totals[key] = total{known.tokens, t.input, true}
 }
 
 // setShares works out this turn's share of the thread's running total. Nothing in the stream
@@ -96,7 +114,7 @@ func (t *tracker) setShares(e *wire.Ending) {
 	if e.Totals == nil {
 		return
 	}
-	e.Shares = e.Totals
+	e.Shares, t.hasTotal = e.Totals, true
 	if len(t.id) == 0 {
 		return
 	}
@@ -111,11 +129,12 @@ func (t *tracker) setShares(e *wire.Ending) {
 		}
 	case seen && e.Reported.Covers(before.tokens):
 		share.Tokens = e.Reported.Minus(before.tokens)
+	case seen && before.isOwnKnown:
 	case seen && before.input != t.input && before.tokens.Covers(e.Reported):
 		// An earlier input held a later turn of this thread, whose share already included this
 		// turn's tokens.
 		share.Tokens = e.Reported.Minus(e.Reported)
 		return
 	}
-	t.totals[key] = total{e.Reported, t.input}
+	t.totals[key] = total{tokens: e.Reported, input: t.input}
 }
