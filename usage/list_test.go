@@ -11,7 +11,7 @@ func TestNamesMatchByRule(t *testing.T) {
 		"Composer 2.5": "$0.5", "composer-2.5-fast": "$3", "Cursor Grok 4.6 Extra High": "$2", "Fable 5 300K High": "$12.5",
 		"Claude 4.6 Sonnet (Thinking)": "$3.75", "claude-opus-5[1m]": "$6.25", "claude-3-5-haiku-20241022": "$1", "claude-opus-4-0": "$18.75",
 		"anthropic/claude-haiku-4-5": "$1.25", "gpt-5.4-2026-03-05": "$2.5", "GPT5.5 Medium": "$5", "Kimi K2.7 Code": "$0.95",
-		"Opus 4.6 Max": "$6.25", "Codex 5.1 Max High Fast": "$2.5",
+		"Opus 4.6 Max": "$6.25", "Composer 2.5 Max Fast": "$3", "Codex 5.1 Max High Fast": "$2.5",
 		"Auto": "unknown", "": "unknown", "Composer 5.2": "unknown", "Claude 5": "unknown", "gpt-5.4-pro": "unknown", "Sonnet 4.6 Fast": "unknown",
 	} {
 		if got := prices.Cost(name, million).String(); got != want {

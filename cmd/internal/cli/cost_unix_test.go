@@ -42,6 +42,10 @@ var costScenes = map[string]string{
 	"no session file, or one of another shape": `export MODEL= TOTAL=70; codex text
 		echo '{"type":"token_usage_record","payload":{"usage":{"in":5}}}' >$CODEX_HOME/sessions/2026/10/01/rollout-1-t.jsonl
 		export TOTAL=90; codex text; same "$(field .total_tokens | xargs)" '70 20'`,
+	"lines that have times get no more": `printf '%s\n' '{"type":"system","subtype":"init","claude_code_version":"2"}' >$TOP/timed \
+			'{"type":"assistant","timestamp":"2026-10-01T12:00:00Z","message":{"content":[{"type":"tool_use","id":"a","name":"Bash","input":{}}]}}'
+		cstream text --tree . --log $LOG -- cat $TOP/timed || true
+		grep -q tool_use $LOG; lacks '"subtype":"time"' $LOG`,
 	"times": `export WORK='sleep 0.2'; live=$(codex tools -q .duration_ms); test "$live" -gt 0
 		same "$(cstream tools -q .duration_ms $LOG)" "$live"; same "$(field '.wall_ms >= 200 and .tool_ms > 0 and .started_at != null')" true
 		sed -E '/"subtype":"start"/s/"time":"[^"]*"/"time":"2026-10-01T12:00:00Z"/; /"subtype":"end"/s/"time":"[^"]*"/"time":"2026-10-01T12:01:07Z"/
