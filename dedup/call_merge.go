@@ -72,7 +72,8 @@ func (c *Call) conclude(ev *wire.Event) {
 	// A tool's clock and the stream's differ by some 100 ms, so mixing them is the last resort.
 	c.Duration = between(c.toolStartedAt, t.EndedAt).
 		Or(between(c.eventTime, ev.Time)).
-		Or(between(c.StartedAt, cmp.Or(t.EndedAt, ev.Time)))
+		Or(between(c.StartedAt, cmp.Or(t.EndedAt, ev.Time))).
+		Or(t.Took)
 
 	switch c.Status {
 	case CallOK:

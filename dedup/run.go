@@ -58,6 +58,7 @@ type Run struct {
 	RequestID    string
 	Turns        int                       // the number of results; a background task causes an extra turn
 	Duration     wire.Maybe[time.Duration] // the sum over the turns
+	ModelTime    wire.Maybe[time.Duration] // spent in requests to the model, if the agent says
 	Usage        Usage                     // its tokens and its cost
 }
 
@@ -103,7 +104,7 @@ func (r *Run) countEvent(ev *wire.Event) {
 // addTurn adds what one of the run's results says.
 func (r *Run) addTurn(e *wire.Ending) {
 	r.Turns++
-	r.RequestID = string(e.RequestID)
+	r.RequestID, r.ModelTime = string(e.RequestID), e.ModelTime.Or(r.ModelTime)
 	r.Duration = wire.Maybe[time.Duration]{Value: r.Duration.Value + e.Duration.Value, Known: r.Duration.Known || e.Duration.Known}
 	u := &r.Usage
 	u.Block, u.Reported = bytes.Clone(e.Usage), e.Reported

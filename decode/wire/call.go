@@ -74,6 +74,7 @@ type Outcome struct {
 
 	ExitCode Maybe[int64]
 	Signal   []byte
+	Took     Maybe[time.Duration] // by the tool's own account
 
 	Change                   Change
 	Unchanged                bool // the call left its file as it was, whatever its start event said

@@ -10,6 +10,7 @@ type Ending struct {
 	Outstanding bool
 	RequestID   []byte
 	Duration    Maybe[time.Duration]
+	ModelTime   Maybe[time.Duration] // the sum over the requests to the model so far
 
 	Usage     []byte // the agent's usage block, as JSON
 	Reported  Tokens // the counters in that block

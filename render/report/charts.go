@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/cstream/cstream/decode/wire"
-	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
 )
@@ -30,13 +29,7 @@ type bar struct {
 type timeline struct {
 	Lanes                     []lane
 	Length, Half, Model, Tool string
-	Slowest                   []slowCall
 	Partial                   bool // the run took longer than its timestamps show
-}
-
-type slowCall struct {
-	*call
-	Took, At string
 }
 
 // A span is a stretch of time, counted from the first timestamp of its run.
@@ -69,10 +62,6 @@ func (r *run) Timeline() *timeline {
 		Partial: r.priced.Elapsed().Value > length+length/10,
 	}
 	t.Lanes = append(t.Lanes, toolLanes(spans, length)...)
-	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(b.end-b.start, a.end-a.start) })
-	for _, s := range spans[:min(len(spans), shortList)] {
-		t.Slowest = append(t.Slowest, slowCall{s.call, elapsed(s.end - s.start), elapsed(s.start)})
-	}
 	return t
 }
 
@@ -105,19 +94,12 @@ func toolLanes(spans []span, length time.Duration) (lanes []lane) {
 
 // callSpans returns the calls whose times are known, in the order they began.
 func (r *run) callSpans() (spans []span) {
-	first, last := r.priced.StartedAt, r.priced.LastAt
+	first := r.priced.StartedAt
 	for _, c := range r.Calls {
-		began, took := c.source.StartedAt, c.source.Duration
-		neverEnded := c.source.Status == dedup.CallUnfinished
-		if first.IsZero() || began.IsZero() || !took.Known && !neverEnded {
-			continue
+		if began := c.source.StartedAt; !first.IsZero() && !began.IsZero() && c.took.Known {
+			start := max(began.Sub(first), 0) // a tool's clock may be behind the stream's
+			spans = append(spans, span{start, max(began.Add(c.took.Value).Sub(first), start), c})
 		}
-		ended := began.Add(took.Value)
-		if neverEnded {
-			ended = last
-		}
-		start := max(began.Sub(first), 0) // a tool's clock may be behind the stream's
-		spans = append(spans, span{start, max(ended.Sub(first), start), c})
 	}
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	return spans
@@ -162,25 +144,27 @@ func newLane(name string, spans []span, total, length time.Duration) lane {
 	return l
 }
 
-// tokensByDay returns a lane for each day that has tokens, followed by a lane for the runs that
-// have no date. It returns nil if no run has both a date and tokens.
-func tokensByDay(runs []usage.PricedRun, zone *time.Location) (lanes []lane) {
-	const noDate = "no date" // it sorts after every date
-	byDay, busiest := map[string]int64{}, int64(0)
+// tokensByDay returns a lane for each day that has tokens, and an empty lane for each gap between
+// such days. It also counts the runs that have tokens and no date.
+func tokensByDay(runs []usage.PricedRun, zone *time.Location) (lanes []lane, undated int) {
+	byDay, busiest := map[time.Time]int64{}, int64(0)
 	for _, r := range runs {
-		day := noDate
-		if !r.StartedAt.IsZero() {
-			day = r.StartedAt.In(cmp.Or(zone, time.UTC)).Format(time.DateOnly)
-		}
-		if r.Tokens != nil && r.Tokens.Total() > 0 {
+		switch year, month, date := r.StartedAt.In(cmp.Or(zone, time.UTC)).Date(); {
+		case r.Tokens == nil || r.Tokens.Total() == 0:
+		case r.StartedAt.IsZero():
+			undated++
+		default:
+			day := time.Date(year, month, date, 0, 0, 0, 0, time.UTC)
 			byDay[day] = min(byDay[day]+r.Tokens.Total(), wire.MaxCounter)
 			busiest = max(busiest, byDay[day])
 		}
 	}
-	for _, day := range slices.Sorted(maps.Keys(byDay)) {
-		if day != noDate || lanes != nil {
-			lanes = append(lanes, lane{day, display.Thousands(byDay[day]), []bar{{Width: 100 * float64(byDay[day]) / float64(busiest)}}, 1})
+	var last time.Time
+	for _, day := range slices.SortedFunc(maps.Keys(byDay), time.Time.Compare) {
+		if gap := int((day.Unix()-last.Unix())/(24*60*60)) - 1; lanes != nil && gap > 0 {
+			lanes = append(lanes, lane{Name: "⋮", Total: "none for " + display.Count(gap, "day")})
 		}
+		lanes, last = append(lanes, lane{day.Format(time.DateOnly), display.Thousands(byDay[day]), []bar{{Width: 100 * float64(byDay[day]) / float64(busiest)}}, 1}), day
 	}
-	return lanes
+	return lanes, undated
 }

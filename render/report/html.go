@@ -36,7 +36,8 @@ func HTML(w io.Writer, runs []usage.PricedRun, o Options) error {
 	if err != nil {
 		return err
 	}
-	p := page{report: shown, Style: template.CSS(pageStyle), Days: tokensByDay(runs, o.Zone)}
+	p := page{report: shown, Style: template.CSS(pageStyle)}
+	p.Days, p.Undated = tokensByDay(runs, o.Zone)
 	limit := math.MaxInt
 	if !o.Full {
 		limit = blockLimit(p.Runs)
@@ -45,8 +46,14 @@ func HTML(w io.Writer, runs []usage.PricedRun, o Options) error {
 	stars := &maskDetector{Writer: buffered}
 	messages := newMessageRenderer()
 	t, err := template.New("page").Funcs(template.FuncMap{
-		"message":   func(text string) (template.HTML, error) { return messageHTML(messages, text) },
-		"code":      func(b block) template.HTML { return blockHTML(b, limit) },
+		"message": func(text string) (template.HTML, error) { return messageHTML(messages, text) },
+		"code": func(b block) (template.HTML, error) {
+			if b.Kind == messageBlock {
+				text, err := messageHTML(messages, b.shortened(limit))
+				return `<div class="message">` + text + "</div>", err
+			}
+			return blockHTML(b, limit), nil
+		},
 		"output":    func(text string) block { return block{outputBlock, text} },
 		"several":   func() bool { return len(runs) > 1 },
 		"masked":    func() bool { return o.Masked && stars.seen },
@@ -66,8 +73,9 @@ func HTML(w io.Writer, runs []usage.PricedRun, o Options) error {
 
 type page struct {
 	report
-	Style template.CSS
-	Days  []lane // shown for several runs
+	Style   template.CSS
+	Days    []lane // shown for several runs
+	Undated int    // how many runs Days leaves out
 }
 
 // blockLimit returns the size limit for each output and diff. It divides a budget of a few

@@ -131,6 +131,15 @@ func (m *markdown) severalRuns() {
 	m.add(strings.Join(lines, "\n"))
 	m.leftOut(count-len(listed), "more run")
 
+	var reasons []string
+	for _, r := range m.WentWrong() {
+		reasons = append(reasons, fmt.Sprintf("- Run %d, %s: %s", r.Number, codeSpan(r.Log), codeSpan(r.Reason)))
+	}
+	if reasons != nil {
+		m.add("**Went wrong:**")
+		m.list(reasons, "more run")
+	}
+
 	detailed := chooseRuns(m.Runs, m.limit/25)
 	if !m.full {
 		detailed = chooseRuns(detailed, maxSections)
@@ -171,6 +180,10 @@ func (m *markdown) fold(summary string, open bool, body func()) {
 }
 
 func (m *markdown) block(b block) {
+	if b.Kind == messageBlock {
+		m.add(m.message(b.Text, m.limit))
+		return
+	}
 	m.shortened = m.shortened || len(b.Text) > m.limit
 	m.add(fence(b.Kind, b.shortened(m.limit)))
 }

@@ -12,8 +12,12 @@ import (
 // run writes the sections of one run, with prefix before its verdict.
 func (m *markdown) run(r *run, prefix string) {
 	m.add("## " + r.icon + " " + prefix + quoteText(r.Heading))
-	if r.Figures != "" {
-		m.add(quoteText(r.Figures))
+	figures := ""
+	for _, f := range r.Figures {
+		figures += f.Lead + f.Text
+	}
+	if figures != "" {
+		m.add(quoteText(figures))
 	}
 	m.reasons(r.Objections)
 	if r.CheckOutput != "" {
@@ -29,6 +33,9 @@ func (m *markdown) run(r *run, prefix string) {
 	if r.StillRunning != "" {
 		m.add("**Still running at the end:** " + codeSpan(r.StillRunning))
 	}
+	if c := r.Doing(); c != nil {
+		m.add("**Its last call:** " + callItem(c))
+	}
 	if r.Prompt != "" {
 		m.add("### Prompt")
 		m.prompt(r.Prompt)
@@ -43,6 +50,7 @@ func (m *markdown) run(r *run, prefix string) {
 	}
 	m.files(r)
 	m.problems(r.Problems)
+	m.repeats(r.Repeats())
 	if m.full {
 		m.transcript(r.Steps)
 	} else {
@@ -68,10 +76,9 @@ func (m *markdown) prompt(prompt string) {
 }
 
 func (m *markdown) files(r *run) {
-	if len(r.Files) == 0 && r.FilesNote == "" {
-		return
+	if len(r.Files) > 0 {
+		m.add("### " + r.FilesHeading)
 	}
-	m.add("### " + r.FilesHeading)
 	if r.FilesNote != "" {
 		m.add(quoteText(r.FilesNote))
 	}
@@ -103,12 +110,22 @@ func (m *markdown) problems(calls []*call) {
 		if m.overflowed() {
 			return
 		}
-		// The agent's JSON is left out, because the summary already shows the error.
-		blocks := slices.DeleteFunc(slices.Clone(c.Blocks()), func(b block) bool { return b.Kind == jsonBlock })
+		blocks := c.Blocks()
 		open := len(calls) <= 3 && !slices.ContainsFunc(blocks, func(b block) bool { return isLong(b.Text) })
 		m.call(c, blocks, nil, open)
 	}
 	m.leftOut(len(calls)-len(shown), "more call")
+}
+
+func (m *markdown) repeats(repeats []repeat) {
+	var items []string
+	for _, r := range repeats {
+		items = append(items, "- "+quoteLineStarts(quoteText(r.Tool))+" "+codeSpan(r.Target)+" · "+r.Count())
+	}
+	if items != nil {
+		m.add("### Repeated calls")
+		m.list(items, "more call")
+	}
 }
 
 // outline lists a run's calls without their contents, then its notes and thoughts.
@@ -135,7 +152,7 @@ func (m *markdown) outline(r *run) {
 	}
 }
 
-func appendCallItems(items []string, c *call) []string {
+func callItem(c *call) string {
 	item := quoteLineStarts(quoteText(c.Tool))
 	if c.Target != "" {
 		item += " " + codeSpan(c.Target)
@@ -143,7 +160,11 @@ func appendCallItems(items []string, c *call) []string {
 	if c.Problem != "" {
 		item = joinWithDots(item, "**"+c.Problem+"**")
 	}
-	items = append(items, strings.Repeat("  ", c.depth)+"- "+joinWithDots(item, c.Time))
+	return joinWithDots(item, c.Time)
+}
+
+func appendCallItems(items []string, c *call) []string {
+	items = append(items, strings.Repeat("  ", c.depth)+"- "+callItem(c))
 	for _, child := range c.Children {
 		items = appendCallItems(items, child)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/internal/display"
 	"github.com/cstream/cstream/usage"
@@ -60,9 +61,8 @@ func (p *report) addColumns() {
 	add("Cost", func(r *run) string { return r.Cost })
 }
 
-// distinguishRuns sets each run's Place, and retitles runs that share a title or have no prompt.
-// The new title is the first line of the prompt that sets the run apart, or else the start of its
-// answer. A run with neither keeps its title.
+// distinguishRuns sets each run's Place, and retitles runs that share a title. The new title is the
+// first line of the prompt that sets the run apart, if there is such a line.
 func (p *report) distinguishRuns() {
 	titles, lines := map[string]int{}, map[string]int{}
 	for _, r := range p.Runs {
@@ -73,47 +73,55 @@ func (p *report) distinguishRuns() {
 	}
 	for _, r := range p.Runs {
 		priced := r.priced
-		where := baseName(priced.Cwd)
-		if priced.Record != nil {
-			where = cmp.Or(strings.TrimSpace(priced.Record.Repo+" "+priced.Record.Branch), where)
-		}
-		r.Place = joinWithDots(shortLine(where), cmp.Or(r.Model, priced.Agent.Title), shortLine(shortName(priced.ID)))
-		if shared := titles[r.Title]; shared > 1 || r.Prompt == "" && len(p.Runs) > 1 {
-			own := r.Answer
-			for line := range strings.Lines(r.Prompt) {
-				if lines[strings.TrimSpace(line)] < shared && title(line) != "" {
-					own = line
-					break
-				}
+		r.Place = joinWithDots(shortLine(whereOf(priced.Run)), cmp.Or(r.Model, priced.Agent.Title), r.Log)
+		for line := range strings.Lines(r.Prompt) {
+			if lines[strings.TrimSpace(line)] < titles[r.Title] && title(line) != "" {
+				r.Title = title(line)
+				break
 			}
-			r.Title = cmp.Or(title(own), r.Title)
 		}
 	}
+}
+
+// whereOf returns a run's repository and branch, or else the name of its folder, or "".
+func whereOf(r *dedup.Run) string {
+	record := cmp.Or(r.Record, new(wire.ProcessInfo))
+	return cmp.Or(strings.TrimSpace(record.Repo+" "+record.Branch), baseName(r.Cwd))
+}
+
+// titleOf returns the start of a run's prompt, or else says where the run was made or saved.
+func titleOf(r *dedup.Run) string {
+	name := cmp.Or(r.Agent.Title, "Agent") + " run"
+	if where := cmp.Or(whereOf(r), strings.TrimPrefix(baseName(r.Input.Name), "-")); where != "" {
+		name += " in " + shortLine(where)
+	}
+	return cmp.Or(title(strings.TrimSpace(r.Prompt)), name)
 }
 
 // shortList is the length of a list of highlights, such as the slowest calls.
 const shortList = 5
 
-// WentWrong returns the first few runs that did not go well.
-func (p report) WentWrong() []*run {
-	runs := slices.DeleteFunc(slices.Clone(p.Runs), (*run).wentWell)
-	return runs[:min(len(runs), 2*shortList)]
-}
+// WentWrong returns the runs that did not go well.
+func (p report) WentWrong() []*run { return slices.DeleteFunc(slices.Clone(p.Runs), (*run).wentWell) }
 
 func (r *run) wentWell() bool { return wentWell(r.priced.Run) }
 
 func wentWell(r *dedup.Run) bool { return r.Status == dedup.RunSuccess && r.Flaw() == "" }
 
-// Costliest returns the runs that cost most. If some run has tokens but no cost, it ranks the runs
-// by their tokens instead.
-func (p report) Costliest() []*run {
+// A ranking lists the runs that used most.
+type ranking struct {
+	By   string
+	Runs []*run
+}
+
+// UsedMost ranks the runs by cost. If no run has a cost, it ranks them by tokens.
+func (p report) UsedMost() ranking {
 	runs := slices.DeleteFunc(slices.Clone(p.Runs), func(r *run) bool { return r.priced.Tokens == nil })
-	isPriced := !slices.ContainsFunc(runs, func(r *run) bool { return r.priced.Cost == nil })
-	slices.SortStableFunc(runs, func(a, b *run) int {
-		if isPriced {
-			return b.priced.Cost.Cmp(&a.priced.Cost.Rat)
-		}
-		return cmp.Compare(b.priced.Tokens.Total(), a.priced.Tokens.Total())
-	})
-	return runs[:min(len(runs), shortList)]
+	slices.SortStableFunc(runs, func(a, b *run) int { return cmp.Compare(b.priced.Tokens.Total(), a.priced.Tokens.Total()) })
+	by := "tokens"
+	if priced := slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return r.priced.Cost == nil }); len(priced) > 0 {
+		slices.SortStableFunc(priced, func(a, b *run) int { return b.priced.Cost.Cmp(&a.priced.Cost.Rat) })
+		runs, by = priced, "cost"+unknownFor(len(p.Runs)-len(priced))
+	}
+	return ranking{by, runs[:min(len(runs), shortList)]}
 }

@@ -78,7 +78,8 @@ type run struct {
 	FilesHeading, FilesNote     string
 	Started, Time, Tokens, Cost string   // empty if unknown
 	Place                       string   // folder or branch, model and ID, to distinguish runs of the same task
-	Figures                     string   // the run in one line
+	Log, Reason                 string   // where the run is saved, and the first thing that went wrong
+	Figures                     []figure // the run in one line
 	Cells                       []string // under the report's Columns
 	Objections                  []string // what the gates, the schema and the checks said against the run
 	CheckOutput                 string   // of the check that failed
@@ -89,6 +90,9 @@ type run struct {
 	Problems                    []*call
 	priced                      usage.PricedRun
 }
+
+// A figure is a few words about a run. In HTML it links to a Section of the run, if that is set.
+type figure struct{ Lead, Text, Section string }
 
 type detail struct{ Name, Value string }
 
@@ -160,7 +164,7 @@ func newRun(priced usage.PricedRun, number int, o Options) *run {
 	if check := verdict.FailedCheck(); check != nil {
 		r.CheckOutput = display.WithoutColors(check.Output)
 	}
-	r.Title = cmp.Or(title(r.Prompt), cmp.Or(priced.Agent.Title, "Agent")+" run")
+	r.Title, r.Log, r.Reason = titleOf(priced.Run), shortLine(shortName(priced.ID)), shortLine(plainError(priced.Problem()))
 	r.FilesHeading, r.FilesNote = aboutFiles(priced.Run)
 	r.AnswerHeading, r.Answer = answerOrLastMessage(transcript)
 	if r.Answer == strings.TrimSpace(priced.Error) { // an agent may give its failure as a message too
@@ -226,9 +230,9 @@ func aboutFiles(r *dedup.Run) (heading, note string) {
 	}
 	switch {
 	case r.Record != nil && r.Record.LookFailed:
-		note = "This list may be of edits only. Changes on disk were not recorded: " + shortLine(r.Record.Unrecorded) + "."
+		note = "Any files listed may be of edits only. Changes on disk were not recorded: " + shortLine(r.Record.Unrecorded) + "."
 	case r.ListsEditsOnly():
-		note = "This list is of edits only. What commands changed was not recorded."
+		note = "Any files listed are of edits only. What commands changed was not recorded."
 	}
 	return heading, note
 }
@@ -257,31 +261,30 @@ func changedFiles(t *dedup.Transcript) (files []file) {
 	return files
 }
 
-func (r *run) figures() string {
-	files, calls, tokens := "", "", ""
-	if len(r.Files) > 0 {
-		files = display.Count(len(r.Files), "file") + " changed"
+func (r *run) figures() (figures []figure) {
+	add := func(isShown bool, lead, text, section string) {
+		if isShown && figures == nil {
+			lead = ""
+		}
+		if isShown {
+			figures = append(figures, figure{lead, text, section})
+		}
 	}
-	if len(r.Calls) > 0 {
-		calls = display.Count(len(r.Calls), "call")
-	}
-	counts := map[string]int{}
+	const dot = " · "
+	v, counts := r.priced.Verdict(), map[string]int{}
+	add(v.Checks != nil && v.FailedCheck() == nil, dot, display.Count(len(v.Checks), "check")+" passed", "")
+	add(len(r.Files) > 0, dot, display.Count(len(r.Files), "file")+" changed", "files")
+	add(len(r.Calls) > 0, dot, display.Count(len(r.Calls), "call"), "transcript")
 	for _, c := range r.Problems {
 		counts[c.Problem]++
 	}
 	for _, problem := range []string{failed, denied, unfinished, leftRunning, unknownOutcome} {
-		if counts[problem] > 0 {
-			calls += ", " + display.Thousands(counts[problem]) + " " + problem
-		}
+		add(counts[problem] > 0, ", ", display.Thousands(counts[problem])+" "+problem, "problems")
 	}
-	if r.Tokens != "" {
-		tokens = r.Tokens + " tokens"
-	}
-	checks := ""
-	if v := r.priced.Verdict(); v.Checks != nil && v.FailedCheck() == nil {
-		checks = display.Count(len(v.Checks), "check") + " passed"
-	}
-	return joinWithDots(checks, files, calls, r.Time, tokens, r.Cost)
+	add(r.Time != "", dot, r.Time, "")
+	add(r.Tokens != "", dot, r.Tokens+" tokens", "")
+	add(r.Cost != "", dot, r.Cost, "")
+	return figures
 }
 
 func (r *run) details() []detail {
@@ -305,6 +308,6 @@ func (r *run) details() []detail {
 	if priced.Basis == usage.FromList {
 		details = append(details, detail{"Cost", "an estimate at the list prices of " + usage.ListDate()})
 	}
-	details = append(details, detail{"Session", shortLine(priced.SessionID)}, detail{"Run", shortLine(shortName(priced.ID))})
+	details = append(details, detail{"Session", shortLine(priced.SessionID)}, detail{"Run", r.Log})
 	return slices.DeleteFunc(details, func(d detail) bool { return d.Value == "" })
 }

@@ -32,7 +32,7 @@ func TestTellsARunInOrder(t *testing.T) {
 	for name, write := range formats {
 		t.Run(name, func(t *testing.T) {
 			page := render(t, write, runs, Options{Zone: time.FixedZone("EET", 2*3600)})
-			has(t, page, "Succeeded", "3 files changed · 6 calls, 1 failed, 1 denied · 2.1s · 1,050 tokens · $0.1250",
+			has(t, page, "Succeeded", "3 files changed", "6 calls", "1 failed", "1 denied", " · 2.1s · 1,050 tokens · $0.1250",
 				"Answer", "Changed files", "sum.go", "-b", "+B", "/tmp/scratch.py", "outside the run", "logo.png", "content unknown",
 				"need a look", "go test", "exit 1 · passed later", "got 39, want 40", "rm -r /", "denied", "not allowed",
 				"Composer", "2026-09-21 16:13 EET")
@@ -91,11 +91,58 @@ func TestSubagentCallsGoUnderIt(t *testing.T) {
 	has(t, render(t, HTML, runs, Options{}), "Transcript", "Explore", `class="subagent"`, "inner", "</details>", "outer")
 }
 
-func TestOtherCallsShowTheAgentsJSON(t *testing.T) {
-	runs := newStream("Go").call("grep", `{"pattern":"pear"}`, `{"success":{"matches":3}}`).records(t)
-	has(t, render(t, Markdown, runs, Options{Full: true}), `  "pattern": "pear"`, `"matches": 3`)
-	runs = newStream("Go").call("grep", `{"pattern":"pear"}`, `"one\ntwo"`).records(t)
-	has(t, render(t, Markdown, runs, Options{Full: true}), "```\none\ntwo\n```")
+func TestNoCallOpensToJSON(t *testing.T) {
+	runs := newStream("Look").
+		call("novel", `{"query":"pears","toolCallId":"x-77","deep":{"rows":[1,2],"note":"","all":false,"none":[]}}`, `{"success":{"found":"a tree"}}`).
+		call("edit", `{"path":"/srv/orchard/a","old_string":"plum","new_string":"fig"}`, `{"error":{"error":"No such text\nin the file"}}`).
+		call("task", `{"prompt":"Count"}`, `{"success":{"conversationSteps":[{"assistantMessage":{"text":"There are **two**.<script>"}}]}}`).
+		succeed("Done").records(t)
+	for _, write := range formats {
+		page := render(t, write, runs, Options{Full: true})
+		has(t, page, "No such text\n  in the file", "-plum", "+fig", "rows: 1\nrows: 2", "found: a tree")
+		lacks(t, page, "x-77", "note:", "all: false", "none:", `"rows"`, "&#34;rows", "<script>", "No newline")
+	}
+	has(t, render(t, HTML, runs, Options{}), "There are <strong>two</strong>")
+}
+
+func TestALongRunShowsWhatItRepeatedAndWhereItStopped(t *testing.T) {
+	s := newStream("")
+	for i := range 4 {
+		s = s.call("read", fmt.Sprintf(`{"path":"/srv/orchard/%d"}`, i), `{"success":{"content":"x"}}`)
+	}
+	for range 3 {
+		s = s.shell("make "+strings.Repeat("long ", 99)+"end", "no\n", 1)
+	}
+	runs := s.say("PONG").call("shell", `{"command":"sleep 99"}`, "").die("Killed").records(t)
+	page := render(t, HTML, runs, Options{})
+	has(t, page, "run in orchard</h1>", `<a href="#problems-1">3 failed</a>`, `It was making this call:</b> <a href="#call-1-8">`,
+		"Repeated calls", "long end</code>", "3 times, 3 failed", `id="problems-1"`, `href="#call-1-5" title="Show`, "4 files", `id="call-1-4"`, `href="#top"`)
+	lacks(t, page, "Changed files", "Answer")
+	has(t, render(t, Markdown, runs, Options{}), "Its last call:** shell `sleep 99`", "Repeated calls", "3 times, 3 failed")
+}
+
+func TestSaysWhyThereIsNoTimeline(t *testing.T) {
+	runs := mended().records(t)
+	runs[0].StartedAt, runs[0].ModelTime = time.Time{}, wire.Known(1500*time.Millisecond)
+	has(t, render(t, HTML, runs, Options{}), "Slowest calls", "Where the time went", "There is no timeline", "the model took 1.5s")
+}
+
+func TestManyRunsHideNoFailureAndRankByCost(t *testing.T) {
+	var runs []usage.PricedRun
+	for range 12 {
+		runs = append(runs, newStream("Try").die("Out of credit").records(t)...)
+	}
+	for day, cost := range []*wire.Dollars{{Rat: *big.NewRat(1, 1)}, {Rat: *big.NewRat(2, 1)}, nil} {
+		r := mended().records(t)[0]
+		r.Cost, r.StartedAt = cost, r.StartedAt.AddDate(0, 0, 3*day)
+		if cost == nil {
+			r.StartedAt = time.Time{}
+		}
+		runs = append(runs, r)
+	}
+	has(t, render(t, HTML, runs, Options{}), "Went wrong", "Run 12: Try", "Out of credit", "Used most, by cost", "Run 14", "Run 13",
+		"2026-09-21", "none for 2 days", "2026-09-24", "1 run with no date", "All runs")
+	has(t, render(t, Markdown, runs, Options{}), "Went wrong", "- Run 12, ", "Out of credit")
 }
 
 func TestThoughtsAreFolded(t *testing.T) {
@@ -129,7 +176,7 @@ func TestManyRunsBeginWithThoseThatStandOut(t *testing.T) {
 	s.begin("s-9", "Composer", "Dead").die("Killed")
 	records := s.records(t)
 	records[3].Tokens = &usage.Tokens{Input: 9999}
-	has(t, render(t, HTML, records, Options{}), `Went wrong</h2><ul class="picks"><li><a href="#run-7">`, `Used most</h2><ul class="picks"><li><a href="#run-4">`, "All runs")
+	has(t, render(t, HTML, records, Options{}), `Went wrong</h2>`, `<a href="#run-7">`, `Used most, by tokens</h2>`, `<a href="#run-4">`, "All runs")
 }
 
 func TestCallsThatOverlapGetARowEach(t *testing.T) {

@@ -1,12 +1,10 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
@@ -28,10 +26,12 @@ type call struct {
 	Remark       string // why it failed, and whether it passed later
 	Time         string
 	Children     []*call // the calls of the subagent that it started
+	Like         []*call // if set, this is no call, but stands for a row of like calls
 
 	contents func() []block // parses them on first use, since they may be large
 	source   *dedup.Call
 	depth    int
+	took     wire.Maybe[time.Duration] // a call that never ended lasts to the end of its run
 }
 
 // The problems that a call can have.
@@ -50,7 +50,7 @@ const (
 	commandBlock = "sh"
 	outputBlock  = "text"
 	diffBlock    = "diff"
-	jsonBlock    = "json"
+	messageBlock = "markdown" // it is rendered, as a message is
 )
 
 // maxSubagentDepth is how deeply calls are nested. A deeper call starts a new tree.
@@ -60,11 +60,14 @@ func (r *run) addSteps(steps []dedup.Step) {
 	byID := map[string]*call{} // only earlier calls, so that parents form no cycle
 	lastPass := map[string]int{}
 	for _, s := range steps {
+		if s.Call == nil && s.Message+s.Thought+s.Note == "" {
+			continue
+		}
 		if s.Call == nil {
 			r.Steps = append(r.Steps, step{Message: s.Message, Thought: s.Thought, Note: s.Note})
 			continue
 		}
-		c := newCall(s.Call, r.Number)
+		c := r.newCall(s.Call)
 		r.Calls = append(r.Calls, c)
 		parent := byID[s.Call.ParentID]
 		if s.Call.ParentID != "" && parent != nil && parent.depth < maxSubagentDepth {
@@ -87,20 +90,28 @@ func (r *run) addSteps(steps []dedup.Step) {
 	}
 }
 
-func newCall(c *dedup.Call, runNumber int) *call {
+func (r *run) newCall(c *dedup.Call) *call {
+	took := c.Duration
+	if c.Status == dedup.CallUnfinished && !took.Known && !c.StartedAt.IsZero() {
+		took = wire.Known(max(0, r.priced.LastAt.Sub(c.StartedAt)))
+	}
 	return &call{
-		Run: runNumber, Number: c.Number,
+		Run: r.Number, Number: c.Number,
 		Tool: cmp.Or(shortLine(strings.TrimSpace(c.Tool)), "tool"), Target: inOneLine(c.Target),
-		Problem: problem(c.Status), Remark: shortLine(c.Error),
-		Time:     display.Elapsed(c.Duration.Get()),
+		Problem: problem(c.Status), Remark: shortLine(c.Error), Time: display.Elapsed(took.Get()),
 		contents: sync.OnceValue(func() []block { return contents(c) }),
-		source:   c,
+		source:   c, took: took,
 	}
 }
 
-// inOneLine returns a command as one short line, with ↵ for each line break.
+// inOneLine returns a command as one short line, with ↵ for each line break. A long command keeps its
+// end, which is often all that tells it from another.
 func inOneLine(text string) string {
-	return shortLine(strings.ReplaceAll(strings.TrimSpace(text), "\n", " ↵ "))
+	const head, tail = 150, 80 // bytes
+	if text = strings.TrimSpace(text); len(text) > head+tail {
+		text = display.Head(text, head) + " … " + text[len(display.Head(text, len(text)-tail)):]
+	}
+	return display.OneLine(strings.ReplaceAll(text, "\n", " ↵ "))
 }
 
 func problem(status wire.Status) string {
@@ -132,70 +143,3 @@ func (c *call) Asked() string {
 }
 
 func promptOf(c *dedup.Call) string { return new(rawjson.Tree).Parse(c.Args()).Get("prompt").String() }
-
-// contents returns a call's diff, output or to-do list. For a call that has none of them, it
-// returns the agent's own JSON.
-func contents(c *dedup.Call) []block {
-	if change := c.FileChange(); change.HasContent() {
-		return nonEmpty(block{diffBlock, change.Diff().Text()})
-	}
-	var parsed wire.Contents
-	if c.Change == "" { // otherwise FileChange has already parsed the contents, and found no diff
-		parsed = c.Contents()
-	}
-	output := block{outputBlock, parsed.Output.Value + todoList(parsed.Todos)}
-	switch {
-	case c.Command != "" && c.Command != inOneLine(c.Target):
-		return nonEmpty(block{commandBlock, c.Command}, output)
-	case c.Command != "" || len(parsed.Todos) > 0:
-		return nonEmpty(output)
-	}
-	args, result := c.Args(), c.Result()
-	if !parsed.Output.Known {
-		output = readable(result)
-	}
-	if c.Tool == wire.TaskTool && promptOf(c) != "" {
-		return nonEmpty(output)
-	}
-	return nonEmpty(readable(args), output)
-}
-
-func nonEmpty(blocks ...block) []block {
-	return slices.DeleteFunc(blocks, func(b block) bool { return strings.TrimSpace(b.Text) == "" })
-}
-
-func todoList(todos []wire.Todo) string {
-	var b strings.Builder
-	for _, todo := range todos {
-		box := "[ ] "
-		if todo.Done {
-			box = "[x] "
-		}
-		b.WriteString(box + todo.Text + "\n")
-	}
-	return b.String()
-}
-
-// readable returns a JSON string as its text, and other JSON indented.
-func readable(value []byte) block {
-	var text string
-	if json.Unmarshal(value, &text) == nil {
-		return block{outputBlock, text}
-	}
-	// Deeply nested JSON is not indented, since its size would grow with the square of the depth.
-	depth, deepest := 0, 0
-	for _, b := range value {
-		switch b {
-		case '{', '[':
-			depth++
-		case '}', ']':
-			depth = max(0, depth-1)
-		}
-		deepest = max(deepest, depth)
-	}
-	var b bytes.Buffer
-	if deepest > 40 || json.Indent(&b, value, "", "  ") != nil {
-		return block{jsonBlock, string(value)}
-	}
-	return block{jsonBlock, b.String()}
-}

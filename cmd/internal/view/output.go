@@ -127,7 +127,7 @@ type File interface {
 // Into returns the handler of a view that writes to a file instead of stdout, with no colour and no
 // query. view builds the handler, given the file's Output.
 func (o *Output) Into(file File, view func(*Output) loop.Handler) loop.Handler {
-	to := &Output{Stream: new(console.Stream), IsFile: true, Judge: o.Judge, Zone: o.Zone, Context: o.Context}
+	to := &Output{Stream: new(console.Stream), IsFile: true, Judge: o.Judge, Zone: o.Zone, Order: o.Order, Context: o.Context}
 	to.Look.Thinking, to.w = o.Look.Thinking, &buffer{w: bufio.NewWriter(file)}
 	h := view(to)
 	start, end, write := h.Start, h.End, h.Close

@@ -26,6 +26,9 @@ func (o *Output) Report(format Format, full bool) loop.Handler {
 		return nil
 	}
 	h.Close = func(v verdict.Verdict) error {
+		if o.Order.Field == "" { // a run that died ends only with its input, after later runs have ended
+			slices.SortStableFunc(runs, func(a, b run) int { return a.Number - b.Number })
+		}
 		var w io.Writer = o.w
 		if !o.IsFile { // a CI runner looks for commands in the log, but not in a file such as the step's summary
 			w = o.defused()

@@ -79,7 +79,7 @@ func partsOf(line rawjson.Value, id []byte) (p resultParts) {
 
 func readOutcome(c *wire.Call, p resultParts, b *dialect.Batch) {
 	content := p.block.Get("content")
-	c.Result = p.detail.Or(content).Raw()
+	c.Result, c.Took = p.detail.Or(content).Raw(), dialect.Duration(p.detail.Get("totalDurationMs").Or(p.detail.Get("durationMs")))
 	switch {
 	case p.wasDenied():
 		c.Status, c.Word, c.Reason = wire.Denied, b.Bytes("reject"), failureReason(content, b)
@@ -160,6 +160,7 @@ func parseNotification(line dialect.Line, b *dialect.Batch) {
 	c := b.AddCall(wire.CallSettled)
 	c.ID, c.Word, c.Evidence = line.Get("tool_use_id").Text(), line.Get("status").Text(), line.JSON()
 	summary := line.Get("summary").Text()
+	c.Took = dialect.Duration(line.Get("usage").Get("duration_ms").Or(line.Get("duration_ms")))
 	c.ExitCode, c.EndedAt = lastExitCode(summary), timeOf(line.Get("written_at"))
 	switch string(c.Word) {
 	case "completed":

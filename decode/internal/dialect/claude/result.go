@@ -32,7 +32,7 @@ func parseResult(line dialect.Line, b *dialect.Batch) error {
 	ev := b.AddResult()
 	e := ev.Ending
 	e.Failed, e.Duration = isError.IsTrue() || !subtype.Is("success"), dialect.Duration(line.Get("duration_ms"))
-	ev.Text = line.Get("result").Text()
+	ev.Text, e.ModelTime = line.Get("result").Text(), dialect.Duration(line.Get("duration_api_ms"))
 	structured := line.Get("structured_output")
 	if turns := dialect.Counter(line.Get("num_turns")); turns.Known && turns.Value == 0 {
 		ev.Cue = cueNoTurn
