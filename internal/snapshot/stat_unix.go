@@ -28,7 +28,7 @@ func stampAt(folder int, name string) (stamp, error) {
 	if err := unix.Fstatat(folder, name, &stat, unix.AT_SYMLINK_NOFOLLOW); err != nil {
 		return stamp{}, &fs.PathError{Op: "lstat", Path: name, Err: err}
 	}
-	s := stamp{permissions: uint16(stat.Mode & 0o7777), size: stat.Size, mtime: stat.Mtim.Nano(), ctime: stat.Ctim.Nano(), inode: stat.Ino}
+	s := stamp{permissions: uint16(uint64(stat.Mode) & 0o7777), size: stat.Size, mtime: stat.Mtim.Nano(), ctime: stat.Ctim.Nano(), inode: stat.Ino}
 	switch kind := stat.Mode & unix.S_IFMT; {
 	case kind == unix.S_IFLNK:
 		s.mode, s.permissions = Link, 0 // a link's permissions mean nothing

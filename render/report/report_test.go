@@ -335,3 +335,23 @@ func TestTrimmingChangesNoMarkdown(t *testing.T) {
 	}
 	has(t, got, "## 1,551 runs", "1,548 succeeded · 3 did not finish", "broke")
 }
+
+func TestOnlyLikeCallsThatWentWellAreFolded(t *testing.T) {
+	s := newStream("Go").shell("a", "", 0).shell("b", "", 0).shell("c", "", 0)
+	for range 5 {
+		s = s.call("edit", `{"path":"x","edits":[{"oldText":"plum","newText":"fig"}]}`, `{"novel":{}}`)
+	}
+	runs := s.call("shell", `{"command":"hang"}`, "").wait(7000).say("Waiting").die("Killed").records(t)
+	r := newRun(runs[0], 1, Options{})
+	if steps, repeats := len(r.Folded()), r.Repeats(); steps != len(r.Steps) || len(repeats) != 1 || r.Slowest()[0].Target != "hang" {
+		t.Errorf("%d steps of %d, %d repeats, and the slowest is %s", steps, len(r.Steps), len(repeats), r.Slowest()[0].Target)
+	}
+	has(t, render(t, HTML, runs, Options{}), "-plum", "+fig")
+
+	for i, c := range r.Calls {
+		c.took = wire.Maybe[time.Duration]{Value: 12 * time.Millisecond, Known: i == 0}
+	}
+	if got := r.Slowest(); len(got) != 0 {
+		t.Errorf("the only call with a time counts as the slowest")
+	}
+}
