@@ -178,7 +178,11 @@ func (s *stream) apply(r *openRun, ev *wire.Event) {
 	case wire.Result, wire.TurnEnded:
 		s.result(r, ev)
 	case wire.Spent:
-		if share := ev.Ending.Shares[0]; share.Total() > 0 {
+		share := ev.Ending.Shares[0]
+		if r.Model == "" {
+			r.Model = string(share.Model)
+		}
+		if share.Total() > 0 {
 			r.Usage.Pending = addShare(r.Usage.Pending, share, r.Model)
 			s.emit(Event{Kind: Spent, Run: r.Run})
 		}

@@ -2,6 +2,7 @@ package dedup
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"strings"
 	"time"
@@ -110,7 +111,13 @@ func (r *Run) addTurn(e *wire.Ending) {
 	u.Block, u.Reported = bytes.Clone(e.Usage), e.Reported
 	u.Malformed, u.Incomplete = u.Malformed || e.Malformed, u.Incomplete || e.Malformed || e.Incomplete
 	u.SpentNothing = e.Shares != nil && len(e.Shares) == 0 && (u.SpentNothing || r.Turns == 1)
-	if len(e.Shares) > 0 || e.Shares != nil && !e.Failed {
+	if e.SpentIsAll {
+		for _, m := range u.Pending {
+			u.Models = addModel(u.Models, m)
+		}
+		u.Reported, u.SpentNothing = *cmp.Or(u.Tokens(), new(wire.Tokens)), u.Models == nil
+	}
+	if e.SpentIsAll || len(e.Shares) > 0 || e.Shares != nil && !e.Failed {
 		u.Pending = nil
 	}
 	for _, share := range e.Shares {

@@ -23,6 +23,7 @@ type Agent struct {
 	NamesNoModel     bool // its runs are priced under Name, unless a model that cstream recorded has a price
 	ReportsCost      bool // its result says what the run cost
 	TimesItsCalls    bool // every version says when a call began and ended
+	ShowsCallsLate   bool // a call appears only once it has ended
 	HidesRefusals    bool // many refused calls leave no event
 
 	Format Format // nil only for the agent of a run that printed nothing

@@ -19,6 +19,8 @@ type Ending struct {
 	// Shares are the tokens that this turn alone used, by model. The slice is nil if the usage
 	// is unknown, and empty if the turn used nothing.
 	Shares []Share
+	// SpentIsAll is set if the turn used exactly what its Spent events said, in place of Shares.
+	SpentIsAll bool
 	// GrossUntil, if set, is when the agent changed how it counts. In runs that started
 	// earlier, its count of input tokens includes the cached tokens.
 	GrossUntil time.Time

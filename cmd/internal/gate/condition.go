@@ -59,7 +59,7 @@ func checkTool(tool string, all []string) error {
 	}
 	meant, whose := "", ""
 	for _, agent := range decode.Agents() {
-		if name := agent.Format.RenameTool(tool); name != "" {
+		if name := agent.Format.RenameTool(tool); name != "" && meant == "" {
 			meant, whose = name, agent.Title+"'s "
 		}
 	}

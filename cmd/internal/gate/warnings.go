@@ -12,7 +12,7 @@ import (
 // information.
 
 // warned records which warnings have been given. Each is given only once.
-type warned struct{ refusals, unrecorded, unlisted, absolutePath, openEdit bool }
+type warned struct{ refusals, unrecorded, unlisted, absolutePath, openEdit, late bool }
 
 // lateFields are the fields of a call that are null until the call ends.
 var lateFields = []string{"status", "error", "exit_code", "change", "lines_added", "lines_removed", "result", "output", "diff"}
@@ -53,6 +53,10 @@ func (g *Gates) warnOfUnrecorded(run *dedup.Run) {
 
 func (g *Gates) warnOfCall(ev *dedup.Event) {
 	c := ev.Call
+	if ev.Run.Agent.ShowsCallsLate && !g.warned.late && g.StopIf != nil {
+		g.warned.late = true
+		g.Judge.Stderr.Say(ev.Run.Agent.Title + " shows a call only after it has ended, so --stop-if comes too late to prevent it")
+	}
 	if ev.Run.Cwd == "" && !g.warned.absolutePath && runpath.IsAbsolute(c.Path) && g.mentions("path", "target") {
 		g.warned.absolutePath = true
 		g.Judge.Stderr.Say(g.Judge.OfRun(ev.Run, "does not name its folder, so conditions see absolute paths, such as "+g.Judge.Stderr.Quote(c.Path)))

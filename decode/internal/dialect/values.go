@@ -3,6 +3,7 @@ package dialect
 import (
 	"bytes"
 	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -146,4 +147,42 @@ func Output(text string, truncated bool) wire.Maybe[string] {
 		text += "[cut short by the agent]\n"
 	}
 	return wire.Known(text)
+}
+
+// Cost reads an amount in dollars, and returns it in billionths of a dollar. The rounding removes the
+// noise of the agent's floating-point sums.
+func Cost(v rawjson.Value) wire.Maybe[int64] {
+	dollars, err := strconv.ParseFloat(string(v.JSON()), 64)
+	if err != nil || dollars < 0 || dollars > 1e6 {
+		return wire.Maybe[int64]{}
+	}
+	return wire.Known(int64(math.Round(dollars * 1e9)))
+}
+
+// CostUnlessZero is Cost for an agent that reports 0 for a model whose price it lacks.
+func CostUnlessZero(v rawjson.Value) wire.Maybe[int64] {
+	cost := Cost(v)
+	cost.Known = cost.Value > 0
+	return cost
+}
+
+// CountDiff returns how many lines a unified diff adds and removes. Both are unknown if diff is no
+// string.
+func CountDiff(diff rawjson.Value) (added, removed wire.Maybe[int64]) {
+	added.Known, removed.Known = diff.IsString(), diff.IsString()
+	text := diff.String()
+	if _, hunks, hasHeader := strings.Cut("\n"+text, "\n@@"); hasHeader {
+		text = hunks
+	}
+	added.Value, removed.Value = int64(strings.Count("\n"+text, "\n+")), int64(strings.Count("\n"+text, "\n-"))
+	return added, removed
+}
+
+// Replaced returns a file's content with one piece replaced. It is unknown unless the content is
+// known and has that piece exactly once.
+func Replaced(content wire.Maybe[string], old, with rawjson.Value) wire.Maybe[string] {
+	if !content.Known || !old.IsString() || strings.Count(content.Value, old.String()) != 1 {
+		return wire.Maybe[string]{}
+	}
+	return wire.Known(strings.Replace(content.Value, old.String(), with.String(), 1))
 }

@@ -3,8 +3,6 @@ package claude
 import (
 	"bytes"
 	"encoding/json"
-	"math"
-	"strconv"
 
 	"github.com/cstream/cstream/decode/internal/dialect"
 	"github.com/cstream/cstream/decode/wire"
@@ -76,7 +74,7 @@ func readUsage(line dialect.Line, e *wire.Ending, b *dialect.Batch) {
 	if !line.Get("modelUsage").Present() { // as in version 1
 		e.Malformed = !valid && !usage.IsNull()
 		if valid {
-			e.Shares = b.AppendShare(nil, wire.Share{Tokens: e.Reported, Cost: cost(line.Get("total_cost_usd"))})
+			e.Shares = b.AppendShare(nil, wire.Share{Tokens: e.Reported, Cost: dialect.Cost(line.Get("total_cost_usd"))})
 		}
 		return
 	}
@@ -102,19 +100,9 @@ func readShares(models rawjson.Value, b *dialect.Batch) []wire.Share {
 		tokens.Reasoning = dialect.Counter(u.Get("thinkingTokens"))
 		share := wire.Share{Model: model, Tokens: tokens}
 		if !u.Get("costBasis").Is("unknown") { // with an unknown basis, the cost is a guess at another model's rate
-			share.Cost = cost(u.Get("costUSD"))
+			share.Cost = dialect.Cost(u.Get("costUSD"))
 		}
 		shares = b.AppendShare(shares, share)
 	}
 	return shares
-}
-
-// cost reads an amount in dollars, and returns it in billionths of a dollar. The rounding
-// removes the error that Claude Code's floating-point sums leave.
-func cost(v rawjson.Value) wire.Maybe[int64] {
-	dollars, err := strconv.ParseFloat(string(v.JSON()), 64)
-	if err != nil || dollars < 0 || dollars > 1e6 {
-		return wire.Maybe[int64]{}
-	}
-	return wire.Known(int64(math.Round(dollars * 1e9)))
 }
