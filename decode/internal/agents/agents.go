@@ -7,6 +7,8 @@ import (
 	"github.com/cstream/cstream/decode/internal/dialect/claude"
 	"github.com/cstream/cstream/decode/internal/dialect/codex"
 	"github.com/cstream/cstream/decode/internal/dialect/cursor"
+	"github.com/cstream/cstream/decode/internal/dialect/opencode"
+	"github.com/cstream/cstream/decode/internal/dialect/pi"
 	"github.com/cstream/cstream/decode/wire"
 )
 
@@ -16,6 +18,8 @@ var All = []Entry{
 	entryOf(cursor.Dialect{}),
 	entryOf(claude.Dialect{}),
 	entryOf(codex.Dialect{}),
+	entryOf(pi.Dialect{}),
+	entryOf(opencode.Dialect{}),
 }
 
 // An Entry pairs an agent with its dialect. The agent's events carry this same Agent pointer.

@@ -2,6 +2,7 @@ package agents
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/cstream/cstream/decode/internal/dialect"
 )
@@ -20,6 +21,10 @@ func foreignStream(line dialect.Line) string {
 		return "" // the saved sessions below have no session_id
 	case kind != "" && line.Get("payload").IsObject() && line.Get("timestamp").IsString():
 		return "a session that Codex saved for itself"
+	case strings.Contains(kind, ".") && line.Get("data").IsObject() && line.Get("parentId").Present():
+		return "Copilot CLI's stream"
+	case kind != "" && line.Get("parentId").Present() && line.Get("id").IsString() && line.Get("timestamp").IsString():
+		return "a session that pi saved for itself"
 	case kind == "turn_ended", kind == "" && line.Get("role").IsString() && line.Get("message").IsObject():
 		return "a chat transcript that Cursor saved for itself"
 	case kind != "" && line.Get("sessionId").Present() &&
