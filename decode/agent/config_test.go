@@ -10,6 +10,8 @@ func TestEachAgentGetsTheFlagsThatItLacks(t *testing.T) {
 		{"x", "claude --model a", "-p --output-format stream-json --verbose --include-partial-messages --model a"},
 		{"", "/bin/claude --verbose --print Fix", "--output-format stream-json --include-partial-messages --verbose --print Fix"},
 		{"x", "claude --output-format json", "refused"},
+		{"x", "pi --continue", "--mode json --continue"},
+		{"x", "opencode run --continue", "run --format json --thinking --continue"},
 		{"x", "codex -s read-only", "exec --json -s read-only -"},
 		{"x", "codex -s read-only -i a.png b.png", "exec --json -s read-only -i a.png b.png -- -"},
 		{"x", "codex --image=a.png -m a", "exec --json --image=a.png -m a -"},
