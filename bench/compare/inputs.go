@@ -7,22 +7,97 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
 
-	"github.com/cstream/cstream/bench/gen"
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/dedup"
+	"github.com/cstream/cstream/internal/pipe"
 )
 
-// An input is one agent's runs, in one of the ways in which people keep or pass them.
+// A corpus is the runs of one agent from one of the folders on the command line.
+type corpus struct {
+	name, agent string
+	runs        []sampleRun
+}
+
+type sampleRun struct {
+	lines   []byte
+	session string
+}
+
+// readCorpora reads the logs under each folder. It takes a log only if that is one successful run
+// with a session id, and has nothing but JSON lines.
+func readCorpora(folders []string) (corpora []*corpus, err error) {
+	for _, folder := range folders {
+		for _, in := range (decode.Files{}).Inputs(context.Background(), folder) {
+			lines, err := readUnzipped(in)
+			if err != nil {
+				return nil, err
+			}
+			run := onlyRun(lines)
+			if run == nil {
+				continue
+			}
+			name := filepath.Base(folder) + "/" + run.Agent.Name
+			i := slices.IndexFunc(corpora, func(c *corpus) bool { return c.name == name })
+			if i < 0 {
+				i, corpora = len(corpora), append(corpora, &corpus{name: name, agent: run.Agent.Name})
+			}
+			corpora[i].runs = append(corpora[i].runs, sampleRun{append(bytes.TrimSpace(lines), '\n'), run.SessionID})
+		}
+	}
+	if corpora == nil {
+		return nil, errors.New("no log holds exactly one successful run")
+	}
+	return corpora, nil
+}
+
+func readUnzipped(in decode.Input) ([]byte, error) {
+	r, err := in.Open()
+	if err != nil {
+		return nil, err
+	}
+	lines, err := io.ReadAll(pipe.Unzip(r))
+	return lines, errors.Join(err, r.Close())
+}
+
+// onlyRun returns the run of a log that readCorpora takes, or nil.
+func onlyRun(lines []byte) (run *dedup.Run) {
+	for ev, err := range dedup.Borrow(decode.NewDecoder(bytes.NewReader(lines))) {
+		if err != nil || ev.Kind == dedup.NonJSONLine || ev.Kind == dedup.RunStarted && run != nil {
+			return nil
+		}
+		if ev.Kind == dedup.RunStarted {
+			run = ev.Run
+		}
+	}
+	if run == nil || run.Status != dedup.RunSuccess || len(run.SessionID) < idDigits || !run.HasInit || lines[0] != '{' {
+		return nil
+	}
+	return run
+}
+
+// idDigits is how many characters at the end of a session id are replaced in each copy of a run.
+const idDigits = 8
+
+// copyOf returns the nth run of an endless series. Each copy has a session id of its own, since
+// cstream would otherwise count it once.
+func (c *corpus) copyOf(n int) []byte {
+	run := c.runs[n%len(c.runs)]
+	id := fmt.Sprintf("%s%0*x", run.session[:len(run.session)-idDigits], idDigits, n)
+	return bytes.ReplaceAll(run.lines, []byte(run.session), []byte(id))
+}
+
+// An input is a corpus, repeated, in one of the ways in which people keep or pass their runs.
 type input struct {
 	name, path, agent string
 	way               way
-	// generated runs are regular enough for the peers' simple queries to be right.
-	generated bool
 }
 
 type way string
@@ -31,89 +106,66 @@ const (
 	file    way = "file"
 	folder  way = "folder" // with a file for each run, and half the bytes
 	gzipped way = "gzip"   // that folder, with each file gzipped
-	pipe    way = "pipe"   // the file, through cat
+	arrays  way = "arrays" // a folder in which each file is one JSON array, as Claude Code can write
+	piped   way = "pipe"   // the file, through cat
+	child   way = "child"  // the file, from a cat that cstream starts
 	small   way = "small"  // a twentieth of the file, for what is slow in all programs
+	single  way = "one run"
 )
 
-// makeInputs generates the inputs of each profile that is wanted, and adds the given files.
-func makeInputs(dir string, size int, files []string, wanted func(input) bool) (inputs []input, err error) {
-	for _, p := range gen.Real {
-		for _, w := range []way{file, pipe, folder, gzipped, small} {
-			in := input{p.Name, filepath.Join(dir, p.Name+"-"+string(w)), p.Agent, w, true}
-			if w == pipe {
-				in.path = filepath.Join(dir, p.Name+"-"+string(file))
+// makeInputs writes those inputs of each corpus that are wanted, unless dir has them already.
+func makeInputs(dir string, size int, corpora []*corpus, wanted func(input) bool) (inputs []input, err error) {
+	for _, c := range corpora {
+		for _, w := range []way{file, piped, child, folder, gzipped, arrays, small, single} {
+			stored := w
+			if w == piped || w == child {
+				stored = file
 			}
+			in := input{c.name, filepath.Join(dir, strings.ReplaceAll(c.name, "/", "-")+"-"+string(stored)), c.agent, w}
 			if !wanted(in) {
 				continue
 			}
 			if _, err := os.Stat(in.path); err != nil {
-				if err := generate(in, p, size); err != nil {
+				if err := c.write(in.path, stored, size); err != nil {
 					return nil, err
 				}
 			}
 			inputs = append(inputs, in)
 		}
 	}
-	for _, name := range files {
-		agent, err := agentOf(name)
-		if err != nil {
-			return nil, err
-		}
-		inputs = append(inputs, input{filepath.Base(name), name, agent, file, false})
-	}
 	return inputs, nil
 }
 
-func generate(in input, p gen.Profile, size int) error {
-	switch in.way {
-	case folder, gzipped:
-		return errors.Join(os.Mkdir(in.path, 0o700), gen.Generate(&runFiles{input: in, zip: gzip.NewWriter(nil)}, p, 1, size/2))
-	case small:
-		size /= 20
+func (c *corpus) write(path string, w way, size int) error {
+	size = map[way]int{file: size, folder: size / 2, gzipped: size / 2, arrays: size / 4, small: size / 20, single: 1}[w]
+	if w == folder || w == gzipped || w == arrays {
+		return c.writeFolder(path, w, size)
 	}
-	f, err := os.Create(in.path)
-	if err != nil {
-		return err
+	f, err := os.Create(path)
+	for n := 0; size > 0 && err == nil; n++ {
+		run := c.copyOf(n)
+		size -= len(run)
+		_, err = f.Write(run)
 	}
-	return errors.Join(gen.Generate(f, p, 1, size), f.Sync(), f.Close())
+	return errors.Join(err, f.Sync(), f.Close())
 }
 
-// runFiles puts each write, which is a run, into a file of its own.
-type runFiles struct {
-	input
-	count int
-	zip   *gzip.Writer
-}
-
-func (w *runFiles) Write(run []byte) (int, error) {
-	w.count++
-	name, content := filepath.Join(w.path, fmt.Sprintf("%06d.ndjson", w.count)), bytes.NewBuffer(run)
-	if w.way == gzipped {
-		name, content = name+".gz", new(bytes.Buffer)
-		w.zip.Reset(content)
-		_, _ = w.zip.Write(run) // a Buffer takes everything
-		_ = w.zip.Close()
-	}
-	return len(run), os.WriteFile(name, content.Bytes(), 0o600)
-}
-
-// agentOf names the agent of a file's first run.
-func agentOf(file string) (string, error) {
-	d := decode.Decoder{Inputs: decode.Files{}.Inputs(context.Background(), file)}
-	for ev, err := range d.Events() {
-		if err != nil {
-			return "", err
+func (c *corpus) writeFolder(path string, w way, size int) error {
+	zip, err := gzip.NewWriter(nil), os.Mkdir(path, 0o700)
+	for n := 0; size > 0 && err == nil; n++ {
+		name, run := filepath.Join(path, fmt.Sprintf("%06d.ndjson", n)), c.copyOf(n)
+		size -= len(run)
+		switch w {
+		case gzipped:
+			var zipped bytes.Buffer
+			zip.Reset(&zipped)
+			_, _ = zip.Write(run) // a Buffer takes everything
+			_ = zip.Close()
+			name, run = name+".gz", zipped.Bytes()
+		case arrays:
+			run = slices.Concat([]byte("["), bytes.ReplaceAll(bytes.TrimSpace(run), []byte("\n"), []byte(",")), []byte("]\n"))
 		}
-		if ev.Kind == decode.Init {
-			return ev.Agent.Name, nil
-		}
+		err = os.WriteFile(name, run, 0o600)
 	}
-	return "", fmt.Errorf("%s has no run", file)
-}
-
-// smallInput writes a whole run of 20 lines.
-func smallInput(dir string) (input, error) {
-	in := input{"20 lines", filepath.Join(dir, "20 lines.ndjson"), "cursor", file, true}
-	lines := strings.SplitAfter(string(gen.Stream(gen.Profiles[1], 1, 1)), "\n")
-	return in, os.WriteFile(in.path, []byte(strings.Join(lines[:19], "")+lines[len(lines)-2]), 0o600)
+	return err
 }

@@ -4,9 +4,9 @@
 // of DuckDB, jq, jaq and gojq are on PATH. It checks that they compute the same
 // thing, and prints a Markdown table.
 //
-//	go run ./bench/compare [flags] [FILE...]
+//	go run ./bench/compare [flags] FOLDER...
 //
-// Each FILE is one more input, beside those that it generates.
+// It builds large inputs by repeating the runs that are saved in each FOLDER.
 package main
 
 import (
@@ -32,11 +32,11 @@ func main() {
 		return
 	}
 	c := comparison{only: new(regexp.Regexp)}
-	flag.IntVar(&c.megabytes, "mb", 400, "the size of each generated input")
+	flag.IntVar(&c.megabytes, "mb", 400, "the size of the largest input")
 	flag.IntVar(&c.rounds, "rounds", 5, "how often each program runs")
 	flag.StringVar(&c.baseline, "baseline", "", "a git revision of cstream to build and time too")
 	flag.TextVar(c.only, "only", regexp.MustCompile(""), "time only the rows whose \"INPUT WAY TASK\" matches this `regexp`")
-	flag.StringVar(&c.keep, "keep", "", "a `folder` that keeps the generated inputs for the next time")
+	flag.StringVar(&c.keep, "keep", "", "a `folder` that keeps the inputs for the next time")
 	peers := flag.String("peers", "duckdb,jq,jaq,gojq", "the peers to time, where installed")
 	flag.Parse()
 	for name := range strings.SplitSeq(*peers, ",") {
@@ -55,13 +55,16 @@ type comparison struct {
 	only              *regexp.Regexp
 	peers             []string
 
-	dir        string  // holds the builds, the inputs and the output
-	mismatches []error // these fail the comparison at its end
+	dir string // holds the builds, the inputs and the output
 }
 
-func (c *comparison) run(files []string) (err error) {
+func (c *comparison) run(folders []string) (err error) {
 	if c.rounds < 1 || c.megabytes < 1 {
 		return errors.New("-rounds and -mb must be at least 1")
+	}
+	corpora, err := readCorpora(folders)
+	if err != nil {
+		return err
 	}
 	c.dir, err = os.MkdirTemp("", "cstream-compare")
 	if err != nil {
@@ -71,13 +74,9 @@ func (c *comparison) run(files []string) (err error) {
 	if err := c.prepare(); err != nil {
 		return err
 	}
-	inputs, err := makeInputs(cmp.Or(c.keep, c.dir), c.megabytes*1e6, files, func(in input) bool {
+	inputs, err := makeInputs(cmp.Or(c.keep, c.dir), c.megabytes*1e6, corpora, func(in input) bool {
 		return slices.ContainsFunc(tasksFor(in), func(t task) bool { return c.wants(in, t) })
 	})
-	if err != nil {
-		return err
-	}
-	twenty, err := smallInput(c.dir)
 	if err != nil {
 		return err
 	}
@@ -89,8 +88,7 @@ func (c *comparison) run(files []string) (err error) {
 			}
 		}
 	}
-	err = c.compare(startUp, twenty, 40*c.rounds)
-	return errors.Join(append(c.mismatches, err)...)
+	return nil
 }
 
 // prepare builds cstream, and names what is compared.

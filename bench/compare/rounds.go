@@ -36,7 +36,7 @@ func (c *comparison) compare(t task, in input, rounds int) error {
 	for _, program := range append([]string{"cstream"}, c.peers...) {
 		columns = append(columns, &column{command: t.command(program, c.dir, in)})
 	}
-	if err := c.checkOutputs(t, in, columns); err != nil {
+	if err := c.checkOutputs(columns); err != nil {
 		return err
 	}
 	for range rounds {
@@ -61,8 +61,8 @@ func (c *comparison) wants(in input, t task) bool {
 
 func (c *comparison) output() string { return filepath.Join(c.dir, "output") }
 
-// checkOutputs runs each program once, which warms it up too.
-func (c *comparison) checkOutputs(t task, in input, columns []*column) error {
+// checkOutputs runs each program once, which warms it up too, and notes whose output differs.
+func (c *comparison) checkOutputs(columns []*column) error {
 	var want []byte
 	for i, col := range columns {
 		if col.command == nil {
@@ -79,9 +79,6 @@ func (c *comparison) checkOutputs(t task, in input, columns []*column) error {
 			want = got
 		}
 		col.differs = len(got) == 0 || !bytes.Equal(got, want)
-		if col.differs && in.generated && (c.baseline == "" || i != 1) { // an earlier cstream may well differ
-			c.mismatches = append(c.mismatches, fmt.Errorf("%s on %s: the output of %s is empty or differs from cstream's", t.name, in.name, col.command[0]))
-		}
 	}
 	return nil
 }

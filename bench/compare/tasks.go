@@ -21,12 +21,19 @@ type task struct {
 
 // tasksFor returns those of an input.
 func tasksFor(in input) []task {
-	usage := map[string]task{"cursor": cursorUsage, "claude": claudeUsage, "codex": codexUsage}[in.agent]
-	switch in.way {
-	case file:
+	usage, hasPeer := map[string]task{"cursor": cursorUsage, "claude": claudeUsage, "codex": codexUsage}[in.agent]
+	if !hasPeer || in.way == arrays || in.way == child {
+		usage = task{name: "usage", cstream: totalTokens}
+	}
+	switch {
+	case in.way == arrays && in.agent != "claude":
+		return nil
+	case in.way == file:
 		return append([]task{usage}, views...)
-	case small:
+	case in.way == small:
 		return queries
+	case in.way == single:
+		return []task{result}
 	}
 	return []task{usage}
 }
@@ -73,17 +80,19 @@ var (
 	}
 )
 
-var startUp = task{name: "start-up", cstream: []string{"-q", ".result"}, jq: []string{"-r", ".result // empty"}}
+var result = task{name: "-q .result", cstream: []string{"-q", ".result"}, jq: []string{"-r", ".result // empty"}}
 
 // command returns the command line with which a program does the task, or nil.
 // The builds of cstream are in dir.
 func (t task) command(program, dir string, in input) (words []string) {
 	path := in.path
-	if in.way == pipe {
+	if in.way == piped {
 		words, path = []string{"sh", "-c", `cat "$0" | "$@"`, in.path}, "/dev/stdin"
 	}
-	switch {
-	case program == baseline, program == "cstream":
+	switch isOurs := program == baseline || program == "cstream"; {
+	case isOurs && in.way == child:
+		return slices.Concat([]string{filepath.Join(dir, program)}, t.cstream, []string{"--", "cat", path})
+	case isOurs:
 		return slices.Concat(words, []string{filepath.Join(dir, program)}, t.cstream, []string{path})
 	case program != "duckdb" && t.jq != nil:
 		return slices.Concat(words, []string{program}, t.jq, []string{path})
