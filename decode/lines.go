@@ -8,7 +8,7 @@ const MaxLine = 128 << 20
 // largeLine is the size above which a line goes into the single large buffer. Blocks take
 // turns with that buffer, so memory use depends on the longest line and not on the number of
 // blocks in flight.
-const largeLine = 2 << 20
+const largeLine = 512 << 10
 
 // A lineBuffer collects text and hands it on in whole lines.
 type lineBuffer struct {
@@ -76,7 +76,7 @@ func (l *lineBuffer) grow(need int) {
 		if need > size {
 			size = largeLine
 		}
-		for step := 2; size < need; step *= 2 {
+		for step := 8; size < need; step = 4 {
 			size *= step
 		}
 		if size >= MaxLine {

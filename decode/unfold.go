@@ -39,27 +39,64 @@ func (u *unfolder) unfold(text []byte) []byte {
 	}
 	u.out = u.out[:0]
 	for len(text) > 0 && !u.isNDJSON {
-		size := 1
-		if u.inProse && text[0] != '\n' { // copy the line at once, since in a log with prefixes every line is prose
-			line, _, _ := bytes.Cut(text, []byte{'\n'})
-			u.out, size = append(u.out, line...), len(line)
-		} else {
-			u.step(text[0])
+		line, _, hasNewline := bytes.Cut(text, []byte{'\n'})
+		done := u.stepThrough(line)
+		if text = text[done:]; done == len(line) && hasNewline && !u.isNDJSON {
+			u.newline()
+			text = text[1:]
 		}
-		text = text[size:]
 	}
 	u.out = append(u.out, text...)
 	return u.out
 }
 
+// stepThrough takes text that has no newline, and returns how many bytes it has taken. It stops early
+// once the input has proved to be NDJSON. Prose and strings are copied in bulk.
+func (u *unfolder) stepThrough(line []byte) (i int) {
+	for i < len(line) && !u.isNDJSON {
+		size := 1
+		switch {
+		case u.doc.inString:
+			size = u.stringSize(line[i:])
+			u.out = append(u.out, line[i:i+size]...)
+		case u.inProse:
+			size, u.out = len(line)-i, append(u.out, line[i:]...)
+		default:
+			u.step(line[i])
+		}
+		i += size
+	}
+	return i
+}
+
+// stringSize returns how many bytes of text belong to the open string, its closing quote included.
+func (u *unfolder) stringSize(text []byte) int {
+	start := 0
+	if u.doc.escaped {
+		start, u.doc.escaped = 1, false
+	}
+	for start < len(text) {
+		end := len(text)
+		if quote := bytes.IndexByte(text[start:], '"'); quote >= 0 {
+			end = start + quote
+		}
+		isEscaped := false
+		for i := end - 1; i >= start && text[i] == '\\'; i-- {
+			isEscaped = !isEscaped
+		}
+		if end == len(text) {
+			u.doc.escaped = isEscaped
+		} else if !isEscaped {
+			u.doc.inString = false
+			return end + 1
+		}
+		start = end + 1
+	}
+	return len(text)
+}
+
 func (u *unfolder) step(c byte) {
 	switch {
-	case c == '\n':
-		u.newline()
-	case u.doc.inString:
-		u.out = append(u.out, c)
-		u.doc.inString = c != '"' || u.doc.escaped
-		u.doc.escaped = c == '\\' && !u.doc.escaped
 	case c == ' ' || c == '\t' || c == '\r':
 		u.out = append(u.out, c)
 		if !u.started {

@@ -116,7 +116,9 @@ func (o *Output) Groups(keys fields.Table[run], format Format) loop.Handler {
 	grouping, byModel := fields.Grouping[run, usage.Sums]{Keys: keys}, keys.Has("model")
 	var spent spending
 	add := func(r run) error {
-		spent.add(r)
+		if format != JSON && format != CSV {
+			spent.add(r)
+		}
 		if !byModel {
 			grouping.Add(r).Add(r)
 			return nil

@@ -124,11 +124,12 @@ func parseCommand(item rawjson.Value, kind wire.Kind, b *dialect.Batch) error {
 // unwrapShell returns the script inside a command such as `/bin/bash -lc 'ls -l'`. It returns
 // any other command unchanged.
 func unwrapShell(command []byte) []byte {
-	// This is a fast path for the usual forms. It must agree with shellquote.Split, which is
-	// slow.
-	for _, start := range []string{"/bin/bash -lc '", "/bin/zsh -lc '"} {
-		if script, ok := bytes.CutPrefix(command, []byte(start)); ok && len(script) > 0 && bytes.IndexByte(script, '\'') == len(script)-1 {
-			return script[:len(script)-1]
+	// This is a fast path for the usual shells. It must agree with shellquote.Split, which is slow.
+	for _, start := range []string{"/bin/bash -lc ", "/bin/zsh -lc "} {
+		if word, ok := bytes.CutPrefix(command, []byte(start)); ok {
+			if script := unquote(word); script != nil {
+				return script
+			}
 		}
 	}
 	words, err := shellquote.Split(string(command))
@@ -137,6 +138,41 @@ func unwrapShell(command []byte) []byte {
 		return command
 	}
 	return []byte(words[2])
+}
+
+// unquote returns the value of a shell word that consists of quoted parts, or nil for any other word.
+func unquote(word []byte) (value []byte) {
+	value = make([]byte, 0, len(word))
+	for len(word) > 0 && (word[0] == '\'' || word[0] == '"') {
+		quote := word[0]
+		for word = word[1:]; ; {
+			end := bytes.IndexByte(word, quote)
+			if end < 0 {
+				return nil
+			}
+			escape := -1
+			if quote == '"' {
+				escape = bytes.IndexByte(word[:end], '\\')
+			}
+			if escape < 0 {
+				value, word = append(value, word[:end]...), word[end+1:]
+				break
+			}
+			value = append(value, word[:escape]...)
+			switch next := word[escape+1]; next {
+			case '$', '`', '"', '\\':
+				value = append(value, next)
+			case '\n':
+			default:
+				value = append(value, '\\', next)
+			}
+			word = word[escape+2:]
+		}
+	}
+	if len(word) > 0 || len(value) == 0 {
+		return nil
+	}
+	return value
 }
 
 func isShell(program string) bool {
