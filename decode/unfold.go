@@ -96,8 +96,8 @@ func (u *unfolder) stringSize(text []byte) int {
 }
 
 func (u *unfolder) step(c byte) {
-	switch {
-	case c == ' ' || c == '\t' || c == '\r':
+	switch c {
+	case ' ', '\t', '\r':
 		u.out = append(u.out, c)
 		if !u.started {
 			u.indent++

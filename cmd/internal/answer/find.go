@@ -2,10 +2,14 @@ package answer
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/cstream/cstream/internal/rawjson"
 )
 
 // find returns the last value in text that looks like JSON, compacted. If that value is not valid
@@ -33,7 +37,23 @@ func find(text string, wantsArray bool) ([]byte, error) {
 	if err := json.Compact(&compact, []byte(last)); err != nil {
 		return nil, errors.New("its last JSON is broken: " + err.Error())
 	}
-	return compact.Bytes(), nil
+	return compact.Bytes(), checkKeys(new(rawjson.Tree).Parse(compact.Bytes()))
+}
+
+// checkKeys refuses an object that has a key twice. Only one of the values would be validated, and a
+// reader might take the other.
+func checkKeys(v rawjson.Value) (err error) {
+	seen := map[string]bool{}
+	for key, member := range v.Members() {
+		if seen[string(key)] {
+			return fmt.Errorf("it has the key %q twice", key)
+		}
+		seen[string(key)], err = true, cmp.Or(err, checkKeys(member))
+	}
+	for element := range v.Elements() {
+		err = cmp.Or(err, checkKeys(element))
+	}
+	return err
 }
 
 const space = " \t\r\n"
@@ -66,7 +86,8 @@ func opensObject(text string, i int) bool {
 	rest := strings.TrimLeft(text[i+1:], space)
 	afterKey := strings.TrimLeftFunc(rest, func(r rune) bool { return isWordByte(byte(min(r, 0x80))) || r == '\'' })
 	hasQuotedKey, isEmpty := strings.HasPrefix(rest, `"`), strings.HasPrefix(rest, "}")
-	hasBareKey := len(afterKey) < len(rest) && strings.HasPrefix(afterKey, ": ")
+	hasBareKey := len(afterKey) < len(rest) && len(afterKey) > 1 && afterKey[0] == ':' && strings.IndexByte(` "'{[`, afterKey[1]) >= 0
+	isEmpty = isEmpty && !strings.HasSuffix(text[:i], ") ") // as in func f() {}
 	isOdd := slices.ContainsFunc([]string{"//", "/*", "# ", "“", `\"`}, func(start string) bool { return strings.HasPrefix(rest, start) })
 	return hasQuotedKey || (isEmpty || hasBareKey || isOdd) && !followsCode(text, i)
 }

@@ -93,7 +93,7 @@ func (s *Schema) Value(answer string) ([]byte, error) {
 		m.admit(value)
 	}
 	if err := s.resolved.Validate(tree); err != nil {
-		return nil, errors.New(innermostError(err.Error()))
+		return nil, errors.New(innermostError(strings.ReplaceAll(err.Error(), "<invalid reflect.Value>", "null")))
 	}
 	return value, nil
 }

@@ -42,7 +42,7 @@ func (t *tracker) trackLine(ev *wire.Event) {
 		r = new(run)
 		t.open[string(ev.SessionID)] = r
 	} else if ev.Kind == wire.Init {
-		ev.Kind, r.hasCalls, r.wasRejected = wire.Resumed, false, false
+		ev.Kind, r.hasCalls = wire.Resumed, false
 	}
 	switch {
 	case ev.Kind == wire.CallEnded:
@@ -67,7 +67,7 @@ func (t *tracker) endStep(r *run, ev *wire.Event) {
 	t.ending, ev.Text = wire.Ending{}, nil
 	switch {
 	case r.wasRejected:
-		ev.Kind, t.ending.Failed, ev.Text = wire.TurnEnded, true, []byte("a permission was rejected, so it stopped with no answer")
+		ev.Kind, t.ending.Failed, ev.Text = wire.Result, true, []byte("a permission was rejected, so it stopped with no answer")
 	case reason == "tool-calls", reason == "" && r.hasCalls:
 		return
 	case reason == "stop" && r.hasCalls: // some providers say stop although they have asked for calls
