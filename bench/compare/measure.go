@@ -23,6 +23,9 @@ type sample struct {
 // memory in its child's peak, so the parent has to be a fresh, small process.
 const measureCommand = "measure"
 
+// gateTripped is the exit status of the gate task on runs that break its rule, which is no failure.
+const gateTripped = 3
+
 // measure runs a command with its stdout in the file output.
 func measure(command []string, output string) (s sample, err error) {
 	self, err := os.Executable()
@@ -50,6 +53,9 @@ func measureChild(output string, command []string) error {
 	start := time.Now()
 	err = cmd.Run()
 	wall := time.Since(start)
+	if cmd.ProcessState.ExitCode() == gateTripped {
+		err = nil
+	}
 	if err := errors.Join(err, out.Close()); err != nil {
 		return err
 	}
