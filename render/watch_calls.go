@@ -161,13 +161,12 @@ const failureLines = 10
 // showOutput shows the last lines of a command's output. If last is 0, it shows every line.
 func (v *watcher) showOutput(output, indent string, last int) {
 	output = strings.TrimRight(output, " \t\r\n")
-	start := len(output)
-	for range last {
-		start = max(0, strings.LastIndexByte(output[:start], '\n'))
-	}
-	if last > 0 && start > 0 {
-		v.quote(indent, display.Dim, "… "+display.Count(strings.Count(output[:start+1], "\n"), "earlier line"))
-		output = output[start+1:]
+	if last > 0 {
+		end := display.LastLines(output, last)
+		if earlier := output[:len(output)-len(end)]; len(earlier) > len("\n") {
+			v.quote(indent, display.Dim, "… "+display.Count(strings.Count(earlier, "\n"), "earlier line"))
+			output = end
+		}
 	}
 	for line := range strings.Lines(output) {
 		v.quote(indent, display.Plain, printableLine(display.WithoutColors(line)))

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"path"
 	"strings"
 
 	"github.com/cstream/cstream/dedup"
@@ -58,9 +57,4 @@ func branchOf(run *dedup.Run) string {
 	return run.Record.Branch
 }
 
-func folderOf(run *dedup.Run) string {
-	if run.Cwd == "" {
-		return ""
-	}
-	return path.Base(runpath.Absolute(run.Cwd, ""))
-}
+func folderOf(run *dedup.Run) string { return runpath.Base(run.Cwd) }

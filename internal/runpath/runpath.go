@@ -30,6 +30,14 @@ func IsAbsolute(name string) bool {
 	return strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~/") || hasDrive(name)
 }
 
+// Base returns the name of a folder without the folders above it, or "" if dir is empty.
+func Base(dir string) string {
+	if dir == "" {
+		return ""
+	}
+	return path.Base(Absolute(dir, ""))
+}
+
 // homeOf returns the home folder that contains dir, or "" if dir's path does not show one.
 func homeOf(dir string) string {
 	switch parts := strings.SplitN(dir, "/", 4); {

@@ -175,7 +175,10 @@ func (in *input) recordOptions() *agent.Record {
 	}
 	tree := in.flags.tree
 	r := &agent.Record{NoTree: tree == "none" || !in.needsDisk && in.log == nil, Skip: append(in.outputInfos(), statOf(in.env.Stdout), statOf(in.env.Stderr))}
-	r.EntersIgnored, r.VerdictFollows = in.gates.GuardsFolder, in.recordsVerdict
+	r.VerdictFollows = in.recordsVerdict
+	if in.gates.Only != nil {
+		r.EntersIgnored = in.gates.GuardsFolder
+	}
 	if tree != "none" {
 		r.Tree = tree
 	}

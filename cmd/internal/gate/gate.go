@@ -39,7 +39,9 @@ func (r *Rules) Any() bool {
 func (r *Rules) MayStop() bool { return r.StopIf != nil || r.MaxCalls.Known || r.hasBudget() }
 
 // checksCalls reports whether any gate checks individual calls.
-func (r *Rules) checksCalls() bool { return len(r.FailIf)+len(r.StopIf) > 0 || r.MaxCalls.Known }
+func (r *Rules) checksCalls() bool { return r.hasConditions() || r.MaxCalls.Known }
+
+func (r *Rules) hasConditions() bool { return len(r.FailIf)+len(r.StopIf) > 0 }
 
 // Gates apply Rules to one pass over the inputs.
 type Gates struct {
@@ -95,7 +97,7 @@ func (g *Gates) Handlers(ctx context.Context) []loop.Handler {
 	if g.checksCalls() {
 		g.record = fieldsReadBy(slices.Concat(g.FailIf, g.StopIf))
 		g.readsLineCounts = records.NeedComparisons(g.record.Names()...)
-		calls.Needs, calls.UsesDisk = loop.Needs{Calls: true, Contents: g.record.Has("diff"), Comparisons: g.readsLineCounts}, len(g.FailIf)+len(g.StopIf) > 0
+		calls.Needs, calls.UsesDisk = loop.Needs{Calls: true, Contents: g.record.Has("diff"), Comparisons: g.readsLineCounts}, g.hasConditions()
 		calls.QuotesStream = g.Judge.Stderr.Masker != nil // a message quotes the call
 		calls.Event = func(ev *dedup.Event) error {
 			if ev.Call != nil {
@@ -210,7 +212,7 @@ func (g *Gates) endRun(r usage.PricedRun) error {
 	}
 	delete(g.deferred, run.Number)
 	g.denied, g.failed = g.denied+run.DeniedCalls, g.failed+run.FailedCalls
-	if run.NamelessCalls > 0 && len(g.FailIf)+len(g.StopIf) > 0 {
+	if run.NamelessCalls > 0 && g.hasConditions() {
 		g.report(run, trip{run.Line, "the conditions cannot vouch for " + display.Count(run.NamelessCalls, "call") + " whose tool cannot be told"})
 	}
 	g.warnOfRefusals(run)

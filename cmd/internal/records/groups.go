@@ -2,7 +2,6 @@ package records
 
 import (
 	"math/big"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -111,10 +110,7 @@ func repoOrFolder(r run) string {
 	if r.Record != nil && r.Record.Repo != "" {
 		return r.Record.Repo
 	}
-	if r.Cwd == "" {
-		return ""
-	}
-	return path.Base(runpath.Absolute(r.Cwd, ""))
+	return runpath.Base(r.Cwd)
 }
 
 func periodOf(period string, at time.Time) string {

@@ -5,26 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cstream/cstream/decode/internal/dialect/dialecttest"
+
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/internal/dialect/claude"
-	"github.com/cstream/cstream/dedup"
 )
-
-// replay decodes the lines of a stream, and returns its calls and runs in the order they ended.
-func replay(t *testing.T, lines ...string) (calls []*dedup.Call, runs []*dedup.Run) {
-	t.Helper()
-	for ev, err := range dedup.Events(decode.NewDecoder(strings.NewReader(strings.Join(lines, "\n")))) {
-		switch {
-		case err != nil:
-			t.Fatal(err)
-		case ev.Kind == dedup.CallEnded:
-			calls = append(calls, ev.Call)
-		case ev.Kind == dedup.RunEnded:
-			runs = append(runs, ev.Run)
-		}
-	}
-	return calls, runs
-}
 
 func TestOwnership(t *testing.T) {
 	for _, test := range []struct {
@@ -86,7 +71,7 @@ func TestCallOutcome(t *testing.T) {
 		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			calls, _ := replay(t, initLine, toolUse("Bash", `{"command":"ls"}`), test.ending)
+			calls, _ := dialecttest.Replay(t, initLine, toolUse("Bash", `{"command":"ls"}`), test.ending)
 			if len(calls) != 1 {
 				t.Fatalf("got %d calls, want 1", len(calls))
 			}
@@ -122,7 +107,7 @@ func TestUsage(t *testing.T) {
 		{"missing counters", []string{initLine, result(`"modelUsage":{"m":{}}`)}, "malformed"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			_, runs := replay(t, test.lines...)
+			_, runs := dialecttest.Replay(t, test.lines...)
 			usage, got := runs[len(runs)-1].Usage, "unknown"
 			if n := usage.Tokens(); n != nil {
 				got = fmt.Sprint(n.Input, n.Output, n.CacheRead, n.CacheWrite, usage.Cost())
@@ -183,7 +168,7 @@ func TestContentAfterEdit(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			detail := `{"originalFile":` + before + `,` + test.edit + `,"structuredPatch":[{"oldStart":1,"lines":[` + test.patch + `]}]}`
-			calls, _ := replay(t, initLine, toolUse("Edit", `{"file_path":"a.go"}`), toolResult("", `,"tool_use_result":`+detail))
+			calls, _ := dialecttest.Replay(t, initLine, toolUse("Edit", `{"file_path":"a.go"}`), toolResult("", `,"tool_use_result":`+detail))
 			if got := calls[0].Contents().After.String(); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
 			}

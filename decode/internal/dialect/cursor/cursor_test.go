@@ -5,26 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cstream/cstream/decode/internal/dialect/dialecttest"
+
 	"github.com/cstream/cstream/decode"
 	"github.com/cstream/cstream/decode/internal/dialect/cursor"
-	"github.com/cstream/cstream/dedup"
 )
-
-// replay decodes the lines of a stream, and returns its calls and runs in the order they ended.
-func replay(t *testing.T, lines ...string) (calls []*dedup.Call, runs []*dedup.Run) {
-	t.Helper()
-	for ev, err := range dedup.Events(decode.NewDecoder(strings.NewReader(strings.Join(lines, "\n")))) {
-		switch {
-		case err != nil:
-			t.Fatal(err)
-		case ev.Kind == dedup.CallEnded:
-			calls = append(calls, ev.Call)
-		case ev.Kind == dedup.RunEnded:
-			runs = append(runs, ev.Run)
-		}
-	}
-	return calls, runs
-}
 
 func TestOwnership(t *testing.T) {
 	for _, test := range []struct {
@@ -63,7 +48,7 @@ func TestCallOutcome(t *testing.T) {
 		{"unknown outcome", `{"novel":{}}`, `shell "ls": unknown, exit unknown`},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			calls, _ := replay(t, initLine,
+			calls, _ := dialecttest.Replay(t, initLine,
 				`{"type":"tool_call","subtype":"started","call_id":"c","tool_call":{"shellToolCall":{"args":{"command":"ls"}}}}`,
 				`{"type":"tool_call","subtype":"completed","call_id":"c","tool_call":{"shellToolCall":{"result":`+test.result+`}}}`)
 			if len(calls) != 1 {
@@ -98,7 +83,7 @@ func TestUsage(t *testing.T) {
 		{"missing counters", []string{initLine, result("success", `{"inputTokens":100}`)}, "malformed"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			_, runs := replay(t, test.lines...)
+			_, runs := dialecttest.Replay(t, test.lines...)
 			usage, got := runs[len(runs)-1].Usage, "unknown"
 			if n := usage.Tokens(); n != nil {
 				got = fmt.Sprint(n.Input, n.Output, n.CacheRead, n.CacheWrite)
