@@ -78,7 +78,7 @@ func diffSameKind(path string, before, after Version, isSHA256 bool) Diff {
 		d.Header += "index " + blobID(before, isSHA256) + ".." + blobID(after, isSHA256) + "\nGIT binary patch\n"
 		d.Hunks, d.IsBinary = binaryLiteral(after.Content)+binaryLiteral(before.Content), true
 	default:
-		lines := compare(linesOf(before.Key), linesOf(after.Key))
+		lines := compare(before.Key, after.Key)
 		if before.Key != before.Content || after.Key != after.Content {
 			restoreContent(lines, before.Content, after.Content)
 		}
@@ -100,7 +100,8 @@ func CountLines(before, after string) (linesAdded, linesRemoved int) {
 	if isBinary(before) || isBinary(after) {
 		return 0, 0
 	}
-	lines := compare(linesOf(before), linesOf(after))
+	head, tail := commonEnds(before, after)
+	lines := appendDiff(nil, linesOf(before[head:len(before)-tail]), linesOf(after[head:len(after)-tail]))
 	return count(lines, added), count(lines, removed)
 }
 

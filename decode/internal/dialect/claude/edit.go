@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,44 +14,59 @@ import (
 //
 // The result describes the edit in two ways, and neither is exact. Replacing oldString with
 // newString is wrong if Claude Code turned straight quotes into curly ones, or also removed a
-// line's end. structuredPatch is right in those cases, but it shows leading tabs as spaces. So
-// the replacement is used if it matches the patched file apart from tabs. Otherwise the patched
-// file is used, with its tabs restored. If that fails too, the content is unknown.
+// line's end. structuredPatch is right in those cases, but it shows leading tabs as spaces. So the
+// patched file is used if there are no tabs. Otherwise the replacement is used if it matches the
+// patched file apart from tabs, or else the patched file with its tabs restored. If that fails too,
+// the content is unknown.
 func contentAfterEdit(before string, detail rawjson.Value) wire.Maybe[string] {
-	times := 1
-	if detail.Get("replaceAll").IsTrue() {
-		times = -1
-	}
-	replaced := strings.Replace(before, detail.Get("oldString").String(), detail.Get("newString").String(), times)
-	patched, ok := applyPatch(before, detail.Get("structuredPatch"))
+	pieces, ok := applyPatch(before, detail.Get("structuredPatch"))
 	if !ok {
 		return wire.Maybe[string]{}
 	}
-	same := func(p patchedLine, line string) bool { return expandTabs(p.text) == expandTabs(line) }
-	if replaced != before && slices.EqualFunc(patched, slices.Collect(strings.Lines(replaced)), same) {
-		return wire.Known(replaced)
+	after, replacement := wire.Known(join(pieces)), detail.Get("newString").String()
+	if strings.Contains(before, "\t") || strings.Contains(replacement, "\t") {
+		times := 1
+		if detail.Get("replaceAll").IsTrue() {
+			times = -1
+		}
+		replaced := strings.Replace(before, detail.Get("oldString").String(), replacement, times)
+		if replaced != before && sameApartFromTabs(after.Value, replaced) {
+			return wire.Known(replaced)
+		}
+		after = restoreTabs(pieces, replaced+"\n"+replacement)
 	}
-	after := restoreTabs(patched, replaced+"\n"+detail.Get("newString").String())
 	after.Known = after.Known && after.Value != before
 	return after
 }
 
-type patchedLine struct {
+// A piece is a part of a patched file: one added line, or any number of lines that were kept.
+type piece struct {
 	text  string
 	added bool
 }
 
+func join(pieces []piece) string {
+	texts := make([]string, len(pieces))
+	for i, p := range pieces {
+		texts[i] = p.text
+	}
+	return strings.Join(texts, "")
+}
+
 // applyPatch applies a structuredPatch to a file, and reports whether the patch fits. Context
 // lines are taken from the file rather than the patch, so they keep their tabs.
-func applyPatch(before string, hunks rawjson.Value) (after []patchedLine, ok bool) {
-	old, next := slices.Collect(strings.Lines(before)), 0
-	keepUntil := func(end int) {
-		for ; next < min(end, len(old)); next++ {
-			after = append(after, patchedLine{text: old[next]})
+func applyPatch(before string, hunks rawjson.Value) (after []piece, ok bool) {
+	rest, taken := before, int64(0)
+	take := func(lines int64) (text string) {
+		end := 0
+		for ; lines > 0 && end < len(rest); lines, taken = lines-1, taken+1 {
+			end += cmp.Or(strings.IndexByte(rest[end:], '\n')+1, len(rest)-end)
 		}
+		text, rest = rest[:end], rest[end:]
+		return text
 	}
 	for hunk := range hunks.Elements() {
-		keepUntil(int(dialect.Number(hunk.Get("oldStart")).Value) - 1)
+		after = append(after, piece{text: take(dialect.Number(hunk.Get("oldStart")).Value - 1 - taken)})
 		var previous byte
 		for v := range hunk.Get("lines").Elements() {
 			line := v.String()
@@ -60,23 +76,27 @@ func applyPatch(before string, hunks rawjson.Value) (after []patchedLine, ok boo
 			sign, text := line[0], line[1:]
 			switch {
 			case sign == '+':
-				after = append(after, patchedLine{text + "\n", true})
+				after = append(after, piece{text + "\n", true})
 			case sign == '\\' && previous == '+': // "\ No newline at end of file"
 				last := &after[len(after)-1]
 				last.text = strings.TrimSuffix(last.text, "\n")
-			case sign == '\\':
-			case next == len(old) || expandTabs(strings.TrimSuffix(old[next], "\n")) != expandTabs(text):
-				return nil, false
-			case sign == '-':
-				next++
-			default:
-				keepUntil(next + 1)
+			case sign != '\\':
+				old := take(1)
+				if old == "" || expandTabs(strings.TrimSuffix(old, "\n")) != expandTabs(text) {
+					return nil, false
+				}
+				if sign != '-' {
+					after = append(after, piece{text: old})
+				}
 			}
 			previous = sign
 		}
 	}
-	keepUntil(len(old))
-	return after, hunks.IsArray()
+	return append(after, piece{text: rest}), hunks.IsArray()
+}
+
+func sameApartFromTabs(a, b string) bool {
+	return slices.EqualFunc(strings.Split(a, "\n"), strings.Split(b, "\n"), func(a, b string) bool { return a == b || expandTabs(a) == expandTabs(b) })
 }
 
 // expandTabs replaces each leading tab with two spaces, as structuredPatch does.
@@ -89,7 +109,7 @@ func expandTabs(line string) string {
 // lines. Each added line takes its indentation from the matching line of reference. Curly and
 // straight quotes match each other. The result is unknown if a line's indentation cannot be
 // determined.
-func restoreTabs(lines []patchedLine, reference string) wire.Maybe[string] {
+func restoreTabs(lines []piece, reference string) wire.Maybe[string] {
 	straight := strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "\n", "")
 	tabs, anyTabs := map[string]int{}, false
 	for line := range strings.Lines(reference) {
@@ -100,18 +120,16 @@ func restoreTabs(lines []patchedLine, reference string) wire.Maybe[string] {
 		}
 		tabs[key] = n
 	}
-	var after strings.Builder
-	for _, line := range lines {
+	for i, line := range lines {
 		if line.added && anyTabs && strings.HasPrefix(line.text, "  ") {
 			n, found := tabs[straight.Replace(line.text)]
 			if !found || n < 0 {
 				return wire.Maybe[string]{}
 			}
-			line.text = strings.Repeat("\t", n) + line.text[2*n:]
+			lines[i].text = strings.Repeat("\t", n) + line.text[2*n:]
 		}
-		after.WriteString(line.text)
 	}
-	return wire.Known(after.String())
+	return wire.Known(join(lines))
 }
 
 // applyEditArgs works out a file's content after an edit, from the call's arguments alone. Each
