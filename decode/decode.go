@@ -96,9 +96,10 @@ func (d *Decoder) Events() iter.Seq2[*Event, error] {
 			if !j.deliver(b) {
 				return
 			}
-			if b.lines.release(&b.frame) {
-				b.Batch, b.salvager = dialect.Batch{Omit: d.Omit}, salvager{} // they may have grown as large as the line
+			if len(b.data) > hugeLine {
+				b.Batch, b.salvager = dialect.Batch{Omit: d.Omit}, salvager{}
 			}
+			b.lines.release(&b.frame)
 		}
 	}
 }

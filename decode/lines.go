@@ -10,6 +10,11 @@ const MaxLine = 128 << 20
 // blocks in flight.
 const largeLine = 512 << 10
 
+// hugeLine is the size above which a block gives up the memory with which it decoded a line, since
+// that memory can be as large as the line. Real runs have many lines of 2 MB, and allocating anew
+// for each of them would cost more memory than it saves.
+const hugeLine = 4 << 20
+
 // A lineBuffer collects text and hands it on in whole lines.
 type lineBuffer struct {
 	buf []byte
@@ -116,12 +121,10 @@ func (l *lineBuffer) cut(f *frame, withPartial bool) {
 	l.swap, l.searchFrom, l.tooLong, l.skipping = bufferSwap{}, 0, false, l.skipping && !withPartial
 }
 
-// release takes back the large buffer if f has it, and reports whether it did.
-func (l *lineBuffer) release(f *frame) bool {
-	if !f.swap.active {
-		return false
+// release takes back the large buffer if f has it.
+func (l *lineBuffer) release(f *frame) {
+	if f.swap.active {
+		l.large <- f.data
+		f.data, f.swap = f.swap.small, bufferSwap{}
 	}
-	l.large <- f.data
-	f.data, f.swap = f.swap.small, bufferSwap{}
-	return true
 }
