@@ -93,7 +93,7 @@ func (f *framer) read() (paused bool, err error) {
 	}
 	// Reading on in a regular file delays no output, so a small file fits in one frame
 	// together with its end.
-	for !f.lines.hasLines() || f.current.IsRegularFile && len(f.lines.buf) < readSize/2 {
+	for !f.lines.hasLines() || f.current.IsRegularFile && len(f.lines.buf) < readSize {
 		n, err := f.readText()
 		if err != nil {
 			return false, err
