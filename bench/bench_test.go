@@ -15,7 +15,7 @@ import (
 )
 
 func TestTheSeedDecidesTheStream(t *testing.T) {
-	p := gen.Profiles[0]
+	p := gen.Mixed
 	if !bytes.Equal(gen.Stream(p, 1, 1), gen.Stream(p, 1, 1)) {
 		t.Error("one seed gave two streams")
 	}

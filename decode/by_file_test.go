@@ -15,7 +15,7 @@ import (
 func TestFilesSideBySideGiveWhatTheyGiveInTurn(t *testing.T) {
 	dir := t.TempDir()
 	for i := range 40 {
-		content := gen.Stream(gen.Real[i%len(gen.Real)], uint64(i), 1)
+		content := gen.Stream(gen.Profiles[i%len(gen.Profiles)], uint64(i), 1)
 		switch i % 10 {
 		case 3:
 			content = nil

@@ -242,7 +242,7 @@ func TestTheLimitOnALine(t *testing.T) {
 }
 
 func TestAWarmDecoderDoesNotAllocate(t *testing.T) {
-	stream := string(gen.Stream(gen.Profiles[0], 1, 1)) + readFile(t, "rough.ndjson") +
+	stream := string(gen.Stream(gen.Mixed, 1, 1)) + readFile(t, "rough.ndjson") +
 		readFile(t, "cases/tools-function.ndjson") + readFile(t, "cases/usage-not-countable.ndjson") +
 		readFile(t, "cases/text-thinking.ndjson") + readFile(t, "cases/saved-reserialised.ndjson") + readFile(t, "cases/saved-ci-log.ndjson")
 	lines := strings.Count(stream, "\n")

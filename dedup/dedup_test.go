@@ -158,7 +158,7 @@ func noAllocations(t *testing.T, first, turn, last string) {
 }
 
 func TestEventsAreSafeToKeep(t *testing.T) {
-	stream := gen.Stream(gen.Profiles[0].WithDeltas(true), 1, 50_000)
+	stream := gen.Stream(gen.Mixed.WithDeltas(true), 1, 50_000)
 	describe := func(ev *dedup.Event) string {
 		text := fmt.Sprintf("%v %q %q %q", ev.Kind, ev.Text, ev.Thought, ev.Note)
 		switch {

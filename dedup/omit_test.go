@@ -54,7 +54,7 @@ func FuzzOmittingChangesNothingElse(f *testing.F) {
 		}
 		add(stream[:min(len(stream), 32<<10)])
 	}
-	for _, p := range []gen.Profile{gen.Profiles[0], gen.Profiles[3]} {
+	for _, p := range []gen.Profile{gen.Mixed, gen.Claude} {
 		add(gen.Stream(p.WithDeltas(true), 1, 1))
 	}
 	f.Fuzz(func(t *testing.T, stream []byte, bits uint8) {

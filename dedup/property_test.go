@@ -117,7 +117,7 @@ func TestEveryAgentTellsTheSameRunAlike(t *testing.T) {
 		var want string
 		for _, agent := range []string{"cursor", "claude", "codex"} {
 			for _, deltas := range []bool{false, true} {
-				p := gen.Profiles[3].WithDeltas(deltas)
+				p := gen.Claude.WithDeltas(deltas)
 				p.Agent = agent
 				var got strings.Builder
 				stream := string(gen.Stream(p, seed, 1))

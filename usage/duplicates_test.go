@@ -25,7 +25,7 @@ func counted(streams ...string) (list []string) {
 }
 
 func TestAPartOfALogAddsNothingToTheWhole(t *testing.T) {
-	whole := string(gen.Stream(gen.Profiles[0], 3, 1))
+	whole := string(gen.Stream(gen.Mixed, 3, 1))
 	want := fmt.Sprint(counted(whole))
 	for cut := range len(whole) - 1 {
 		if whole[cut] != '\n' {

@@ -104,21 +104,22 @@ type way string
 
 const (
 	file    way = "file"
-	folder  way = "folder" // with a file for each run, and half the bytes
-	gzipped way = "gzip"   // that folder, with each file gzipped
-	arrays  way = "arrays" // a folder in which each file is one JSON array, as Claude Code can write
-	piped   way = "pipe"   // the file, through cat
-	child   way = "child"  // the file, from a cat that cstream starts
-	small   way = "small"  // a twentieth of the file, for what is slow in all programs
+	folder  way = "folder"  // with a file for each run, and half the bytes
+	gzipped way = "gzip"    // that folder, with each file gzipped
+	arrays  way = "arrays"  // a folder in which each file is one JSON array, as Claude Code can write
+	piped   way = "pipe"    // the file, through cat
+	child   way = "child"   // the file, from a cat that cstream starts
+	library way = "library" // the file, read by a program that uses the library
+	small   way = "small"   // a twentieth of the file, for what is slow in all programs
 	single  way = "one run"
 )
 
 // makeInputs writes those inputs of each corpus that are wanted, unless dir has them already.
 func makeInputs(dir string, size int, corpora []*corpus, wanted func(input) bool) (inputs []input, err error) {
 	for _, c := range corpora {
-		for _, w := range []way{file, piped, child, folder, gzipped, arrays, small, single} {
+		for _, w := range []way{file, piped, child, library, folder, gzipped, arrays, small, single} {
 			stored := w
-			if w == piped || w == child {
+			if w == piped || w == child || w == library {
 				stored = file
 			}
 			in := input{c.name, filepath.Join(dir, strings.ReplaceAll(c.name, "/", "-")+"-"+string(stored)), c.agent, w}

@@ -25,12 +25,21 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) > 1 && os.Args[1] == measureCommand {
-		if err := measureChild(os.Args[2], os.Args[3:]); err != nil {
-			log.Fatal(err)
-		}
-		return
+	var err error
+	switch args := os.Args[1:]; {
+	case len(args) > 2 && args[0] == measureCommand:
+		err = measureChild(args[1], args[2:])
+	case len(args) == 2 && args[0] == libraryCommand:
+		err = printTotalTokens(args[1])
+	default:
+		err = compareAll()
 	}
+	if err != nil {
+		log.Fatal("compare: ", err)
+	}
+}
+
+func compareAll() error {
 	c := comparison{only: new(regexp.Regexp)}
 	flag.IntVar(&c.megabytes, "mb", 400, "the size of the largest input")
 	flag.IntVar(&c.rounds, "rounds", 5, "how often each program runs")
@@ -44,9 +53,7 @@ func main() {
 			c.peers = append(c.peers, name)
 		}
 	}
-	if err := c.run(flag.Args()); err != nil {
-		log.Fatal("compare: ", err)
-	}
+	return c.run(flag.Args())
 }
 
 type comparison struct {

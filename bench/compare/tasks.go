@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +17,6 @@ type task struct {
 	jq      []string // for jq, jaq and gojq; nil if they sit this one out
 	columns string   // DuckDB's schema, which spares it from guessing one
 	sql     string   // over the table "events"; empty if DuckDB sits this one out
-
 }
 
 // tasksFor returns those of an input.
@@ -54,6 +54,7 @@ var views = []task{
 	{name: "-q .result", cstream: []string{"-q", ".result"}},
 	{name: "tools", cstream: []string{"tools"}},
 	{name: "gate", cstream: []string{"text", "--fail-if", `.command // "" | test("git push")`}},
+	{name: "runs --json", cstream: []string{"runs", "--json"}},
 	{name: "report", cstream: []string{"report"}},
 }
 
@@ -92,6 +93,10 @@ func (t task) command(program, dir string, in input) (words []string) {
 	switch isOurs := program == baseline || program == "cstream"; {
 	case isOurs && in.way == child:
 		return slices.Concat([]string{filepath.Join(dir, program)}, t.cstream, []string{"--", "cat", path})
+	case program == baseline && in.way == library:
+		return nil
+	case isOurs && in.way == library:
+		return []string{os.Args[0], libraryCommand, path}
 	case isOurs:
 		return slices.Concat(words, []string{filepath.Join(dir, program)}, t.cstream, []string{path})
 	case program != "duckdb" && t.jq != nil:

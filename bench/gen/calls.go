@@ -21,9 +21,6 @@ func (c call) command() string { return strings.Join(c.commands, " && ") }
 func (g *generator) call() call {
 	c := call{id: g.id(), name: names[g.IntN(len(names))], file: g.source(1 + g.IntN(g.fileSize))}
 	c.path = fmt.Sprintf("%s/%s/%s.go", cwd, names[g.IntN(len(names))], c.name)
-	if g.mix != "" {
-		return g.realCall(c)
-	}
 	switch n := g.IntN(10); {
 	case n < 3:
 		c.tool = "read"
@@ -36,30 +33,6 @@ func (g *generator) call() call {
 		for range 1 + g.IntN(4) {
 			c.commands = append(c.commands, "go test -run "+names[g.IntN(len(names))]+" ./"+c.name)
 		}
-	}
-	return c
-}
-
-func (g *generator) realCall(c call) call {
-	size := len(c.file)
-	if g.large > 0 && g.IntN(25) == 0 {
-		size = g.IntN(g.large)
-	}
-	switch c.file = g.lines(size, g.lineSize); g.mix[g.IntN(len(g.mix))] {
-	case 'r':
-		c.tool = "read"
-	case 'e':
-		c.tool, c.added = "edit", g.lines(1+size/20, g.lineSize)
-	case 'g':
-		c.tool, c.output = "grep", g.lines(size/4, min(g.lineSize, 22))
-	case 'l':
-		c.tool = "glob"
-		for range size / 60 {
-			c.commands = append(c.commands, fmt.Sprintf("src/%s/%s/%s_%d.go", g.word(), g.word(), g.word(), g.IntN(99)))
-		}
-	default:
-		c.tool, c.output, c.exitCode = "shell", c.file, g.IntN(10)/9
-		c.commands = []string{"go test -run " + g.word() + " ./" + c.name}
 	}
 	return c
 }

@@ -47,34 +47,3 @@ func (g *generator) source(size int) string {
 	}
 	return b.String()
 }
-
-var vocabulary = strings.Fields(`return if for func err nil string int the a to of is in not and self this const let import from type
-	value name path file line data item list index count size result error message request response client server handler config option
-	context buffer reader writer order price total user status format parse create update delete check test section current
-	log open close start end next first last node child parent state event time number field method object class module package
-	= = = := == ( ) { } [ ] , . : // -> 0 1 42 true false`)
-
-// secretWords may name a secret. Source code has one in about 100 words.
-var secretWords = strings.Fields("key key keys token tokens pass passed author https://")
-
-func (g *generator) word() string { return vocabulary[g.IntN(len(vocabulary)-24)] }
-
-// lines returns about size bytes of what programs hold and print.
-func (g *generator) lines(size, lineSize int) string {
-	var b strings.Builder
-	for b.Len() < size {
-		for end := b.Len() + 1 + g.IntN(2*lineSize); b.Len() < end; {
-			word := vocabulary[g.IntN(len(vocabulary))]
-			if g.IntN(100) == 0 {
-				word = secretWords[g.IntN(len(secretWords))]
-			}
-			if g.IntN(80) == 0 {
-				b.WriteString(`"` + word + `" `)
-			} else {
-				b.WriteString(word + " ._ "[g.IntN(4):][:1])
-			}
-		}
-		b.WriteByte('\n')
-	}
-	return b.String()
-}

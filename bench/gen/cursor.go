@@ -62,8 +62,6 @@ func cursorArgs(c call) string {
 		return `{"path":"` + c.path + `"}`
 	case "edit":
 		return `{"path":"` + c.path + `","streamContent":` + quote(c.added) + `}`
-	case "glob":
-		return `{"globPattern":"**/*.go"}`
 	case "grep":
 		return `{"pattern":"func ` + c.name + `","path":"` + cwd + `","caseInsensitive":false,"multiline":false}`
 	}
@@ -86,8 +84,6 @@ func cursorResult(c call) string {
 		diff := "--- a/" + c.path + "\n+++ b/" + c.path + "\n@@ -1 +1,9 @@\n+" + strings.ReplaceAll(c.added, "\n", "\n+")
 		return fmt.Sprintf(`{"success":{"path":"%s","linesAdded":%d,"linesRemoved":0,"diffString":%s,"beforeFullFileContent":%s,"afterFullFileContent":%s}}`,
 			c.path, strings.Count(c.added, "\n"), quote(diff), quote(c.file), quote(c.added+c.file))
-	case "glob":
-		return `{"success":{"files":["` + strings.Join(c.commands, `","`) + `"]}}`
 	case "grep":
 		var matches []string
 		for line := range strings.Lines(c.output) {

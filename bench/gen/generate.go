@@ -1,12 +1,12 @@
-// Package gen makes up realistic runs of Cursor's CLI, Claude Code and Codex, for
-// benchmarks and tests. The same seed gives the same bytes.
+// Package gen makes up runs of Cursor's CLI, Claude Code and Codex, for tests and for the benchmarks
+// that count allocations. The same seed gives the same bytes. Real runs take longer to read than
+// these do, so measure speed with bench/compare.
 package gen
 
 import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"strings"
 )
@@ -19,32 +19,18 @@ type Profile struct {
 	calls       int // the most calls in a turn
 	fileSize    int // the most bytes in a file
 	deltas      int // in how many runs of 4 the text comes as deltas too
-	// mix has a letter for each share of the calls: read, edit, grep, list and shell.
-	mix string
-	// large is the most bytes in the one result of 25 that is not bound by fileSize.
-	large int
-	// lineSize is about how long a line of a result is. It sets how many escapes there are.
-	lineSize int
 }
 
-// Real are shaped as recorded runs are: in the bytes of a run, a line, a value and an escape,
-// and in what most of those bytes are.
-var Real = []Profile{
-	{Name: "short", Agent: "cursor", turns: 3, words: 11, calls: 3, fileSize: 640, deltas: 1, mix: "rregsssl", lineSize: 22},
-	{Name: "long", Agent: "cursor", turns: 19, words: 10, calls: 5, fileSize: 15 << 10, deltas: 1, mix: "rgggllssss", large: 1200 << 10, lineSize: 46},
-	{Name: "claude", Agent: "claude", turns: 50, words: 15, calls: 2, fileSize: 5500, deltas: 1, mix: "rrreegssss", large: 45 << 10, lineSize: 12},
-	{Name: "codex", Agent: "codex", turns: 28, words: 24, calls: 3, fileSize: 3600, mix: "rrregsssss", large: 50 << 10, lineSize: 26},
-}
+// The profiles.
+var (
+	Mixed  = Profile{Name: "mixed", Agent: "cursor", turns: 3, words: 12, calls: 3, fileSize: 600, deltas: 1}        // short lines of every kind
+	Deltas = Profile{Name: "deltas", Agent: "cursor", turns: 4, words: 1500, calls: 1, fileSize: 300, deltas: 4}     // mostly deltas
+	Tools  = Profile{Name: "tools", Agent: "cursor", turns: 16, words: 20, calls: 4, fileSize: 120 << 10, deltas: 4} // mostly large tool results
+	Claude = Profile{Name: "claude", Agent: "claude", turns: 8, words: 30, calls: 3, fileSize: 2 << 10, deltas: 1}
+	Codex  = Profile{Name: "codex", Agent: "codex", turns: 8, words: 30, calls: 3, fileSize: 2 << 10}
 
-// Profiles are small runs for tests: for Cursor, a mix of short lines, mostly
-// deltas, and mostly large tool results; and a mix for each other agent.
-var Profiles = []Profile{
-	{Name: "mixed", Agent: "cursor", turns: 3, words: 12, calls: 3, fileSize: 600, deltas: 1},
-	{Name: "deltas", Agent: "cursor", turns: 4, words: 1500, calls: 1, fileSize: 300, deltas: 4},
-	{Name: "tools", Agent: "cursor", turns: 16, words: 20, calls: 4, fileSize: 120 << 10, deltas: 4},
-	{Name: "claude", Agent: "claude", turns: 8, words: 30, calls: 3, fileSize: 2 << 10, deltas: 1},
-	{Name: "codex", Agent: "codex", turns: 8, words: 30, calls: 3, fileSize: 2 << 10},
-}
+	Profiles = []Profile{Mixed, Deltas, Tools, Claude, Codex}
+)
 
 // WithDeltas returns the profile with deltas in every run, or in none. The runs
 // say and do the same either way.
@@ -56,28 +42,17 @@ func (p Profile) WithDeltas(on bool) Profile {
 	return p
 }
 
-// Generate writes whole, successful runs until it has written size bytes.
-func Generate(w io.Writer, p Profile, seed uint64, size int) error {
+// Stream returns whole, successful runs that add up to at least size bytes.
+func Stream(p Profile, seed uint64, size int) (stream []byte) {
 	g := generator{Profile: p, Rand: rand.New(rand.NewPCG(seed, 0)), now: 1_790_000_000_000}
 	write := map[string]func(*writer, *run){"cursor": (*writer).cursor, "claude": (*writer).claude, "codex": (*writer).codex}[p.Agent]
-	for size > 0 {
+	for len(stream) < size {
 		r := g.run()
 		out := writer{generator: generator{Rand: rand.New(rand.NewPCG(g.Uint64(), 0)), now: g.now}}
 		write(&out, r)
-		n, err := w.Write(out.Bytes())
-		if err != nil {
-			return err
-		}
-		size -= n
+		stream = append(stream, out.Bytes()...)
 	}
-	return nil
-}
-
-// Stream returns what Generate writes.
-func Stream(p Profile, seed uint64, size int) []byte {
-	var b bytes.Buffer
-	_ = Generate(&b, p, seed, size) // a Buffer takes everything
-	return b.Bytes()
+	return stream
 }
 
 type generator struct {

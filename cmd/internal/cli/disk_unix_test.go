@@ -189,7 +189,7 @@ func TestEveryViewGivesTheSameLiveAndFromTheLog(t *testing.T) {
 	testtool.Need(t, "git")
 	views := []string{"--verbose", "text", "text --final", "tools --full", "tools --changed", "usage --json", "runs --json", "diff", "report --full"}
 	endings := []string{"cat $TOP/run", "cat $TOP/run; exit 7", "head -n 4 $TOP/run; echo lost >&2; exit 1", "exit 2", "cat $TOP/run $TOP/next", "head -c 900 $TOP/run"}
-	for i, profile := range []gen.Profile{gen.Profiles[0], gen.Profiles[3], gen.Profiles[4]} {
+	for i, profile := range []gen.Profile{gen.Mixed, gen.Claude, gen.Codex} {
 		for j, ending := range endings {
 			t.Run(profile.Agent+" "+ending, func(t *testing.T) {
 				t.Parallel()

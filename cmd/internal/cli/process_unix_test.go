@@ -236,7 +236,7 @@ func TestProcessesCanShareALog(t *testing.T) {
 	var all []byte
 	var writers sync.WaitGroup
 	for seed := range uint64(8) {
-		stream := gen.Stream(gen.Profiles[2], seed, 2<<20) // its lines are longer than a pipe's buffer
+		stream := gen.Stream(gen.Tools, seed, 2<<20) // its lines are longer than a pipe's buffer
 		all = append(all, stream...)
 		writers.Go(func() {
 			if got := run(command(t, "usage", "--log", log), stream); got.status != 0 {

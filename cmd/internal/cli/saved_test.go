@@ -20,7 +20,7 @@ func TestALogOfAFolderHasItsFilesInTurn(t *testing.T) {
 	t.Parallel()
 	dir, log, want := t.TempDir(), filepath.Join(t.TempDir(), "log"), ""
 	for i := range 12 {
-		stream := gen.Stream(gen.Profiles[0], uint64(i), 400<<10)
+		stream := gen.Stream(gen.Mixed, uint64(i), 400<<10)
 		must(0, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%02d.ndjson", i)), stream, 0o600))
 		want += string(stream)
 	}
