@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"runtime"
 	"strings"
 
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/usage"
 )
@@ -20,7 +22,10 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	events := dedup.OnError(dedup.Events(decode.NewDecoder(stream)), func(err error) { log.Print(err) })
+	// A total needs only each run's figures, so no text has to be parsed and no event has to be copied.
+	d := decode.NewDecoder(stream)
+	d.Omit, d.Workers = wire.OmitAll, runtime.GOMAXPROCS(0)
+	events := dedup.OnError(dedup.Borrow(d), func(err error) { log.Print(err) })
 	ledger := usage.Ledger{Prices: prices}
 	total := usage.Totals(ledger.Records(events))
 	fmt.Printf("%d runs, %v tokens, $%s\n", total.Runs, total.Total, total.Cost.FloatString(2))

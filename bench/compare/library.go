@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"runtime"
 
 	"github.com/cstream/cstream/decode"
+	"github.com/cstream/cstream/decode/wire"
 	"github.com/cstream/cstream/dedup"
 	"github.com/cstream/cstream/usage"
 )
@@ -15,13 +17,21 @@ import (
 // libraryCommand makes this program add up the tokens of a file, as a user of the library would.
 const libraryCommand = "library"
 
-// printTotalTokens follows the Example of package usage, so it leaves every setting at its default.
-func printTotalTokens(path string) error {
+// copiedEvents is the name of the task in which the library copies every event.
+const copiedEvents = "usage by dedup.Events"
+
+// printTotalTokens reads a file as the Example of package usage does. If copies is set, it uses
+// dedup.Events instead and leaves the Decoder at its defaults, as a user's first program does.
+func printTotalTokens(path string, copies bool) error {
 	stream, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	events := dedup.OnError(dedup.Events(decode.NewDecoder(stream)), func(err error) { log.Print(err) })
+	d, read := decode.NewDecoder(stream), dedup.Events
+	if !copies {
+		d.Omit, d.Workers, read = wire.OmitAll, runtime.GOMAXPROCS(0), dedup.Borrow
+	}
+	events := dedup.OnError(read(d), func(err error) { log.Print(err) })
 	fmt.Println(usage.Totals(new(usage.Ledger).Records(events)).Total)
 	return stream.Close()
 }

@@ -29,8 +29,8 @@ func main() {
 	switch args := os.Args[1:]; {
 	case len(args) > 2 && args[0] == measureCommand:
 		err = measureChild(args[1], args[2:])
-	case len(args) == 2 && args[0] == libraryCommand:
-		err = printTotalTokens(args[1])
+	case len(args) == 3 && args[0] == libraryCommand:
+		err = printTotalTokens(args[2], args[1] == copiedEvents)
 	default:
 		err = compareAll()
 	}

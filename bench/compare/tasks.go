@@ -30,6 +30,8 @@ func tasksFor(in input) []task {
 		return nil
 	case in.way == file:
 		return append([]task{usage}, views...)
+	case in.way == library:
+		return []task{usage, {name: copiedEvents}}
 	case in.way == small:
 		return queries
 	case in.way == single:
@@ -96,7 +98,7 @@ func (t task) command(program, dir string, in input) (words []string) {
 	case program == baseline && in.way == library:
 		return nil
 	case isOurs && in.way == library:
-		return []string{os.Args[0], libraryCommand, path}
+		return []string{os.Args[0], libraryCommand, t.name, path}
 	case isOurs:
 		return slices.Concat(words, []string{filepath.Join(dir, program)}, t.cstream, []string{path})
 	case program != "duckdb" && t.jq != nil:
