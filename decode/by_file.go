@@ -31,7 +31,7 @@ type fileWorker struct {
 
 // byFile yields the same blocks as serial, but decodes d.Workers files at a time.
 func (d *Decoder) byFile(yield func(*block) bool) {
-	blocks := max(3, 8/d.Workers)
+	const blocks = 3 // for each worker; more would take memory and gain little
 	order, done := make(chan *fileWorker, d.Workers*(blocks+1)), make(chan struct{})
 	defer close(done)
 	var claiming sync.Mutex
