@@ -2,7 +2,6 @@ package decode
 
 import (
 	"runtime"
-	"strings"
 	"sync"
 )
 
@@ -10,13 +9,13 @@ import (
 // input among the workers. That is the case if the inputs are regular files, and are gzipped
 // or small on average.
 func (d *Decoder) readsByFile() bool {
-	const small = 4 << 20
+	const small = 256 << 10
 	var size int64
 	for _, in := range d.Inputs {
 		switch {
 		case !in.IsRegularFile || in.File == nil:
 			return false
-		case !strings.HasSuffix(in.Name, ".gz"):
+		case !in.isSlowToRead():
 			size += in.File.Size()
 		}
 	}

@@ -2,7 +2,10 @@ package decode
 
 import (
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
+	"time"
 )
 
 // parallel yields the same blocks as serial, decoded ahead by d.Workers goroutines. The worker
@@ -10,19 +13,13 @@ import (
 // queued in the order in which they were read.
 func (d *Decoder) parallel(yield func(*block) bool) {
 	f, size := newFramer(d.Inputs, d.Verbatim), d.Workers+2
-	p := &pool{framer: f, free: make(chan *block, size), queue: make(chan *block, size)}
-	done := make(chan struct{})
-	f.lines.done = done
+	p := &pool{framer: f, free: make(chan *block, size), queue: make(chan *block, size), done: make(chan struct{})}
+	f.lines.done, p.readsAreQuick = p.done, !slices.ContainsFunc(d.Inputs, Input.isSlowToRead)
 	for range size {
 		p.free <- d.newBlock()
 	}
-	defer func() { // unblock the workers, whichever channel they wait on
-		close(p.free)
-		close(done)
-		for range p.free {
-			continue // a worker would read more input into any block left here
-		}
-	}()
+	defer close(p.free)
+	defer close(p.done)
 	for range d.Workers {
 		go p.work()
 	}
@@ -43,10 +40,12 @@ func (d *Decoder) parallel(yield func(*block) bool) {
 }
 
 type pool struct {
-	free, queue chan *block
+	free, queue   chan *block
+	done          chan struct{} // closed when the caller's loop has ended
+	readsAreQuick bool
 
-	reading sync.Mutex
-	framer  *framer // nil after the last block
+	nextToRead, reading sync.Mutex
+	framer              *framer // nil after the last block
 }
 
 func (p *pool) work() {
@@ -63,18 +62,38 @@ func (p *pool) work() {
 // read fills and queues the next block. It returns nil when there is no more input, or the
 // caller's loop has ended.
 func (p *pool) read() *block {
-	p.reading.Lock()
+	b := <-p.free
+	p.lockReading()
 	defer p.reading.Unlock()
 	if p.framer == nil {
 		return nil
 	}
-	b, ok := <-p.free
-	if ok && p.framer.fill(&b.frame) {
-		p.queue <- b
-		return b
+	select {
+	case <-p.done:
+	default:
+		if p.framer.fill(&b.frame) {
+			p.queue <- b
+			return b
+		}
 	}
 	p.framer.close()
 	p.framer = nil
 	close(p.queue)
 	return nil
 }
+
+// lockReading locks p.reading. Reading a block of a plain file takes less time than waking a thread
+// that has gone to sleep, so the worker whose turn is next stays awake for up to a millisecond.
+func (p *pool) lockReading() {
+	p.nextToRead.Lock()
+	defer p.nextToRead.Unlock()
+	for start := time.Now(); p.readsAreQuick && time.Since(start) < time.Millisecond; runtime.Gosched() {
+		if p.reading.TryLock() {
+			return
+		}
+	}
+	p.reading.Lock()
+}
+
+// isSlowToRead reports whether a read may have to wait for a writer, or to decompress.
+func (in Input) isSlowToRead() bool { return !in.IsRegularFile || strings.HasSuffix(in.Name, ".gz") }

@@ -142,32 +142,28 @@ func TestArgs(t *testing.T) {
 	}
 }
 
-// An Edit's patch shows leading tabs as spaces, so only the replacement can supply the tabs.
 func TestContentAfterEdit(t *testing.T) {
-	const before = `"\tx(1)\n\tx(2)\n"`
-	for _, test := range []struct{ name, edit, patch, want string }{
+	const tabbed, plain = `"\tx(1)\n\tx(2)\n"`, `"a\nb\nc\nd\ne\n"`
+	hunk := func(start int, lines string) string { return fmt.Sprintf(`{"oldStart":%d,"lines":[%s]}`, start, lines) }
+	for _, test := range []struct{ name, before, edit, patch, want string }{
+		{"replaces once", tabbed, `"oldString":"x(1)","newString":"y(1)"`, hunk(1, `"-  x(1)","+  y(1)","   x(2)"`), "\ty(1)\n\tx(2)\n"},
 		{
-			"replaces once",
-			`"oldString":"x(1)","newString":"y(1)"`,
-			`"-  x(1)","+  y(1)","   x(2)"`,
-			"\ty(1)\n\tx(2)\n",
+			"replaceAll replaces every match", tabbed, `"oldString":"x","newString":"y","replaceAll":true`,
+			hunk(1, `"-  x(1)","-  x(2)","+  y(1)","+  y(2)"`), "\ty(1)\n\ty(2)\n",
 		},
+		{"curly quotes come from the patch", tabbed, `"oldString":"1","newString":"'a'"`, hunk(1, `"-  x(1)","+  x(‘a’)","   x(2)"`), "\tx(‘a’)\n\tx(2)\n"},
+		{"a file's first tab", plain, `"oldString":"b","newString":"\tb"`, hunk(2, `"-b","+  b"`), "a\n\tb\nc\nd\ne\n"},
 		{
-			"replaceAll replaces every match",
-			`"oldString":"x","newString":"y","replaceAll":true`,
-			`"-  x(1)","-  x(2)","+  y(1)","+  y(2)"`,
-			"\ty(1)\n\ty(2)\n",
+			"one line with a tab and with spaces", tabbed, `"oldString":"x(1)","newString":"y\n  y"`,
+			hunk(1, `"-  x(1)","+  y","+  y"`), "\ty\n  y\n\tx(2)\n",
 		},
-		{
-			"curly quotes come from the patch",
-			`"oldString":"1","newString":"'a'"`,
-			`"-  x(1)","+  x(‘a’)","   x(2)"`,
-			"\tx(‘a’)\n\tx(2)\n",
-		},
-		{"the patch does not fit", `"oldString":"x(1)","newString":"y(1)"`, `"-  z(1)","+  y(1)"`, "unknown"},
+		{"two hunks", plain, `"oldString":"b\nc\nd","newString":"B\nc\nD"`, hunk(2, `"-b","+B"`) + "," + hunk(4, `"-d","+D"`), "a\nB\nc\nD\ne\n"},
+		{"the patch does not fit", tabbed, `"oldString":"x(1)","newString":"y(1)"`, hunk(1, `"-  z(1)","+  y(1)"`), "unknown"},
+		{"the patch goes past the file's end", plain, `"oldString":"e","newString":"f"`, hunk(5, `"-e","-","+f"`), "unknown"},
+		{"the patch changes nothing", plain, `"oldString":"e","newString":"f"`, "", "unknown"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			detail := `{"originalFile":` + before + `,` + test.edit + `,"structuredPatch":[{"oldStart":1,"lines":[` + test.patch + `]}]}`
+			detail := `{"originalFile":` + test.before + `,` + test.edit + `,"structuredPatch":[` + test.patch + `]}`
 			calls, _ := dialecttest.Replay(t, initLine, toolUse("Edit", `{"file_path":"a.go"}`), toolResult("", `,"tool_use_result":`+detail))
 			if got := calls[0].Contents().After.String(); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
