@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"unicode/utf8"
 
 	"github.com/cstream/cstream/bench/gen"
@@ -87,4 +88,19 @@ func TestALoopThatEndsEarlyClosesItsInput(t *testing.T) {
 			}
 		}
 	}
+}
+
+// synctest.Test fails if a goroutine is left blocked.
+func TestALoopThatEndsEarlyEndsItsWorkers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := decode.NewDecoder(strings.NewReader(strings.Repeat(`{"type":"a"}`+"\n", 200_000)))
+		d.Workers = 3
+		for _, err := range d.Events() {
+			if err != nil {
+				t.Fatal(err)
+			}
+			synctest.Wait() // the workers have read as far ahead as they may
+			break
+		}
+	})
 }
