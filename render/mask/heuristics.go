@@ -177,7 +177,7 @@ func hasPasswordSymbol(s string) bool { return digit.occursIn(s) && strings.Cont
 // can take any form, so the tests for paths and code are stricter.
 func namesPassword(name string) bool {
 	for word := range words(name) {
-		if strings.Contains(word, "pass") || strings.HasPrefix(word, "pw") || word == "psk" || word == "rootpw" {
+		if strings.Contains(word, "pass") || strings.HasPrefix(word, "pw") || strings.HasSuffix(word, "pw") || word == "psk" {
 			return true
 		}
 	}

@@ -16,7 +16,6 @@ type rule struct {
 	try     func(s *scanner, at int)
 	isName  bool   // its start must end a word
 	isShape bool   // its matches are recognized anywhere, so they need not be remembered
-	isRare  bool   // Learn skips it, because looking for its start would cost more than it finds
 	third   string // if start has two bytes, the bytes that may follow it
 }
 
@@ -36,10 +35,6 @@ type separator struct {
 	word byte // if the pattern starts with ~, the first letter after the ~; otherwise 0
 }
 
-// commonStarts are names whose letters are too common for Learn to look for. Learn finds them only
-// after an underscore, as in SMTP_PW.
-const commonStarts = wordSet("pw pat")
-
 // ruleIndex builds the index on first use, since most commands mask nothing.
 var ruleIndex = sync.OnceValue(newIndex)
 
@@ -58,7 +53,7 @@ func newIndex() *index {
 		first := r.start[0] | 0x20
 		x.rules[first] = append(x.rules[first], r)
 		x.starts.addRule(r)
-		if !r.isShape && !r.isRare {
+		if !r.isShape {
 			namingStarts = append(namingStarts, r.start)
 			x.namingRules[first] = append(x.namingRules[first], r)
 		}
@@ -69,10 +64,6 @@ func newIndex() *index {
 			r := rule{start: n.word, isName: true, try: func(s *scanner, at int) { s.tryName(at, len(n.word)) }}
 			if len(n.word) == 2 {
 				r.third = " \t\x1b\"'`\\*]:=>,(_-0123456789"
-			}
-			if commonStarts.has(n.word) {
-				r.isRare = true
-				add(rule{start: "_" + n.word, isName: true, try: func(s *scanner, at int) { s.tryName(at+1, len(n.word)) }})
 			}
 			add(r)
 		}
@@ -96,12 +87,12 @@ func newIndex() *index {
 	}
 	add(rule{start: "://", try: (*scanner).tryURL})
 	add(rule{start: "@tcp(", try: (*scanner).tryDSN})
-	add(rule{start: "@unix(", isRare: true, try: (*scanner).tryDSN})
-	add(rule{start: "@/", third: "abcdefghijklmnopqrstuvwxyz", isRare: true, try: (*scanner).tryDSN})
+	add(rule{start: "@unix(", try: (*scanner).tryDSN})
+	add(rule{start: "@/", third: "abcdefghijklmnopqrstuvwxyz", try: (*scanner).tryDSN})
 	for name := range strings.FieldsSeq(sessionNames) {
-		add(rule{start: name, isRare: true, try: func(s *scanner, at int) { s.trySession(at + len(name)) }})
+		add(rule{start: name, try: func(s *scanner, at int) { s.trySession(at + len(name)) }})
 	}
-	add(rule{start: ":aa", isRare: true, try: (*scanner).tryTelegram})
+	add(rule{start: ":aa", try: (*scanner).tryTelegram})
 	for start := range strings.FieldsSeq("MT Mj Mz ND NT Nj Nz OD OT") { // how a number starts in base64
 		add(rule{start: start, third: "AEIMQUYcgk", isShape: true, try: (*scanner).tryDiscord})
 	}

@@ -26,7 +26,7 @@ var names = []name{
 	{"credentials", none, false}, {"credential", none, false},
 	{"auth", none, false}, {"authorization", none, false},
 	{"dbpass", none, false}, {"sshpass", none, false}, {"storepass", none, false}, {"keypass", none, false}, {"requirepass", none, false},
-	{"masterauth", none, false}, {"passcode", none, false}, {"rootpw", none, false},
+	{"masterauth", none, false}, {"passcode", none, false}, {"rootpw", none, false}, {"bindpw", none, false},
 	{"token", some, true}, {"apikey", some, true}, {"accesskey", some, true}, {"secretkey", some, true}, {"privatekey", some, true},
 	{"cookie", much, false}, {"cookies", much, false},
 	{"pat", great, false}, // a personal access token, but more often a pattern
@@ -87,7 +87,7 @@ var separators = []pattern{
 var contexts = []pattern{
 	{"identified*_by_", none}, {"login*_password_", none}, {"login(*, ", some}, {"securestring_", none},
 	{"mysql*_-p", none}, {"mariadb*_-p", none}, {"mongo*_-p_", none}, {"sqlcmd*_-p ", none}, {"redis-cli*_-a_", none},
-	{"sshpass_-p ", none}, {"login*_-p_", none}, {"ldap*_-w_", none},
+	{"sshpass_-p ", none}, {"login*_-p_", none}, {"ldap*_-w_", none}, {"openssl*_-k_", none},
 	{"curl*_-u QU:", none}, {"curl*_--user QU:", none},
 	{"bearer_", some}, {"sig=", some}, {"-amz-signature=", some},
 }
