@@ -35,7 +35,8 @@ type Run struct {
 	// Dir is the folder that the run's paths are relative to. It is Cwd, or Input.Dir for an agent
 	// that names no folder.
 	Dir               string
-	HasInit           bool // the stream includes the run's start
+	HasInit           bool   // the stream includes the run's start
+	StartID           string // the id of the run's first event, if the agent gives each event its own
 	StartedAt, LastAt time.Time
 	Events, Bytes     int // the run's size in the stream, not counting deltas
 

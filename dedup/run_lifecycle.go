@@ -132,6 +132,9 @@ func (s *stream) begin(ev *wire.Event) *openRun {
 		ID: ev.Input.Name + ":" + strconv.Itoa(ev.Line), Input: ev.Input, Line: ev.Line, Number: s.count,
 		Agent: ev.Agent, SessionID: string(ev.SessionID), Model: string(ev.Model), Cwd: string(ev.Cwd), HasInit: ev.Kind == wire.Init,
 	}
+	if r.HasInit {
+		r.StartID = string(ev.MessageID)
+	}
 	if r.Agent == nil {
 		r.Agent = &noAgent
 	}

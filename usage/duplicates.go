@@ -37,12 +37,17 @@ func mayBeTruncated(r *dedup.Run) bool {
 	return !r.HasInit || r.Status == dedup.RunUnfinished && hasIdentity(r)
 }
 
-func hasIdentity(r *dedup.Run) bool { return r.Agent.HasRunIdentity || r.Record != nil }
+func hasIdentity(r *dedup.Run) bool {
+	return r.Agent.HasRunIdentity || r.Record != nil || r.StartID != ""
+}
 
 // startFingerprint identifies a run by the most specific facts known about its start.
 func startFingerprint(r *dedup.Run) fingerprint {
 	if r.Record != nil {
 		return fingerprint{session: r.SessionID, process: r.Record.Process, first: r.Record.StartedAt.UnixMilli()}
+	}
+	if r.StartID != "" {
+		return fingerprint{session: r.SessionID, process: r.StartID}
 	}
 	if r.StartedAt.IsZero() {
 		return fingerprint{session: r.SessionID, model: r.Model, prompt: r.Prompt}
@@ -93,13 +98,17 @@ func (d *duplicates) remember(r *dedup.Run) {
 		}
 		return
 	}
-	if r.StartedAt.IsZero() {
-		return // two unfinished runs of one session may begin alike
+	if !r.StartedAt.IsZero() {
+		d.rememberUnfinished(endFingerprint(r), r)
 	}
-	for _, f := range []fingerprint{startFingerprint(r), endFingerprint(r)} {
-		if key, e := d.hash(f), extentOf(r); e.exceeds(d.longest[key]) {
-			d.longest[key] = e
-		}
+	if !r.StartedAt.IsZero() || r.StartID != "" { // otherwise two unfinished runs of one session may begin alike
+		d.rememberUnfinished(startFingerprint(r), r)
+	}
+}
+
+func (d *duplicates) rememberUnfinished(f fingerprint, r *dedup.Run) {
+	if key, e := d.hash(f), extentOf(r); e.exceeds(d.longest[key]) {
+		d.longest[key] = e
 	}
 }
 

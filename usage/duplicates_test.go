@@ -3,6 +3,7 @@ package usage_test
 import (
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"testing"
 
@@ -40,6 +41,37 @@ func TestAPartOfALogAddsNothingToTheWhole(t *testing.T) {
 	}
 }
 
+func TestTheStartOfALogAddsNothingToTheWholeForAnyAgentThatIdentifiesItsRuns(t *testing.T) {
+	logs := map[string]string{"claude": string(gen.Stream(gen.Claude.WithDeltas(false), 3, 1))}
+	logs["claude, with no times"] = strings.ReplaceAll(logs["claude"], `"timestamp"`, `"other"`)
+	for _, name := range []string{"opencode", "pi"} {
+		log, err := os.ReadFile("../testdata/cases/agents-" + name + "-fix.ndjson")
+		if err != nil {
+			t.Fatal(err)
+		}
+		logs[name] = string(log)
+	}
+	for name, whole := range logs {
+		want, head := fmt.Sprint(counted(whole)), ""
+		for line := range strings.Lines(whole) {
+			longer := head + line
+			if name == "pi" && !strings.Contains(head, `"type":"message_end"`) || head == "" { // pi's first time is that of its prompt
+				head = longer
+				continue
+			}
+			for _, order := range [][]string{{head, whole}, {whole, head}, {longer, head, whole}} {
+				if got := fmt.Sprint(counted(order...)); got != want {
+					t.Fatalf("%s, cut after byte %d: got %s, want %s", name, len(head), got, want)
+				}
+			}
+			if got := counted(head, longer); len(got) != 1 {
+				t.Fatalf("%s, two parts cut after byte %d: got %s", name, len(head), got)
+			}
+			head = longer
+		}
+	}
+}
+
 func TestTheEndOfACodexLogAddsNothingToTheWhole(t *testing.T) {
 	const head = `{"type":"thread.started","thread_id":"t"}` + "\n"
 	const tail = `{"type":"turn.completed","usage":{"input_tokens":700,"output_tokens":9}}` + "\n"
@@ -56,12 +88,15 @@ func TestTheEndOfACodexLogAddsNothingToTheWhole(t *testing.T) {
 func TestWhatIsNoPartCounts(t *testing.T) {
 	const asked = `{"type":"system","subtype":"init","session_id":"s"}` + "\n" + `{"type":"user","message":"Fix it"}` + "\n"
 	const logged = `{"type":"error","source":"cstream","session_id":"s","message":"No credit"}`
+	const claudeInit = `{"type":"system","subtype":"init","session_id":"s","tools":[],"claude_code_version":"2.1.0",`
+	const claudeResult = `{"type":"result","subtype":"success","session_id":"s","num_turns":1,"result":"Done"}`
 	const thread = `{"type":"thread.started","thread_id":"019f4ae0-8022-7a92-b81a-60e25f3f1c22"}` + "\n"
 	for name, streams := range map[string][]string{
 		"a retry in the same file":              {asked + asked + result(1, 5), ""},
 		"a run that is known to have died":      {asked + logged, asked + result(1, 5)},
 		"a dead run with another prompt":        {strings.Replace(asked, "Fix", "Test", 1), asked + result(1, 5)},
 		"a dead run that began at another time": {begun(1), begun(2) + result(1, 5)},
+		"a dead run that Claude Code resumed":   {claudeInit + `"uuid":"1"}`, claudeInit + `"uuid":"2"}` + "\n" + claudeResult},
 		"a dead resume of a thread":             {thread, thread + `{"type":"turn.completed"}`},
 	} {
 		if got := counted(streams...); len(got) != 2 || !strings.HasPrefix(got[0], "unfinished") {

@@ -103,7 +103,7 @@ type Detail struct {
 	Agent *Agent // nil if the line is not specific to an agent
 
 	Cwd, Model  []byte // of an Init
-	MessageID   []byte // of a Flush, a Block or a Spent
+	MessageID   []byte // of a Flush, a Block or a Spent; of an Init, the id of that line
 	Cue         uint8  // a private hint from a dialect's parser to its tracker
 	HasThinking bool   // the line is, or includes, a whole thought
 	Call        *Call  // of the kinds from CallStarted to CallsCounted

@@ -23,7 +23,7 @@ var structure = strings.Fields(`
 	 Input.Name Value.Source Member.Key Member.Value Message.ID FileChange.Change FileChange.RunID
 	FileChange.BeforeKey FileChange.AfterKey FileChange.BeforeMode FileChange.AfterMode FileChange.BeforePermissions FileChange.AfterPermissions
 	ProcessInfo.Process ProcessInfo.Commit ProcessInfo.EndCommit ProcessInfo.ObjectFormat ProcessInfo.ForkOf
-	Run.ID Run.SessionID Run.RequestID Run.Status PricedRun.Basis
+	Run.ID Run.SessionID Run.RequestID Run.StartID Run.Status PricedRun.Basis
 	Call.Source Call.RunID Call.SessionID Call.ID Call.ParentID Call.Tool Call.Outcome Call.Status Call.Change`)
 
 // walk calls visit with each exported string and byte slice under v. With grow, it

@@ -109,7 +109,7 @@ func parseSystem(line dialect.Line, b *dialect.Batch) {
 	switch string(line.Get("subtype").Text()) {
 	case "init":
 		ev := b.Add(wire.Init)
-		ev.Cwd, ev.Model = line.Get("cwd").Text(), line.Get("model").Text()
+		ev.Cwd, ev.Model, ev.MessageID = line.Get("cwd").Text(), line.Get("model").Text(), line.Get("uuid").Text()
 	case "api_retry":
 		note := b.Join([]byte("retrying, attempt "), line.Get("attempt").JSON())
 		if reason := dialect.ErrorMessage(line.Get("error")).Text(); len(reason) > 0 {

@@ -18,7 +18,7 @@ type Dialect struct{}
 func (Dialect) Agent() wire.Agent {
 	return wire.Agent{
 		Name: "opencode", Title: "OpenCode", Programs: []string{"opencode"}, InstallFolders: []string{"$HOME/.opencode/bin"},
-		NamesNoFolder: true, NamesNoModel: true, ReportsCost: true, TimesItsCalls: true, ShowsCallsLate: true,
+		HasRunIdentity: true, NamesNoFolder: true, NamesNoModel: true, ReportsCost: true, TimesItsCalls: true, ShowsCallsLate: true,
 		SetupHint: "is it OpenCode, and signed in (opencode auth login)?",
 	}
 }

@@ -20,7 +20,7 @@ type Dialect struct{}
 // Agent describes pi.
 func (Dialect) Agent() wire.Agent {
 	return wire.Agent{
-		Name: "pi", Title: "pi", Programs: []string{"pi"}, OneAtATime: true, ReportsCost: true,
+		Name: "pi", Title: "pi", Programs: []string{"pi"}, OneAtATime: true, HasRunIdentity: true, ReportsCost: true,
 		SetupHint: "is it pi, with a key for its model's provider?",
 	}
 }
