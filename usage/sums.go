@@ -19,7 +19,7 @@ type Sums struct {
 
 	Duration                             *big.Int // in milliseconds, like the next two
 	Wall                                 *big.Int
-	Time                                 *big.Int // of each run's Wall if that is known, and otherwise its Duration
+	Time                                 *big.Int // of each run's Elapsed
 	Calls                                *big.Int
 	Input, Output, CacheRead, CacheWrite *big.Int
 	Cached, Reasoning, Total             *big.Int
@@ -52,7 +52,7 @@ func (s *Sums) AddRun(r PricedRun) {
 	if wall := r.Wall(); wall.Known {
 		add(&s.Wall, wall.Value.Milliseconds())
 	}
-	if took := r.Wall().Or(r.Duration); took.Known {
+	if took := r.Elapsed(); took.Known {
 		add(&s.Time, took.Value.Milliseconds())
 	}
 	if r.IsPartial() {

@@ -39,7 +39,7 @@ var SumsForPeople = forPeople(Sums, sum("duration_ms", func(s *usage.Sums) *big.
 	func(s *usage.Sums) (isEstimate, isLowerBound bool) { return s.IsEstimate, s.IsLowerBound })
 
 // RunsForPeople are Runs as a table shows them.
-var RunsForPeople = forPeople(Runs, fields.Duration("duration_ms", func(r run) (time.Duration, bool) { return r.Wall().Or(r.Duration).Get() }).Titled("Time"),
+var RunsForPeople = forPeople(Runs, fields.Duration("duration_ms", func(r run) (time.Duration, bool) { return r.Elapsed().Get() }).Titled("Time"),
 	func(r run) (isEstimate, isLowerBound bool) { return r.Basis == usage.FromList, r.IsPartial() })
 
 // forPeople returns a copy of a table with another field for the time, and with marks on the figures

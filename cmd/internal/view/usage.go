@@ -5,7 +5,6 @@ import (
 	"math/big"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/cstream/cstream/cmd/internal/loop"
 	"github.com/cstream/cstream/cmd/internal/records"
@@ -80,10 +79,9 @@ func (o *Output) Usage(format Format) loop.Handler {
 // Runs prints what each run was asked, and how it went.
 func (o *Output) Runs(format Format) loop.Handler {
 	all := records.RunsForPeople
-	elapsed := fields.Duration("duration_ms", func(r run) (time.Duration, bool) { return r.Elapsed().Get() }).Titled("Time")
 	v := rowView[run]{record: records.Runs, place: placeOfRun, zone: o.Zone, columns: ensureColumn([]column[run]{
 		columnOf(all, "started_at", 0, 0), columnOf(all, "cwd", 10, 1), columnOf(all, "branch", 10, 1), columnOf(all, "agent", 0, 4), {statusCell, 0, 0},
-		{elapsed, 0, 3}, columnOf(all, "changed", 0, 5), {linesCell, 0, 2},
+		columnOf(all, "duration_ms", 0, 3), columnOf(all, "changed", 0, 5), {linesCell, 0, 2},
 		columnOf(all, "total_tokens", 0, 2), columnOf(all, "prompt", 20, 0), columnOf(all, "run", 20, 0),
 	}, all, o.Order.Field)}
 	var spent spending
