@@ -30,8 +30,8 @@ type block struct {
 	firstNonUTF8 int    // the number of the first line with invalid UTF-8, or 0
 }
 
-// A fault is an error in one line. It is delivered just ahead of the event whose index in the
-// batch is before.
+// A fault is an error in one line. The field before is the index in the batch of the event that the
+// fault is delivered just ahead of.
 type fault struct {
 	before, line int
 	err          error
@@ -78,8 +78,8 @@ func (b *block) nextBatch() {
 	}
 }
 
-// nextLine decodes the next line, or several lines if they have the shape that the batch
-// expects.
+// nextLine decodes the next line. If consecutive lines match the batch's delta template, it decodes
+// several at once.
 func (b *block) nextLine() {
 	if b.line >= b.firstNonUTF8 { // the fast path must not run past the line that gets ErrNotUTF8
 		count, next := b.AddExpected(b.text, b.next, b.line+1, maxBatch-len(b.Events))

@@ -45,7 +45,7 @@ func (d *Decoder) byFile(yield func(*block) bool) {
 		}
 		f.inputs, f.opened = d.Inputs[next:next+1], next
 		next++
-		order <- w // never blocks: each of a worker's entries, except its latest, ties up one of its blocks
+		order <- w // never blocks: each queued file, except a worker's latest, holds one of that worker's blocks
 		return true
 	}
 	for range d.Workers {

@@ -24,7 +24,7 @@ func TestFilesSideBySideGiveWhatTheyGiveInTurn(t *testing.T) {
 		case 7:
 			content = append(content, `{"type":"x","text":"`+strings.Repeat("a", 3<<20)+`"}`...)
 		}
-		// Files with the name .gz are read side by side, however large they are.
+		// Files named *.gz are decoded in parallel with each other, however large they are.
 		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("%02d.ndjson.gz", i)), content, 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -1,12 +1,16 @@
-// Package decode turns the NDJSON that a coding agent prints into events that have the same
-// form for every agent. It reads Cursor's CLI, Claude Code and Codex, and validates all of
-// every line. Once its buffers have grown, it allocates nothing for a delta.
+// Package decode reads the NDJSON that a coding agent prints, and turns it into events that have the
+// same form for every agent. It supports Cursor's CLI, Claude Code, Codex, pi and OpenCode.
 //
-// It also reads a stream as people save it: gzipped, with CRLF or a byte-order
-// mark, in UTF-16, behind prefixes or escape codes, or reformatted by jq.
+// To read one stream, call [NewDecoder]. To read files and folders, set a [Decoder]'s Inputs from
+// [Files.Inputs]. Most programs then pass the Decoder to dedup.Events, which removes duplicate text
+// and pairs each tool call with its result. Use [Decoder.Events] directly only if you want the events
+// as the agent sent them, duplicates included.
 //
-// Events are not deduplicated: if the agent repeats some text, so do the events. Most programs
-// should read them through package dedup, which removes the repeats.
+// The Decoder also reads a stream in the forms in which people save it: gzipped, with CRLF or a
+// byte-order mark, in UTF-16, behind prefixes or escape codes, or reformatted by jq.
+//
+// Every line is validated in full. Once its buffers have grown, the Decoder allocates nothing for a
+// delta, which is a small piece of text that an agent prints while it is still writing a message.
 package decode
 
 import (
@@ -34,8 +38,7 @@ type Value struct {
 	Source string
 	Line   int
 	JSON   []byte
-	// Members, unless nil, lists all of an object's members, which saves a
-	// query from scanning JSON again.
+	// Members, unless nil, lists all of an object's members, so that a query need not scan the JSON again.
 	Members []wire.Member
 }
 
@@ -54,8 +57,8 @@ type Input struct {
 type Decoder struct {
 	Inputs []Input
 
-	// Verbatim turns every JSON value into an event, even a value that no agent prints. No
-	// input is then refused for being foreign or for having no events.
+	// Verbatim turns every JSON value into an event, even a value that no agent prints. An input is
+	// then never refused for being in an unsupported format or for having no events.
 	Verbatim bool
 
 	// Omit names the parts of the stream that the caller does not need.
@@ -70,8 +73,8 @@ type Decoder struct {
 	// end.
 	InTurn bool
 
-	// BeforeWait, if set, is called on the loop's goroutine before it waits for
-	// input. It is the moment to flush output.
+	// BeforeWait, if set, is called on the goroutine of the caller's loop before the Decoder waits for
+	// input. Use it to flush buffered output.
 	BeforeWait func()
 }
 

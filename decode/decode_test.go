@@ -31,7 +31,7 @@ func readFile(t testing.TB, name string) string {
 	return string(data)
 }
 
-// meaning returns all of an event that does not depend on how it was saved.
+// meaning formats the fields of an event that do not depend on the form in which the stream was saved.
 func meaning(ev *decode.Event) string {
 	call, ending := cmp.Or(ev.Call, new(wire.Call)), cmp.Or(ev.Ending, new(wire.Ending))
 	return fmt.Sprintf("%v %v %q %v %q %x %x %q %q %v %v %q %q %q %q %s", ev.Kind, ev.Partial, ev.SessionID, ev.Time, ev.Text, ev.LowHalf, ev.HighHalf,
@@ -260,9 +260,10 @@ func TestAWarmDecoderDoesNotAllocate(t *testing.T) {
 				}
 			}
 		}
-		return testing.AllocsPerRun(1, readCopies) // it warms up with a run of its own
+		return testing.AllocsPerRun(1, readCopies) // AllocsPerRun calls readCopies once first, to warm up
 	}
-	// The runtime makes a stray allocation now and then. One of ours comes back on every fresh try.
+	// The runtime makes a stray allocation now and then, so take the lowest of three counts. An
+	// allocation by the decoder would show in all three.
 	if n := min(allocations(), allocations(), allocations()); n != 0 {
 		t.Errorf("%v allocations in %d lines", n, 10*lines)
 	}
@@ -284,7 +285,7 @@ func TestALineOfAKnownTypeInAnUnknownShapeIsDamage(t *testing.T) {
 	}
 }
 
-// pausing gives its parts one by one, with a pause after each.
+// A pausing reader returns its parts one by one. After each part it pauses, by returning 0 and no error.
 type pausing struct {
 	parts  []string
 	paused bool

@@ -50,10 +50,10 @@ func (e *InputError) Unwrap() error { return e.Err }
 // An Abort is an error that an input's Read can return in place of io.EOF, to say why the runs
 // that are still open will get no result.
 type Abort struct {
-	Reason string // it becomes the runs' error
-	// Cause is set if the reading side cut the input off, as after a timeout. In that case a
-	// truncated last line is not reported as damage, no later input is read, and the Abort is
-	// yielded inside an InputError.
+	Reason string // becomes the Error of each open run
+	// Cause is set if the reader, not the writer, stopped the input, as after a timeout. A truncated
+	// last line is then not reported as damage, and no later input is read. The Abort is yielded
+	// inside an InputError.
 	Cause error
 }
 

@@ -24,14 +24,14 @@ type Files struct {
 	// IdleTimeout, unless it is 0, stops the reading with ErrIdle when a pipe has been silent
 	// for this long.
 	IdleTimeout time.Duration
-	// Passed, if set, is called for each .json or .log file in a folder that begins like an
-	// agent's stream. Such files are skipped because of their extension.
+	// Passed, if set, is called for each file in a folder that is skipped because its extension is
+	// .json or .log, although its content begins like an agent's stream.
 	Passed func(name string)
 }
 
-// Inputs returns an input for each named file. A folder stands for its .ndjson and .jsonl
-// files, gzipped or not, at any depth and in order of name. FILE:LINE, unless a file has that
-// name, asks package dedup for only the run that begins on that line.
+// Inputs returns an input for each named file. A folder stands for its .ndjson and .jsonl files, gzipped
+// or not, at any depth and in order of name. A name of the form FILE:LINE makes package dedup yield only
+// the run that begins on that line of FILE. If a file has that whole name, it is read instead.
 //
 // A file that cannot be read gives an error when the Decoder reaches it, and does not affect
 // the other inputs. When ctx ends, reading stops with an *Abort.

@@ -91,8 +91,8 @@ func (f *framer) read() (paused bool, err error) {
 			return false, err
 		}
 	}
-	// Reading on in a regular file delays no output, so a small file fits in one frame
-	// together with its end.
+	// Reading more of a regular file never delays output, so keep reading. A small file and its EOF
+	// then fit in one frame.
 	for !f.lines.hasLines() || f.current.IsRegularFile && len(f.lines.buf) < readSize {
 		n, err := f.readText()
 		if err != nil {
@@ -158,7 +158,7 @@ func isWholeObject(line []byte) bool {
 
 func (f *framer) close() {
 	if f.r != nil {
-		_ = f.r.Close() // all that was wanted has been read
+		_ = f.r.Close() // the input was only read
 		f.r = nil
 	}
 }

@@ -41,8 +41,8 @@ type chunks struct {
 
 func (c chunks) Read(p []byte) (int, error) { return c.Reader.Read(p[:min(len(p), c.size)]) }
 
-// The parallel side reads in small pieces, so that it has many blocks, and can
-// seldom take a delta by its shape.
+// The parallel decoder gets its input in small reads. It therefore has many blocks, and can seldom use
+// the fast path for deltas, which the serial decoder does use.
 func FuzzParallelAgreesWithSerial(f *testing.F) {
 	addCases(f, func(data []byte) { f.Add(data, uint8(len(data)), len(data)%3 == 0) })
 	f.Fuzz(func(t *testing.T, data []byte, size uint8, verbatim bool) {
@@ -99,7 +99,7 @@ func TestALoopThatEndsEarlyEndsItsWorkers(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			synctest.Wait() // the workers have read as far ahead as they may
+			synctest.Wait() // wait until the workers have read as far ahead as they can
 			break
 		}
 	})

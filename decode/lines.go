@@ -10,9 +10,9 @@ const MaxLine = 128 << 20
 // blocks in flight.
 const largeLine = 512 << 10
 
-// hugeLine is the size above which a block gives up the memory with which it decoded a line, since
-// that memory can be as large as the line. Real runs have many lines of 2 MB, and allocating anew
-// for each of them would cost more memory than it saves.
+// hugeLine is the size of line above which a block frees its decoding buffers after use, since they
+// can be as large as the line. The limit is above 2 MB because real runs have many lines of that size,
+// and allocating new buffers for each line would cost more memory than it saves.
 const hugeLine = 4 << 20
 
 // A lineBuffer collects text and hands it on in whole lines.
@@ -26,7 +26,7 @@ type lineBuffer struct {
 	skipping   bool // the rest of that line is being dropped
 
 	large chan []byte     // holds the large buffer while nobody uses it
-	done  <-chan struct{} // closed when the loop has ended, and the large buffer may never be returned
+	done  <-chan struct{} // closed when the caller's loop has ended; the large buffer may then never be returned
 	swap  bufferSwap
 }
 
@@ -56,7 +56,7 @@ func (l *lineBuffer) add(p []byte) {
 		l.buf, l.tooLong, l.skipping = l.buf[:0], true, true
 	}
 	if l.skipping {
-		p, l.skipping = p[restOfLine:], newline < 0 // the newline stays, and counts the line
+		p, l.skipping = p[restOfLine:], newline < 0 // keep the newline, so that the dropped line is still counted
 	}
 	copy(l.reserve(len(p)), p)
 	l.buf = l.buf[:len(l.buf)+len(p)]
@@ -85,7 +85,7 @@ func (l *lineBuffer) grow(need int) {
 			size *= step
 		}
 		if size >= MaxLine {
-			size = max(need, MaxLine+2*readSize) // the longest line, and what is read with it
+			size = max(need, MaxLine+2*readSize) // room for the longest line, plus the data that is read with it
 		}
 		grown = make([]byte, 0, size)
 	}

@@ -82,8 +82,8 @@ func (p *pool) read() *block {
 	return nil
 }
 
-// lockReading locks p.reading. Reading a block of a plain file takes less time than waking a thread
-// that has gone to sleep, so the worker whose turn is next stays awake for up to a millisecond.
+// lockReading locks p.reading. Reading a block of a plain file takes less time than waking a sleeping
+// thread, so the worker whose turn is next spins for up to a millisecond before it blocks.
 func (p *pool) lockReading() {
 	p.nextToRead.Lock()
 	defer p.nextToRead.Unlock()

@@ -16,7 +16,7 @@ func isFragment(text []byte) bool {
 	}
 	has := func(part string) bool { return bytes.Contains(text, []byte(part)) }
 	last := text[len(text)-1]
-	// A brace by itself, or after a space, is how programs print an error's fields.
+	// A closing brace alone or after a space does not count, since programs print an error's fields that way.
 	closesTooMuch := last == '}' && text[len(text)-2] != ' ' && bytes.Count(text, []byte{'}'}) > bytes.Count(text, []byte{'{'})
 	indented := last == ',' && (text[0] == '"' || has(`": `)) || has(`": "`) && (last == '"' || last == '}')
 	return closesTooMuch || indented || slices.ContainsFunc([]string{`":"`, `":{`, `":[`, `","`, `"},`}, has) ||

@@ -2,10 +2,10 @@ package decode
 
 import "bytes"
 
-// An unfolder turns JSON documents, such as the output of `jq .` or `jq -s .`,
-// back into lines. It puts each document on the line where it began, followed
-// by the newlines that it held, so that line numbers stay true. It only counts
-// brackets: validation comes later, as for any line.
+// An unfolder turns indented JSON documents, such as the output of `jq .` or `jq -s .`, back into one
+// line each. It puts each document on the line where it began, followed by the newlines that the
+// document contained, so that line numbers do not change. It only counts brackets. Validation comes
+// later, as for any line.
 //
 // If the input's first value is an object on one line, the input is taken for NDJSON and the
 // rest of it passes through unchanged.
@@ -19,7 +19,7 @@ type unfolder struct {
 	inList         bool // inside a top-level array of objects
 	inProse        bool // the current line is not JSON
 	started        bool // the current line has had more than indentation
-	indent         int  // of the current line
+	indent         int  // the indentation of the current line
 
 	doc document
 }
@@ -50,8 +50,8 @@ func (u *unfolder) unfold(text []byte) []byte {
 	return u.out
 }
 
-// stepThrough takes text that has no newline, and returns how many bytes it has taken. It stops early
-// once the input has proved to be NDJSON. Prose and strings are copied in bulk.
+// stepThrough processes text that has no newline, and returns how many bytes it consumed. It stops
+// early once the input has proved to be NDJSON. Prose and strings are copied in bulk.
 func (u *unfolder) stepThrough(line []byte) (i int) {
 	for i < len(line) && !u.isNDJSON {
 		size := 1

@@ -66,7 +66,7 @@ func (r *recorder) addChanges(session string, end *wire.ProcessInfo) {
 
 // fromFolder turns a path from the top of the snapshot into a path from the run's folder.
 func (r *recorder) fromFolder(name string) string {
-	name, _ = filepath.Rel(r.folder, name) // both are below one folder
+	name, _ = filepath.Rel(r.folder, name) // cannot fail: both paths are relative to the top of the snapshot
 	return filepath.ToSlash(name)
 }
 

@@ -15,8 +15,8 @@ import (
 // maxCheckOutput is how many bytes are kept from the end of a check's output.
 const maxCheckOutput = 64 << 10
 
-// Check runs a command through the system's shell, in the run's folder and with no stdin. The
-// command is stopped when ctx ends, and the processes that it leaves in its group are ended.
+// Check runs a command through the system's shell, in the run's folder and with no stdin. The command
+// is stopped when ctx ends. Any processes that it leaves behind in its process group are killed.
 //
 // Check needs a Config with a Record, and must be called after Wait.
 func (p *Process) Check(ctx context.Context, command string) wire.Check {
@@ -80,8 +80,7 @@ func (r *recorder) localFolder() (string, error) {
 	return r.start.Cwd, nil
 }
 
-// LogVerdict adds the verdict that Record.VerdictFollows promised to the Log. It must be called
-// after Wait.
+// LogVerdict writes v to the Log. If Record.VerdictFollows is set, call LogVerdict once, after Wait.
 func (p *Process) LogVerdict(v wire.Verdict) {
 	if r := p.recorder; r != nil && len(r.runs) > 0 {
 		r.relay.add(journal.Verdict(r.runs[len(r.runs)-1].SessionID, v))

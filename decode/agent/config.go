@@ -1,5 +1,10 @@
-// Package agent starts a coding agent, or any command that prints an agent's stream, and makes sure
-// that the process ends.
+// Package agent starts a coding agent and lets you read its stream while it runs. It supports Cursor's CLI,
+// Claude Code, Codex, pi and OpenCode, and any other command that prints the stream of one of these agents.
+//
+// Call [Start] with a [Config], pass [Process.Decoder] to dedup.Events, and then call [Process.Wait].
+// The package makes sure that the process ends: it stops the process when the context ends, or when an
+// agent stays alive too long after its result. To record the run's prompt, commit and changes on disk
+// as well, set Config.Record.
 //
 // Errors from this package never include an argument, since an argument may hold an API key.
 package agent
@@ -49,28 +54,29 @@ type Config struct {
 	Redact func(string) string
 
 	// Grace is how long the process may stay alive after its result. If Grace is 0, an agent gets
-	// DefaultGrace. Any other command then gets no limit, since it may print more runs.
+	// DefaultGrace, and a command that is not an agent gets no limit, since it may print more runs.
 	Grace time.Duration
 	// IdleTimeout, unless 0, stops the process with decode.ErrIdle once it has been silent for that
 	// long.
 	IdleTimeout time.Duration
-	// Adopt, on Linux, makes this process the parent of the program's orphaned descendants, so that
-	// the end of the context stops the program's daemons too. Do not start any other program
-	// meanwhile.
+	// Adopt, on Linux, makes this process the parent of the program's orphaned descendants. When the
+	// context ends, the program's daemons are then stopped too. Do not start any other program while
+	// the Process runs, since it would be mistaken for an orphan.
 	Adopt bool
 }
 
 // A Record says what to record. The zero value takes a snapshot of the git work tree around the
 // run's folder. Outside git, the snapshot is of the run's folder itself.
 type Record struct {
-	Tree   string        // the run's folder on this machine, as for an agent in a container
+	Tree   string        // the run's folder on this machine, if the agent sees another path, as in a container
 	NoTree bool          // take no snapshot of the disk
 	Skip   []fs.FileInfo // the caller's own files, whose changes are left out
-	// VerdictFollows promises that the caller will call LogVerdict. A reader of the Log then waits
-	// for the verdict, and takes a missing verdict for a problem.
+	// VerdictFollows promises that the caller will call LogVerdict. A reader of the Log then waits for
+	// the verdict, and reports a problem if the verdict is missing.
 	VerdictFollows bool
-	// EntersIgnored, if set, reports whether to note which files change inside a folder that git
-	// ignores. It is given the run's folder, and the path from there to the ignored folder.
+	// EntersIgnored, if set, is called for each folder that git ignores. If it returns true, the
+	// record lists the files that change inside that folder. dir is the run's folder, and folder is
+	// the path from dir to the ignored folder.
 	EntersIgnored func(dir, folder string) bool
 }
 
@@ -94,7 +100,7 @@ func (c *Config) entry() agents.Entry {
 	return agents.Entry{}
 }
 
-// settings returns what an agent's arguments say of its run.
+// settings returns the run's settings, as given in the agent's arguments.
 func (c *Config) settings() dialect.Settings {
 	if d := c.entry().Dialect; d != nil {
 		return d.Settings(c.Args)
@@ -102,8 +108,8 @@ func (c *Config) settings() dialect.Settings {
 	return dialect.Settings{}
 }
 
-// FullArgs returns Args with the flags added that the agent needs. It returns an error if Start
-// would refuse the arguments.
+// FullArgs returns Args plus the flags that the agent needs in order to print its stream. It returns
+// an error if Start would refuse the arguments.
 func (c *Config) FullArgs() ([]string, error) {
 	if d := c.entry().Dialect; d != nil {
 		return d.Args(c.Args, c.Prompt != "")
@@ -114,7 +120,7 @@ func (c *Config) FullArgs() ([]string, error) {
 // A StartError means that the program could not be found or run.
 type StartError struct {
 	Program string
-	Err     error // exec.ErrNotFound or fs.ErrNotExist if it is not there
+	Err     error // exec.ErrNotFound or fs.ErrNotExist if the program was not found
 }
 
 func (e *StartError) Error() string {
@@ -129,7 +135,7 @@ func (e *StartError) Error() string {
 
 func (e *StartError) Unwrap() error { return e.Err }
 
-// find returns the program's path. An agent is also looked for where it installs itself.
+// find returns the program's path. For an agent, it searches the agent's InstallFolders as well as PATH.
 func (c *Config) find() (string, error) {
 	if strings.ContainsAny(c.Program, `/`+string(filepath.Separator)) {
 		return exec.LookPath(c.inDir(c.Program))

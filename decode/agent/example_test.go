@@ -19,7 +19,7 @@ func Example() {
 	var calls []*dedup.Call
 	for ev, err := range dedup.Events(p.Decoder()) {
 		if err == nil && ev.Kind == dedup.CallEnded && ev.Call.Status != dedup.CallOK {
-			calls = append(calls, ev.Call) // it is safe to keep
+			calls = append(calls, ev.Call) // dedup.Events yields calls that are safe to keep
 		}
 	}
 	if err := p.Wait(); err != nil {
@@ -40,7 +40,7 @@ func ExampleRecord() {
 		log.Fatal(err)
 	}
 	for ev, err := range dedup.Events(p.Decoder()) {
-		if err == nil && ev.Kind == dedup.RunEnded { // which comes once the process has gone
+		if err == nil && ev.Kind == dedup.RunEnded { // with a Record, RunEnded comes after the process has exited
 			fmt.Println(ev.Run.Status, "with exit status", ev.Run.Record.ExitStatus)
 		}
 	}

@@ -47,8 +47,8 @@ type Process struct {
 // even if a descendant still holds the pipe. Nothing is lost, however slowly the output is read.
 func (p *Process) Decoder() *decode.Decoder { return &decode.Decoder{Inputs: []decode.Input{p.input}} }
 
-// Wait waits for the process to exit and for the processes that it left behind to be ended. Output
-// that has not been read yet is dropped, though it still reaches the Log.
+// Wait waits until the process has exited and the processes that it left behind have been killed.
+// Output that has not been read yet is dropped, though it still reaches the Log.
 //
 // If the context ended or IdleTimeout passed, Wait returns a *decode.Abort with the cause. If the
 // process failed by itself, it returns an *ExitError. If an agent exits with 0 although its last
@@ -62,8 +62,8 @@ func (p *Process) Wait() error {
 // Exited returns a channel that is closed once the process has exited.
 func (p *Process) Exited() <-chan struct{} { return p.exited }
 
-// Signal sends a signal to the agent's process group, or to any other command alone. While a check
-// is running, its process group gets the signal instead.
+// Signal sends a signal to the process. For an agent, the whole process group gets the signal. While a
+// command started by Check is running, that command's process group gets the signal instead.
 func (p *Process) Signal(sig syscall.Signal) {
 	select {
 	case <-p.exited:
@@ -108,9 +108,9 @@ func (p *Process) stop(cause error) {
 	}()
 }
 
-// killsDaemons reports whether a stop for this cause also ends daemons, which is so when the caller
-// chose to end everything. After a signal, an idle timeout or the grace period, a process that has
-// left the session may live on, as Cursor's worker-server does.
+// killsDaemons reports whether stopping the process for this cause also kills its daemons. It does if the
+// caller ended the context, unless the cause is a SignalError. After a signal, an idle timeout or the
+// grace period, a process that has left the session may keep running, as Cursor's worker-server does.
 func killsDaemons(cause error) bool {
 	return cause != nil && !errors.As(cause, new(*SignalError)) && !errors.Is(cause, decode.ErrIdle)
 }
@@ -198,7 +198,7 @@ func (p *Process) failure() error {
 	return nil
 }
 
-// exitReason says why the process, which has exited, may have left a run without a result.
+// exitReason returns the error text for the runs that have no result. The process must have exited.
 func (p *Process) exitReason() string {
 	exit := p.exit()
 	if p.wasStopped() {

@@ -97,9 +97,10 @@ func (t *processTree) signal(sig syscall.Signal) bool {
 	return t.process.Kill() == nil
 }
 
-// killRemaining ends what is left in the job if the process was stopped, since only its launcher may
-// have exited. After a normal end it lets the job go. A worker that was detached on purpose cannot
-// be told from the other processes, because Node does not break away from a job.
+// killRemaining kills the processes left in the job if the process was stopped, since its launcher may
+// be the only process that has exited. After a normal exit it lets them keep running. They may include
+// a worker that was detached on purpose, and such a worker cannot be told from the others, because
+// Node does not break away from a job.
 func (t *processTree) killRemaining() {
 	if t.isStopped {
 		t.signal(syscall.SIGKILL)

@@ -31,12 +31,12 @@ type recorder struct {
 	start  wire.ProcessInfo // the content of each run's start line
 
 	snapshot    *snapshot.Snapshot // nil if the disk is not watched
-	folder      string             // the run's folder, from the top of the snapshot
+	folder      string             // the run's folder, relative to the top of the snapshot
 	snapshotErr error
-	movedTo     string // the run's folder as the stream names it, if that is not the folder which is watched
+	movedTo     string // the run's folder as the stream names it, if that differs from the watched folder
 
 	lastEnd   int                     // the line on which a run last ended
-	lastTimed int                     // the last line whose time was inserted
+	lastTimed int                     // the last line before which a time was inserted
 	started   int                     // how many runs have begun
 	runs      []*dedup.Run            // the runs that have a start line and no end line yet
 	reported  map[string]reportedFile // by their absolute paths as the agent sees them
@@ -142,9 +142,9 @@ func (r *recorder) callChanged(ev *dedup.Event) {
 	}
 }
 
-// checkFolder compares the folder that the stream names with the folder that is watched. Another
-// folder inside the snapshot becomes the run's folder. For a folder outside it, the snapshot is
-// dropped.
+// checkFolder compares cwd, the folder that the stream names, with the watched folder. If cwd is a
+// different folder inside the snapshot, it becomes the run's folder. If cwd is outside the snapshot,
+// the snapshot is dropped.
 func (r *recorder) checkFolder(cwd string) {
 	if cwd == "" || r.config.Record.Tree != "" || sameFolder(cwd, r.start.Cwd) {
 		return

@@ -23,8 +23,8 @@ type insert struct {
 	heading []byte // if set, becomes a shared log's heading for the lines that follow
 }
 
-// A sharedLog is a log that other processes write to as well. It repeats a heading before its next
-// lines whenever another process has written in between.
+// A sharedLog is a log that other processes write to as well. Whenever another process has written to it, the
+// log repeats this process's heading, a line that names the session, before this process's next lines.
 type sharedLog interface{ SetHeading(line []byte) }
 
 // line returns the buffered part of the line with the given number, or nil.

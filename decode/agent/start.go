@@ -112,7 +112,8 @@ func (p *Process) connectStdin(c *Config) error {
 func (p *Process) run(hasGroup, adopts bool) error {
 	started := make(chan error)
 	go func() {
-		// Linux sends the parent-death signal when the starting thread ends.
+		// Linux sends the parent-death signal when the thread that started the child ends, so keep
+		// this thread alive.
 		runtime.LockOSThread()
 		if adopts {
 			p.orphans = adopt()

@@ -29,7 +29,7 @@ type supervisor struct {
 	relay    *relay
 	recorder *recorder // nil if nothing is recorded
 
-	awaitExit func() // returns once the process and its leftovers have ended
+	awaitExit func() // returns once the process, and any processes that it left behind, have ended
 	failure   error  // how the process failed; set by awaitExit
 
 	lastRun  *dedup.Run   // the run that ended last
@@ -58,7 +58,7 @@ func (p *Process) supervise(ctx context.Context, c *Config, r *recorder, stdout 
 	if s.followsRuns() {
 		s.followRuns()
 	} else {
-		_, _ = io.CopyBuffer(struct{ io.Writer }{io.Discard}, s, make([]byte, 128<<10)) // s keeps the error
+		_, _ = io.CopyBuffer(struct{ io.Writer }{io.Discard}, s, make([]byte, 128<<10)) // s.readErr keeps the error
 	}
 	end := s.conclude()
 	if !errors.Is(s.readErr, io.EOF) {
@@ -180,7 +180,7 @@ func (s *supervisor) conclude() error {
 	}
 	end := &decode.Abort{Reason: p.exitReason()}
 	wasCutOff := errors.As(s.failure, &end)
-	// A process that began no run gets an unfinished one. The exception is a command that is not an
+	// If the process began no run, add an unfinished run. The exception is a command that is not an
 	// agent and printed something, since its output may be any JSON.
 	printedNothing := s.relay.lines == 0 && !s.relay.midLine
 	if s.lastRun == nil && (isAgent || printedNothing) {

@@ -9,7 +9,7 @@ import (
 	"syscall"
 )
 
-// dieWithParent does nothing: macOS has no way to ask for it.
+// dieWithParent does nothing, since macOS has no parent-death signal.
 func dieWithParent(*syscall.SysProcAttr, syscall.Signal) {}
 
 // childrenByParent maps the pid of each visible process to the pids of its children.

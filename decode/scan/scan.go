@@ -1,5 +1,9 @@
-// Package scan reads a JSON text from start to end, and reports what is wrong with it. It
-// accepts exactly what encoding/json accepts.
+// Package scan checks a JSON text and says what is wrong with it. It accepts exactly what
+// encoding/json accepts.
+//
+// To find out why package decode skipped a line, compare its error with this package's errors, such as
+// [ErrCutShort], using errors.Is. To read JSON yourself, call [Scanner.Reset], consume values with
+// [Scanner.Object], [Scanner.Text] and [Scanner.Skip], and then check [Scanner.Err].
 package scan
 
 import (
@@ -25,7 +29,7 @@ var (
 // needs to be checked only once.
 type Scanner struct {
 	src   []byte
-	text  rawjson.Text // of src
+	text  rawjson.Text // validates src
 	pos   int          // past the end of src after an error
 	depth int
 }

@@ -9,22 +9,22 @@ type Agent struct {
 
 	Programs       []string // the names of its executable, the preferred name first
 	InstallFolders []string // where it installs itself, with $HOME or $LOCALAPPDATA to expand
-	SchemaFlag     string   // if set, its flag that takes the JSON Schema of the answer
-	SetupHint      string   // what to check if it prints nothing
+	SchemaFlag     string   // the flag that takes a JSON Schema for the answer; empty if there is none
+	SetupHint      string   // advice to show if the agent prints nothing
 
-	// ResultHasAllText is set if the agent's result joins every message of the run. The run's
-	// answer is then the messages since the last tool call. If it is not set, both the result
-	// and the answer are the last message.
+	// ResultHasAllText is set if the text of the agent's result is all the run's messages joined. The
+	// run's answer is then the messages since the last tool call. If ResultHasAllText is not set, both
+	// the result and the answer are the last message.
 	ResultHasAllText bool
 	OneAtATime       bool // its lines name no session, so a run ends where the next begins
-	HasRunIdentity   bool // a truncated log can be matched to its whole copy
+	HasRunIdentity   bool // a truncated log can be matched to a complete log of the same run
 	StatesPrompt     bool // its second line has the prompt
 	NamesNoFolder    bool // its Init has no Cwd
-	NamesNoModel     bool // its runs are priced under Name, unless a model that cstream recorded has a price
-	ReportsCost      bool // its result says what the run cost
-	TimesItsCalls    bool // every version says when a call began and ended
+	NamesNoModel     bool // its runs are priced under Name, unless cstream recorded a model that has a price
+	ReportsCost      bool // its stream says what the run cost
+	TimesItsCalls    bool // every version of it says when each call began and ended
 	ShowsCallsLate   bool // a call appears only once it has ended
-	HidesRefusals    bool // many refused calls leave no event
+	HidesRefusals    bool // many denied calls do not appear in its stream
 
 	Format Format // nil only for the agent of a run that printed nothing
 }
@@ -36,9 +36,9 @@ type Format interface {
 	// RenameTool returns cstream's name for a tool, given the agent's own name in any letter
 	// case. It returns "" if cstream has no other name for the tool.
 	RenameTool(name string) string
-	// AppendSpeech appends a message, or a piece of a thought, as a line in the agent's
-	// format. It is for text that came only in Partial lines. It appends nothing if the
-	// agent's format has no such line.
+	// AppendSpeech appends a message, or a piece of a thought, as a line in the agent's format. It is
+	// used for text that arrived only in Partial lines, which the deduplicated stream leaves out. It
+	// appends nothing if the agent's format has no such line.
 	AppendSpeech(dst []byte, s Speech) []byte
 	// WithoutThinking removes the thoughts from a line whose event has HasThinking set. It
 	// returns nil if nothing else is in the line.
@@ -52,7 +52,7 @@ type Evidence struct {
 	Args, Result []byte        // JSON; Result is the call's Outcome.Evidence if that was set
 }
 
-// Speech is some text of a run, to be written as a line of its stream.
+// Speech is a message or a piece of a thought, for Format.AppendSpeech to write as a line of the stream.
 type Speech struct {
 	SessionID string
 	Text      []byte

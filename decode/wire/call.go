@@ -22,7 +22,7 @@ const (
 	Denied     Status = "denied"
 	Background Status = "background" // the command or subagent is still running
 	Unfinished Status = "unfinished" // its run ended first
-	Unknown    Status = "unknown"    // it completed with an outcome of no known meaning
+	Unknown    Status = "unknown"    // it completed, but cstream does not recognise the outcome
 )
 
 // Change is what a call did to its file. It is empty if the call changed nothing.
@@ -41,7 +41,7 @@ const (
 type Call struct {
 	ID       []byte
 	Part     []byte // distinguishes calls that share an ID, as when there is one call for each file
-	ParentID []byte // the call that started the subagent which made this one
+	ParentID []byte // if a subagent made this call, the call that started the subagent
 	Whole    bool   // this single event both starts and completes the call
 	Tool     []byte
 
@@ -52,14 +52,14 @@ type Call struct {
 	Target        []byte   // what the call is about, if it has neither a Path nor a Command
 	Paths         [][]byte // the files that the call is about, in place of a Target
 	PathIsUnsure  bool     // Path is relative to a folder that is not known
-	MovesTo       []byte   // the run's folder from now on
+	MovesTo       []byte   // if set, the call moved the run to this folder
 	Subcalls      int64    // the count in a CallsCounted event
-	Planning      bool     // its tool makes plans
+	Planning      bool     // the call's tool creates a plan
 	Plan          []byte
 	// Task names the work that the call sent to the background. WaitsFor names the background
 	// work that the call waits for.
 	Task, WaitsFor []byte
-	IsNews         bool // the agent made no call, but was told that the work of WaitsFor has ended
+	IsNews         bool // not a real call, but a notification that the work named by WaitsFor has ended
 
 	Outcome
 }
@@ -74,22 +74,21 @@ type Outcome struct {
 
 	ExitCode Maybe[int64]
 	Signal   []byte
-	Took     Maybe[time.Duration] // by the tool's own account
+	Took     Maybe[time.Duration] // the duration that the tool itself reports
 
 	Change                   Change
-	Unchanged                bool // the call left its file as it was, whatever its start event said
+	Unchanged                bool // the call did not change its file, even if its start event said that it would
 	LinesAdded, LinesRemoved Maybe[int64]
 
 	Result []byte // JSON
-	// Evidence is the JSON from which the call's Contents are read,
-	// if Result is not enough.
+	// Evidence, if set, is the JSON from which the call's Contents are read, instead of Result.
 	Evidence []byte
 }
 
 // Contents are the large parts of a call, which are parsed only on request.
 type Contents struct {
-	Output        Maybe[string] // what a command printed, a read or a search gave, or a subagent answered
-	Before, After Maybe[string] // the file that it changed
+	Output        Maybe[string] // a command's output, the result of a read or a search, or a subagent's answer
+	Before, After Maybe[string] // the content of the file that the call changed
 	Todos         []Todo
 }
 

@@ -10,7 +10,7 @@ type Ending struct {
 	Outstanding bool
 	RequestID   []byte
 	Duration    Maybe[time.Duration]
-	ModelTime   Maybe[time.Duration] // the sum over the requests to the model so far
+	ModelTime   Maybe[time.Duration] // the total time of the requests to the model so far
 
 	Usage     []byte // the agent's usage block, as JSON
 	Reported  Tokens // the counters in that block
@@ -19,10 +19,10 @@ type Ending struct {
 	// Shares are the tokens that this turn alone used, by model. The slice is nil if the usage
 	// is unknown, and empty if the turn used nothing.
 	Shares []Share
-	// SpentIsAll is set if the turn used exactly what its Spent events said, in place of Shares.
+	// SpentIsAll is set if the turn's usage is the sum of its Spent events. Shares is then not used.
 	SpentIsAll bool
-	// GrossUntil, if set, is when the agent changed how it counts. In runs that started
-	// earlier, its count of input tokens includes the cached tokens.
+	// GrossUntil, if set, is the date on which the agent stopped counting cached tokens as input. For
+	// a run that started before this date, the input count in Shares includes the cached tokens.
 	GrossUntil time.Time
 	// Totals are running totals, from which the decoder works out Shares.
 	Totals []Share
@@ -31,11 +31,11 @@ type Ending struct {
 	NoSubagents, Incomplete bool
 }
 
-// A Share is what one model used.
+// A Share is the tokens and cost of one model, within a turn or a run.
 type Share struct {
 	Model []byte // nil means the run's own model
 	Tokens
-	Cost Maybe[int64] // in billionths of a dollar, as the agent reckons it
+	Cost Maybe[int64] // in billionths of a dollar, as the agent reports it
 }
 
 // Tokens are counts of tokens. Input does not include cached tokens.

@@ -1,5 +1,9 @@
-// Package wire defines the events that a stream's lines are decoded into. The events have the
+// Package wire defines the types that you need in order to inspect a decoded stream. They have the
 // same form for every agent.
+//
+// If you read events from package decode, start with [Event] and its [Kind]. If you read them from package
+// dedup, you need only the types that the two packages share, such as [Tokens], [Status], [FileChange] and
+// [Maybe]. To decode faster by skipping the parts of a stream that you do not need, see [Omit].
 package wire
 
 import "time"
@@ -7,35 +11,35 @@ import "time"
 // Kind says what an Event is.
 type Kind uint8
 
-// The kinds of Event. The kinds from Init to CallStarted belong to a run, so they begin a run
-// if none is open.
+// The kinds of Event. The kinds from Init to CallStarted belong to a run, so they begin a run if none
+// is open. A run, message or thought is open from its first event until it ends.
 const (
 	Other Kind = iota // an event that does not affect a run
 
 	Init        // a run begins
 	User        // a turn begins; Text is the prompt, if the stream has it
 	Delta       // more of the open message
-	Message     // a whole message, in place of any deltas
-	Block       // a whole part of a message, in place of its deltas; more may follow
+	Message     // a whole message, which replaces any deltas of it
+	Block       // one complete part of a message, which replaces that part's deltas; more may follow
 	MaybeDelta  // a Delta, unless it turns out to be a Flush; docs/text.md has the rule
 	Flush       // text that the agent had buffered: either a duplicate of earlier deltas, or the only copy
 	Thinking    // more of the open thought
-	Thought     // a whole thought, in place of any deltas
+	Thought     // a whole thought, which replaces any deltas of it
 	Result      // the run ends
 	TurnEnded   // a turn ends, but the run waits for work in the background
 	CallStarted // a tool call begins
 
-	CallUpdated   // more is known of a call, which need not have begun
+	CallUpdated   // more details of a call, which may come before its CallStarted
 	CallEnded     // a call completes
 	CallSettled   // the final status of a call that ended as Pending
 	CallsCounted  // a subagent has made Call.Subcalls calls, which the stream may not list
 	ThinkingEnded // the open thought is over
-	Withdrawn     // the open message is taken back
+	Withdrawn     // the agent has discarded the open message
 	Retry         // the request to the model is made again
 	Notice        // Text is a notice about the connection
 	Resumed       // a run goes on after a TurnEnded
-	Settled       // the last TurnEnded was the run's result after all
-	Spent         // a request to the model has used Ending.Shares, which the next result will include
+	Settled       // no turn followed, so the last TurnEnded is the run's result
+	Spent         // a request to the model used the tokens in Ending.Shares, which the next result includes
 	Error         // the agent reports the error in Text
 
 	// These kinds come from the lines that cstream itself adds to a log.
@@ -74,7 +78,7 @@ func (k Kind) IsOwn() bool { return RecordStarted <= k && k <= VerdictRecorded }
 // slice means that the field was absent, null or of the wrong type.
 type Event struct {
 	Kind Kind
-	// More is set if the same line gives another event after this one.
+	// More is set if the same line produces another event after this event.
 	More bool
 	// Partial is set if the line holds only a part or a duplicate of some text. Such a line is
 	// left out of the deduplicated stream.
@@ -102,17 +106,17 @@ type Event struct {
 type Detail struct {
 	Agent *Agent // nil if the line is not specific to an agent
 
-	Cwd, Model  []byte // of an Init
-	MessageID   []byte // of a Flush, a Block or a Spent; of an Init, the id of that line
+	Cwd, Model  []byte // set for an Init
+	MessageID   []byte // set for a Flush, a Block or a Spent; for an Init, it is the id of the line itself
 	Cue         uint8  // a private hint from a dialect's parser to its tracker
 	HasThinking bool   // the line is, or includes, a whole thought
-	Call        *Call  // of the kinds from CallStarted to CallsCounted
+	Call        *Call  // set for the kinds from CallStarted to CallsCounted
 	Ending      *Ending
 	Record      *ProcessInfo
-	File        *FileChange // it has a DiskPath, and no Path yet
+	File        *FileChange // set for a FileRecorded; it has a DiskPath, but no Path yet
 
-	// Members, unless nil, lists the line's members, which saves a query
-	// from scanning it again.
+	// Members, unless nil, lists the members of the line's JSON object, so that a query need not scan
+	// the line again.
 	Members []Member
 }
 
@@ -129,6 +133,6 @@ type Input struct {
 	OnlyRun       int    // if set, only the run that begins on this line is wanted
 
 	Prompt  string // the prompt that the agent was started with, if known
-	Dir     string // the folder to assume for an agent that names none
+	Dir     string // the run's folder, if the agent's stream does not name it
 	RealDir string // Dir with links resolved, if that is known
 }

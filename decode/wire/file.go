@@ -10,7 +10,7 @@ type FileChange struct {
 	// Before, and a deleted file has no After.
 	Before, After         Maybe[string]
 	BeforeMode, AfterMode string // as git spells them, such as 100755; empty if unknown
-	Lacks                 string // why a change that was seen on disk has no content
+	Lacks                 string // if set, why the content is missing
 
 	// The remaining fields are set only for a change that was seen on disk.
 	DiskPath                            string // relative to the run's folder, so it may begin with ..

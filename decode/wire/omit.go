@@ -8,12 +8,12 @@ type Omit uint8
 const (
 	OmitText        Omit = 1 << iota // messages
 	OmitThinking                     // thoughts
-	OmitDetails                      // all of a call but its id, tool and status
+	OmitDetails                      // everything about a call except its id, tool and status
 	OmitLines                        // the agent's own lines, which queries see
 	OmitContents                     // the content of files in a run's list of changes
-	OmitComparisons                  // comparing that content, which counts lines and finds the files that were restored
+	OmitComparisons                  // comparing files' content, to count changed lines and to find restored files
 
-	OmitAll = OmitText | OmitThinking | OmitDetails | OmitLines | OmitContents | OmitComparisons // leaves a run's status and figures
+	OmitAll = OmitText | OmitThinking | OmitDetails | OmitLines | OmitContents | OmitComparisons // keeps only a run's status, counts and usage
 )
 
 // Has reports whether all the given parts are omitted.

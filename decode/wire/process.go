@@ -13,8 +13,8 @@ type ProcessInfo struct {
 	// Top is the root of the git work tree, with symbolic links resolved. Subfolder is the
 	// path from Top to the run's folder. Both are empty outside git, and in a log of format 3.
 	Top, Subfolder string
-	ObjectFormat   string // the repository's: sha1 or sha256
-	Format         int64  // of the log
+	ObjectFormat   string // the repository's hash function: sha1 or sha256
+	Format         int64  // the version of the log format
 	ForkOf         string // the session that this one was forked from
 	WatchesTree    bool   // cstream will record the changes on disk when the run ends
 
@@ -24,25 +24,25 @@ type ProcessInfo struct {
 	Stopped    string       // why cstream stopped the process, if it did
 	Lingered   bool         // it was stopped only because it kept running after its result
 
-	EndBranch, EndCommit string // where HEAD was once the process had gone
+	EndBranch, EndCommit string // where HEAD was after the process exited
 
-	// Usage, if set, is what the run used according to the agent's own session file. Its last share
-	// has the run's model.
+	// Usage, if set, is what the run used according to the agent's own session file. The last Share
+	// names the run's own model.
 	Usage []Share
 
-	// Files counts the changes on disk, if they were recorded. It covers the whole process,
-	// not only this run.
+	// Files is the number of files that changed on disk, if the changes were recorded. It covers the
+	// whole process, not only this run.
 	Files Maybe[int64]
 	// Unwatched lists the absolute paths of files that the agent edited but that Files cannot
 	// include, because git ignores them or they are outside the work tree. If Files is
 	// unknown, it lists only the files that git ignores.
 	Unwatched []string
-	// Metadata lists the folders that were created or deleted, and the files and folders of
-	// which only the permissions changed. Ignored lists the changes to paths that git ignores.
-	// The entries have a DiskPath and a Change, and no content.
+	// Metadata lists the folders that were created or deleted, and the files and folders whose only
+	// change was to their permissions. Ignored lists the changes to paths that git ignores. The
+	// entries have a DiskPath and a Change, but no content.
 	Metadata, Ignored []FileChange
-	// Unrecorded says why some or all of the changes on disk were not recorded. LookFailed is
-	// set if cstream was meant to record them and failed.
+	// Unrecorded says why some or all of the changes on disk were not recorded. LookFailed is set if
+	// cstream was meant to record them, but the snapshot or the comparison with it failed.
 	Unrecorded string
 	LookFailed bool
 

@@ -2,10 +2,11 @@ package wire
 
 import "time"
 
-// A Verdict is what the gates, the schema and the checks said of a run.
+// A Verdict is the result of judging a run by its gates (conditions such as --fail-if), the schema for
+// its answer, and its checks.
 type Verdict struct {
 	Problems []string // one line each; empty if the run passed
-	Checks   []Check  // those that were started, in order; only the last can have failed
+	Checks   []Check  // the checks that were started, in order; only the last can have failed
 }
 
 // A Check is a command that was run to test a run's work.

@@ -38,18 +38,19 @@ type Dialect interface {
 // lines.
 type Tracked interface{ NewTracker() Tracker }
 
-// SessionReader is implemented by a Dialect whose agent keeps a file with what its stream lacks.
+// SessionReader is implemented by a Dialect whose agent keeps a session file with facts that its
+// stream lacks.
 type SessionReader interface {
-	// ReadSession returns what a run used of each model, with the run's own model last. It returns
-	// nil if that cannot be told.
+	// ReadSession returns the tokens that a run used on each model, with the run's own model last. It
+	// returns nil if they cannot be determined.
 	ReadSession(Session) []wire.Share
 }
 
 // A Session names the run that a SessionReader is to read.
 type Session struct {
 	ID        string
-	Getenv    func(name string) string // of the agent's environment
-	Started   time.Time                // when the run's process did
+	Getenv    func(name string) string // looks up a variable in the agent's environment
+	Started   time.Time                // when the run's process started
 	Succeeded bool
 }
 
@@ -61,7 +62,7 @@ type Tracker interface{ Track(*wire.Event) }
 type Line struct {
 	rawjson.Value
 	Type      []byte
-	SessionID rawjson.Value // the session_id member, which most agents use
+	SessionID rawjson.Value // the session_id member, which Cursor, Claude Code and cstream's own lines use
 }
 
 // Evidence is a wire.Evidence whose JSON has been parsed.

@@ -90,7 +90,7 @@ func (b *Batch) AddExpected(lines []byte, start, number, limit int) (count, next
 
 		ev := &b.Events[len(b.Events)-1]
 		if ev.Detail != t.event.Detail || ev.Line != number+count-1 {
-			t.first = len(b.Events) // other lines came in between, so this delta is a first one again
+			t.first = len(b.Events) // other lines came in between, so this delta starts a new series
 		}
 		if replaces := t.omitted && len(b.Events)-1 > t.first; !replaces {
 			ev = extend(&b.Events)

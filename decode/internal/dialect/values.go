@@ -159,15 +159,16 @@ func Cost(v rawjson.Value) wire.Maybe[int64] {
 	return wire.Known(int64(math.Round(dollars * 1e9)))
 }
 
-// CostUnlessZero is Cost for an agent that reports 0 for a model whose price it lacks.
+// CostUnlessZero is like Cost, but treats 0 as unknown. It is for agents that report 0 when they have
+// no price for a model.
 func CostUnlessZero(v rawjson.Value) wire.Maybe[int64] {
 	cost := Cost(v)
 	cost.Known = cost.Value > 0
 	return cost
 }
 
-// CountDiff returns how many lines a unified diff adds and removes. Both are unknown if diff is no
-// string.
+// CountDiff returns how many lines a unified diff adds and removes. Both counts are unknown if diff is
+// not a string.
 func CountDiff(diff rawjson.Value) (added, removed wire.Maybe[int64]) {
 	added.Known, removed.Known = diff.IsString(), diff.IsString()
 	text := diff.String()
@@ -178,8 +179,8 @@ func CountDiff(diff rawjson.Value) (added, removed wire.Maybe[int64]) {
 	return added, removed
 }
 
-// Replaced returns a file's content with one piece replaced. It is unknown unless the content is
-// known and has that piece exactly once.
+// Replaced returns a file's content with old replaced by with. The result is unknown unless the
+// content is known and contains old exactly once.
 func Replaced(content wire.Maybe[string], old, with rawjson.Value) wire.Maybe[string] {
 	if !content.Known || !old.IsString() || strings.Count(content.Value, old.String()) != 1 {
 		return wire.Maybe[string]{}

@@ -153,8 +153,8 @@ func Start(session, agent string, r *wire.ProcessInfo) []byte {
 	return l.end()
 }
 
-// Resume returns the line that names the session of the lines after it. A log that several
-// processes share needs it for an agent whose own lines name no session.
+// Resume returns the line that names the session of the lines after it. The line is needed when
+// several processes share a log and the agent's own lines name no session.
 func Resume(session string) []byte { return newRecordLine("resume", session).end() }
 
 // Arrival returns the line that says when the agent's next line arrived.

@@ -41,7 +41,8 @@ func toolUse(name, input string) string {
 	return `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"c","name":"` + name + `","input":` + input + `}]}}`
 }
 
-// toolResult returns the line that ends a call, given more members for its block and for the line.
+// toolResult returns the line that ends a call. inBlock and inLine are extra JSON members for the
+// tool_result block and for the line itself.
 func toolResult(inBlock, inLine string) string {
 	return `{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"c"` + inBlock + `}]}` + inLine + `}`
 }
@@ -84,7 +85,7 @@ func TestCallOutcome(t *testing.T) {
 }
 
 func TestUsage(t *testing.T) {
-	// models returns n times a fixed usage of one model.
+	// models returns a modelUsage object for one model, with fixed counts multiplied by n.
 	models := func(n int) string {
 		return fmt.Sprintf(`{"m":{"inputTokens":%d,"outputTokens":%d,"cacheReadInputTokens":%d,"cacheCreationInputTokens":%d,"costUSD":%d}}`, 10*n, 2*n, 30*n, 4*n, n)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/cstream/cstream/internal/rawjson"
 )
 
-// This file follows the usage that messages show, which is all that is known of a run with no result.
+// This file tracks the usage that each message reports. For a run with no result, no other usage is known.
 
 // parseSpending adds a Spent event with a message's usage so far. A counter that is absent is 0.
 func parseSpending(message rawjson.Value, cue uint8, b *dialect.Batch) {
@@ -22,7 +22,7 @@ func parseSpending(message rawjson.Value, cue uint8, b *dialect.Batch) {
 	}
 }
 
-// spending is what a session's messages have shown of their usage.
+// spending holds the usage that a session's messages have reported.
 type spending struct {
 	recent        []shown // oldest first
 	streamedID    uint64  // the hash of the id in the last message_start
@@ -30,7 +30,7 @@ type spending struct {
 	sinceResult   []total
 }
 
-// A shown holds the highest counters that the lines of one message have shown.
+// A shown holds the highest counters that any line of one message has reported.
 type shown struct {
 	id     uint64 // the hash of the message's id
 	tokens wire.Tokens
@@ -40,7 +40,7 @@ type shown struct {
 // only the lines of other subagents between them.
 const maxRecent = 256
 
-// countOnce reduces a Spent event to the tokens that no earlier line of its message has shown.
+// countOnce reduces a Spent event to the tokens that no earlier line of the same message has reported.
 func (t *tracker) countOnce(s *session, ev *wire.Event) {
 	share, id := &ev.Ending.Shares[0], maphash.Bytes(t.seed, ev.MessageID)
 	switch ev.Cue {
@@ -84,8 +84,9 @@ func (t *tracker) keepUnreported(s *session) {
 	s.sinceResult = s.sinceResult[:0]
 }
 
-// leaveOut takes the tokens of a session's dead runs out of shares that came from its running total,
-// if the shares are large enough to include those tokens. The cost of such a share becomes unknown.
+// leaveOut subtracts dead from shares that came from a session's running total. dead holds the tokens
+// that the session's earlier runs spent after their last result. A share is reduced only if it is
+// large enough to include those tokens, and its cost then becomes unknown.
 func (t *tracker) leaveOut(dead []total, e *wire.Ending) {
 	for i := range e.Shares {
 		share := &e.Shares[i]

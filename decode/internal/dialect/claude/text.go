@@ -21,7 +21,8 @@ func parseStreamEvent(line dialect.Line, ofSubagent bool, b *dialect.Batch) {
 	case "content_block_delta":
 		parseDelta(event.Get("delta"), line.Get("uuid"), b)
 	case "message_start":
-		// An interrupted request is sent again, and in old versions this line is the only sign.
+		// An interrupted request is sent again. In old versions, a new message_start is the only sign
+		// of that.
 		b.Add(wire.Withdrawn)
 		parseSpending(event.Get("message"), cueMessageStart, b)
 	case "message_delta":

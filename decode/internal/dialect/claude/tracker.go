@@ -22,7 +22,7 @@ const (
 	cueNoTurn                    // the result ends a turn in which the model never ran
 	cueEmptyTaskTurn             // like cueNoTurn, but a task's notification triggered the turn
 	cueMessageStart              // the main agent's next message begins
-	cueMessageDelta              // the usage is of that message, although the line does not name it
+	cueMessageDelta              // the usage belongs to the message of the last cueMessageStart; the line has no id
 )
 
 // A tracker follows each session, and updates the events whose meaning depends on earlier

@@ -10,7 +10,7 @@ import (
 // result. A turn belongs to the previous run if that run triggered it, for example with a
 // background task that has now ended.
 type turns struct {
-	open, results int // the number of turns that have no result yet, and that have one
+	open, results int // how many turns still await their result, and how many have had it
 
 	tasks     map[string]*task // by the id of their call
 	running   int              // how many tasks are running in the background

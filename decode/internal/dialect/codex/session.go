@@ -46,8 +46,9 @@ type request struct {
 	isNew bool // it was written after the run's process started
 }
 
-// sharesOf adds up a run's requests. The file holds the thread's earlier runs too. The run's own
-// requests are those that are new, and those of the last turn if the run succeeded.
+// sharesOf adds up a run's requests. The file holds the thread's earlier runs too. A request belongs
+// to this run if it was written after the process started. If the run succeeded, all the requests of
+// the last turn belong to it as well.
 func sharesOf(file io.Reader, s dialect.Session) []wire.Share {
 	var requests []request
 	var turn, model string
@@ -73,7 +74,7 @@ func sharesOf(file io.Reader, s dialect.Session) []wire.Share {
 			if !isValid || model == "" {
 				return nil
 			}
-			at, _ := time.Parse(time.RFC3339, line.Get("timestamp").String()) // after an error it is old
+			at, _ := time.Parse(time.RFC3339, line.Get("timestamp").String()) // a request with an invalid time counts as old
 			requests = append(requests, request{wire.Share{Model: []byte(model), Tokens: tokens}, at.After(s.Started)})
 		}
 	}

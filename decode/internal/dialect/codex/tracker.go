@@ -35,7 +35,7 @@ type thread struct {
 type total struct {
 	tokens     wire.Tokens
 	input      int32
-	isOwnKnown bool // the run that reported it had its own tokens recorded, so it counted no earlier run's
+	isOwnKnown bool // the reporting run's own tokens were recorded, so its share included no earlier run
 }
 
 // NewTracker returns a tracker of threads and their running totals.
@@ -95,8 +95,8 @@ func (t *tracker) trackRecord(ev *wire.Event) {
 	}
 }
 
-// noteOwnUsage updates a thread's total for a run whose own tokens were recorded. If the run had no
-// total of its own, a later total will include those tokens.
+// noteOwnUsage updates a thread's total for a run whose own tokens cstream recorded. If the run reported
+// no running total, its tokens are added here, because the thread's next total will include them.
 func (t *tracker) noteOwnUsage(ev *wire.Event) {
 	key := maphash.Bytes(t.seed, ev.SessionID)
 	known := t.totals[key]

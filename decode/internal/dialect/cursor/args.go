@@ -74,7 +74,7 @@ func readArgs(args rawjson.Value, c *wire.Call, b *dialect.Batch) {
 	case server.Present() || len(serverTool.Quoted()) > 0:
 		c.Target = server.Or(serverTool).Text()
 	case len(description.Quoted()) > 0 && (!path.Present() || string(c.Tool) == wire.TaskTool):
-		c.Target = description.Text() // if there is a path, only a task is better named by its description
+		c.Target = description.Text() // a path is a better target than a description, except for a task
 	case len(c.Plan) > 0 && len(name.Quoted()) > 0:
 		c.Target = name.Text()
 	case len(c.Plan) > 0:

@@ -124,8 +124,8 @@ func (t *toolCall) addCompletion(b *dialect.Batch) {
 	}
 }
 
-// countSubcalls says how many calls a task's subagent has made at least. The stream often lists none
-// of a subagent's calls, so a subagent that ran is assumed to have made a call.
+// countSubcalls adds an event with the minimum number of calls that a task's subagent has made. The
+// stream often lists none of a subagent's calls, so a subagent that ran is assumed to have made one.
 func (t *toolCall) countSubcalls(hasRun bool, b *dialect.Batch) {
 	c := b.AddCall(wire.CallsCounted)
 	c.ID = t.id.Text()

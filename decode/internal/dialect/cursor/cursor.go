@@ -18,7 +18,7 @@ type Dialect struct{}
 func (Dialect) Agent() wire.Agent {
 	return wire.Agent{
 		Name: "cursor", Title: "Cursor's CLI", ResultHasAllText: true, HasRunIdentity: true, StatesPrompt: true, TimesItsCalls: true,
-		Programs:       []string{"cursor-agent", "agent"}, // another vendor installs an agent too
+		Programs:       []string{"cursor-agent", "agent"}, // "agent" is second, since another vendor uses that name too
 		InstallFolders: []string{"$HOME/.local/bin", "$LOCALAPPDATA/cursor-agent"},
 		SetupHint:      "is it Cursor's CLI, signed in (agent login), trusted in this folder (-- --trust), and given a model that it knows?",
 	}

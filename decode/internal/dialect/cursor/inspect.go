@@ -35,8 +35,9 @@ func (Dialect) Inspect(evidence wire.Evidence) wire.Contents {
 	return contents
 }
 
-// isSavedElsewhere reports whether an output went to a file, because it was too large for the stream.
-// shown is how many bytes of it the stream has. An MCP tool's response says so in its blocks.
+// isSavedElsewhere reports whether an output was saved to a file because it was too large for the
+// stream. shown is how many bytes of the output the stream has. For an MCP tool, the file's location
+// is in the content blocks of the response.
 func isSavedElsewhere(v rawjson.Value, shown int) bool {
 	if location := v.Get("outputLocation"); location.IsObject() {
 		size := dialect.Number(location.Get("sizeBytes"))

@@ -144,8 +144,8 @@ func firstString(object rawjson.Value, keys ...string) rawjson.Value {
 	return rawjson.Value{}
 }
 
-// parseNotification reads the news that a background task has ended. The news counts as an await of
-// the task. A status of no known meaning leaves the task running.
+// parseNotification reads the notification that a background task has ended, and adds it as a completed await
+// of the task. If the status is not recognised, it adds nothing, so the task still counts as running.
 func parseNotification(line dialect.Line, b *dialect.Batch) {
 	word := line.Get("status").Text()
 	status := map[string]wire.Status{

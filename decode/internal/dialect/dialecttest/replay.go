@@ -1,4 +1,4 @@
-// Package dialecttest holds what the tests of the dialects share.
+// Package dialecttest has helpers for the tests of the dialects.
 package dialecttest
 
 import (

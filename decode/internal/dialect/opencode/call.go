@@ -17,7 +17,8 @@ var toolNames = map[string]string{
 // RenameTool returns cstream's name for one of OpenCode's tools, or "" if there is none.
 func (Dialect) RenameTool(name string) string { return dialect.LookUpAnyCase(toolNames, name) }
 
-// parseCall adds a call, which has ended. A patch gives a call for each file.
+// parseCall adds a completed call, since OpenCode prints a call only once it has ended. For a patch,
+// it adds one call for each file.
 func parseCall(part rawjson.Value, b *dialect.Batch) error {
 	name, state := part.Get("tool").String(), part.Get("state")
 	if name == "" || !state.IsObject() {
@@ -35,7 +36,7 @@ func parseCall(part rawjson.Value, b *dialect.Batch) error {
 		c.Change, c.LinesAdded = wire.Created, wire.Known(dialect.CountLines(state.Get("input").Get("content").Quoted()))
 	case name == "write" && !details.Get("exists").IsTrue():
 		c.Change = wire.Written
-	case len(c.Path) == 0: // a patch of an old version, whose files are not listed
+	case len(c.Path) == 0: // a patch from an old version, which does not list the files
 		b.AddCall(wire.CallsCounted).Subcalls = 1
 	default:
 		c.Change = wire.Modified
@@ -59,7 +60,7 @@ func addCall(name string, part rawjson.Value, b *dialect.Batch) *wire.Call {
 		c.Target = input.Get("pattern").Or(input.Get("url")).Or(input.Get("query")).Or(input.Get("description")).Text()
 	}
 	c.Word, c.Result, c.Reason = state.Get("status").Text(), state.Raw(), failure
-	wasKilled := c.Command != nil && !c.ExitCode.Known && state.Get("metadata").Get("exit").Present() // as at its timeout
+	wasKilled := c.Command != nil && !c.ExitCode.Known && state.Get("metadata").Get("exit").Present() // as after a timeout
 	switch {
 	case bytes.HasPrefix(failure, []byte("The user rejected permission")):
 		c.Status, b.Line.Cue = wire.Denied, cueRejected
@@ -75,8 +76,8 @@ func addCall(name string, part rawjson.Value, b *dialect.Batch) *wire.Call {
 	return c
 }
 
-// addFiles describes each file of a patch, the first in the call c and the others in calls of their
-// own. A file that was moved is deleted in one place and created in another.
+// addFiles describes each file of a patch. The first file goes into the call c, and each other file
+// gets a new call. A moved file is reported as deleted at its old path and written at its new path.
 func addFiles(c *wire.Call, name string, part rawjson.Value, b *dialect.Batch) {
 	add := func(path rawjson.Value, change wire.Change) {
 		if c.Change != "" {
@@ -104,8 +105,8 @@ func readTodos(input rawjson.Value) (todos []wire.Todo) {
 	return todos
 }
 
-// Inspect reads a call's output, its to-do list, or its file's content. Only old versions give a
-// whole file, so the content is otherwise known only from the run's own writes.
+// Inspect reads a call's output, its to-do list, or its file's content. Only old versions of OpenCode
+// print the whole file. With newer versions, the content is known only if the run itself wrote the file.
 func (Dialect) Inspect(evidence wire.Evidence) (contents wire.Contents) {
 	e := dialect.ParseEvidence(evidence)
 	details := e.Result.Get("metadata")

@@ -26,7 +26,8 @@ func (Dialect) Agent() wire.Agent {
 // Opening returns the prefix of a step_start line.
 func (Dialect) Opening() string { return `{"type":"step_start"` }
 
-// Args puts "run --format json --thinking" before the user's arguments, apart from what is there.
+// Args puts "run --format json --thinking" before the user's arguments. It adds nothing that is
+// already there.
 func (Dialect) Args(args []string, _ bool) ([]string, error) {
 	if len(args) > 0 && args[0] == "run" {
 		args = args[1:]
@@ -78,7 +79,7 @@ func (Dialect) Parse(line dialect.Line, b *dialect.Batch) error {
 		if !part.Get("text").IsString() {
 			return wire.ErrShape
 		}
-		if !part.Get("synthetic").IsTrue() { // OpenCode's own prompt to go on, after a compaction
+		if !part.Get("synthetic").IsTrue() { // synthetic text is OpenCode's own prompt to continue after a compaction
 			b.AddText(kind, part.Get("text").Quoted())
 		}
 	case "tool_use":
@@ -94,13 +95,13 @@ func (Dialect) Parse(line dialect.Line, b *dialect.Batch) error {
 	return nil
 }
 
-// parseUsage adds what one step used. OpenCode counts reasoning apart from output, and cstream as a
-// part of it.
+// parseUsage adds the tokens and cost of one step. OpenCode counts reasoning tokens separately from
+// output, but cstream counts them as part of the output.
 func parseUsage(step rawjson.Value, b *dialect.Batch) {
 	counters := step.Get("tokens")
 	tokens, isValid := dialect.Counters(counters.Get("input"), counters.Get("output"), counters.Get("cache").Get("read"), counters.Get("cache").Get("write"))
 	tokens.Reasoning = dialect.Counter(counters.Get("reasoning"))
-	if total := dialect.Counter(counters.Get("total")); !total.Known || total.Value != tokens.Total() { // some versions have included it already
+	if total := dialect.Counter(counters.Get("total")); !total.Known || total.Value != tokens.Total() { // some versions already include reasoning in the output
 		tokens.Output += tokens.Reasoning.Value
 	}
 	if isValid {

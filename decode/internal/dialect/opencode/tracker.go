@@ -7,7 +7,7 @@ import (
 
 // A cue is a hint that Parse leaves for the tracker.
 const (
-	cueStepEnded = iota + 1 // the event's Text is the step's reason to end
+	cueStepEnded = iota + 1 // a step has ended, and the event's Text is the reason
 	cueRejected             // a permission was rejected, after which OpenCode gives up
 )
 
@@ -60,8 +60,9 @@ func (t *tracker) trackLine(ev *wire.Event) {
 	}
 }
 
-// endStep turns the end of a step into a Result, or into a TurnEnded if it ends the run only where no
-// other step follows. It leaves the event alone if another step must follow.
+// endStep handles the end of a step. If the run is over, it changes the event to a Result. If the run
+// is over only if no other step follows, it changes the event to a TurnEnded. If another step must
+// follow, it leaves the event's kind unchanged.
 func (t *tracker) endStep(r *run, ev *wire.Event) {
 	reason := string(ev.Text)
 	t.ending, ev.Text = wire.Ending{}, nil
@@ -70,7 +71,7 @@ func (t *tracker) endStep(r *run, ev *wire.Event) {
 		ev.Kind, t.ending.Failed, ev.Text = wire.Result, true, []byte("a permission was rejected, so it stopped with no answer")
 	case reason == "tool-calls", reason == "" && r.hasCalls:
 		return
-	case reason == "stop" && r.hasCalls: // some providers say stop although they have asked for calls
+	case reason == "stop" && r.hasCalls: // some providers give the reason "stop" even when the model has called tools
 		ev.Kind = wire.TurnEnded
 	case reason == "stop", reason == "": // old versions give no reason
 		ev.Kind = wire.Result

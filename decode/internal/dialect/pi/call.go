@@ -25,7 +25,7 @@ func parseCall(line dialect.Line, b *dialect.Batch) error {
 	c, args := b.AddCall(kind), line.Get("args")
 	c.ID, c.Tool, c.Args = line.Get("toolCallId").Text(), b.Bytes(cmp.Or(toolNames[string(name)], string(name))), args.Raw()
 	c.Path, c.Command, c.Target = args.Get("path").Or(args.Get("file_path")).Text(), args.Get("command").Text(), args.Get("pattern").Or(args.Get("url")).Text()
-	c.Path = bytes.TrimPrefix(c.Path, []byte("@")) // as pi does
+	c.Path = bytes.TrimPrefix(c.Path, []byte("@")) // pi ignores a leading @ too
 	switch string(name) {
 	case "write":
 		c.Change = wire.Written
@@ -45,7 +45,7 @@ func readOutcome(c *wire.Call, line dialect.Line, b *dialect.Batch) {
 	if line.Get("isError").IsTrue() || c.ExitCode.Value != 0 {
 		c.Status, c.Word, c.Reason = wire.Failed, b.Bytes("error"), b.ContentText(result.Get("content"))
 	}
-	if isShell && c.Status == wire.Failed { // the output's last line says why, and in old versions only that line has the code
+	if isShell && c.Status == wire.Failed { // the last line of output gives the reason; in old versions, it is the only source of the exit code
 		c.Reason = c.Reason[bytes.LastIndexByte(c.Reason, '\n')+1:]
 		code, size := rawjson.Digits(bytes.TrimPrefix(c.Reason, []byte("Command exited with code ")))
 		c.ExitCode = c.ExitCode.Or(wire.Maybe[int64]{Value: code, Known: size > 0 && bytes.HasPrefix(c.Reason, []byte("Command"))})
@@ -55,7 +55,8 @@ func readOutcome(c *wire.Call, line dialect.Line, b *dialect.Batch) {
 	}
 }
 
-// Inspect reads a call's output, or its file's content as far as the run's own writes show it.
+// Inspect reads a call's output or its file's content. The content is known only if the run itself
+// wrote the file.
 func (Dialect) Inspect(evidence wire.Evidence) (contents wire.Contents) {
 	e := dialect.ParseEvidence(evidence)
 	if e.Tool != wire.EditTool && e.Result.Present() {
@@ -68,7 +69,7 @@ func (Dialect) Inspect(evidence wire.Evidence) (contents wire.Contents) {
 	for edit := range e.Args.Get("edits").Elements() {
 		after = dialect.Replaced(after, edit.Get("oldText"), edit.Get("newText"))
 	}
-	if !e.Args.Get("edits").IsArray() { // a write, or an edit of an old version
+	if !e.Args.Get("edits").IsArray() { // a write, or an edit from an old version of pi
 		after = dialect.MaybeString(e.Args.Get("content")).Or(dialect.Replaced(after, e.Args.Get("oldText"), e.Args.Get("newText")))
 	}
 	return wire.Contents{Before: e.Prior, After: after}

@@ -28,7 +28,7 @@ func (Dialect) Agent() wire.Agent {
 // Opening returns the prefix of the session's header.
 func (Dialect) Opening() string { return `{"type":"session",` }
 
-// Args adds "--mode json", unless it is there. pi reads a prompt from stdin unasked.
+// Args adds "--mode json", unless it is already there. pi needs no flag to read its prompt from stdin.
 func (Dialect) Args(args []string, _ bool) ([]string, error) {
 	switch argv.LastValue(args, "--mode") {
 	case "":
@@ -59,12 +59,12 @@ func (Dialect) Owns(line dialect.Line) bool {
 // Parse adds the events of one line to b.
 func (Dialect) Parse(line dialect.Line, b *dialect.Batch) error {
 	switch string(line.Type) {
-	case "session": // its timestamp is left out, since a resume repeats the old one
+	case "session": // the timestamp is ignored, since a resumed session repeats its original timestamp
 		b.Line.SessionID = line.Get("id").Text()
 		b.Add(wire.Init).Cwd = line.Get("cwd").Text()
 	case "agent_start":
 		b.Add(wire.Resumed)
-	case "message_start", "turn_end", "tool_execution_update": // other lines have all that these have
+	case "message_start", "turn_end", "tool_execution_update": // these lines only duplicate parts of other lines
 		b.Line.Partial = true
 	case "message_update":
 		parseUpdate(line.Get("assistantMessageEvent"), b)
@@ -77,9 +77,9 @@ func (Dialect) Parse(line dialect.Line, b *dialect.Batch) error {
 	case "compaction_end":
 		parseUsage(line.Get("result"), b)
 	case "agent_end":
-		b.Line.HasThinking = true // it repeats every message
+		b.Line.HasThinking = true // the line repeats every message, thoughts included
 		ev := b.AddResult()
-		if willRetry := line.Get("willRetry"); willRetry.Present() { // then agent_settled is to come
+		if willRetry := line.Get("willRetry"); willRetry.Present() { // versions that print willRetry also print agent_settled later
 			ev.Kind, ev.Ending.Outstanding = wire.TurnEnded, willRetry.IsTrue()
 		} else {
 			ev.Cue = cueOldEnd
@@ -135,7 +135,7 @@ func parseMessage(message rawjson.Value, b *dialect.Batch) error {
 	return nil
 }
 
-// parseUsage adds what one request used. Reasoning is part of its output.
+// parseUsage adds the tokens and cost of one request. pi's count of output tokens includes reasoning.
 func parseUsage(request rawjson.Value, b *dialect.Batch) {
 	usage := request.Get("usage")
 	if tokens, isValid := dialect.Counters(usage.Get("input"), usage.Get("output"), usage.Get("cacheRead"), usage.Get("cacheWrite")); isValid {
@@ -160,8 +160,8 @@ func (Dialect) WithoutThinking(line []byte) []byte {
 	return bytes.Replace(line, list.JSON(), []byte("["+strings.Join(kept, ",")+"]"), 1)
 }
 
-// AppendSpeech appends a message that was cut off as a message_end line. It appends nothing for a
-// thought, which its message has whole.
+// AppendSpeech appends a truncated message as a message_end line. It appends nothing for a thought,
+// because the stream's own message_end line holds the whole thought.
 func (Dialect) AppendSpeech(dst []byte, s wire.Speech) []byte {
 	if s.IsThought {
 		return dst

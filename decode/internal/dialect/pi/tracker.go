@@ -9,11 +9,12 @@ import (
 
 // A cue is a hint that Parse leaves for the tracker.
 const (
-	cueOutcome = iota + 1 // the event's Text says why a message is no answer, and is empty if it is one
-	cueOldEnd             // an agent_end of a version that has no agent_settled
+	cueOutcome = iota + 1 // the event's Text says why the message is not a final answer, or is empty if it is
+	cueOldEnd             // an agent_end from an old version, which prints no agent_settled
 )
 
-// A tracker gives each line the id of its session, and each ending the outcome of the last message.
+// A tracker supplies two things that pi's lines lack: the id of their session, and the outcome of a
+// run, which is the outcome of its last message.
 type tracker struct {
 	*session                     // the session that the current lines belong to
 	recorded map[string]*session // the sessions that a record/resume line can switch back to, by id
@@ -21,7 +22,7 @@ type tracker struct {
 
 type session struct {
 	id, cwd     []byte
-	failure     []byte // why the last message is no answer
+	failure     []byte // why the last message is not a final answer; empty if it is
 	isOpen      bool
 	hasThoughts bool // the open message's thinking has come in deltas
 }
@@ -76,7 +77,7 @@ func (t *tracker) trackLine(ev *wire.Event) {
 func (t *tracker) end(ev *wire.Event) {
 	e := ev.Ending
 	switch {
-	case !t.isOpen && t.id != nil: // an agent_settled after an agent_end that has ended the run
+	case !t.isOpen && t.id != nil: // this agent_settled follows an agent_end that already ended the run
 		ev.Kind = wire.Other
 	case len(t.failure) > 0:
 		e.Failed, ev.Text = true, t.failure
