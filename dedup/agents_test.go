@@ -32,7 +32,7 @@ func notification(status string) string {
 	return `{"type":"system","subtype":"task_notification","tool_use_id":"1","status":"` + status + `"}`
 }
 
-// at adds a time, given as a second of some minute, to a line.
+// at adds a timestamp to a line, under the given key. Only the seconds of the timestamp vary.
 func at(key string, second int, line string) string {
 	return fmt.Sprintf(`{%q:"2026-10-01T12:00:%02dZ",%s`, key, second, line[1:])
 }
@@ -113,10 +113,10 @@ func TestClaudesRunningTotals(t *testing.T) {
 	}
 	const alone = `,"subagent_stats":{"spawned":0}`
 	for want, turns := range map[string][]string{
-		"10 $10, 15 $15": {turn(10, 10, ""), turn(25, 12, "")}, // the same process
-		"10 $10, 12 $12": {turn(10, 10, ""), turn(12, 12, "")}, // an old version's resume
+		"10 $10, 15 $15": {turn(10, 10, ""), turn(25, 12, "")}, // two runs of one process, so the total carries over
+		"10 $10, 12 $12": {turn(10, 10, ""), turn(12, 12, "")}, // a resume in an old version, where the total restarts
 		"10 $10, 5 $5":   {turn(10, 10, alone), turn(15, 5, alone)},
-		"5 unknown":      {turn(15, 5, alone)}, // a new version's, without the run before it
+		"5 unknown":      {turn(15, 5, alone)}, // a resume in a new version, without the earlier run's log
 	} {
 		var got []string
 		for ev := range events(turns...) {

@@ -12,8 +12,8 @@ import (
 // Answers keeps only each run's RunStarted and RunEnded events and its answer. The answer of a
 // successful run is yielded as Text and MessageEnded events, as soon as it is known.
 //
-// The answer is the run's last message. For Cursor it is all the messages since the last tool call
-// began, if there are any. A plan starts the answer afresh.
+// The answer is the run's last message. For Cursor it is all the messages since the last tool call began,
+// if there are any. If the agent writes a plan, the messages before the plan are not part of the answer.
 func Answers(events iter.Seq[*Event]) iter.Seq[*Event] {
 	return func(yield func(*Event) bool) {
 		var filter AnswerFilter
@@ -27,7 +27,8 @@ func Answers(events iter.Seq[*Event]) iter.Seq[*Event] {
 	}
 }
 
-// An AnswerFilter is Answers for a caller that has one event at a time. The zero value is ready to use.
+// An AnswerFilter does the work of Answers for a caller that receives events one at a time. The zero
+// value is ready to use.
 type AnswerFilter struct{ open map[*Run]answer }
 
 // Add returns the events that Answers would yield for ev.

@@ -22,19 +22,19 @@ const (
 // that `cstream tools --json` prints.
 type Call struct {
 	Source, RunID, SessionID string
-	Number                   int // in its run, from 1
-	Line                     int // of the latest event about the call
+	Number                   int // its position among the run's calls, from 1
+	Line                     int // the line of the latest event about the call
 
 	ID, Tool string
 	ParentID string // if a subagent made this call, the call that started the subagent
 	Path     string // relative to the run's folder if inside it, with forward slashes
 	Command  string
-	Target   string // what a person would name: the command, pattern, URL, task or path
-	Planning bool   // its tool makes plans
+	Target   string // what the call is about, for display: the command, pattern, URL, task or path
+	Planning bool   // the call's tool creates a plan
 
 	StartedAt time.Time
 
-	// The rest is known once the call has ended.
+	// The remaining fields are set once the call has ended.
 	Status                   wire.Status
 	Outcome                  string // the agent's own name for how the call ended
 	Error                    string // why it failed or was denied, in one short line
@@ -63,7 +63,7 @@ func (c *Call) Clone() *Call {
 	return &kept
 }
 
-// Brief is Clone without the arguments and the result, which may hold whole files.
+// Brief is like Clone, but leaves out the arguments and the result, which may hold whole files.
 func (c *Call) Brief() *Call {
 	kept := *c
 	kept.args, kept.result, kept.evidence, kept.prior = nil, nil, nil, wire.Maybe[string]{}
@@ -113,7 +113,7 @@ func (c *Call) inspect() wire.Contents {
 	return c.agent.Format.Inspect(e)
 }
 
-// A Masker hides secrets. Package mask has one, and explains these methods.
+// A Masker hides secrets. Package render/mask has an implementation, and documents these methods.
 type Masker interface {
 	String(text string) string
 	JSON(value []byte) []byte

@@ -136,8 +136,8 @@ func shorten(line string) string {
 	return display.Short(line, maxError-len("…"))
 }
 
-// relative returns a path relative to the run's folder if it is inside it, by either of the
-// folder's names.
+// relative makes a path relative to the run's folder if the path is inside that folder. It tries the
+// folder's name both as given and with links resolved.
 func (c *Call) relative(path string) string {
 	path = runpath.Relative(path, c.dir)
 	if c.realDir != "" && runpath.IsAbsolute(path) {

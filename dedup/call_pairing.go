@@ -15,7 +15,7 @@ type calls struct {
 	open   map[string]*Call // by key
 	opened int
 
-	claimed, listed map[string]int64 // by subagent: the calls it is said to have made, and the calls seen
+	claimed, listed map[string]int64 // by subagent: how many calls it is known to have made, and how many the stream lists
 
 	tasks  []*task
 	byName map[string]*task
@@ -34,7 +34,7 @@ type pairing struct {
 	toolStartedAt      time.Time // by the tool's own clock
 	givenPath, subject string
 	waitsFor           string
-	realDir            string      // another name of the run's folder, or empty
+	realDir            string      // the run's folder with links resolved, or empty
 	intent             wire.Change // what the call does to its file if it succeeds
 	intendedLines      wire.Maybe[int64]
 	pending            bool // the call has completed, but its Status may still change
@@ -129,7 +129,7 @@ func (s *stream) callUpdated(r *openRun, ev *wire.Event) {
 
 func (s *stream) callEnded(r *openRun, ev *wire.Event) {
 	if awaited := r.calls.byName[string(ev.Call.WaitsFor)]; ev.Call.IsNews && awaited != nil {
-		if awaited.done { // an await has told of it
+		if awaited.done { // an await call has already reported the task's end
 			return
 		}
 		awaited.done = true

@@ -9,7 +9,7 @@ import (
 	"github.com/cstream/cstream/dedup"
 )
 
-// ended returns the one call in lines.
+// ended returns the first call that ends in lines.
 func ended(t *testing.T, lines ...string) dedup.Call {
 	t.Helper()
 	for ev := range events(lines...) {

@@ -170,8 +170,8 @@ func (s *stream) completeChanges(r *Run) {
 	}
 }
 
-// Lines returns how many lines the run's Changes add and remove. Both numbers are unknown if the
-// content of any file is, or if a snapshot of the disk failed.
+// Lines returns how many lines the run's Changes add and remove. Both numbers are unknown if any
+// file's content is unknown, or if a snapshot of the disk failed.
 func (r *Run) Lines() (added, removed wire.Maybe[int64]) {
 	isKnown := r.Record == nil || !r.Record.LookFailed
 	for _, f := range r.Changes {

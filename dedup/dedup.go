@@ -1,5 +1,21 @@
-// Package dedup turns an agent's events into what happened: runs that begin and
-// end, each piece of text once, and tool calls paired with their results.
+// Package dedup tells you what a coding agent did: when each run began and ended, what the agent said,
+// and which tools it called. Agents print some text more than once, and print a tool call and its
+// result on separate lines. This package yields each piece of text once, and pairs each call with its
+// result. It supports Cursor's CLI, Claude Code, Codex, pi and OpenCode.
+//
+// Start with [Events]. This loop prints the agent's text as it arrives:
+//
+//	for ev, err := range dedup.Events(decode.NewDecoder(os.Stdin)) {
+//		if err != nil {
+//			log.Print(err)
+//			continue
+//		}
+//		os.Stdout.Write(ev.Text)
+//	}
+//
+// An event's [Kind] says which of its fields are set. Use [Answers] to get only each run's answer, and
+// [Collect] to get each run as one [Transcript]. [Borrow] is a faster form of Events for a caller that
+// does not keep the events.
 package dedup
 
 import (
@@ -50,8 +66,8 @@ func Borrow(d *decode.Decoder) iter.Seq2[*Event, error] {
 	}
 }
 
-// OnError passes each error to report and yields only the events, which is the form that the views
-// take.
+// OnError passes each error to report, and yields only the events. Use it to pass the result of Events
+// or Borrow to a function that takes a sequence without errors, such as Answers or Collect.
 func OnError(events iter.Seq2[*Event, error], report func(error)) iter.Seq[*Event] {
 	return func(yield func(*Event) bool) {
 		for ev, err := range events {
@@ -72,7 +88,7 @@ type stream struct {
 	omit    wire.Omit
 	runs
 
-	input *wire.Input // the input and line being read
+	input *wire.Input // the input being read; line is the current line in it
 	line  int
 
 	// These buffers are reused, so that a stream seldom allocates after its first events.

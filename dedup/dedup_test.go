@@ -20,7 +20,8 @@ func events(lines ...string) iter.Seq[*dedup.Event] {
 	return dedup.OnError(dedup.Events(decode.NewDecoder(strings.NewReader(strings.Join(lines, "\n")))), func(error) {})
 }
 
-// assistant takes text as it is to stand in JSON.
+// assistant returns an assistant line. text must already be escaped for JSON, and more holds any extra
+// members.
 func assistant(text, more string) string {
 	return `{"type":"assistant","message":{"content":[{"type":"text","text":"` + text + `"}]}` + more + `}`
 }
@@ -42,7 +43,7 @@ const (
 	retry = `{"type":"retry","subtype":"starting"}`
 )
 
-// story tells of each message, call and run as it ends.
+// story summarizes the events as one string, with an entry for each message, call and run that ends.
 func story(events iter.Seq[*dedup.Event]) string {
 	var parts []string
 	for ev := range events {
@@ -151,7 +152,8 @@ func noAllocations(t *testing.T, first, turn, last string) {
 		skipTo(dedup.RunStarted, 2)
 		return testing.AllocsPerRun(1, func() { skipTo(dedup.Thinking, count/2) })
 	}
-	// The runtime makes a stray allocation now and then. One of ours comes back on every fresh try.
+	// The runtime makes a stray allocation now and then, so take the lowest of three counts. An
+	// allocation by this package would show in all three.
 	if n := min(allocations(), allocations(), allocations()); n != 0 {
 		t.Errorf("%v allocations", n)
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// results remembers how the latest sessions ended, so that a result that is
-// printed twice begins no second run.
+// results remembers how the latest sessions ended, so that a duplicate of a result does not begin a
+// second run.
 type results struct {
 	// These map the hash of a session to the hash of its last result. To bound memory, newer
 	// replaces older once it has maxResults entries.

@@ -17,13 +17,13 @@ const (
 	Prompted                         // the Run has its Prompt
 	Text                             // more of the run's open message, in Text
 	MessageEnded                     // the whole message, in Message
-	MessageWithdrawn                 // the agent took the open message back
+	MessageWithdrawn                 // the agent discarded the open message
 	Thinking                         // more of the run's open thought, in Thought
 	ThinkingEnded                    // the thought is over
-	CallStarted                      // comes late if the stream lacks the call's start
-	CallUpdated                      // more is known of a call, or it went to the background
+	CallStarted                      // a call begins; if the stream lacks its start, this comes just before its end
+	CallUpdated                      // a call has more details, or went to the background
 	CallEnded                        // the call completed, or its run is about to end; see also ChangeTool
-	Notice                           // Note has news of the agent's connection
+	Notice                           // Note is a notice about the agent's connection
 	Spent                            // the Run's Usage has more Pending tokens
 	Concluded                        // the Run has its Status
 	RunEnded                         // the Run is complete; with a Record, this waits for the process to exit
@@ -34,7 +34,7 @@ const (
 	InputEnded  // the last event of an input
 
 	// Original carries one of the agent's own lines, and follows the events that the line caused.
-	// Deltas, flushes and repeats are left out.
+	// Lines that hold only a delta, buffered text or a duplicate are left out.
 	Original
 )
 
@@ -57,7 +57,7 @@ type Event struct {
 	Input    *wire.Input
 	Line     int
 
-	Text    []byte // never a repeat, and never thinking
+	Text    []byte // the next piece of a message; never a duplicate, and never thinking
 	Thought []byte
 	Note    string
 	Message *Message

@@ -11,7 +11,7 @@ import (
 // A FileChange is what happened to one file: either one call's change, or the net of several.
 type FileChange struct {
 	wire.FileChange
-	RunID string // of the last run that changed the file
+	RunID string // the ID of the last run that changed the file
 	// LinesAdded and LinesRemoved are set in a Run's Changes, if the content is known.
 	LinesAdded, LinesRemoved wire.Maybe[int64]
 

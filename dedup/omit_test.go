@@ -15,7 +15,8 @@ import (
 	"github.com/cstream/cstream/dedup"
 )
 
-// facts lists what must be the same whether or not the given parts are omitted.
+// facts decodes a stream with omit as the Decoder's Omit. It lists the facts that omitting parts must
+// not change.
 func facts(stream []byte, omit, parts wire.Omit) (list []string) {
 	d := decode.NewDecoder(bytes.NewReader(stream))
 	d.Omit = omit

@@ -12,8 +12,9 @@ import (
 
 const missingVerdict = "the log ends before the verdict of the gates and checks"
 
-// Verdict returns what the gates, the schema and the checks said of the run. It is zero if the run
-// was not judged. If the log lacks a verdict that was to follow, that is the problem.
+// Verdict returns the result of judging the run by its gates, schema and checks. It is zero if the run
+// was not judged. If the log promises a verdict but lacks it, the returned Verdict reports that as its
+// only problem.
 func (r *Run) Verdict() wire.Verdict {
 	switch {
 	case r.Record == nil || !r.Record.VerdictFollows:
@@ -24,8 +25,8 @@ func (r *Run) Verdict() wire.Verdict {
 	return *r.Record.Verdict
 }
 
-// Flaw names the kind of problem that the run has whatever its Status, such as "its process exited
-// with status 7" or "failed a check". It returns "" if there is none.
+// Flaw describes a problem that the run's Status does not show, such as "its process exited with
+// status 7" or "failed a check". It returns "" if there is none.
 func (r *Run) Flaw() string {
 	switch failure, verdict := r.Record.Failure(), r.Verdict(); {
 	case failure != "":

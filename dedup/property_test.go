@@ -17,7 +17,7 @@ import (
 	"github.com/cstream/cstream/render"
 )
 
-// TestMain fixes rapid's seed. The command line can still give another.
+// TestMain gives rapid a fixed seed, which a flag on the command line can override.
 func TestMain(m *testing.M) {
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2000", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
@@ -27,7 +27,8 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// escaped writes UTF-16 code units for JSON, so that a cut may split a character.
+// escaped writes each UTF-16 code unit as a JSON escape, so that a test can split a surrogate pair
+// between two deltas.
 func escaped(units []uint16) string {
 	var b strings.Builder
 	for _, unit := range units {
@@ -36,7 +37,7 @@ func escaped(units []uint16) string {
 	return b.String()
 }
 
-// The few letters make it likely that deltas and messages repeat each other.
+// The messages use only a few letters, so that deltas and messages are likely to repeat each other.
 func TestARunSaysTheSameWithDeltasAndWithout(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		messages := rapid.SliceOfN(rapid.StringOfN(rapid.RuneFrom([]rune("aab \n🌱")), 1, 6, -1), 1, 5).Draw(t, "messages")

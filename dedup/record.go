@@ -21,7 +21,8 @@ const ChangeTool = "change"
 // SawDisk reports whether the run's Changes come from a snapshot of the disk.
 func (r *Run) SawDisk() bool { return r.Record != nil && r.Record.Files.Known }
 
-// ListsEditsOnly reports whether the run may have changed files that its Changes lack.
+// ListsEditsOnly reports whether the run's Changes may be incomplete, as when the run ran commands and
+// no snapshot of the disk was taken.
 func (r *Run) ListsEditsOnly() bool {
 	return r.Unrecorded() != "" || r.mayHideChanges() && !r.SawDisk()
 }
@@ -103,7 +104,7 @@ func (s *stream) startRecord(r *openRun, record *wire.ProcessInfo) {
 	if r.Cwd == "" {
 		r.Cwd, r.Dir = record.Cwd, record.Cwd
 	}
-	if s.byAgent[r.Agent] == r { // the record marks the run's end, so the next init need not
+	if s.byAgent[r.Agent] == r { // the record marks the run's end, so the next init must not end it
 		delete(s.byAgent, r.Agent)
 	}
 	if !r.Agent.StatesPrompt {
@@ -132,7 +133,8 @@ func (s *stream) endRecord(r *openRun, end *wire.ProcessInfo) {
 	if r.Status == RunSuccess && r.Background != nil && record.Stopped != "" && !record.Lingered {
 		r.Status, r.Error, r.ErrorFromLog = RunUnfinished, "stopped: "+record.Stopped, true
 	}
-	// While cstream is recording, the reader of these events is the judge, and needs the run first.
+	// In a live recording, the caller of Events decides the verdict and needs RunEnded to do so. The
+	// run therefore ends now, without waiting for the verdict's line.
 	if record.VerdictFollows = end.VerdictFollows; !record.VerdictFollows || r.Input.IsRecording {
 		s.end(r)
 	}

@@ -27,13 +27,13 @@ const (
 type Run struct {
 	ID     string // SOURCE:LINE
 	Input  *wire.Input
-	Line   int // where it began
+	Line   int // the line on which it began
 	Number int // its place among the runs of all inputs, from 1
 
 	Agent                         *wire.Agent // never nil, but it may have no Name
 	SessionID, Model, Cwd, Prompt string
 	// Dir is the folder that the run's paths are relative to. It is Cwd, or Input.Dir for an agent
-	// that names no folder.
+	// that names no folder. It changes if a call moves the run to another folder.
 	Dir               string
 	HasInit           bool   // the stream includes the run's start
 	StartID           string // the id of the run's first event, if the agent gives each event its own
@@ -42,30 +42,30 @@ type Run struct {
 
 	Calls, FailedCalls, DeniedCalls int
 	UnlistedCalls                   int      // subagents' calls that the stream does not list; there may be more
-	NamelessCalls                   int      // calls whose tool cannot be told
+	NamelessCalls                   int      // calls whose tool is unknown
 	Commands                        int      // calls that ran a command, and so may have changed any file
-	Background                      []string // what was still running at its end
+	Background                      []string // the commands and subagents that were still running when the run ended
 
 	// These are set when the run ends, unless the decoder has wire.OmitDetails.
 	Changes  []FileChange              // the net change of each file: as seen on disk, or else as the stream reports it
-	ToolTime wire.Maybe[time.Duration] // during which any call was open
-	Unsure   []string                  // the paths of edits that never ended, and may have been made
+	ToolTime wire.Maybe[time.Duration] // the time during which at least one call was open
+	Unsure   []string                  // the paths of unfinished edits, which may or may not have been made
 
 	Status       RunStatus         // empty while the run is open
 	Error        string            // the text of a failed result, or why there is no result
-	ErrorFromLog bool              // Error comes from a line that cstream logged, not from the input ending
+	ErrorFromLog bool              // Error comes from a line that cstream logged, not from the end of the input
 	Record       *wire.ProcessInfo // nil unless cstream started the agent
 	LastProse    string            // the last non-JSON lines, if no event of the run followed them
 	DamagedLines int               // lines that were skipped while the run was open
 	RequestID    string
 	Turns        int                       // the number of results; a background task causes an extra turn
 	Duration     wire.Maybe[time.Duration] // the sum over the turns
-	ModelTime    wire.Maybe[time.Duration] // spent in requests to the model, if the agent says
+	ModelTime    wire.Maybe[time.Duration] // the time spent in requests to the model, if the agent reports it
 	Usage        Usage                     // its tokens and its cost
 }
 
-// Wall returns the time from the start of the run's process to its end, if cstream recorded both. In
-// a process that holds several runs, it is this run's part of that time.
+// Wall returns the time from the start of the run's process to its end, if cstream recorded both. If
+// one process made several runs, Wall returns only this run's part of that time.
 func (r *Run) Wall() wire.Maybe[time.Duration] {
 	if r.Record == nil {
 		return wire.Maybe[time.Duration]{}
@@ -73,9 +73,9 @@ func (r *Run) Wall() wire.Maybe[time.Duration] {
 	return between(r.Record.StartedAt, r.Record.EndedAt)
 }
 
-// Elapsed returns how long the run took. This is its Wall if that is known, and otherwise normally its Duration. The time between its first
-// and last events is used instead if the run has no Duration or is unfinished, or if Duration
-// leaves out the waits between several turns.
+// Elapsed returns how long the run took. It returns Wall if that is known, and otherwise normally
+// Duration. It falls back to the time between the run's first and last events in three cases: the run
+// has no Duration, the run is unfinished, or Duration leaves out the waits between several turns.
 func (r *Run) Elapsed() wire.Maybe[time.Duration] {
 	if wall := r.Wall(); wall.Known {
 		return wall
@@ -142,7 +142,8 @@ func (s *stream) noteNonJSONLine(line []byte) {
 	}
 }
 
-// noteDamage counts a skipped line against the newest run, which most likely lost it.
+// noteDamage adds a skipped line to the DamagedLines of the newest open run, since the line most
+// likely belonged to that run.
 func (s *stream) noteDamage(err error) {
 	if r := s.find(nil); r != nil && errors.As(err, new(*decode.LineError)) && !errors.Is(err, decode.ErrNotUTF8) {
 		r.DamagedLines++

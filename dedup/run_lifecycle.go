@@ -69,7 +69,7 @@ func (rs *runs) find(session []byte) *openRun {
 		return nil
 	}
 	r := rs.bySession[string(session)]
-	if r == nil && rs.bySession[""] != nil { // a run that began without an id takes the first one it sees
+	if r == nil && rs.bySession[""] != nil { // a run that began without a session id takes the first id that follows
 		r = rs.bySession[""]
 		delete(rs.bySession, "")
 		r.SessionID = string(session)

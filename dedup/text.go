@@ -12,9 +12,9 @@ import (
 // A Message is one complete message of the agent's.
 type Message struct {
 	Text []byte    // untrimmed; it may be blank
-	Time time.Time // of its last event that had a time
+	Time time.Time // the time of its last event that had a timestamp
 	ID   []byte    // the agent's id for the message, if any
-	Plan bool      // it is the plan of plan mode
+	Plan bool      // the message is the plan that the agent wrote in plan mode
 	// InOriginal is set if an Original line holds the message too.
 	InOriginal bool
 }

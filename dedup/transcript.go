@@ -11,8 +11,8 @@ type Transcript struct {
 	*Run
 	Kept       Keep
 	Answer     string  // as Answers gives it; empty unless the run succeeded
-	EndedCalls []*Call // in the order in which they ended, with the changes that no call accounts for
-	Steps      []Step  // all that happened, in the order it began
+	EndedCalls []*Call // in the order in which they ended, including ChangeTool calls
+	Steps      []Step  // everything that happened, in order of starting
 }
 
 // A Step is a message, a thought, a note or a call. Exactly one of those four fields is set.
@@ -20,7 +20,7 @@ type Step struct {
 	Time    time.Time // zero if unknown
 	Message string
 	Thought string
-	Note    string // a warning from the agent, or news of its connection
+	Note    string // a warning from the agent, or a notice about its connection
 	Call    *Call
 }
 
@@ -39,8 +39,8 @@ const (
 // Has reports whether k includes all of wanted.
 func (k Keep) Has(wanted Keep) bool { return k&wanted == wanted }
 
-// Collect passes events on, and gives each RunEnded the Transcript of the events
-// that came before it.
+// Collect yields the events unchanged, except that it sets the Transcript of each RunEnded event. keep
+// selects what the transcripts hold.
 func Collect(events iter.Seq[*Event], keep Keep) iter.Seq[*Event] {
 	return func(yield func(*Event) bool) {
 		collector := Collector{Keep: keep}
@@ -53,7 +53,7 @@ func Collect(events iter.Seq[*Event], keep Keep) iter.Seq[*Event] {
 	}
 }
 
-// A Collector is Collect for a caller that has one event at a time.
+// A Collector does the work of Collect for a caller that receives events one at a time.
 type Collector struct {
 	Keep   Keep // 0 collects nothing
 	drafts map[*Run]*draft

@@ -10,7 +10,7 @@ import (
 // Usage is what a run used, as far as its stream says.
 type Usage struct {
 	Models       []ModelUsage // empty if the usage is unknown
-	Pending      []ModelUsage // what messages have shown since the last result; it joins Models when the run is concluded
+	Pending      []ModelUsage // usage reported since the last result; added to Models when the run is concluded
 	Incomplete   bool         // the run used more than Models shows
 	SpentNothing bool         // Models is empty because the model never ran
 	Malformed    bool         // a usage block could not be read
@@ -19,7 +19,7 @@ type Usage struct {
 	Reported wire.Tokens     // the counters in Block, which may be running totals
 }
 
-// A ModelUsage is what a run used of one model.
+// A ModelUsage is the tokens and cost of one model in a run.
 type ModelUsage struct {
 	Model string
 	wire.Tokens
@@ -38,8 +38,9 @@ func (u Usage) Tokens() *wire.Tokens {
 	return &sum
 }
 
-// Cost returns the sum over the models, or nil if any model's cost is unknown. Only Claude Code
-// reports what a run cost. Package usage computes the cost for any agent, from a list of prices.
+// Cost returns the sum over the models, or nil if any model's cost is unknown. Claude Code, pi and
+// OpenCode report what a run cost; Cursor's CLI and Codex do not. Package usage computes the cost for
+// any agent, from a list of prices.
 func (u Usage) Cost() (sum *wire.Dollars) {
 	for _, m := range u.Models {
 		if m.Cost == nil {
@@ -50,7 +51,8 @@ func (u Usage) Cost() (sum *wire.Dollars) {
 	return sum
 }
 
-// SoFar returns the usage with Pending added to Models, which makes it Incomplete.
+// SoFar returns a copy of u with Pending added to Models. If anything was pending, the copy is marked
+// Incomplete.
 func (u Usage) SoFar() Usage {
 	if u.Pending != nil {
 		u.Models, u.Incomplete, u.SpentNothing = slices.Clone(u.Models), true, false
