@@ -58,7 +58,7 @@ func (b *builder) appendObject(dst []byte, v rawjson.Value, without []string) []
 	for n, i := range order {
 		m := &members[i]
 		if n+1 < len(order) && bytes.Equal(m.key, members[order[n+1]].key) {
-			continue // the last one wins
+			continue // of duplicate keys, the last wins
 		}
 		dst = append(appendKey(dst, m.key), ':')
 		dst = append(b.appendEncoded(dst, m.value, nil), ',')
@@ -75,8 +75,8 @@ func closeWith(dst []byte, closer byte) []byte {
 	return append(dst, closer)
 }
 
-// hasGojqEscapes reports whether a JSON string is certain to be escaped exactly as gojq would
-// escape it. It may return false for a string that is, which only costs time.
+// hasGojqEscapes reports whether a JSON string is certain to be escaped exactly as gojq would escape
+// it. A false negative is harmless, and only costs time.
 func hasGojqEscapes(quoted []byte) bool {
 	return bytes.IndexByte(quoted, 0x7f) < 0 &&
 		(bytes.IndexByte(quoted, '\\') < 0 || !bytes.Contains(quoted, []byte(`\u`)) && !bytes.Contains(quoted, []byte(`\/`)))

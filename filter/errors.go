@@ -22,7 +22,7 @@ func (e *SyntaxError) Unwrap() error { return e.Err }
 // A RunError reports that a query failed on one value.
 type RunError struct {
 	Source string
-	Line   int // 0 if the value has no place in an input, as with a sum
+	Line   int // 0 if the value did not come from a line of an input, as with a total
 	Err    error
 }
 

@@ -7,9 +7,8 @@ import (
 	"github.com/itchyny/gojq"
 )
 
-// Fields returns the top-level keys that the query is known to read, and for each key the
-// strings that the query compares it with. If areAll is false, the query may read other keys
-// too.
+// Fields returns the top-level keys that the query is known to read. Each key maps to the strings that
+// the query compares it with. If areAll is false, the query may read other keys too.
 func (q *Query) Fields() (fields map[string][]string, areAll bool) {
 	return q.fields, q.shortcut.fields != nil
 }
@@ -127,7 +126,7 @@ func (f *fieldFinder) index(index *gojq.Index, ofObject bool) {
 	f.consume(index.Start, index.End)
 	f.interpolation(index.Str)
 	if key, ok := keyOf(index); ok && ofObject {
-		f.fields[key] = slices.Clip(f.fields[key]) // so that it has an entry
+		f.fields[key] = slices.Clip(f.fields[key]) // add the key to the map, and keep any strings that it already has
 	} else if ofObject {
 		f.needsWhole = true
 	}
@@ -193,7 +192,7 @@ func (f *fieldFinder) function(call *gojq.Func) bool {
 		f.consume(call.Args...)
 	case len(call.Args) > 0:
 		f.needsWhole = true
-	case call.Name == "text", call.Name == "tool": // they read the input's own JSON
+	case call.Name == "text", call.Name == "tool": // these read the input's original JSON, not the built fields
 	case call.Name != "empty" && call.Name != "input_filename" && !strings.HasPrefix(call.Name, "$"):
 		f.needsWhole = true
 	}

@@ -1,7 +1,12 @@
-// Package filter runs jq queries, with gojq, over events or records.
+// Package filter runs jq queries over an agent's events, or over any other JSON values.
 //
-// For speed, it builds only the fields that a query can read, and answers the simplest queries
-// without gojq. If it does not fully understand a query, it gives gojq the whole value.
+// Call [Compile] once. Then call [Query.Run] to get the query's outputs for a sequence of values, or
+// [Query.Test] to use the query as a condition on one value. Queries are run by gojq, and have two extra
+// functions: text returns what the user or the agent says in an event, and tool returns the name, args
+// and result of the event's tool call.
+//
+// For speed, the package builds only the fields that a query can read, and answers the simplest
+// queries without gojq. If it cannot tell which fields a query reads, it gives gojq the whole value.
 package filter
 
 import (
@@ -26,7 +31,7 @@ type Options struct {
 	Args     map[string]string // --arg
 	JSONArgs map[string]string // --argjson
 
-	Environ func() []string // for $ENV; nil gives an empty one
+	Environ func() []string // for $ENV; nil means an empty environment
 	Stderr  io.Writer       // for debug and stderr; nil discards
 }
 
@@ -67,7 +72,7 @@ func Compile(expr string, options Options) (*Query, error) {
 	q := &Query{options: options, variables: values, fields: found.fields, shortcut: analyse(tree, found)}
 	q.mayLoop = slices.ContainsFunc(loopKeywords, func(word string) bool { return strings.Contains(expr, word) })
 	if strings.Contains(expr, "fromdate") {
-		dates, _ := gojq.Parse(dateFunctions) // it is valid
+		dates, _ := gojq.Parse(dateFunctions) // dateFunctions always parses
 		tree.FuncDefs = append(dates.FuncDefs, tree.FuncDefs...)
 	}
 	compilerOptions := append(q.functions(), gojq.WithIterFunction("_descend", 0, 0, descend), gojq.WithVariables(names), gojq.WithEnvironLoader(options.Environ))

@@ -34,7 +34,7 @@ func values(t *testing.T, stream string) iter.Seq[decode.Value] {
 	}
 }
 
-// ours returns each output as JSON, and the message of each error.
+// ours runs a query with package filter. It returns each output as JSON, and the message of each error.
 func ours(t *testing.T, expr, stream string, options filter.Options) (list []string) {
 	t.Helper()
 	query, err := filter.Compile(expr, options)
@@ -53,7 +53,7 @@ func ours(t *testing.T, expr, stream string, options filter.Options) (list []str
 	return list
 }
 
-// gojqs returns the same from plain gojq, fed by encoding/json.
+// gojqs is like ours, but uses plain gojq on values that encoding/json has decoded.
 func gojqs(t *testing.T, expr, stream string) (list []string) {
 	t.Helper()
 	var code *gojq.Code
@@ -90,15 +90,15 @@ func compareWithGojq(t *testing.T, expr, stream string) {
 	t.Helper()
 	got := ours(t, expr, stream, filter.Options{})
 	if strings.Contains(strings.Join(got, ""), "gojq broke down") {
-		return // then there is nothing to compare with
+		return // there is no result to compare with
 	}
 	if want := gojqs(t, expr, stream); !slices.Equal(got, want) {
 		t.Fatalf("%s\non %s\ngot  %q\nwant %q", expr, stream, got, want)
 	}
 }
 
-// A grammar rewrites each capital letter as one of its choices. Past a depth,
-// it takes only the first few, which end the recursion.
+// A grammar maps each capital letter to the strings that can replace it. At the depth limit, only the
+// first few choices are used (endings says how many), since they end the recursion.
 type grammar map[rune]struct {
 	endings int
 	choices []string
@@ -128,7 +128,8 @@ var jsonValues = grammar{
 	'K': {7, []string{`"a"`, `"b"`, `"type"`, `""`, `"\u0061"`, `"\"\t"`, `"é"`}},
 }
 
-// expand takes its choices from picks, and the first choice once they run out.
+// expand replaces each capital letter in symbols, recursively. Each byte of picks selects one choice.
+// Once picks is used up, the first choice is always taken.
 func (g grammar) expand(symbols string, depth int, picks *[]byte) string {
 	var b strings.Builder
 	for symbols != "" {

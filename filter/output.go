@@ -26,7 +26,7 @@ func (o Output) JSON() []byte {
 	return data
 }
 
-// String returns a string as it is, and anything else as JSON.
+// String returns a string output without quotes or escapes, and any other output as JSON.
 func (o Output) String() string {
 	if text, ok := o.Text(); ok {
 		return text

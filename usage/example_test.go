@@ -22,7 +22,8 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	// A total needs only each run's figures, so no text has to be parsed and no event has to be copied.
+	// A total needs only each run's usage, so OmitAll skips parsing the text, and Borrow skips copying
+	// the events.
 	d := decode.NewDecoder(stream)
 	d.Omit, d.Workers = wire.OmitAll, runtime.GOMAXPROCS(0)
 	events := dedup.OnError(dedup.Borrow(d), func(err error) { log.Print(err) })

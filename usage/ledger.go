@@ -27,11 +27,11 @@ type entry struct {
 	undecided bool
 }
 
-// maxQueue limits how many runs wait only to stay in order.
+// maxQueue limits how many runs are held back behind an undecided run to keep them in order.
 const maxQueue = 1000
 
-// Records yields each run as it ends, without duplicates. It calls Add and Flush for a stream of
-// events.
+// Records yields each run in events as it ends, without duplicates. It calls Add for each RunEnded
+// event, and Flush at the end.
 func (l *Ledger) Records(events iter.Seq[*dedup.Event]) iter.Seq[PricedRun] {
 	return func(yield func(PricedRun) bool) {
 		for ev := range events {
@@ -55,8 +55,8 @@ func (l *Ledger) Records(events iter.Seq[*dedup.Event]) iter.Seq[PricedRun] {
 // Add takes a run that has ended, with its transcript or nil. It returns the runs that are now
 // known not to be duplicates. The slice is valid until the next call.
 //
-// A run that may prove to be a truncated copy of a run in a later input waits for Flush. To stay
-// in order, up to 1,000 of the runs after it wait too.
+// A run that may prove to be a truncated copy of a run in a later input is held back until Flush. To
+// keep the runs in order, up to 1,000 later runs are held back with it.
 func (l *Ledger) Add(run *dedup.Run, t *dedup.Transcript) []PricedRun {
 	l.duplicates.remember(run)
 	e := entry{l.Prices.Price(run), run.Input.HasNext && mayBeTruncated(run)}

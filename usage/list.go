@@ -17,14 +17,14 @@ var listText string
 // ListDate returns the date of the built-in list prices, such as 2026-12-21.
 func ListDate() string { return listText[len("# "):len("# 2006-01-02")] }
 
-// WithList returns p with the built-in list prices added. They apply to a run only if neither p nor
-// the agent gives its cost.
+// WithList returns p with the built-in list prices added. A list price is used only if p has no price
+// for the model and the agent reports no cost.
 func (p Prices) WithList() Prices {
 	p.list = new(sync.Map)
 	return p
 }
 
-// listRows holds the prices of each row of the list, by the key of its model.
+// listRows holds the prices in each row of the list, indexed by keyOf of the row's model.
 var listRows = sync.OnceValue(func() map[string][]string {
 	rows := map[string][]string{}
 	for line := range strings.Lines(listText) {
@@ -44,7 +44,7 @@ func (p Prices) listed(model string) *price {
 		return known.(*price)
 	}
 	var found *price
-	for _, drop := range []string{"max", ""} { // max is a word for effort, except in the name of a model that has it
+	for _, drop := range []string{"max", ""} { // "max" is usually an effort level, but a listed model with "max" in its name wins
 		if row := listRows()[keyOf(model, drop)]; row != nil {
 			found = newPrice("", dollars(row[0]), dollars(row[1]), dollars(row[2]), cmp.Or(dollars(row[3]), dollars(row[0])))
 		}
@@ -53,11 +53,12 @@ func (p Prices) listed(model string) *price {
 	return found
 }
 
-// fillers are the words of a name that do not change its price.
+// fillers are the words in a model's name that do not affect its price.
 var fillers = strings.Fields("claude cursor gpt none minimal low medium high xhigh extra no non thinking reasoning effort context")
 
-// keyOf reduces a model's name to what decides its price: its numbers in order, and its other words
-// in any order. It leaves out a provider's prefix, fillers, context sizes, dates, and the word drop.
+// keyOf reduces a model's name to the parts that decide its price: its numbers, in order, and its
+// other words, sorted. It leaves out a provider's prefix, fillers, context sizes and dates. It also
+// leaves out the word given as drop.
 func keyOf(name, drop string) string {
 	name = strings.ToLower(name[strings.LastIndexByte(name, '/')+1:])
 	var words, numbers []string
@@ -72,7 +73,8 @@ func keyOf(name, drop string) string {
 			numbers = append(numbers, number)
 		}
 	}
-	// A date is 20250929 or 2025-09-29, and ends the numbers. Version 4.0 is version 4.
+	// Drop a date, such as 20250929 or 2025-09-29, and any numbers after it. A final ".0" is dropped
+	// below, so that version 4.0 matches version 4.
 	if year := slices.IndexFunc(numbers, func(n string) bool { return len(n) >= 4 && strings.HasPrefix(n, "20") }); year >= 0 {
 		numbers = numbers[:year]
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// Prices are what models cost. The zero value prices nothing.
+// Prices holds the price of each model's tokens. The zero value has no prices.
 type Prices struct {
 	entries []*price  // the best match first
 	list    *sync.Map // the list price of each name that was looked up; nil without WithList

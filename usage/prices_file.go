@@ -93,7 +93,7 @@ func parseObject(data []byte) (rawjson.Value, error) {
 	if !bytes.HasPrefix(bytes.TrimLeft(data, " \t\r\n"), []byte("{")) {
 		return rawjson.Value{}, errors.New(`want a JSON object, such as {"MODEL": {"input": 1, "output": 5, "cache_read": 0.1, "cache_write": 0}}`)
 	}
-	// Unmarshal checks the whole text, and says where in it the fault is.
+	// Unmarshal is used only to validate the text, since its error gives the offset of the mistake.
 	var syntax *json.SyntaxError
 	if errors.As(json.Unmarshal(data, new(json.RawMessage)), &syntax) {
 		line := 1 + bytes.Count(data[:syntax.Offset-1], []byte("\n"))

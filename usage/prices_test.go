@@ -17,7 +17,7 @@ func priceEntry(name, input string) string {
 	return fmt.Sprintf(`%q: {"input": %s, "output": 0, "cache_read": 0, "cache_write": 0}`, name, input)
 }
 
-// pricesFile returns a file with one entry a line.
+// pricesFile returns the text of a prices file, with each entry on its own line.
 func pricesFile(entries ...string) string { return "{" + strings.Join(entries, ",\r\n") + "}" }
 
 func mustReadPrices(t *testing.T, file string) usage.Prices {
@@ -29,7 +29,8 @@ func mustReadPrices(t *testing.T, file string) usage.Prices {
 	return p
 }
 
-// checkInputPrice wants a price in dollars per million tokens, as "3" or "1/10".
+// checkInputPrice checks a model's price for input tokens. want is in dollars per million tokens, such
+// as "3" or "1/10".
 func checkInputPrice(t *testing.T, p usage.Prices, model, want string) {
 	t.Helper()
 	got := p.Cost(model, &usage.Tokens{Input: 1e6})

@@ -11,15 +11,15 @@ import (
 type Sums struct {
 	Runs                                  int
 	RunsWithoutUsage                      int
-	RunsWithoutPrice                      int // among the runs with usage
+	RunsWithoutPrice                      int // runs that have usage but no cost
 	RunsAtListPrice, RunsWithPartialUsage int
 
 	IsEstimate   bool // some of the cost is at list prices
-	IsLowerBound bool // some of the tokens are of runs that used more
+	IsLowerBound bool // some runs used more tokens than they report
 
-	Duration                             *big.Int // in milliseconds, like the next two
+	Duration                             *big.Int // in milliseconds, as are Wall and Time
 	Wall                                 *big.Int
-	Time                                 *big.Int // of each run's Elapsed
+	Time                                 *big.Int // the sum of each run's Elapsed
 	Calls                                *big.Int
 	Input, Output, CacheRead, CacheWrite *big.Int
 	Cached, Reasoning, Total             *big.Int

@@ -1,5 +1,11 @@
-// Package usage accounts for runs: their tokens, time and cost, one by one or
-// added up. Sums are exact, and what is unknown stays unknown.
+// Package usage adds up the tokens, time and cost of an agent's runs.
+//
+// To total some logs, pass the events from package dedup to [Ledger.Records], which yields one
+// [PricedRun] for each run and leaves out duplicates. Then pass those runs to [Totals]. To price runs
+// whose agent reports no cost, set the Ledger's Prices from [ReadPrices], or add the built-in list
+// prices with [Prices.WithList]. To price a single run, call [Prices.Price].
+//
+// Sums are exact. An unknown cost or count of tokens is nil, not zero.
 package usage
 
 import (
@@ -10,15 +16,15 @@ import (
 	"github.com/cstream/cstream/dedup"
 )
 
-// Tokens are counts of tokens. Input is net of cache.
+// Tokens are counts of tokens. Input does not include cached tokens.
 type Tokens = wire.Tokens
 
-// A PricedRun is what one run used. It is safe to keep.
+// A PricedRun is a run with its tokens and their cost. It is safe to keep.
 type PricedRun struct {
 	*dedup.Run
 	Tokens *Tokens            // nil if unknown
 	Cost   *wire.Dollars      // nil if unknown
-	Basis  Basis              // of Cost; empty if Cost is nil
+	Basis  Basis              // where Cost comes from; empty if Cost is nil
 	Models []dedup.ModelUsage // the tokens and cost of each model
 
 	Transcript *dedup.Transcript // nil unless the events came through dedup.Collect
@@ -27,7 +33,7 @@ type PricedRun struct {
 // A Basis says where a cost comes from.
 type Basis string
 
-// The bases, in order of preference.
+// The sources of a cost, in order of preference.
 const (
 	FromPrices Basis = "prices" // the prices that ReadPrices read
 	FromAgent  Basis = "agent"  // the agent's own figure
@@ -38,9 +44,10 @@ const (
 // lower bounds.
 func (r PricedRun) IsPartial() bool { return r.Tokens != nil && r.Usage.Incomplete }
 
-// Price returns the tokens and cost of a run so far. The cost comes from p's own prices if they
-// cover every model of the run, or else from the agent if it reports every model's cost. Failing
-// both, each model gets the first that it has of p's price, the agent's figure and the list price.
+// Price returns the tokens and cost of a run so far. If the prices from ReadPrices cover every model
+// of the run, they give the cost. Otherwise, if the agent reports every model's cost, the agent's
+// figures are used. Otherwise each model is priced separately, by the first of these that is known:
+// the price from ReadPrices, the agent's figure, and the list price.
 func (p Prices) Price(run *dedup.Run) PricedRun {
 	used, basis := run.Usage, FromAgent
 	lacksPrice := func(m dedup.ModelUsage) bool { return p.givenFor(run, m.Model) == nil }
@@ -73,8 +80,8 @@ func (p Prices) givenFor(run *dedup.Run, model string) *price {
 	return p.given(run.Agent.Name)
 }
 
-// MissingKeys returns the keys that a prices file needs in order to give the run a cost. A model
-// with no name is priced under its agent's name.
+// MissingKeys returns the entries that must be added to a prices file to give the run a cost. Each is
+// a model's name, or the agent's name for a model that has no name.
 func (r PricedRun) MissingKeys() (keys []string) {
 	for _, m := range r.Models {
 		if m.Cost == nil {
