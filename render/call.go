@@ -50,12 +50,13 @@ func changeDetail(c *dedup.Call) string {
 	return strings.Join(parts, " ")
 }
 
-// callLine joins head, the call's target, about and tail into a line that fits width. If the target
-// and about do not both fit, each gets at least half of the room.
+// callLine joins head, the call's target, about and tail into a line that fits width. If the target and
+// about do not both fit, they are clipped, but neither to less than half of the room.
 func callLine(head string, c *dedup.Call, about, tail string, width int, o *Options) string {
 	const gap = "  "
 	target, about := display.OneLine(c.Target), display.OneLine(about)
-	if len(head)+len(target)+len(gap)+len(about)+len(tail) > width { // a cheap test: width never exceeds length in bytes
+	// This test is cheap and safe: text is never wider on screen than its length in bytes.
+	if len(head)+len(target)+len(gap)+len(about)+len(tail) > width {
 		room := width - ansi.StringWidth(head+tail)
 		if target != "" && about != "" {
 			room -= len(gap)

@@ -9,8 +9,12 @@ import (
 	"github.com/cstream/cstream/dedup"
 )
 
-// Events yields the agent's own events, cleaned: each message appears whole and once. Thinking is
-// included only if thinking is set. Decoding the result gives the same runs as the original stream.
+// Events yields the JSON lines of the agent's own stream, cleaned so that each message appears once and
+// whole rather than as deltas. Use it to save a stream without its repeats, or as the input of a jq
+// query. Thinking is included only if thinking is set. Decoding the result gives the same runs as the
+// original stream.
+//
+// Each value's JSON is valid only until the loop moves on.
 func Events(events iter.Seq[*dedup.Event], thinking bool) iter.Seq[decode.Value] {
 	return func(yield func(decode.Value) bool) {
 		cleaner := Cleaner{Thinking: thinking}
@@ -28,8 +32,8 @@ type Cleaner struct {
 	line     []byte
 }
 
-// Line returns the cleaned stream's line for an event, and reports whether there is such a line.
-// The line is valid until the next call.
+// Line returns the line of the cleaned stream for an event. ok is false if the event has no line. The
+// line is valid until the next call.
 func (c *Cleaner) Line(ev *dedup.Event) (v decode.Value, ok bool) {
 	switch m := ev.Message; {
 	case ev.Kind == dedup.Thinking && !c.Thinking:

@@ -12,9 +12,9 @@ import (
 // A messageWriter writes the messages and thoughts of runs to a page, and keeps those of concurrent
 // runs from mixing.
 //
-// A message that begins while only its own run is open becomes the currentSpeaker. From a pipe,
-// that message is printed as it arrives. The output of other runs is queued until it ends. Any
-// other message is printed when it ends, in its final form.
+// A message that begins while only its own run is open becomes the currentSpeaker. If the input is a
+// pipe, the currentSpeaker is printed as it arrives. The output of other runs is queued until the
+// currentSpeaker ends. Any other message is printed when it ends, in its final form.
 type messageWriter struct {
 	page
 	Options

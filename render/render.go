@@ -1,8 +1,22 @@
-// Package render holds the views that follow a run as it goes: its text, its tool
-// calls, and both together. Package report writes a page about a finished run.
+// Package render prints a coding agent's run while it happens, as the cstream command does. Choose the
+// view that you want:
 //
-// A view writes as soon as it can, often in small pieces, so give it a buffered
-// writer. It stops at the first write error and returns it.
+//   - [Text] writes what the agent said.
+//   - [Tools] writes a line for each tool call.
+//   - [Watch] writes both, with the prompt and a summary, for a person to follow.
+//
+// Each view takes a sequence of events. To get the events of a stream, use packages decode and dedup:
+//
+//	events := dedup.OnError(dedup.Events(decode.NewDecoder(os.Stdin)), func(err error) { log.Print(err) })
+//	err := render.Watch(os.Stdout, events, render.Options{})
+//
+// To feed several views from one loop, make a [View] for each with [NewText], [NewTools] or [NewWatch].
+//
+// A view writes as soon as it can, often in small pieces, so give it a buffered writer if speed matters.
+// A view stops at the first write error and returns it.
+//
+// The views do not mask secrets; for that, see [github.com/cstream/cstream/render/mask]. For a
+// Markdown or HTML page about a finished run, see [github.com/cstream/cstream/render/report].
 package render
 
 import (
@@ -14,11 +28,12 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// A View is given events one at a time, so that one loop can feed several.
+// A View writes output for events that it is given one at a time, so that one loop can feed several
+// views. Call Event for each event in order, and then call Close.
 type View interface {
-	// Event writes what an event adds, and returns the first write error so far.
+	// Event writes the output for an event, if there is any. It returns the first write error so far.
 	Event(*dedup.Event) error
-	// Close writes what is left.
+	// Close finishes the output, and returns the first write error. It does not close the writer.
 	Close() error
 }
 
@@ -32,15 +47,16 @@ func runView(v View, events iter.Seq[*dedup.Event]) error {
 	return v.Close()
 }
 
-// Options say where a view is going and what it shows. The zero value is plain
-// text for a pipe.
+// Options describe a view's output and choose what the view shows. The zero value gives plain text for a
+// pipe or a file.
 type Options struct {
-	// Width returns the terminal's width. Nil means that the output is not a terminal. On a
-	// terminal, lines are fitted to the width and the stream's control characters are made visible.
+	// Width returns the terminal's width. Nil means that the output is not a terminal. On a terminal,
+	// the stream's control characters are shown as escapes, and Tools and Watch fit their lines to the
+	// width.
 	Width func() int
 	Color bool
 
-	Thinking bool // show thinking too
+	Thinking bool // show the agent's thinking too, in Text and Watch
 
 	// Only Watch uses the remaining fields.
 	Verbose bool // show each edit's diff and each command's output

@@ -13,7 +13,7 @@ import (
 	"github.com/cstream/cstream/render"
 )
 
-// The command's tests hold each view to its golden file.
+// What each view prints is tested against golden files in cmd/internal/cli.
 
 func events(r io.Reader) iter.Seq[*dedup.Event] {
 	return dedup.OnError(dedup.Borrow(decode.NewDecoder(r)), func(error) {})

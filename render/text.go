@@ -7,8 +7,8 @@ import (
 	"github.com/cstream/cstream/dedup"
 )
 
-// Text writes what the agent said, as it arrives, with a blank line between
-// messages. For the answer alone, pass events through dedup.Answers.
+// Text writes the agent's messages as they arrive, with a blank line between messages. To write only the
+// final answer, pass the events through [dedup.Answers] first.
 func Text(w io.Writer, events iter.Seq[*dedup.Event], o Options) error {
 	return runView(NewText(w, o), events)
 }

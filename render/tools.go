@@ -9,8 +9,9 @@ import (
 	"github.com/cstream/cstream/internal/display"
 )
 
-// Tools writes a line for each call as it ends. The line has STATUS, TOOL, TARGET and DETAIL,
-// separated by tabs. On a terminal it has aligned columns instead, and also shows the time taken.
+// Tools writes a line for each tool call as it ends. The line has four fields separated by tabs: the
+// status, the tool, the target (such as a path or a command), and what the call changed or why it did
+// not succeed. On a terminal the line has aligned columns instead, and also shows the time taken.
 func Tools(w io.Writer, events iter.Seq[*dedup.Event], o Options) error {
 	return runView(NewTools(w, o), events)
 }

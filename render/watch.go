@@ -35,11 +35,11 @@ func NewWatch(w io.Writer, o Options) View {
 }
 
 type watcher struct {
-	mu sync.Mutex // the timers write too
+	mu sync.Mutex // guards the watcher, since the timers write from other goroutines
 	*messageWriter
 	runs       map[*dedup.Run]*watchedRun
-	timers     map[callID]*time.Timer // of the calls that may turn out slow
-	headless   *dedup.Run             // a run whose heading waits for the next event, which may bring its branch
+	timers     map[callID]*time.Timer // for each open call, the timer that reports it as slow
+	headless   *dedup.Run             // a run whose heading is delayed, since the next event may give its branch
 	lastParent *subagent              // the subagent that made the call shown last, if any
 }
 
@@ -52,11 +52,11 @@ type callID struct {
 type watchedRun struct {
 	subagents map[string]*subagent // by the ID of the call that started the subagent
 	todos     string               // the progress that was shown last
-	label     string               // its branch or folder, if that has told it apart from other runs
+	label     string               // its branch or folder, once that has been used as its label
 }
 
-// logWidth is the width of a line when there is no terminal. It keeps a script that was run as one
-// command from filling a CI log.
+// logWidth is the maximum width of a line when the output is not a terminal. It keeps a long script that
+// ran as one command from filling a CI log.
 const logWidth = 300
 
 func (v *watcher) width() int {
@@ -113,8 +113,9 @@ func (v *watcher) Event(ev *dedup.Event) error {
 	return v.Err
 }
 
-// interrupt makes way for a line of run that cannot wait for another run's message, which may never
-// end. From a pipe, that message is cut at this point. From a file, it is printed later.
+// interrupt lets run print a line now, even if another run is in the middle of a message. The line
+// cannot wait, because that message may never end. If the input is a pipe, the message is broken off at
+// this point. If the input is a file, the message is printed later.
 func (v *watcher) interrupt(run *dedup.Run) {
 	switch {
 	case !v.mustWait(run):
@@ -130,7 +131,7 @@ func (v *watcher) writeHeading() {
 	if run := v.headless; run != nil {
 		tag := v.tag(run)
 		v.headless = nil
-		if len(v.runs) == 2 { // the earlier run may have no more lines before its summary
+		if len(v.runs) == 2 { // label the earlier run now, since it may print nothing more before its summary
 			for other := range v.runs {
 				v.labelOf(other)
 			}

@@ -14,7 +14,7 @@ import (
 	"github.com/cstream/cstream/internal/patch"
 )
 
-// A subagent is a call under which other calls are shown.
+// A subagent is a call that started a subagent. The subagent's own calls are indented under it.
 type subagent struct {
 	call  dedup.Call // only the fields that callHeading keeps
 	depth int

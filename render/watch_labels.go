@@ -10,11 +10,12 @@ import (
 
 // This file tells runs apart while several are open, as in a log that parallel runs share.
 
-// maxCompared is how many open runs are compared to find a label. With more, session ids are used.
+// maxCompared is the most open runs that are compared to find unique labels. If more runs are open, they
+// are labelled by session ID.
 const maxCompared = 100
 
-// tag returns a run's label, if several runs are open or its branch or folder has told it apart
-// before. Otherwise it returns "".
+// tag returns the label to put before a run's line, or "" if none is needed. A label is needed while
+// several runs are open. A run that was once labelled by its branch or folder keeps that label.
 func (v *watcher) tag(run *dedup.Run) string {
 	switch watched := v.runs[run]; {
 	case len(v.runs) > 1:
@@ -25,8 +26,8 @@ func (v *watcher) tag(run *dedup.Run) string {
 	return ""
 }
 
-// labelOf returns a run's branch if no other open run has that branch, or else the name of its
-// folder on the same terms, or else the start of its session id.
+// labelOf returns a label that tells a run from the other open runs. The label is the run's branch if
+// that is unique, or else the name of its folder if that is unique, or else the start of its session ID.
 func (v *watcher) labelOf(run *dedup.Run) string {
 	for _, nameOf := range []func(*dedup.Run) string{branchOf, folderOf} {
 		if name := nameOf(run); name != "" && !v.isShared(name, run, nameOf) {

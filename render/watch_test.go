@@ -18,7 +18,7 @@ func TestOnlyASlowCallGetsALineWhileItRuns(t *testing.T) {
 		go func() {
 			for _, took := range []time.Duration{9 * time.Second, time.Minute} {
 				call := `"call_id":"1","tool_call":{"shellToolCall":{"args":{"command":"sleep ` + took.String() + `"},"result":{"success":{}}}}}` + "\n"
-				_, _ = io.WriteString(w, `{"type":"tool_call","subtype":"started",`+call) // the output shows a failure
+				_, _ = io.WriteString(w, `{"type":"tool_call","subtype":"started",`+call) // a failed write shows up as wrong output
 				time.Sleep(took)
 				_, _ = io.WriteString(w, `{"type":"tool_call","subtype":"completed",`+call)
 			}

@@ -35,7 +35,8 @@ func (w *wrapper) fit(piece string, width int) string {
 		}
 		piece = rest[len(word):]
 
-		// A word too long for any line may as well start on this one.
+		// A word wider than half a line is not moved down. It starts on this line, and is broken at the
+		// edge.
 		size := ansi.StringWidth(word)
 		if spaces != "" && w.column > 0 && size > 0 && size <= width/2 && w.column+len(spaces)+size+need > width {
 			w.newline()

@@ -5,8 +5,8 @@ import "strings"
 // maxCookies is how many cookies of one header are read, so that the time stays linear.
 const maxCookies = 64
 
-// tryCookies masks the session cookies in a list such as "theme=dark; sid=…", which follows the
-// name of a header that ends at i. It reports whether there is such a list.
+// tryCookies masks the session cookies in a list such as "theme=dark; sid=…". i is the end of the
+// header's name. tryCookies reports whether such a list follows the name.
 func (s *scanner) tryCookies(i int) (isList bool) {
 	i = s.blanksEnd(s.closersEnd(i))
 	if strings.IndexByte(":=,(", s.byteAt(i)) >= 0 {
@@ -19,13 +19,13 @@ func (s *scanner) tryCookies(i int) (isList bool) {
 			break
 		}
 		if strings.HasSuffix(strings.ToLower(s.text[i:sign]), "cookie") {
-			count += maxCookies / 4 // such a name may start a list too, so a chain of them is cut short
+			count += maxCookies / 4 // this name may start a list of its own, so limit the repeated scanning
 		}
 		start := s.closersEnd(sign + 1)
 		end := s.cookieEnd(start)
 		v := value{text: s.text[start:end], doubt: some, isLiteral: true}
 		if !isList && !s.needsMoreInput && strings.Trim(v.text, "=") == "" && s.byteAt(end) != ';' {
-			break // the = pads a value in base64
+			break // the = is base64 padding, not a separator
 		}
 		isList = true
 		if s.needsMoreInput || isSessionCookie(s.text[i:sign]) && v.isSecret() || isRandomID(v.text) {
@@ -39,8 +39,8 @@ func (s *scanner) tryCookies(i int) (isList bool) {
 	return isList
 }
 
-// trySession masks the value at start, which follows the name of a session cookie outside a header.
-// A UUID stays, because agents name their own sessions by one.
+// trySession masks the value at start, which follows the name of a session cookie outside a header. A
+// UUID is left visible, because agents use UUIDs as their own session IDs.
 func (s *scanner) trySession(start int) {
 	end := s.cookieEnd(start)
 	text := s.text[start:end]

@@ -8,7 +8,7 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// Run returns a copy of a run, and of its Transcript, with their secrets masked.
+// Run returns a copy of a run, and of its Transcript, with their secrets masked. It does not change r.
 func (m *Masker) Run(r usage.PricedRun) usage.PricedRun {
 	m = m.forRun(r.Run)
 	m.Learn(r.Prompt)

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// encodedSuffix ends the keys under which a log holds what is not UTF-8, such as before_base64.
+// encodedSuffix ends the JSON keys under which a log stores content that is not UTF-8, as in before_base64.
 const encodedSuffix = "_base64"
 
 // maskEncoded decodes base64, masks the content and encodes it again. It returns "" if the text is
@@ -24,8 +24,8 @@ func (m *Masker) maskEncoded(encoded string) string {
 	return b64.StdEncoding.EncodeToString(asBytes(replace(content, spans, func(string) string { return mark })))
 }
 
-// findInBytes is find for a file in UTF-16 with a byte order mark, or in any encoding that extends
-// ASCII. It also returns *** in the file's encoding.
+// findInBytes is like find, but for a file's raw content. The content may be UTF-16 with a byte order
+// mark, or in any encoding that extends ASCII. mark is *** in the file's encoding.
 func (m *Masker) findInBytes(content string) (spans []span, mark string) {
 	width, low, mark := 1, 0, stars // low is the offset of a character's low byte
 	switch {

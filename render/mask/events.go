@@ -10,9 +10,9 @@ import (
 // Events yields a copy of each event with its secrets masked, even secrets that are split across
 // deltas. It learns from each event before it masks the event. The copies are safe to keep.
 //
-// A value that a run names as a secret is remembered for that run only. If the input is a regular
-// file, a run's events are buffered until the run ends, so that the value is also masked in the
-// events before it was named.
+// A named value, such as the value in DB_PASSWORD=value, is remembered only for the run in which it was
+// found. If the input is a regular file, a run's events are buffered until the run ends, so that the
+// value is masked in the run's earlier events too.
 func (m *Masker) Events(events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
 	return func(yield func(*dedup.Event) bool) {
 		stage := m.NewStage()
@@ -26,7 +26,8 @@ func (m *Masker) Events(events iter.Seq[*dedup.Event]) iter.Seq[*dedup.Event] {
 	}
 }
 
-// forRun returns a Masker that keeps the secrets it learns to one run. It returns m if run is nil.
+// forRun returns a Masker that shares m's secrets, but whose newly learned secrets apply only to run. It
+// returns m if run is nil.
 func (m *Masker) forRun(run *dedup.Run) *Masker {
 	if run == nil {
 		return m

@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 )
 
-// minLength is how many characters a secret has at least.
+// minLength is the least number of characters in a secret.
 const minLength = 8
 
 // doubtOf reports whether name is the name of a secret, and returns the doubt that applies to its
@@ -43,8 +43,8 @@ func isSecretValue(name, text string) bool {
 // A value is a possible secret: the text after a name or a context.
 type value struct {
 	text, name  string
-	doubt       doubt // of the separator or context; isSecret adds the name's doubt
-	isLiteral   bool  // it cannot be a variable: it is in quotes, or follows as in NAME=value
+	doubt       doubt // the doubt of the separator or context; isSecret adds the name's doubt
+	isLiteral   bool  // it cannot be a variable: it is in quotes, or is assigned as in NAME=value
 	isBare      bool  // it has no quotes
 	isFar       bool  // other text comes between it and its name
 	endsLine    bool

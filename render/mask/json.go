@@ -78,8 +78,8 @@ const (
 	idKeys   wordSet = "session_id thread_id request_id call_id model_call_id toolCallId tool_use_id parent_tool_use_id task_id uuid"
 )
 
-// learnIfSecret reports whether text is a secret, given that it is the value of name. It remembers
-// the secret unless that is a plain word.
+// learnIfSecret reports whether text is a secret, given that it is the value of name. If so, it
+// remembers the secret, unless the secret is a plain word.
 func (m *Masker) learnIfSecret(name, text string) bool {
 	if !isSecretValue(name, text) {
 		return false

@@ -30,13 +30,13 @@ type runSecret struct {
 // must not have size zero.
 type entry struct{ size int }
 
-// maxEntry limits the work at each byte of a text. A longer secret is kept as several
-// entries, whose matches touch and so become one ***.
+// maxEntry is the longest entry in the trie, which limits the work at each byte of a text. A longer
+// secret is stored as several entries. Their matches are adjacent, and so become one ***.
 const maxEntry = 1024
 
-// loadFilter returns the filter for the starts of the rules and of the known values. The first call
-// also learns the secrets in the environment, so that a command which masks nothing does not pay
-// for this. The masker must be locked.
+// loadFilter returns the filter that finds where a rule or a known value may start. The first call
+// builds the filter and learns the secrets in the environment, so a command that masks nothing never
+// does this work. The masker must be locked.
 func (m *secretStore) loadFilter() *startFilter {
 	if m.filter != nil {
 		return m.filter

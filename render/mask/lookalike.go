@@ -5,10 +5,11 @@ import (
 	"strings"
 )
 
-// This file recognizes what follows the name of a secret without being one: paths, references,
-// code and versions.
+// This file recognizes values that follow the name of a secret but are not secrets: paths, references to
+// variables, code and versions.
 
-// isPath reports whether s is a file's path or a URL. A key in base64 may have slashes too.
+// isPath reports whether s is a file's path or a URL. A slash is not enough, since a key in base64 may
+// have slashes too.
 func isPath(s string) bool {
 	root, _, hasSlash := strings.Cut(strings.ReplaceAll(s, `\`, "/"), "/")
 	extension := strings.TrimPrefix(path.Ext(s), ".")
@@ -18,7 +19,8 @@ func isPath(s string) bool {
 	return isFile || hasSlash && (isRooted || !upper.occursIn(s) && !strings.ContainsAny(s, "+=")) && !mayBeKey && !strings.Contains(s, "\n")
 }
 
-// isPath is stricter for a password, since fig.tree.lamp and p@ss/w0rd are no paths.
+// isPath is like the function isPath, but stricter if the value's name suggests a password. The
+// passwords fig.tree.lamp and p@ss/w0rd would otherwise pass for paths.
 func (v value) isPath() bool {
 	s := v.text
 	isMadeUp := namesPassword(v.name) || strings.HasSuffix(strings.ToLower(v.name), "secret")
@@ -28,8 +30,9 @@ func (v value) isPath() bool {
 	return !hasPasswordSymbol(s) && (strings.ContainsAny(s, `/\`) || extensions.has(strings.TrimPrefix(path.Ext(s), ".")))
 }
 
-// isReference reports whether the value takes its content from elsewhere, as $KEY, ${KEY},
-// $(cat key), %KEY%, %s, @key, {key} and <key> do. A password such as $ummer2026 only starts like one.
+// isReference reports whether the value refers to content that is stored elsewhere. Examples are $KEY,
+// ${KEY}, $(cat key), %KEY%, %s, @key, {key} and <key>. A password such as $ummer2026 starts with the
+// same symbol, but is not a reference.
 func (v value) isReference() bool {
 	s := v.text
 	if strings.Contains(s, "${") || strings.Contains(s, "{{") || strings.Contains(s, "#{") || hasFormatVerb(s) {
@@ -48,13 +51,13 @@ func (v value) isReference() bool {
 	switch {
 	case name == "": // as in $(cat key) or %(key)s
 		return rest == "" || strings.ContainsAny(rest[:1], `([{*&/\ `) && (rest[0] == '(' || !looksRandom(rest))
-	case sigil == "$" && digit.span(body) == len(body) && len(body) <= 2: // an argument of a script
+	case sigil == "$" && digit.span(body) == len(body) && len(body) <= 2: // a script's argument, such as $1
 		return true
 	case !isName(name), (v.isLiteral || v.endsLine) && digit.occursIn(name) && lower.occursIn(name) && !strings.ContainsAny(name, "_-") && rest == "":
 		return false
-	case rest == "": // %KEY% and !KEY! must be closed, but code negates with !
+	case rest == "": // % and ! need a closing sign, as in %KEY%, but in code !name is a negation
 		return sigil != "%" && (sigil != "!" || !v.isLiteral)
-	case rest[0] == '(' && digit.has(s[len(s)-1]) && strings.Contains(rest, ")"): // a call ends in no number
+	case rest[0] == '(' && digit.has(s[len(s)-1]) && strings.Contains(rest, ")"): // a function call would not end in a digit
 		return false
 	case rest[0] == s[0]:
 		return strings.Trim(rest, sigil) == "" && sigil != "$" || !lower.occursIn(name) || strings.Contains(name, "_")
@@ -62,7 +65,7 @@ func (v value) isReference() bool {
 	return strings.ContainsAny(rest[:1], "([{ ") || strings.ContainsAny(rest[:1], `/\:>)]},;|?=+`) && !looksRandom(rest) && !strings.ContainsAny(rest, "!#^")
 }
 
-// hasFormatVerb reports whether s has a verb of printf, such as %s, that does not run into a word.
+// hasFormatVerb reports whether s has a printf verb, such as %s, with no letter or digit right after it.
 func hasFormatVerb(s string) bool {
 	for i := range len(s) - 1 {
 		if s[i] == '%' && strings.IndexByte("svqd", s[i+1]) >= 0 && (i+2 == len(s) || !alphanumeric.has(s[i+2])) {
@@ -72,8 +75,9 @@ func hasFormatVerb(s string) bool {
 	return false
 }
 
-// isName reports whether s uses digits only as the names in programs do, such as oauth2, sha256 and
-// S3_KEY_2026. Passwords put them for letters, as in s3cret, or end in any number, as in Summer99.
+// isName reports whether s uses digits only in the way that identifiers do, as in oauth2, sha256 and
+// S3_KEY_2026. Passwords use digits in place of letters, as in s3cret, or end in an arbitrary number, as
+// in Summer99.
 func isName(s string) bool {
 	if strings.Contains(s, "_") && (!lower.occursIn(s) || !upper.occursIn(s)) {
 		return true
@@ -103,7 +107,7 @@ func (v value) isCode() bool {
 	case strings.HasSuffix(s, "()"):
 		return true
 	case rest != "":
-		// Passwords such as Tr(ub4dor&3 have a bracket too, but symbols that no call has.
+		// A password such as Tr(ub4dor&3 has a bracket too, but also has symbols that a call would not have.
 		opens := strings.ContainsAny(rest[:1], "([{<)]:?>")
 		isCall := opens && (!strings.ContainsAny(rest, "#@^~$&!%") || !digit.occursIn(rest) || strings.Contains(name, "."))
 		isCode := isCall && !looksRandom(name) || !digit.occursIn(s) && !strings.ContainsAny(rest, "#@^~$!%") && !looksRandom(s) ||

@@ -1,8 +1,17 @@
-// Package mask replaces the secrets in text with ***.
+// Package mask replaces secrets with ***, so that an agent's output can be shown or shared. Make a
+// [Masker] with [New], and then call the method for what you want to mask:
 //
-// It masks tokens of a known shape, such as GitHub's, and values that follow the name of a secret,
-// as in DB_PASSWORD=value. It also remembers a named value and masks its later occurrences, unless
-// the value is a plain word. Masking lowers the risk of a leak, but is no guarantee.
+//   - [Masker.String] masks a complete text.
+//   - [Masker.NewStream] masks a text that arrives in pieces.
+//   - [Masker.JSON] masks the strings in a JSON value.
+//   - [Masker.Events] masks a stream's events, before they go to a view or a report.
+//   - [Masker.Run] masks a finished run.
+//
+// A Masker finds the secrets that were given to New, tokens of a known shape such as GitHub's, and named
+// values. A named value follows the name of a secret, as in DB_PASSWORD=value. The Masker remembers each
+// named value and masks its later occurrences too, unless the value is a plain word.
+//
+// Masking lowers the risk of a leak, but is no guarantee.
 package mask
 
 import (
@@ -23,8 +32,9 @@ type Masker struct {
 	run string // if set, values that only other runs have named are not masked
 }
 
-// New returns a Masker that knows the given secrets, and the secrets in environ, which has the form
-// of os.Environ. Values shorter than 8 characters are ignored.
+// New returns a Masker that masks the given secrets wherever they occur. It also masks the secrets that
+// it finds in environ, such as the value of API_KEY. environ has the form of [os.Environ], and may be
+// nil. Values shorter than 8 characters are ignored.
 func New(environ []string, secrets ...string) *Masker {
 	m := &Masker{secretStore: &secretStore{seed: maphash.MakeSeed(), environ: slices.Clone(environ), named: map[runSecret]bool{}}}
 	m.rememberAll(secrets)
@@ -37,9 +47,10 @@ func (m *Masker) String(text string) string {
 	return replace(text, m.find(text), func(string) string { return stars })
 }
 
-// Fingerprint returns the masked text, as String does, and a key for comparing texts line by line.
-// The key is the text with each secret replaced by its hash, so a line whose secret has changed
-// still differs. The key is empty if the text has no secrets.
+// Fingerprint returns the masked text, as String does, and a key to use when diffing masked texts. The
+// key is the text with each secret replaced by its hash, so two lines that differ only in a secret still
+// differ in their keys. Only keys from the same Masker can be compared. The key is empty if the text has
+// no secrets.
 func (m *Masker) Fingerprint(text string) (masked, key string) {
 	spans := m.find(text)
 	if len(spans) > 0 {

@@ -30,7 +30,9 @@ func (s *scanner) tryName(at, size int) {
 	}
 	if s.text[at]|0x20 == 'c' && end == at+size && strings.EqualFold(s.text[at:end], "cookie") {
 		if isList := s.tryCookies(end); isList || s.needsMoreInput {
-			s.hide(s.blanksEnd(s.closersEnd(end)), 0) // until it is clear whether a list follows, any of it may be one value
+			// In a stream, hold back the text after the name until it is clear whether a list follows.
+			// If no list follows, the text may be a single secret value.
+			s.hide(s.blanksEnd(s.closersEnd(end)), 0)
 			return
 		}
 	}
@@ -73,8 +75,9 @@ func (s *scanner) trySeparator(name string, end int, separator pattern) {
 	s.tryValue(from, v)
 }
 
-// isOrdinaryWord reports whether the name that ends at end is the English word "pass" or "auth":
-// nothing is assigned to it, and it follows another word or has a capital, as in a test runner's PASS.
+// isOrdinaryWord reports whether the name that ends at end is just the English word "pass" or "auth". To
+// count as a word, the name must have nothing assigned to it. It must also follow another word, or start
+// with a capital as a test runner's PASS does.
 func (s *scanner) isOrdinaryWord(name string, end int, gap string) bool {
 	if len(name) != len("pass") || !strings.EqualFold(name, "pass") && !strings.EqualFold(name, "auth") || gap == ":" || strings.ContainsAny(gap, `=>"'`) {
 		return false
@@ -84,8 +87,8 @@ func (s *scanner) isOrdinaryWord(name string, end int, gap string) bool {
 	return upper.has(name[0]) || hasBlank && word != "" && (alphanumeric.has(word[len(word)-1]) || word[len(word)-1] > '~')
 }
 
-// tryRestOfLine tries the values further along a name's line that are in quotes or follow the word
-// "is".
+// tryRestOfLine looks for a secret further along the line that a name is on. It tries each value that is
+// in quotes or follows the word "is".
 func (s *scanner) tryRestOfLine(from int, name string) {
 	v, end := value{name: name, doubt: much, isFar: true, isProse: s.isOrdinaryWord(name, from, "")}, from+maxGap
 	for i := s.skip(from+1, filler, maxGap-1); i < end; i = s.skip(i+1, filler, end-i-1) {

@@ -6,8 +6,8 @@ import (
 	"github.com/cstream/cstream/dedup"
 )
 
-// A queue buffers the events of a saved log, in order, until their run has ended. All the secrets
-// that the run names are known by then.
+// A queue buffers the events of a saved log, in order, until their run has ended. By then the masker has
+// learned all the secrets that the run reveals.
 type queue struct {
 	events   []queued // events[:first] have been taken
 	first    int
@@ -22,8 +22,8 @@ type queued struct {
 	isBrief bool
 }
 
-// maxSilence is how many lines may pass without an event of a run before the run is taken for dead.
-// A dead run no longer holds up the events of other runs.
+// maxSilence is how many lines may pass without an event from a run before the run is presumed dead. The
+// events of a dead run are released, so that they do not hold up the events of other runs.
 const maxSilence = 10_000
 
 // add buffers a copy of an event. If brief is set, the copy's call omits its arguments and result.

@@ -58,8 +58,8 @@ func (s *scanner) scan(m *Masker) {
 	}
 }
 
-// endRule finishes a rule that was tried at at. If the rule needed more input, the next scan tries
-// that position again.
+// endRule finishes a rule that was tried at position at. If the rule needed more input, the next scan
+// tries that position again.
 func (s *scanner) endRule(at int) {
 	if s.needsMoreInput {
 		s.resumeAt, s.needsMoreInput = min(s.resumeAt, at), false
@@ -125,8 +125,8 @@ func (s *scanner) skip(i int, c class, limit int) int {
 // maxLookBack is how far before a rule's start a scanner reads, except in a DSN.
 const maxLookBack = 64
 
-// startsWord reports whether a word can start at at. It cannot start after a letter or digit,
-// unless that character ends an escape such as \n, %20, \u0020 or ESC[1m.
+// startsWord reports whether a word can start at position at. A word cannot start after a letter or
+// digit, unless that character ends an escape such as \n, %20, \u0020 or ESC[1m.
 func (s *scanner) startsWord(at int) bool {
 	before := s.text[max(0, at-16):at]
 	fromEnd := func(n int, want string) bool {

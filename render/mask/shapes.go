@@ -2,8 +2,8 @@ package mask
 
 import "strings"
 
-// tryToken masks a token whose prefix starts at at, if at least size bytes of class c follow the
-// prefix.
+// tryToken masks the token whose prefix starts at position at, if at least size bytes of class c follow
+// the prefix.
 func (s *scanner) tryToken(at int, prefix string, size int, c class) {
 	body := at + len(prefix)
 	if s.skip(body, c, size) == body+size {

@@ -7,14 +7,16 @@ import (
 	"github.com/cstream/cstream/dedup"
 )
 
-// A Stage masks events one at a time. It is faster than [Masker.Events], because it reuses the
-// copies that it yields.
+// A Stage masks events that are given to it one at a time, for callers that run their own loop. It is
+// faster than [Masker.Events], because it reuses the copies that it yields. Make one with
+// [Masker.NewStage]. A Stage is not safe for concurrent use.
 type Stage struct {
-	// Wants, if set, chooses the events to copy. The stage still learns secrets from the other
-	// events.
+	// Wants, if set, reports whether the caller wants a masked copy of an event. The Stage still learns
+	// secrets from the events that are not wanted.
 	Wants func(*dedup.Event) bool
-	// MayLackContents, if set, chooses the calls whose copies may omit the arguments and the
-	// result. The stage then need not buffer whole files until a saved run has ended.
+	// MayLackContents, if set, reports whether the copy of a call may omit the call's arguments and
+	// result. This saves memory when the input is a regular file, since a run's events are then buffered
+	// until the run ends.
 	MayLackContents func(*dedup.Call) bool
 
 	masker  *Masker
@@ -42,13 +44,15 @@ type streamKey struct {
 	kind dedup.Kind
 }
 
-// NewStage returns a Stage at the start of a stream.
+// NewStage returns a Stage that masks one stream of events with m.
 func (m *Masker) NewStage() *Stage {
 	return &Stage{masker: m, runs: map[*dedup.Run]*stagedRun{}, streams: map[streamKey]*Stream{}}
 }
 
-// Add learns from an event, and yields the masked copies that are ready. As with dedup.Borrow, a
-// copy is valid only until the loop moves on. Add does not change ev.
+// Add learns the secrets in an event, and yields the masked copies that are ready. There may be no
+// copies or several, since events and text can be held back. Add does nothing until the caller ranges
+// over the result. As with [dedup.Borrow], a copy is valid only until the loop moves on. Add does not
+// change ev.
 func (s *Stage) Add(ev *dedup.Event) iter.Seq[*dedup.Event] {
 	return func(yield func(*dedup.Event) bool) {
 		s.masker.learnEvent(ev)
@@ -105,7 +109,7 @@ func (s *Stage) mask(ev *dedup.Event, run *dedup.Run, yield func(*dedup.Event) b
 	return yield(masked)
 }
 
-// runOf returns the copy of an event's run, brought up to date.
+// runOf returns the masked copy of an event's run, brought up to date.
 func (s *Stage) runOf(ev *dedup.Event, run *dedup.Run) *stagedRun {
 	staged, known := s.runs[ev.Run]
 	if !known {

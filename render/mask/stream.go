@@ -1,10 +1,10 @@
 package mask
 
-// A Stream masks a text that arrives in pieces. However the text is cut, the
-// results of Add and End, joined, equal String of the whole. It holds text back
-// only while that may yet turn out to be a secret.
+// A Stream masks a text that arrives in pieces, even if a secret is split between pieces. However the
+// text is split, the results of Add and End together equal [Masker.String] of the whole text. A Stream
+// holds text back only while that text may yet turn out to be a secret.
 //
-// A Stream is for one goroutine at a time.
+// A Stream is not safe for concurrent use.
 type Stream struct {
 	masker   *Masker
 	scanner  scanner
@@ -15,11 +15,11 @@ type Stream struct {
 	out      []byte
 }
 
-// NewStream returns a Stream at the start of a text.
+// NewStream returns a Stream that masks a text with m.
 func (m *Masker) NewStream() *Stream { return &Stream{masker: m} }
 
-// Add takes the next piece and returns what can be shown now. The result is valid until the next
-// call. Add keeps no reference to piece.
+// Add takes the next piece of the text, and returns the masked text that is safe to show now. The result
+// may be empty, and is valid until the next call. Add keeps no reference to piece.
 func (s *Stream) Add(piece []byte) []byte {
 	s.text = append(s.text, piece...)
 	if len(s.text) < s.rescanAt {
@@ -41,8 +41,8 @@ func (s *Stream) Add(piece []byte) []byte {
 	return s.out
 }
 
-// End returns the rest of the text, which is valid until the next call. The Stream is then ready
-// for a new text.
+// End returns the text that was still held back, masked. The result is valid until the next call. The
+// Stream is then ready for a new text.
 func (s *Stream) End() []byte {
 	s.advance(false)
 	*s = Stream{masker: s.masker, text: s.text[:0], out: s.out}

@@ -21,9 +21,10 @@ func (s *scanner) tryURL(at int) {
 	s.hideLogin(colon+1, colon+1+passwordSize(s.text[start:colon], s.text[colon+1:end], isWeb))
 }
 
-// passwordSize returns the size of the password at the start of rest, which is the part of a URL
-// after "user:". People often do not escape @, /, ? and # in a password, so it ends at the last @
-// before the query. In a web address, whose path may hold an @, it ends at the first clear host.
+// passwordSize returns the size of the password at the start of rest, which is the part of a URL after
+// "user:". People often do not escape @, /, ? and # in a password, so the password ends at the last @
+// before the query. The path of a web address may hold an @ too, so there the password ends at the first
+// @ that is clearly followed by a host.
 func passwordSize(user, rest string, isWeb bool) (size int) {
 	first := strings.IndexAny(rest, "@/?#,)")
 	if first < 0 {
@@ -60,7 +61,7 @@ func startsWithHost(s string) bool {
 	return hasPort || host == "localhost" || strings.Count(host, ".") == 3 || domain != host && lower.span(domain) == len(domain)
 }
 
-// hideLogin masks the password of a URL or a DSN, unless it only stands for a password.
+// hideLogin masks the password of a URL or a DSN, unless it is a placeholder or a reference such as $PASS.
 func (s *scanner) hideLogin(start, end int) {
 	v := value{text: s.text[start:end], isLiteral: true}
 	if s.needsMoreInput || v.text != "" && !v.isReference() && !strings.Contains(v.text, stars) && !strings.EqualFold(v.text, "password") {
@@ -68,7 +69,7 @@ func (s *scanner) hideLogin(start, end int) {
 	}
 }
 
-// maxDSN is how far before its network a DSN's password may start.
+// maxDSN is how many bytes before the @ of a DSN are searched for its user and password.
 const maxDSN = 160
 
 // tryDSN masks the password in a DSN of Go's MySQL driver, such as user:password@tcp(host)/db. at
@@ -86,8 +87,8 @@ func (s *scanner) tryDSN(at int) {
 	}
 }
 
-// holdDSN holds back what follows a colon in the last word of an open text. Only the text after a
-// DSN's password shows that it is one.
+// holdDSN holds back whatever follows a colon in the last word of an unfinished text. That part may be a
+// DSN's password, which can be recognized only by what comes after it, such as "@tcp(".
 func (s *scanner) holdDSN() {
 	start := s.wordStart(len(s.text), maxDSN+len("@unix("))
 	if colon := strings.IndexByte(s.text[start:], ':'); colon >= 0 {

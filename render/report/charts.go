@@ -132,7 +132,7 @@ func elapsed(d time.Duration) string { return display.Milliseconds(d.Millisecond
 func newLane(name string, spans []span, total, length time.Duration) lane {
 	const maxRows = 6
 	l := lane{Name: name, Total: elapsed(total), Rows: 1}
-	var ends [maxRows]time.Duration // of each row's last bar
+	var ends [maxRows]time.Duration // when each row's last bar ends
 	for _, s := range spans {
 		row := slices.IndexFunc(ends[:], func(end time.Duration) bool { return end <= s.start })
 		if row < 0 {

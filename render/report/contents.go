@@ -11,8 +11,8 @@ import (
 
 // This file says what a call shows when it is unfolded. It never shows the agent's own JSON.
 
-// contents returns a call's diff, if that is known. Otherwise it returns what the call was given and
-// what came of it, or for a call that went wrong the other way round.
+// contents returns a call's diff, if the diff is known. Otherwise it returns the call's input and then
+// its output. For a call that did not succeed, the output comes first.
 func contents(c *dedup.Call) []block {
 	if change := c.FileChange(); change.HasContent() {
 		return nonEmpty(block{diffBlock, change.Diff().Text()})
@@ -54,7 +54,7 @@ func todoList(todos []wire.Todo) string {
 	return b.String()
 }
 
-// attemptedEdit returns the diff from the old text to the new text that an edit's arguments name.
+// attemptedEdit returns the diff that an edit asked for, built from the old and new text in its arguments.
 func attemptedEdit(args rawjson.Value) (diff string) {
 	for _, edit := range slices.AppendSeq([]rawjson.Value{args}, args.Get("edits").Elements()) {
 		var before, after string
@@ -72,8 +72,8 @@ func attemptedEdit(args rawjson.Value) (diff string) {
 	return diff
 }
 
-// plainList returns the values in some JSON, each on a line after its name. It leaves out ids, values
-// that are empty or false, and the call's target, which the call's heading has.
+// plainList returns the values in v as "name: value" lines. It leaves out IDs, and values that are empty
+// or false. It also leaves out the call's target, which the call's heading already shows.
 func plainList(v rawjson.Value, target string) string {
 	if v.IsString() {
 		return strings.NewReplacer("<tool_use_error>", "", "</tool_use_error>", "").Replace(v.String())

@@ -11,10 +11,10 @@ import (
 	"github.com/cstream/cstream/internal/display"
 )
 
-// This file picks out the calls that tell how a long run went.
+// This file picks out the calls that sum up a long run: the slowest, the repeated and the last.
 
-// Slowest returns the calls that took longest. If most calls have no time, it leaves out those under
-// a second, which are unlikely to be among the slowest.
+// Slowest returns the calls that took longest. If most calls have no known duration, it leaves out calls
+// of under a second, which are unlikely to be the run's real slowest.
 func (r *run) Slowest() []*call {
 	calls := slices.DeleteFunc(slices.Clone(r.Calls), func(c *call) bool { return !c.took.Known })
 	least := time.Millisecond
@@ -26,7 +26,8 @@ func (r *run) Slowest() []*call {
 	return calls[:min(len(calls), shortList)]
 }
 
-// Doing returns the call that an unfinished run was making, or else its last call, or nil.
+// Doing returns the call that an unfinished run was making when it stopped, or else the run's last call.
+// It returns nil if the run finished or made no calls.
 func (r *run) Doing() *call {
 	if r.priced.Status != dedup.RunUnfinished || r.Calls == nil {
 		return nil
@@ -39,7 +40,7 @@ func (r *run) Doing() *call {
 	return r.Calls[len(r.Calls)-1]
 }
 
-// A repeat is a call that was made many times. The embedded call is the first of them.
+// A repeat is a call that was made many times. The embedded call is the first occurrence.
 type repeat struct {
 	*call
 	times, failures, denials int
@@ -57,7 +58,8 @@ func (r repeat) Count() string {
 	return text
 }
 
-// Repeats returns the calls that were made at least five times, or that failed or were denied at least three times.
+// Repeats returns the calls that were made at least five times, or that failed or were denied at least
+// three times. Calls count as the same if they have the same tool and target.
 func (r *run) Repeats() (repeats []repeat) {
 	index := map[[2]string]int{}
 	for _, c := range r.Calls {
@@ -80,10 +82,10 @@ func (r *run) Repeats() (repeats []repeat) {
 	return repeats[:min(len(repeats), 2*shortList)]
 }
 
-// Folded returns the run's steps, with each row of like calls as one step.
+// Folded returns the run's steps, with consecutive similar calls grouped by foldRows.
 func (r *run) Folded() []step { return foldRows(r.Steps) }
 
-// Did returns the calls of the subagent that c started, with each row of like calls as one step.
+// Did returns the calls of the subagent that c started, with consecutive similar calls grouped by foldRows.
 func (c *call) Did() []step {
 	var steps []step
 	for _, child := range c.Children {
@@ -92,7 +94,8 @@ func (c *call) Did() []step {
 	return foldRows(steps)
 }
 
-// foldRows replaces each row of three or more like calls by one call that stands for them.
+// foldRows replaces each sequence of three or more similar calls (see areAlike) by one step. The step's
+// call is a group, which lists the calls in its Like field.
 func foldRows(steps []step) (folded []step) {
 	for len(steps) > 0 {
 		row, targets := &call{}, map[string]bool{}
@@ -115,13 +118,14 @@ func foldRows(steps []step) (folded []step) {
 	return folded
 }
 
-// areAlike reports whether two calls went well and used one tool. Commands must also be the same,
-// and subagents are never alike.
+// areAlike reports whether two calls may be grouped. Both must have succeeded and used the same tool.
+// Shell calls must also have the same command. Calls that start subagents are never grouped.
 func areAlike(a, b *call) bool {
 	return a != nil && b != nil && a.Problem+b.Problem == "" && a.Tool == b.Tool && a.source.Command == b.source.Command && a.Tool != wire.TaskTool
 }
 
-// TimeNote says what is known of the run's time if there is no timeline, or what the timeline lacks.
+// TimeNote returns a note that says why there is no timeline, or how many calls the timeline lacks. The
+// note also gives the time spent on requests to the model, if the agent reports it.
 func (r *run) TimeNote() (note string) {
 	switch untimed := len(r.Calls) - len(r.callSpans()); {
 	case untimed == len(r.Calls) && untimed > 0:

@@ -23,11 +23,11 @@ var (
 	pageStyle string
 )
 
-// HTML writes a report as one page that needs no network and no script. It has
-// the whole transcript, but unless o.Full is set, very long outputs and diffs are
-// shortened, and say so. For no runs and no Trouble it writes nothing.
+// HTML writes a report as one self-contained page, which needs no network and no JavaScript. The page
+// has the whole transcript. Unless o.Full is set, very long outputs and diffs are shortened, with a note
+// that says so. If there are no runs and o.Trouble is empty, HTML writes nothing.
 //
-// It returns ErrNoSteps if a run lacks its whole Transcript.
+// It returns [ErrNoSteps] if a run's Transcript was not collected with [dedup.KeepSteps].
 func HTML(w io.Writer, runs []usage.PricedRun, o Options) error {
 	if len(runs) == 0 && o.Trouble == "" {
 		return nil
@@ -94,7 +94,8 @@ func blockHTML(b block, limit int) template.HTML {
 	if b.Kind == diffBlock {
 		text = colorDiff(text)
 	}
-	// A browser drops a newline directly after <pre>. An extra newline protects the text's own.
+	// A browser drops a newline directly after <pre>. Add one, so that a newline at the start of the
+	// text is kept.
 	pre := `<pre class="` + b.Kind + `" tabindex="0">` + "\n" + text + "</pre>"
 	if len(b.Text) > limit {
 		pre += `<p class="quiet">Shortened. <code>cstream report --format html --full</code> has everything.</p>`

@@ -14,15 +14,15 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// maxMarkdown is the size limit of a report. It is in bytes, so that a report fits however a site
-// counts characters.
+// maxMarkdown is the size limit of a Markdown report. It is in bytes, so that the report fits a site's
+// limit no matter how the site counts characters.
 const maxMarkdown = 60_000
 
-// Markdown writes a report for a pull request or a step summary. Unless o.Full is
-// set, it shortens the longest parts to fit 60,000 bytes, and then says so. It
-// ends with a blank line. For no runs and no Trouble it writes nothing.
+// Markdown writes a report for a pull request or a GitHub Actions step summary. Unless o.Full is set, it
+// shortens the longest parts so that the report fits in 60,000 bytes, and adds a note that says so. The
+// report ends with a blank line. If there are no runs and o.Trouble is empty, Markdown writes nothing.
 //
-// It returns ErrNoSteps if a run lacks its whole Transcript.
+// It returns [ErrNoSteps] if a run's Transcript was not collected with [dedup.KeepSteps].
 func Markdown(w io.Writer, runs []usage.PricedRun, o Options) error {
 	if len(runs) == 0 && o.Trouble == "" {
 		return nil
@@ -70,7 +70,7 @@ func (m markdown) fit() (best []byte) {
 	return best
 }
 
-// write works on a copy of m, so that each attempt starts afresh.
+// write writes the report with the given limit. It works on a copy of m, so that each attempt starts afresh.
 func (m markdown) write(w io.Writer, limit int) error {
 	buffered := bufio.NewWriter(w)
 	m.w, m.limit = maskDetector{Writer: buffered}, limit

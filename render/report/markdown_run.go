@@ -82,7 +82,7 @@ func (m *markdown) files(r *run) {
 	if r.FilesNote != "" {
 		m.add(quoteText(r.FilesNote))
 	}
-	var names []string // of the files that show no diff
+	var names []string // list items for the files whose diff is not shown
 	diffs := 0
 	for _, f := range r.Files {
 		note := f.Note

@@ -41,7 +41,7 @@ var messageParser = sync.OnceValue(func() parser.Parser {
 	)
 })
 
-// parseMessage returns a printable message as a tree that is safe to show: it has
+// parseMessage parses a message, which must be printable, into a tree that is safe to show. The tree has
 // no HTML and no images, and its only links are to web and mail addresses.
 func parseMessage(source []byte) ast.Node {
 	if isTooLarge(source) {
@@ -70,7 +70,7 @@ func sanitize(parent ast.Node, source []byte, inLink bool) {
 				label = "<" + label + ">" // such as <std::vector>
 			}
 			if strings.HasPrefix(address, "mailto:") && !strings.HasPrefix(label, "mailto:") {
-				address = "" // a bare address may be no more than user@host
+				address = "" // a bare user@host may not be a mail address, so do not link it
 			}
 			n.AppendChild(ast.NewText(literal(label)))
 			relink(n, address, source, inLink)

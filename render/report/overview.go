@@ -108,7 +108,7 @@ func (r *run) wentWell() bool { return wentWell(r.priced.Run) }
 
 func wentWell(r *dedup.Run) bool { return r.Status == dedup.RunSuccess && r.Flaw() == "" }
 
-// A ranking lists the runs that used most.
+// A ranking lists the runs with the highest cost, or with the most tokens.
 type ranking struct {
 	By   string
 	Runs []*run

@@ -103,8 +103,8 @@ func fence(language, code string) string {
 	return ticks + language + "\n" + code + "\n" + ticks
 }
 
-// backticks returns a run of backticks that is longer than any run in code. It gives up once the
-// run is longer than maxBackticks.
+// backticks returns a string of atLeast or more backticks that does not occur in code. It gives up once
+// the string is longer than maxBackticks.
 func backticks(code string, atLeast int) string {
 	length := atLeast
 	for length <= maxBackticks && strings.Contains(code, strings.Repeat("`", length)) {

@@ -1,8 +1,18 @@
-// Package report tells a reviewer what an agent was asked, whether it worked and what it changed,
-// as Markdown to post or as a web page to share.
+// Package report writes a report that tells a reviewer what an agent was asked, whether it succeeded and
+// what it changed. Call [Markdown] for text to post on a pull request, or [HTML] for a web page to
+// share.
 //
-// Nothing from the stream is trusted. Messages are parsed and written anew, and all other text is
-// escaped. This package does not mask secrets: pass the runs through package mask first.
+// Both functions take finished runs with their transcripts. To get the runs from a sequence of events:
+//
+//	var ledger usage.Ledger
+//	runs := slices.Collect(ledger.Records(dedup.Collect(events, dedup.KeepSteps)))
+//	err := report.Markdown(os.Stdout, runs, report.Options{})
+//
+// Nothing from the stream is trusted. The agent's messages are parsed as Markdown and rewritten without
+// HTML or images, and all other text is escaped.
+//
+// This package does not mask secrets. To mask them, pass the events through
+// [github.com/cstream/cstream/render/mask.Masker.Events] before you collect them.
 package report
 
 import (
@@ -31,13 +41,13 @@ type Options struct {
 	// transcript to Markdown. HTML always has the transcript.
 	Full bool
 	Zone *time.Location // for dates and times; nil is UTC
-	// Trouble briefly names a problem that the runs themselves do not show, such as "the time ran
-	// out". Reasons give the details. If Trouble is set, the report opens with both, and calls no
-	// run a success.
+	// Trouble briefly names a problem that the runs themselves do not show, such as "the time ran out".
+	// Reasons give the details. If Trouble is set, the report opens with Trouble and Reasons, and does
+	// not call any run a success.
 	Trouble string
 	Reasons []string
-	// Masked says that the secrets in the runs have been masked. A report that contains *** then
-	// explains what the stars mean.
+	// Masked says that the caller has masked the secrets in the runs. A report that contains *** then
+	// explains what the stars mean. Setting Masked does not mask anything.
 	Masked bool
 }
 
@@ -61,12 +71,12 @@ type report struct {
 
 	// These are shown for several runs.
 	Totals  string
-	Columns []string // the columns of the table of runs that follow number, verdict and task
+	Columns []string // the optional columns of the table of runs, such as Tokens and Cost
 }
 
-// A run is the content of the report on one run. Prompt, Answer, Error, LastProse and CheckOutput are as the
-// stream gave them. The other strings are printable and short, but not escaped. Fields are exported
-// for the template.
+// A run is the content of the report on one run. Prompt, Answer, Error, LastProse and CheckOutput may be
+// long and may hold control characters. The other strings are printable and short, but not escaped.
+// Fields are exported for the template.
 type run struct {
 	Number int
 	verdict
@@ -81,8 +91,8 @@ type run struct {
 	Log, Reason                 string   // where the run is saved, and the first thing that went wrong
 	Figures                     []figure // the run in one line
 	Cells                       []string // under the report's Columns
-	Objections                  []string // what the gates, the schema and the checks said against the run
-	CheckOutput                 string   // of the check that failed
+	Objections                  []string // the failure messages of the gates, the schema and the checks
+	CheckOutput                 string   // the output of the check that failed
 	Details                     []detail
 	Files                       []file
 	Steps                       []step  // without the calls of subagents
@@ -91,7 +101,8 @@ type run struct {
 	priced                      usage.PricedRun
 }
 
-// A figure is a few words about a run. In HTML it links to a Section of the run, if that is set.
+// A figure is one item in a run's summary line, such as "3 files changed". Lead is the separator before
+// it. In HTML, the figure links to the named Section of the run, if Section is set.
 type figure struct{ Lead, Text, Section string }
 
 type detail struct{ Name, Value string }
@@ -102,15 +113,15 @@ type file struct {
 	Diff           block
 }
 
-// ErrNoSteps means that a run's events did not pass through dedup.Collect with
-// dedup.KeepSteps, so its report would lack its answer, files or calls.
+// ErrNoSteps is returned by [Markdown] and [HTML] if a run's events did not pass through [dedup.Collect]
+// with [dedup.KeepSteps]. The report would otherwise lack the run's answer, files or calls.
 var ErrNoSteps = errors.New("a report needs runs from dedup.Collect(events, dedup.KeepSteps)")
 
-// newReport builds the report's content. It includes up to room runs that went well, and up to room
-// other runs. Of any further run it keeps only the verdict.
+// newReport builds the report's content. room limits the number of runs that went well and, separately,
+// the number of other runs. For a run beyond the limit, only the verdict is kept.
 func newReport(runs []usage.PricedRun, o Options, room int) (report, error) {
 	var p report
-	seen := map[bool]int{} // by whether they went well
+	seen := map[bool]int{} // how many runs went well (true) and how many did not (false)
 	for i, priced := range runs {
 		if priced.Transcript == nil || !priced.Transcript.Kept.Has(dedup.KeepSteps) {
 			return p, ErrNoSteps
@@ -167,7 +178,7 @@ func newRun(priced usage.PricedRun, number int, o Options) *run {
 	r.Title, r.Log, r.Reason = titleOf(priced.Run), shortLine(shortName(priced.ID)), shortLine(plainError(priced.Problem()))
 	r.FilesHeading, r.FilesNote = aboutFiles(priced.Run)
 	r.AnswerHeading, r.Answer = answerOrLastMessage(transcript)
-	if r.Answer == strings.TrimSpace(priced.Error) { // an agent may give its failure as a message too
+	if r.Answer == strings.TrimSpace(priced.Error) { // an agent may repeat its error as a message; show it only once
 		r.Answer = ""
 	}
 	r.addSteps(transcript.Steps)

@@ -85,7 +85,7 @@ func TestLeavesOutWhatCodexDoesNotSay(t *testing.T) {
 func TestSubagentCallsGoUnderIt(t *testing.T) {
 	runs := newStream("Go").call("task", `{"description":"Explore"}`, `{"success":{}}`).shell("outer", "", 0).shell("inner", "", 0).records(t)
 	steps := runs[0].Transcript.Steps
-	steps[0].Call.ParentID, steps[2].Call.ParentID = "c3", "c1" // the first makes a cycle
+	steps[0].Call.ParentID, steps[2].Call.ParentID = "c3", "c1" // c1 and c3 are each other's parent
 	has(t, render(t, Markdown, runs, Options{}), "\n- task `Explore`", "\n  - shell `inner`", "\n- shell `outer`")
 	has(t, render(t, Markdown, runs, Options{Full: true}), "Explore", "<blockquote>", "inner", "</blockquote>", "outer")
 	has(t, render(t, HTML, runs, Options{}), "Transcript", "Explore", `class="subagent"`, "inner", "</details>", "outer")
@@ -279,8 +279,9 @@ func BenchmarkLargeOutputs(b *testing.B) {
 	}
 }
 
-// BenchmarkHostileMessages has the shapes that take Markdown parsers quadratic
-// time, as one paragraph and as many that are just within the bounds.
+// BenchmarkHostileMessages rewrites the patterns on which Markdown parsers take quadratic time. Each
+// pattern is tried as one huge paragraph, and as many paragraphs that are just within the parser's
+// limits.
 func BenchmarkHostileMessages(b *testing.B) {
 	for _, unit := range []string{
 		"[a](", "[a](<", "[", "*a_ ", "*a **b ", "a*] ", "`a``", "> ", "- ", "# *a", "<a ", "a@", "a.", "&a", "!", " ", "a\n", "- a\n\n",

@@ -60,7 +60,7 @@ func (r rewriter) block(n ast.Node) string {
 	case *gfm.Table:
 		return r.table(n)
 	}
-	// An empty paragraph would leave its list item, or the one before it, open.
+	// An empty paragraph would leave its list item, or the previous item, open. So write &nbsp; instead.
 	return cmp.Or(quoteLineStarts(r.inlines(n, false)), "&nbsp;")
 }
 
@@ -122,7 +122,7 @@ func (r rewriter) line(parent ast.Node, enclosed bool) string {
 // inlines returns the children of a node as Markdown. enclosed means that they are in a table cell
 // or a link label, whose end GitHub may find before it looks for code spans.
 func (r rewriter) inlines(parent ast.Node, enclosed bool) string {
-	// Neighbouring texts are quoted as one, since an address may span them.
+	// Adjacent text nodes are quoted together, since a URL may span several nodes.
 	var b, pending strings.Builder
 	flush := func() {
 		b.WriteString(quoteText(pending.String()))

@@ -14,8 +14,9 @@ import (
 	"github.com/cstream/cstream/internal/testtool"
 )
 
-// cmark returns the HTML that GitHub's parser makes of some Markdown, and of a
-// last paragraph that would show any block left open or reference defined.
+// cmark returns the HTML that GitHub's parser makes of some Markdown. It appends a last paragraph first,
+// and fails the test if that paragraph is rendered differently. A difference means that the Markdown
+// left a block open or defined a link reference.
 func cmark(t *testing.T, markdown string) string {
 	t.Helper()
 	cmd := exec.Command(testtool.Need(t, "cmark-gfm"), "--unsafe", "-e", "table", "-e", "strikethrough", "-e", "autolink", "-e", "tasklist", "-e", "footnotes")
@@ -84,7 +85,7 @@ func codeIn(page string) (code []string) {
 	return code
 }
 
-// everywhere returns two runs that have text in each place that a stream can fill.
+// everywhere returns a stream of two runs, with text in every field that an agent controls.
 func everywhere(text string) *stream {
 	s := new(stream).begin("1"+text, text, text).think(text).say(text).shell(text, text, 1).edit("f"+text, "", text)
 	s.call(text, `{"path":`+quoted(text)+`}`, `{"error":{"errorMessage":`+quoted(text)+`}}`).succeed(text)

@@ -22,7 +22,7 @@ func joinWithDots(parts ...string) string {
 }
 
 // shortened returns the block's text, printable and cut to about limit bytes.
-// Output keeps its end as well, which is where a command says what went wrong.
+// A command's output keeps its end as well as its start, since errors are usually at the end.
 func (b block) shortened(limit int) string {
 	text := b.Text
 	switch {

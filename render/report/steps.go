@@ -26,7 +26,7 @@ type call struct {
 	Remark       string // why it failed, and whether it passed later
 	Time         string
 	Children     []*call // the calls of the subagent that it started
-	Like         []*call // if set, this is no call, but stands for a row of like calls
+	Like         []*call // if set, this is not a real call but a group of consecutive similar calls
 
 	contents func() []block // parses them on first use, since they may be large
 	source   *dedup.Call
@@ -50,7 +50,7 @@ const (
 	commandBlock = "sh"
 	outputBlock  = "text"
 	diffBlock    = "diff"
-	messageBlock = "markdown" // it is rendered, as a message is
+	messageBlock = "markdown" // rendered as Markdown, like a message
 )
 
 // maxSubagentDepth is how deeply calls are nested. A deeper call starts a new tree.
@@ -104,8 +104,8 @@ func (r *run) newCall(c *dedup.Call) *call {
 	}
 }
 
-// inOneLine returns a command as one short line, with ↵ for each line break. A long command keeps its
-// end, which is often all that tells it from another.
+// inOneLine returns a command as one short line, with ↵ for each line break. A long command is cut in
+// the middle, since similar commands often differ only at the end.
 func inOneLine(text string) string {
 	const head, tail = 150, 80 // bytes
 	if text = strings.TrimSpace(text); len(text) > head+tail {

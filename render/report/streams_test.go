@@ -13,7 +13,7 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// A stream writes the lines of Cursor's CLI for a test. Its clock is in milliseconds.
+// A stream builds a test's input in the format of Cursor's CLI. Its clock is in milliseconds.
 type stream struct {
 	strings.Builder
 	session      string
@@ -55,7 +55,7 @@ func (s *stream) think(text string) *stream {
 	return s.stamped(`"type":"thinking","subtype":"delta","text":` + quoted(text)).stamped(`"type":"thinking","subtype":"completed"`)
 }
 
-// call takes a second. With no result it never ends.
+// call adds a tool call that takes one second. If result is empty, the call never ends.
 func (s *stream) call(tool, args, result string) *stream {
 	s.calls++
 	const format = `"type":"tool_call","subtype":%q,"call_id":"c%d","tool_call":{%s:{"args":%s%s}}`

@@ -10,16 +10,17 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// A Trimmer drops the parts of each run that [Markdown] shows only with Options.Full, so that a
-// report on many runs takes little memory. The zero value is ready to use.
+// A Trimmer saves memory in a Markdown report on many runs. It drops the parts of each run that
+// [Markdown] shows only with Options.Full, so do not use it with Options.Full or for [HTML]. The zero
+// value is ready to use.
 type Trimmer struct{ good, bad int }
 
 // Without Options.Full, Markdown has room for at most this many sections and table rows. Runs that
 // went well and other runs are counted separately.
 const maxSections, maxRows = 300, 1500
 
-// Trim returns a trimmed copy of r. Call it for the runs in the order in which the report lists
-// them.
+// Trim returns a trimmed copy of r, which must have a Transcript. Later runs are trimmed more, so call
+// Trim in the order in which the report will list the runs.
 func (t *Trimmer) Trim(r usage.PricedRun) usage.PricedRun {
 	count := &t.bad
 	if wentWell(r.Run) {
