@@ -15,7 +15,7 @@ import (
 	"testing"
 )
 
-// An expectation is one command of a NAME.want.json, with what it is to print.
+// An expectation is one command from a NAME.want.json file, with the output and exit status it must give.
 type expectation struct {
 	Args []string
 	Env  map[string]string
@@ -26,7 +26,7 @@ type expectation struct {
 	SortBy     string `json:"sort_by"`
 	Has, Lacks []string
 	Exit       int
-	Stderr     []string // nil means that there is none
+	Stderr     []string // texts that stderr must contain; if nil, only "not recorded" warnings are allowed
 }
 
 type jsonRecord map[string]json.RawMessage

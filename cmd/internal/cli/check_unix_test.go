@@ -8,8 +8,8 @@ import (
 	"github.com/cstream/cstream/internal/testtool"
 )
 
-// checkPrelude defines field EXPR, which queries the records of the runs in the log, and
-// lacks TEXT FILE.
+// checkPrelude defines two shell functions. "field EXPR" runs a jq query on the record of each run in
+// the log. "lacks TEXT FILE" fails the test if FILE contains TEXT.
 const checkPrelude = `field() { cstream runs --fail-on none --json -q "$1" $LOG 2>/dev/null; }
 lacks() { ! grep -F -- "$1" "$2" || exit 1; }
 `

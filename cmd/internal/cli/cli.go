@@ -92,7 +92,7 @@ func Run(env *Env, args []string) int {
 type exitError struct {
 	status   int
 	err      error
-	wroteJob bool // the files of --patch and --report describe this failure
+	wroteJob bool // the files of --patch and --report already describe this failure
 }
 
 func (e *exitError) Error() string { return cmp.Or(e.err, errors.New("the command failed")).Error() }

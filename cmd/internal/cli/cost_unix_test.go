@@ -8,9 +8,9 @@ import (
 	"github.com/cstream/cstream/internal/testtool"
 )
 
-// sessionPrelude defines codex FLAG..., which has cstream start a stand-in for Codex. The stand-in
-// appends a turn of $MODEL with 100 input tokens to its session file, and runs $WORK in a call. Its
-// stream gives $TOTAL as the thread's total.
+// sessionPrelude defines the shell function "codex FLAG...", which makes cstream start a stand-in for
+// Codex. The stand-in appends a turn to its session file, with the model $MODEL and 100 input tokens. It
+// runs $WORK as a tool call, and its stream reports $TOTAL as the thread's total of tokens.
 const sessionPrelude = `export CODEX_HOME=$TOP/home MODEL=gpt-5.4 TOTAL=100 WORK=true; mkdir -p $CODEX_HOME/sessions/2026/10/01
 cat >$TOP/codex <<'END'
 #!/bin/sh

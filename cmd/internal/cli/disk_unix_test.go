@@ -22,7 +22,8 @@ import (
 	"github.com/cstream/cstream/internal/testtool"
 )
 
-// worker is an agent that changes files by shell alone.
+// worker is a stand-in agent that runs $WORK as one shell call, so its stream does not show which files
+// changed.
 const worker = `#!/bin/sh
 cat >/dev/null
 call='{"type":"tool_call","session_id":"s","call_id":"1","tool_call":{"shellToolCall":{"args":{"command":"work"},"result":{"success":{}}}},"subtype":'
@@ -33,7 +34,7 @@ echo "$call"'"completed"}'
 echo '{"type":"result","subtype":"success","session_id":"s"}'
 `
 
-// A site is a folder that holds a repository named tree, with the worker beside it.
+// A site is a test's folder. It holds a git repository named tree, and the worker script.
 type site struct {
 	rapid.TB
 	top string
@@ -62,7 +63,7 @@ func (s site) sh(dir, script string) {
 	}
 }
 
-// work has cstream start the worker in the tree, and list what changed.
+// work makes cstream start the worker in the repository with script as $WORK, and list the changed files.
 func (s site) work(script, log string, flags ...string) outcome {
 	return s.workIn("tree", script, log, flags...)
 }
@@ -72,7 +73,8 @@ func (s site) workIn(dir, script, log string, flags ...string) outcome {
 	return s.run(dir, "", "cstream", append(flags, "tools", "--changed", "-z", "--agent", s.top+"/worker", "-p", "Work", "--log", filepath.Join(s.top, log))...)
 }
 
-// files describes each file under a folder that keep wants.
+// files returns the executable bit and content, or the link target, of each file under dir for which
+// keep returns true. The keys are paths relative to dir.
 func (s site) files(dir string, keep func(name string) bool) map[string]string {
 	all, dir := map[string]string{}, filepath.Join(s.top, dir)
 	must(0, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
@@ -88,7 +90,8 @@ func (s site) files(dir string, keep func(name string) bool) map[string]string {
 	return all
 }
 
-// checkPatch applies the log's patch to a copy of the tree as it was, and then undoes it.
+// checkPatch applies the log's patch to the copy of the tree from before the run, and checks that the
+// copy then equals the tree. It then reverses the patch, and checks that the copy is as it was.
 func (s site) checkPatch(log string, keep func(name string) bool) {
 	before, patch := s.files("copy", keep), s.run(".", "", "cstream", "diff", log).stdout
 	for i, want := range []map[string]string{s.files("tree", keep), before} {
@@ -137,7 +140,7 @@ func TestScenesOnDisk(t *testing.T) {
 	}
 }
 
-// steps draws shell commands that change a tree. Any of them may fail.
+// steps generates a random shell script that changes a tree. The script goes on if a command fails.
 func steps(t *rapid.T, label string, more ...string) string {
 	name := rapid.SampledFrom([]string{"a", "b", "old.txt", "src", "src/trees.txt", "src/c", "a/d", "'é \"f\"'", `"$(printf 'g\n\377')"`, "'~'/h"})
 	content := rapid.SampledFrom([]string{``, `x`, `x\ny\n`, `x\r\ny\r\n`, `x\r\ny\n`, `\000\377x`, `caf\351\n`, `-- a\n++ b\n`})

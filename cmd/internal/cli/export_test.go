@@ -1,4 +1,4 @@
 package cli
 
-// SkipNothing has the decoder pass on every part of the stream, whatever the view needs.
+// SkipNothing makes the decoder pass on every part of the stream, even the parts that no handler needs.
 func (e *Env) SkipNothing() { e.needsEverything = true }

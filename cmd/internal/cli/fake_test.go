@@ -22,8 +22,9 @@ func deltaLine(text string) string {
 	return fmt.Sprintf(`{"type":"assistant","message":{"content":[{"type":"text","text":%q}]},"timestamp_ms":1}`+"\n", text)
 }
 
-// fakeAgent stands in for Cursor's CLI. It takes the steps listed in $FAKE, or
-// else prints the demo run, and leaves what it was given in the current folder.
+// fakeAgent stands in for an agent or another child command. It performs the steps listed in $FAKE, or
+// prints the demo run if $FAKE is empty. Some steps save files in the current folder for the test to
+// read.
 func fakeAgent() {
 	save := func(name, text string) {
 		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
@@ -93,12 +94,12 @@ func fakeAgent() {
 			detach()
 		case "deaf":
 			signal.Ignore(syscall.SIGTERM, syscall.SIGINT)
-		case "trap": // it tells of the next signal, and exits
+		case "trap": // wait for a signal, and print its name
 			signals := make(chan os.Signal, 1)
 			signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 			fmt.Print(deltaLine("ready"))
 			fmt.Print(deltaLine(", then " + (<-signals).String()))
-		case "spawn": // a descendant, which keeps both pipes
+		case "spawn": // start a descendant that holds stdout and stderr open
 			child := exec.Command("fake")
 			child.Env, child.Stdout, child.Stderr = append(os.Environ(), "FAKE="+strings.ReplaceAll(object, ",", " ")), os.Stdout, os.Stderr
 			must(0, child.Start())

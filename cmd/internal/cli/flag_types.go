@@ -15,7 +15,7 @@ import (
 	"github.com/cstream/cstream/decode/wire"
 )
 
-// No error in this file repeats the value, which may be a misplaced key.
+// The errors in this file never quote the flag's value, which could be a misplaced API key.
 
 // choices holds the values of a flag that accepts words from a fixed set.
 type choices []string

@@ -8,8 +8,9 @@ import (
 	"github.com/cstream/cstream/internal/testtool"
 )
 
-// codexPrelude defines codex SCRIPT FLAG..., which has cstream start an agent that runs the script
-// and then reports an edit of old.txt as Codex does: by its real path, with no line counts.
+// codexPrelude defines the shell function "codex SCRIPT FLAG...", which makes cstream start a stand-in
+// for Codex. The stand-in runs SCRIPT and then reports an edit of old.txt as Codex does: with symlinks
+// in the path resolved, and with no line counts.
 const codexPrelude = `cat >$TOP/codex <<'END'
 #!/bin/sh
 echo '{"type":"thread.started","thread_id":"t"}'; sh -c "$WORK"

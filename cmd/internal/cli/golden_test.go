@@ -44,7 +44,7 @@ func sample() []byte {
 		"cases/claude-live-subagent-background.ndjson", "cases/codex-live-coding.ndjson", "cases/truth-background-shell.ndjson", "rough.ndjson")
 }
 
-// A fixedWidth is a terminal of some width.
+// A fixedWidth is a writer that the command treats as a terminal of the given width.
 type fixedWidth struct {
 	io.Writer
 	width int
@@ -63,7 +63,7 @@ func runView(name string, stdin io.Reader, stdout io.Writer, flags ...string) (s
 	return cli.Run(envOfViews(stdin, stdout), slices.Concat([]string{"--redact=never"}, strings.Fields(views[name]), flags))
 }
 
-// show returns what a view prints on a terminal of some width, or for 0 into a pipe.
+// show returns what a view prints on a terminal of the given width. If width is 0, the output is a pipe.
 func show(name string, stdin io.Reader, width int, flags ...string) string {
 	var out strings.Builder
 	var stdout io.Writer = &out
@@ -95,8 +95,8 @@ func TestGoldens(t *testing.T) {
 	}
 }
 
-// Byte by byte, each line overwrites the one before last, so this also finds a
-// view that keeps what was only lent to it.
+// When the input arrives byte by byte, each line overwrites the buffer of the line before last. This
+// test therefore also catches a view that keeps an event's borrowed bytes.
 func TestReadBoundariesDoNotMatter(t *testing.T) {
 	t.Parallel()
 	for name := range views {
@@ -153,7 +153,7 @@ func TestCleanedEventsReadBackAsTheSameStream(t *testing.T) {
 
 var errFull = errors.New("full")
 
-// A smallDisk fails once, when it has taken room bytes.
+// A smallDisk fails the one write that takes it past room bytes. Later writes succeed.
 type smallDisk struct{ room int }
 
 func (d *smallDisk) Write(p []byte) (int, error) {

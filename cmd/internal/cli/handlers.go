@@ -30,7 +30,8 @@ func (s *session) watch() ([]loop.Handler, error) {
 	return []loop.Handler{s.forPeople(s.out.Watch(s.waitingFor, mayFailLate)), view.WarnOfRevisions(s.judge)}, err
 }
 
-// waitingFor says what cstream waits for while no run is at work, or returns "".
+// waitingFor returns the status text for when cstream is waiting for a check, or for the agent to start.
+// At other times it returns "".
 func (s *session) waitingFor() string {
 	switch check := s.checks.Running(); {
 	case check != "":
@@ -117,7 +118,7 @@ func (s *session) usage() ([]loop.Handler, error) {
 	if showsActivity {
 		h.Keep, h.UsesDisk, h.Needs.Comparisons = dedup.KeepOutline, true, records.NeedComparisons(f.by...)
 	}
-	if f.total { // it shows only figures
+	if f.total { // --total prints only numbers, so it needs no masking by default
 		h = s.forScripts(h)
 	} else {
 		h = s.maskByFormat(h)

@@ -28,7 +28,7 @@ import (
 	"github.com/cstream/cstream/internal/filetype"
 )
 
-// An input reads a source, and copies it to the file of --log if there is one.
+// An input reads a source, and copies it to the --log file if there is one.
 type input struct {
 	source
 	env   *Env
@@ -161,14 +161,15 @@ func (in *input) checkTree() error {
 	return nil
 }
 
-// isRecorded reports whether cstream adds its own lines to the stream. It does not for a command
-// that is not an agent, unless there is a --tree DIR or a --check.
+// isRecorded reports whether cstream adds its own lines to the stream. It always does so for an agent
+// that it starts. For any other command, it does so only with --tree DIR or --check.
 func (in *input) isRecorded() bool {
 	f := in.flags
 	return in.isAgent() || in.child != nil && (f.tree != "" && f.tree != "none" || f.checks != nil)
 }
 
-// recordOptions says what cstream is to record about the child's runs, or returns nil.
+// recordOptions says what cstream is to record about the child's runs. It returns nil if nothing is
+// recorded.
 func (in *input) recordOptions() *agent.Record {
 	if !in.isRecorded() {
 		return nil
@@ -253,8 +254,8 @@ func (in *input) writesToPipe() bool {
 	return slices.ContainsFunc(infos, func(info fs.FileInfo) bool { return !filetype.IsRegular(info) })
 }
 
-// childHandler returns the handler that waits for the child, and reports its failure. It asks for
-// the child's whole output, since a run costs money.
+// childHandler returns the handler that waits for the child, and reports its failure. The handler sets
+// ReadsToEnd, so that a run which costs money is not cut short when a view finishes early.
 func (in *input) childHandler() loop.Handler {
 	if in.child == nil {
 		return loop.Handler{}

@@ -79,9 +79,9 @@ func (s *session) reportStartFailure(jobs []loop.Handler, err error) error {
 	return failure
 }
 
-// emptyJobFiles empties the files of --patch and --report after the command line was refused, so
-// that an earlier run's files are not taken for this run's. The line may be wrong about what is an
-// output, so a file is spared if it is named twice, is stdin, or begins as a log does.
+// emptyJobFiles empties the files of --patch and --report after the command line was refused, so that an
+// earlier run's files are not mistaken for this run's. A faulty command line may name an input where an
+// output belongs. A file is therefore left alone if it is named twice, is stdin, or looks like a log.
 func emptyJobFiles(env *Env, args []string) {
 	args = argv.BeforeDashes(args)
 	for _, name := range slices.Concat(argv.FlagValues(args, "--patch"), argv.FlagValues(args, "--report")) {

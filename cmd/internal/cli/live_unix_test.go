@@ -16,7 +16,7 @@ import (
 	"time"
 )
 
-// A live is cstream while it runs, with its stdin and stdout in the test's hands.
+// A live is a running cstream process. The test writes its stdin and reads its stdout.
 type live struct {
 	*testing.T
 	cmd    *exec.Cmd
@@ -24,21 +24,22 @@ type live struct {
 	stdout io.ReadCloser
 	stderr strings.Builder
 
-	hasAgent bool // cstream is to start the stand-in
+	hasAgent bool // cstream will start the stand-in agent
 }
 
-// start runs cstream, with the stand-in agent set to take steps. With no steps,
-// args must start no agent.
+// start starts cstream with args. steps is the script for fakeAgent. If steps is empty, args must not
+// start an agent.
 func start(t *testing.T, steps string, args ...string) *live {
 	return startCommand(t, steps, command(t, args...))
 }
 
 func startCommand(t *testing.T, steps string, cmd *exec.Cmd) *live {
 	l := &live{T: t, cmd: cmd, hasAgent: steps != ""}
-	r, w, err := os.Pipe() // unlike StdoutPipe's, it can be read after Wait
+	r, w, err := os.Pipe() // unlike the pipe from StdoutPipe, this pipe can be read after Wait
 	must(0, err)
 	l.cmd.Env, l.cmd.Stdout, l.cmd.Stderr = append(os.Environ(), "FAKE=pid:agent "+steps), w, &l.stderr
-	l.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // out of the foreground, if the tests have a terminal
+	// If the tests run in a terminal, keep cstream out of its foreground process group.
+	l.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	l.stdin, l.stdout = must(l.cmd.StdinPipe()), r
 	must(0, l.cmd.Start())
 	must(0, w.Close())
@@ -48,18 +49,18 @@ func startCommand(t *testing.T, steps string, cmd *exec.Cmd) *live {
 func (l *live) send(text string) { must(io.WriteString(l.stdin, text)) }
 
 func (l *live) file(name string) string {
-	text, _ := os.ReadFile(filepath.Join(l.cmd.Dir, name)) // one that is not there yet is empty
+	text, _ := os.ReadFile(filepath.Join(l.cmd.Dir, name)) // a file that does not exist yet reads as empty
 	return string(text)
 }
 
-// agentsLog returns the log without the lines of the record.
+// agentsLog returns the log without the "record" lines that cstream adds.
 func (l *live) agentsLog() string {
 	return regexp.MustCompile(`(?m)^\{"type":"record",.*\n`).ReplaceAllString(l.file("log"), "")
 }
 
 func (l *live) touch(name string) { must(0, os.WriteFile(filepath.Join(l.cmd.Dir, name), nil, 0o644)) }
 
-// expect waits for the next bytes of stdout.
+// expect waits for the next len(want) bytes of stdout, and fails the test unless they equal want.
 func (l *live) expect(want string) {
 	l.Helper()
 	got := make([]byte, len(want))
@@ -68,7 +69,8 @@ func (l *live) expect(want string) {
 	}
 }
 
-// end waits for cstream, and checks that the agent, if any, has not outlived it.
+// end waits for cstream to exit, and checks its status and the rest of its stdout. It also checks that
+// the agent, if there is one, has exited.
 func (l *live) end(status int, stdout string) {
 	l.Helper()
 	rest, _ := io.ReadAll(l.stdout) // the test may have closed it
@@ -80,7 +82,7 @@ func (l *live) end(status int, stdout string) {
 	}
 }
 
-// gone waits for the end of the process whose id is in a file, which must exist.
+// gone waits until a process has exited. The named file must exist and hold the process's ID.
 func (l *live) gone(file string) {
 	l.Helper()
 	pid, err := strconv.Atoi(l.file(file))
@@ -88,7 +90,8 @@ func (l *live) gone(file string) {
 		l.Fatalf("the %s left no process id: %v", file, err)
 	}
 	eventually(l.T, "the "+file+" is gone", func() bool {
-		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)) // in a container nobody may reap it
+		// A zombie counts as exited, since a container may have no init process to reap it.
+		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 		return syscall.Kill(pid, 0) != nil || strings.Contains(string(stat), ") Z ")
 	})
 }

@@ -21,13 +21,13 @@ import (
 	"github.com/cstream/cstream/internal/testtool"
 )
 
-// patience is how long a test waits before it calls something a hang.
+// patience is how long a test waits before it decides that a process has hung.
 const patience = time.Minute
 
 // TestMain puts the test binary on PATH as cstream and as a stand-in for the agent.
 func TestMain(m *testing.M) {
 	if commands[strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")] != nil {
-		testscript.Main(m, commands) // which exits, with the environment as it was given
+		testscript.Main(m, commands) // runs the command and exits, before the environment is changed below
 	}
 	for name, value := range map[string]string{
 		"GITHUB_ACTIONS": "", "TF_BUILD": "", "TEAMCITY_VERSION": "", "CSTREAM_AGENT": "", "CSTREAM_PRICES": "", "NO_COLOR": "", "TERM": "xterm", "TZ": "UTC",
@@ -37,7 +37,8 @@ func TestMain(m *testing.M) {
 			panic(err)
 		}
 	}
-	// Under nohup these are ignored, and every child would inherit that.
+	// Under nohup or in a background job these signals may be ignored, and every child would inherit
+	// that. Catching them gives the children the default behaviour.
 	for _, sig := range []os.Signal{syscall.SIGHUP, syscall.SIGINT} {
 		if signal.Ignored(sig) {
 			signal.Notify(make(chan os.Signal, 1), sig)
@@ -51,7 +52,7 @@ var commands = map[string]func(){
 	"agent":   fakeAgent,
 	"claude":  fakeAgent,
 	"codex":   fakeAgent,
-	"fake":    fakeAgent, // as any other command
+	"fake":    fakeAgent, // under this name, cstream does not treat it as an agent
 }
 
 func must[T any](value T, err error) T {
@@ -105,7 +106,7 @@ func statusOf(err error) int {
 	return 0
 }
 
-// command returns cstream, to be killed if it hangs.
+// command returns a command that runs cstream in a temporary folder, and is killed if it hangs.
 func command(t *testing.T, args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	t.Cleanup(cancel)
@@ -139,7 +140,7 @@ func inProcess(stdin io.Reader, environ []string, args ...string) outcome {
 	return outcome{stdout.String(), stderr.String(), status}
 }
 
-// onText runs the command in process, on a pipe.
+// onText runs the command in process, with stream as its stdin. The command treats that stdin as a pipe.
 func onText(stream string, args ...string) outcome {
 	return inProcess(strings.NewReader(stream), nil, args...)
 }

@@ -98,7 +98,7 @@ func TestARunThatGoesOnCallsOffTheGrace(t *testing.T) {
 	} {
 		l := start(t, steps+" linger", "text", "--final", "--grace", "50ms", "--agent", agent, "-p", "x")
 		eventually(t, "it pauses", func() bool { return must(filepath.Glob(filepath.Join(l.cmd.Dir, "paused"))) != nil })
-		time.Sleep(500 * time.Millisecond) // this is the silence
+		time.Sleep(500 * time.Millisecond) // the agent is silent for much longer than --grace
 		l.touch("go")
 		l.end(0, "done\n")
 	}
@@ -120,9 +120,11 @@ func TestAnotherCommandIsWaitedForAndItsDescendantIsNot(t *testing.T) {
 
 func TestASlowReaderLosesNothingAndIsNotIdleness(t *testing.T) {
 	t.Parallel()
-	for _, lines := range []int{15_000, 60_000} { // the agent can exit before the reader starts, and cannot
+	// With the smaller count, the agent can exit before the test reads anything. With the larger count,
+	// the agent blocks on a full pipe.
+	for _, lines := range []int{15_000, 60_000} {
 		l := start(t, fmt.Sprintf("spawn:linger init count:%d result", lines), "text", "--idle-timeout", "2s", "--grace", "0", "-p", "x")
-		time.Sleep(2500 * time.Millisecond) // this is the slowness
+		time.Sleep(2500 * time.Millisecond) // read nothing for longer than --idle-timeout
 		l.end(0, counted(lines))
 		l.gone("descendant")
 	}
@@ -131,7 +133,7 @@ func TestASlowReaderLosesNothingAndIsNotIdleness(t *testing.T) {
 func TestWaitingForASlowReaderOfAnyCommandIsNotIdleness(t *testing.T) {
 	t.Parallel()
 	l := start(t, "", "--verbatim", "-q", ". - 1", "--idle-timeout", "2s", "--", "seq", "100000")
-	time.Sleep(2500 * time.Millisecond) // this is the slowness
+	time.Sleep(2500 * time.Millisecond) // read nothing for longer than --idle-timeout
 	l.end(0, counted(100_000))
 }
 
@@ -223,7 +225,7 @@ func TestGraceWaitsForTheNextMessageOnStdin(t *testing.T) {
 	t.Parallel()
 	l := start(t, "init say:one result await:go init say:two result linger", "text", "--final", "--grace", "50ms", "--", "claude", "--input-format", "stream-json")
 	l.expect("one\n")
-	time.Sleep(500 * time.Millisecond) // this is the silence
+	time.Sleep(500 * time.Millisecond) // the agent is silent for much longer than --grace
 	l.touch("go")
 	l.expect("\ntwo\n")
 	must(0, l.stdin.Close())

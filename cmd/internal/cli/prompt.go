@@ -11,9 +11,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// readPrompt joins the values of -p into one prompt, reading stdin for "-". It refuses an empty
-// part. That most likely comes from an unset variable or a failed command, and the rest of the
-// prompt could do harm without it.
+// readPrompt joins the values of -p into one prompt, reading stdin for "-". It refuses an empty part,
+// which most likely comes from an unset variable or a failed command. The rest of the prompt could do
+// harm without the missing part.
 func readPrompt(parts []string, stdin io.Reader) (string, error) {
 	parts = slices.Clone(parts)
 	for i, part := range parts {

@@ -16,8 +16,8 @@ import (
 	"github.com/cstream/cstream/internal/display"
 )
 
-// FuzzPipeline takes any bytes through a view, which must not panic, and must
-// leave the stream's text as text.
+// FuzzPipeline feeds arbitrary bytes to a view. The view must not panic, send control characters to a
+// terminal, or write invalid UTF-8. Its JSON and its tab-separated lines must stay well formed.
 func FuzzPipeline(f *testing.F) {
 	names := slices.Sorted(maps.Keys(views))
 	for i, data := range cases(f) {
@@ -64,7 +64,7 @@ func TestCellsStayText(t *testing.T) {
 	for _, c := range []struct{ view, model, want string }{
 		{"usage-csv", "=1+1", ",'=1+1,"},
 		{"usage-csv", " @SUM(A1)", ",' @SUM(A1),"},
-		{"usage-csv", "\t-2", `,\t-2,`}, // no longer a tab, so no formula
+		{"usage-csv", "\t-2", `,\t-2,`}, // the tab is escaped, so the cell does not start a formula
 		{"usage-csv", "a\n+b,\"", `,"a\n+b,""",`},
 		{"usage-markdown", "a|b\n# c", `| a\|b\\n#&#8288; c |`},
 		{"usage-markdown", "![x](http://y) <i> @z `q`", "| \\!\\[x\\](http\\://y) &lt;i&gt; @&#8288;z \\`q\\` |"},

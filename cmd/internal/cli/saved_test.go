@@ -29,7 +29,8 @@ func TestALogOfAFolderHasItsFilesInTurn(t *testing.T) {
 	}
 }
 
-// From a file the events wait until their run has named its secrets, and from a pipe they do not.
+// The masker buffers a file's events until their run has ended, but passes a pipe's events on at once.
+// The output must be the same either way.
 func TestAFileShowsWhatAPipeDoes(t *testing.T) {
 	t.Parallel()
 	call := func(session, tool, args string) string {

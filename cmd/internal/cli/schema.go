@@ -22,8 +22,8 @@ func loadSchema(name string) (schema *answer.Schema, err error) {
 }
 
 // requestSchema tells the agent which schema its answer must fit. It uses the agent's own flag if
-// possible, and otherwise adds the schema to the prompt. If the user already gave the agent that
-// flag, it is left as it is.
+// possible, and otherwise adds the schema to the prompt. If the user already passed that flag to the
+// agent, the user's value is kept.
 func requestSchema(schema *answer.Schema, c *agent.Config) {
 	switch flag := c.Agent().SchemaFlag; {
 	case flag == "" || schema.ForFlag() == "":

@@ -39,8 +39,8 @@ type session struct {
 	schema  *answer.Schema // nil without --schema
 	chooser *choose.Chooser
 
-	// queries is the context of all jq queries. After a signal it ends a little later than the
-	// reading, so that the input that had already arrived is still printed.
+	// queries is the context of all jq queries. After a signal it is cancelled a little later than the
+	// reading, so that input which had already arrived is still printed.
 	queries    context.Context
 	endQueries func()
 }
@@ -142,11 +142,11 @@ func (s *session) run(views, jobs []loop.Handler) error {
 		}
 	}
 	if s.out.Values.Query != nil && s.chooser.Ledger == nil && in.size > 1<<20 {
-		// gojq makes a kilobyte of garbage for each value. These untouched bytes make
-		// the heap look larger, so that it is collected half as often.
+		// gojq makes a kilobyte of garbage for each value. This ballast makes the heap look larger, so
+		// that the garbage collector runs half as often. Its pages are never touched.
 		defer runtime.KeepAlive(make([]byte, 4<<20))
 	}
-	// A report keeps a lot in memory, and with the default setting garbage would double that.
+	// A report keeps a lot in memory, and at the default GC percent the heap would grow to twice that.
 	if slices.ContainsFunc(handlers, func(h loop.Handler) bool { return h.Keep.Has(dedup.KeepSteps) }) {
 		defer debug.SetGCPercent(debug.SetGCPercent(50))
 	}

@@ -112,8 +112,8 @@ func (s *session) loadPrices() error {
 	return nil
 }
 
-// loadZone sets the output's time zone from $TZ. An unknown zone is an error if the results depend
-// on it. Package time would silently use UTC instead.
+// loadZone sets the output's time zone from $TZ. Package time silently uses UTC for an unknown zone, so
+// loadZone returns an error for an unknown zone if the results depend on it.
 func (s *session) loadZone() error {
 	s.out.Zone = time.Local
 	name := strings.TrimPrefix(s.env.getenv("TZ"), ":")

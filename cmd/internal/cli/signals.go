@@ -92,9 +92,9 @@ func (s *session) wait(done <-chan int, signals <-chan os.Signal, stop func(caus
 // maxWindDown limits the work that follows a signal, such as the final snapshot of the disk.
 const maxWindDown = time.Minute
 
-// abortIfStuck runs after a signal. It cancels the queries, in case one never ends. It closes stuck
-// once the loop is blocked on an output that nobody reads, or is out of time. A loop that is still
-// writing the log or the job files gets time to finish.
+// abortIfStuck runs after a signal. It cancels the queries, since a query may never end. It closes stuck
+// once the loop is blocked on an output that nobody reads, or once maxWindDown has passed. A loop that
+// is still writing the log or the job files gets time to finish.
 func (s *session) abortIfStuck(stuck chan<- struct{}) {
 	if s.in.process != nil {
 		<-s.in.process.Exited()

@@ -27,7 +27,7 @@ func TestCtrlZSuspendsTheAgentAndIsNotIdleness(t *testing.T) {
 	}
 	time.Sleep(2500 * time.Millisecond)
 	must(0, l.cmd.Process.Signal(syscall.SIGCONT))
-	time.Sleep(200 * time.Millisecond) // in which a false timeout would come
+	time.Sleep(200 * time.Millisecond) // give a wrong idle timeout the time to fire
 	l.touch("go")
 	l.end(0, "\n")
 }
@@ -77,7 +77,7 @@ func TestASignalEndsWhatIsStuck(t *testing.T) {
 	}
 	t.Run("an output that nobody reads", func(t *testing.T) {
 		t.Parallel()
-		// That is more than cstream's stdout holds, and less than the agent's.
+		// 200 KB is enough to block cstream on its unread stdout, but not enough to block the agent.
 		l := start(t, "init kilobytes:200 pid:done linger", "text", "--log", "log", "-p", "x")
 		eventually(t, "the agent has said all", func() bool { return l.file("done") != "" })
 		must(0, l.cmd.Process.Signal(syscall.SIGTERM))

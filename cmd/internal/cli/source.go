@@ -55,7 +55,7 @@ func chooseSource(cmd *cobra.Command, env *Env, f *flags, args []string) (source
 
 func childConfig(env *Env, f *flags, program string, args []string) *agent.Config {
 	c := &agent.Config{Program: program, Args: args, Env: env.Environ, IdleTimeout: f.idleTimeout}
-	c.Adopt = env.Notify != nil // cstream owns the process, which it does not in a test
+	c.Adopt = env.Notify != nil // only if cstream owns the process, and not when a test calls Run
 	if f.given("grace") {
 		c.Grace = max(f.grace, time.Nanosecond) // 0 would mean the default
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/cstream/cstream/internal/testtool"
 )
 
-// A screen is cstream on a real PTY.
+// A screen is a cstream process that runs on a real PTY, with the output that it has written so far.
 type screen struct {
 	*live
 	tty  *os.File
@@ -37,7 +37,7 @@ func onScreen(t *testing.T, env string, cmd *exec.Cmd) *screen {
 	s.tty = must(pty.StartWithSize(s.cmd, &pty.Winsize{Rows: 50, Cols: 60}))
 	go func() {
 		defer close(s.done)
-		_, _ = io.Copy(s, s.tty) // Linux ends a PTY with an error
+		_, _ = io.Copy(s, s.tty) // on Linux, reading a closed PTY gives an error rather than EOF
 	}()
 	return s
 }
@@ -51,14 +51,14 @@ func (s *screen) Write(p []byte) (int, error) {
 
 var terminalToken = regexp.MustCompile(`(?s)\x1b\[([\d;]*)([A-Za-z])|.`)
 
-// text returns what a person would see. It knows just the codes that cstream
-// may use, and shows any other.
+// text returns what a person would see on the terminal. It interprets only the escape codes that cstream
+// may use, and leaves any other code visible in the result.
 func (s *screen) text() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	rows, y, x := [][]rune{nil}, 0, 0
 	for _, token := range terminalToken.FindAllStringSubmatch(s.raw, -1) {
-		n, _ := strconv.Atoi(token[1]) // none means 1
+		n, _ := strconv.Atoi(token[1]) // a missing count gives 0, which is treated as 1 below
 		switch {
 		case token[0] == "\r":
 			x = 0

@@ -11,7 +11,8 @@ import (
 	"github.com/cstream/cstream/internal/testtool"
 )
 
-// undoPrelude gives a scene its words. A scene is shell that fails if the product does.
+// undoPrelude defines the shell functions that scenes use. A scene is a test case written as a shell
+// script, which exits with an error if cstream misbehaves.
 const undoPrelude = `umask 022; LOG=$TOP/log
 work() { script=$1; shift; WORK=$script cstream text --agent $TOP/worker -p Work --log $LOG "$@" >/dev/null; }
 snap() { (cd "${1:-$TOP/tree}"; find . -name .git -prune -o -exec ls -ldn {} + | awk '{ $2 = $5 = $6 = $7 = $8 = ""; print }' | sort; find . -name .git -prune -o -type f -exec cksum {} + | sort); }
