@@ -104,7 +104,8 @@ func TestWhichSchemasGoToTheFlag(t *testing.T) {
 	}
 }
 
-// Ten times the size must take ten times as long.
+// BenchmarkStrayBrackets shows whether find takes linear time: each 10MB case should take about ten
+// times as long as its 1MB case.
 func BenchmarkStrayBrackets(b *testing.B) {
 	for _, unit := range []string{"{", "{ a ", `{"`, "[", "[ ", "{}", "{\"a\n```"} {
 		for name, size := range map[string]int{"1MB": 1e6, "10MB": 1e7} {

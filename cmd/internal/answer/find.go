@@ -40,8 +40,8 @@ func find(text string, wantsArray bool) ([]byte, error) {
 	return compact.Bytes(), checkKeys(new(rawjson.Tree).Parse(compact.Bytes()))
 }
 
-// checkKeys refuses an object that has a key twice. Only one of the values would be validated, and a
-// reader might take the other.
+// checkKeys returns an error if any object in v has a duplicate key. Only one of the key's values would
+// be validated, and a program that reads the answer might use the other.
 func checkKeys(v rawjson.Value) (err error) {
 	seen := map[string]bool{}
 	for key, member := range v.Members() {
@@ -58,11 +58,11 @@ func checkKeys(v rawjson.Value) (err error) {
 
 const space = " \t\r\n"
 
-// isInsideValue reports whether the text around a value shows that the value is a member or an
-// element of a larger value: a comma and a key in quotes come before it, or a closing bracket or a
-// comma and such a key come after it.
+// isInsideValue reports whether the text around a value shows that the value is only part of a larger,
+// broken value. One sign is a quoted key just before the value, with a comma or a line break before the
+// key. The other signs come just after the value: a closing bracket, or a comma and a quoted key.
 func isInsideValue(before, after string) bool {
-	const near = 200 // bytes, which keeps the time linear
+	const near = 200 // how many bytes to examine on each side; the limit keeps find linear
 	before, after = strings.TrimRight(before[max(0, len(before)-near):], space), strings.TrimLeft(after[:min(len(after), near)], space)
 	if key, found := strings.CutSuffix(before, ":"); found && strings.HasSuffix(strings.TrimRight(key, space), `"`) {
 		key = strings.TrimRight(key, space)
@@ -92,9 +92,9 @@ func opensObject(text string, i int) bool {
 	return hasQuotedKey || (isEmpty || hasBareKey || isOdd) && !followsCode(text, i)
 }
 
-// opensArray reports whether text[i] starts an array. Unless isWanted is set, only an array of
-// objects counts. Such an array must count, so that its last element is not taken for the whole
-// answer.
+// opensArray reports whether text[i] starts an array. isWanted says whether the schema allows an array.
+// An array of objects counts even if isWanted is false, because its last element would otherwise be
+// mistaken for the whole answer.
 func opensArray(text string, i int, isWanted bool) bool {
 	if text[i] != '[' {
 		return false
@@ -113,7 +113,8 @@ func opensArray(text string, i int, isWanted bool) bool {
 	return isWanted && !isCheckBox && !followsCode(text, i) && (isLiteral || strings.IndexByte(`"[]-0123456789`, rest[0]) >= 0)
 }
 
-// followsCode reports whether a bracket belongs to what is before it, as in interface{}, ${a} or a[0].
+// followsCode reports whether the bracket at text[i] continues a piece of code, as in interface{}, ${a}
+// or a[0].
 func followsCode(text string, i int) bool {
 	return i > 0 && (isWordByte(text[i-1]) || strings.IndexByte("$()]", text[i-1]) >= 0)
 }
@@ -122,8 +123,8 @@ func isWordByte(b byte) bool {
 	return b == '_' || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
 }
 
-// valueEnd returns the offset after the bracket that closes the one at i. If there is none, it
-// returns the end of the Markdown code block or of the text.
+// valueEnd returns the offset just after the bracket that closes text[i]. If the bracket is never
+// closed, valueEnd returns the end of the Markdown code block or of the text.
 func valueEnd(text string, i int) int {
 	depth, inString := 0, false
 	for ; i < len(text); i++ {

@@ -16,15 +16,16 @@ import (
 // This file looks at the keywords that a schema uses.
 
 var (
-	// The keywords that check something. Claude Code's --json-schema takes plainChecks in any
-	// combination. It refuses otherChecks, always or in some combinations.
+	// plainChecks and otherChecks are the keywords that constrain a value. Claude Code's --json-schema
+	// accepts plainChecks in any combination. It refuses otherChecks, always or in some combinations.
 	plainChecks = strings.Fields(`type enum const $ref allOf anyOf oneOf not multipleOf minimum maximum exclusiveMinimum exclusiveMaximum
 		minLength maxLength pattern items contains minItems maxItems uniqueItems
 		required properties additionalProperties propertyNames minProperties maxProperties`)
 	otherChecks = strings.Fields(`if then else $dynamicRef prefixItems additionalItems minContains maxContains unevaluatedItems
 		patternProperties unevaluatedProperties dependencies dependentRequired dependentSchemas`)
 	annotations = strings.Fields(`$schema $comment $defs definitions title description default examples deprecated readOnly writeOnly format`)
-	// extensions are keywords that other tools have added, apart from those that begin with x-.
+	// extensions are nonstandard keywords that other tools use. Keywords that begin with x- are allowed
+	// too, and need no entry here.
 	extensions = strings.Fields(`discriminator nullable example id comment externalDocs xml enumNames errorMessage markdownDescription`)
 )
 
@@ -69,7 +70,7 @@ func findMistake(root *jsonschema.Schema) error {
 				return fmt.Errorf("%q is no type of JSON Schema", name)
 			}
 		}
-		// For an object, a type alone checks none of its members.
+		// "type": "object" alone does not count as a check, since it says nothing about the members.
 		checks := slices.ContainsFunc(keywordsOf(s), func(keyword string) bool { return isCheck(keyword) && (keyword != "type" || s.Type != "object") })
 		for _, unknown := range slices.Sorted(maps.Keys(s.Extra)) {
 			switch meant := nearKeyword(unknown); {
@@ -87,7 +88,7 @@ func findMistake(root *jsonschema.Schema) error {
 	return nil
 }
 
-// nearKeyword returns the keyword of which a word is a misspelling or the start, or "".
+// nearKeyword returns the keyword that word is a misspelling or a prefix of, or "" if there is none.
 func nearKeyword(word string) string {
 	simplify := strings.NewReplacer("_", "", "-", "", "$", "", " ", "").Replace
 	letters := func(s string) string { return string(slices.Sorted(slices.Values([]byte(s)))) }
@@ -106,8 +107,8 @@ func nearKeyword(word string) string {
 // or reads in another way.
 const notJavaScript = `\(\?[^:]|\[\[:|\\[^dDwWsSbBnrt.*+?()\[\]{}|^$\\/]`
 
-// fitsFlag reports whether Claude Code's --json-schema is sure to take a schema. That flag wants an
-// object, and refuses every keyword that draft 7 lacks.
+// fitsFlag reports whether Claude Code's --json-schema is sure to accept a schema. The flag requires the
+// type "object", and refuses every keyword that draft 7 lacks.
 func fitsFlag(root *jsonschema.Schema) bool {
 	goOnly := regexp.MustCompile(notJavaScript)
 	return root.Type == "object" && !slices.ContainsFunc(allParts(root), func(s *jsonschema.Schema) bool {

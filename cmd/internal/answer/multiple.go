@@ -9,12 +9,13 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// A multiple is one multipleOf of a schema. The library divides in binary floating point, in which
-// 19.99 is no multiple of 0.01. So the keyword is rewritten as "one of these numbers, or else a
-// multiple", and each answer's exact multiples are listed before that answer is validated.
+// A multiple makes one multipleOf keyword exact. The jsonschema library divides in binary floating
+// point, and so finds that 19.99 is not a multiple of 0.01. The keyword is therefore rewritten to mean
+// "a number in this list, or else a multiple". Before an answer is validated, admit fills the list with
+// the answer's numbers that are exact multiples.
 type multiple struct {
 	of    *big.Rat
-	exact *jsonschema.Schema // its Enum is the list
+	exact *jsonschema.Schema // its Enum is the list of exact multiples
 }
 
 func makeMultiplesExact(root *jsonschema.Schema) (multiples []*multiple) {
@@ -34,7 +35,7 @@ func decimal(f float64) *big.Rat {
 	return r
 }
 
-// admit lists the exact multiples among the numbers of a valid JSON value.
+// admit sets the list to the numbers in value that are exact multiples of m.of. value must be valid JSON.
 func (m *multiple) admit(value []byte) {
 	m.exact.Enum = []any{}
 	seen, tokens := map[float64]bool{}, json.NewDecoder(bytes.NewReader(value))

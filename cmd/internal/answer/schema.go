@@ -14,13 +14,13 @@ import (
 
 // A Schema is a JSON Schema of draft 2020-12 or draft 7 that refers to no other document.
 type Schema struct {
-	Text      string // compacted
+	Text      string // the schema's JSON, compacted
 	resolved  *jsonschema.Resolved
 	fitsFlag  bool
 	multiples []*multiple
 }
 
-// NewSchema parses a schema. It refuses a faulty one, so that the fault is found before any run.
+// NewSchema parses and checks a schema, so that a mistake in the schema is found before any run starts.
 func NewSchema(text []byte) (*Schema, error) {
 	var compact bytes.Buffer
 	var schema jsonschema.Schema
@@ -60,8 +60,8 @@ func checkSchema(schema *jsonschema.Schema, text []byte) error {
 	return findMistake(schema)
 }
 
-// ForFlag returns the schema for Claude Code's flag. It removes $schema, since the flag accepts
-// only its own. It returns "" if the flag may refuse the schema.
+// ForFlag returns the schema as an argument for Claude Code's --json-schema, or "" if the flag might
+// refuse it. It removes $schema, since the flag accepts only one value for that keyword.
 func (s *Schema) ForFlag() string {
 	var members map[string]json.RawMessage
 	if json.Unmarshal([]byte(s.Text), &members) != nil || !s.fitsFlag {
@@ -71,7 +71,7 @@ func (s *Schema) ForFlag() string {
 		return s.Text
 	}
 	delete(members, "$schema")
-	text, _ := json.Marshal(members) // they are valid
+	text, _ := json.Marshal(members) // the members were just parsed, so this cannot fail
 	return string(text)
 }
 
@@ -85,7 +85,7 @@ func (s *Schema) Value(answer string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var tree any // as the library takes it
+	var tree any // the library validates decoded values, not bytes
 	if err := json.Unmarshal(value, &tree); err != nil {
 		return nil, err
 	}

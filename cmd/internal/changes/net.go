@@ -20,7 +20,7 @@ type File struct {
 	dedup.FileChange
 	patch.Diff // zero if Unknown is set
 
-	Unknown bool // the stream lacks its content, or does not say where the run's folder is
+	Unknown bool // the stream lacks the file's content, or does not name the run's folder
 	Outside bool // it is outside the folder that the patch's paths start from
 	Refused bool // git would refuse a patch that named it
 	Ignored bool // git ignores it, so only its Path is given
@@ -75,9 +75,9 @@ func (p *Patch) Add(run *dedup.Run, subfolder string) {
 	}
 }
 
-// Flush returns the net change of each file. Runs are combined in order of their start times, or in
-// the order of reading where those are unknown. It refuses runs from different work trees, since
-// one patch could not tell their paths apart.
+// Flush returns the net change of each file. Runs are combined in order of their start times, or in the
+// order of reading if the times are unknown. Flush refuses runs from different work trees, since one
+// patch could not tell their paths apart.
 func (p *Patch) Flush() ([]File, error) {
 	if p.otherTop != "" {
 		return nil, fmt.Errorf("the runs are in different folders, such as %s and %s", p.top, p.otherTop)
@@ -90,15 +90,15 @@ func (p *Patch) Flush() ([]File, error) {
 	return files, nil
 }
 
-// fromTop returns a copy of a run whose paths start from the top of its work tree. The edits of
-// files that git ignores go into ignored instead.
+// fromTop returns a copy of a run whose paths start from the top of its work tree. A file that git
+// ignores is left out of the copy, and its path is added to ignored.
 func fromTop(run *dedup.Run, top, subfolder string, ignored map[string]bool) *dedup.Run {
 	moved := *run
 	moved.Changes = nil
 	for _, f := range run.Changes {
 		absolute := runpath.Absolute(f.Path, run.Dir)
 		switch name := path.Join(subfolder, cmp.Or(f.DiskPath, f.Path)); {
-		case strings.HasPrefix(name, "../"): // it stays absolute
+		case strings.HasPrefix(name, "../"): // outside the work tree, so the path stays absolute
 		case f.DiskPath != "" || !runpath.IsAbsolute(f.Path):
 			f.Path = runpath.Relative("./"+name, "/top") // the ./ keeps a folder named ~ from meaning home
 		case subfolder != "":

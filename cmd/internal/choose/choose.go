@@ -18,8 +18,8 @@ import (
 // counts as soon as it has ended, and has no price.
 type Chooser struct {
 	Judge *verdict.Judge
-	// Ledger, if set, prices the runs and drops duplicates. The fields below have no effect without
-	// it.
+	// Ledger, if set, prices the runs and drops duplicates. Without a Ledger, the fields below have no
+	// effect.
 	Ledger *usage.Ledger
 
 	Since, Before time.Time // the zero time means no limit
@@ -97,8 +97,8 @@ func (c *Chooser) meetsConditions(r usage.PricedRun) bool {
 	return true
 }
 
-// SayWhatWasLeftOut counts the duplicate and undated runs on stderr. It reports a failure if the
-// filters matched no run. Call it after Flush.
+// SayWhatWasLeftOut says on stderr how many runs were left out as duplicates or for having no date. It
+// reports a failure if the filters matched no run. Call it after Flush.
 func (c *Chooser) SayWhatWasLeftOut() {
 	if c.Ledger != nil {
 		c.Judge.Stderr.SayCount("skipped ", c.Ledger.Skipped, "run", " seen before, in whole or in part, to count each once")

@@ -6,9 +6,9 @@ import (
 	"time"
 )
 
-// ParseTime parses a date, a month, an RFC 3339 time, or an age such as 7d or 36h. Dates and months
-// are in zone, and an age counts back from now. It returns the start of that day, month or instant,
-// and the first time after its end.
+// ParseTime parses a date, a month, an RFC 3339 time, or an age such as 7d or 36h. Dates and months are
+// in zone, and an age counts back from now. The result is the half-open interval [start, after) that
+// covers the day, the month or the instant.
 func ParseTime(text string, now time.Time, zone *time.Location) (start, after time.Time, err error) {
 	if day, err := time.ParseInLocation(time.DateOnly, text, zone); err == nil {
 		return day, day.AddDate(0, 0, 1), nil

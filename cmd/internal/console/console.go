@@ -1,5 +1,5 @@
 // Package console shares a terminal between stdout, stderr and a status line,
-// so that none of them lands in the middle of another.
+// so that their text never mixes within a line.
 package console
 
 import (
@@ -36,7 +36,7 @@ type screen struct {
 // A Stream is one output. On a terminal it is safe for concurrent use.
 type Stream struct {
 	Terminal bool
-	Smart    bool // a terminal that takes escape codes
+	Smart    bool // a terminal that understands escape codes
 
 	screen      *screen
 	w           io.Writer
@@ -46,8 +46,7 @@ type Stream struct {
 	interrupted bool // a newline was added to its unfinished line, to make way for the other stream
 }
 
-// A sized writer is treated as a terminal that takes no escape codes. Tests use it to fix the
-// width.
+// A sized writer is treated as a terminal without escape codes. Tests use it to set the width.
 type sized interface{ Width() int }
 
 // New returns the Console for two outputs, given $TERM.
@@ -72,7 +71,7 @@ func IsTerminal(f *os.File) bool {
 	return f != nil && (isatty.IsTerminal(f.Fd()) || isatty.IsCygwinTerminal(f.Fd()))
 }
 
-// IsClosedPipe reports whether a write failed because its reader has gone.
+// IsClosedPipe reports whether a write failed because the reader closed the pipe.
 func IsClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) || isClosedPipe(err) }
 
 // Width returns the terminal's present width.
@@ -99,7 +98,7 @@ func (s *Stream) Write(p []byte) (int, error) {
 	return s.write(p)
 }
 
-// StaysBlocked sleeps for the given time, and reports whether a write was blocked throughout.
+// StaysBlocked sleeps for the given time, and reports whether a write was blocked for all of that time.
 func (c *Console) StaysBlocked(while time.Duration) bool {
 	s := c.Stdout.screen
 	written, wasWaiting := s.written.Load(), s.waiting.Load() > 0

@@ -11,7 +11,7 @@ type queue struct {
 	changed     sync.Cond
 	capacity    int // how many writes may wait; 0 turns the queue off
 	isAbandoned bool
-	writes      []queued // the first is under way
+	writes      []queued // writes[0] is being written
 }
 
 type queued struct {

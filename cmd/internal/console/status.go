@@ -55,14 +55,14 @@ func (s *Stream) HideStatus() {
 func (c *screen) draw(text string, elapsed time.Duration, dim bool) {
 	st, column := c.status, ansi.StringWidth(string(c.line))
 	width := st.stream.Width()
-	// An unfinished line on stderr may be a question, and the cursor stays there.
+	// An unfinished line on stderr may be a prompt for the user, so the cursor must stay on it.
 	lineIsBusy := len(c.line) > 0 && (!c.owner.isStdout || column >= width || time.Since(c.lastWrite) < pause)
 	if text == "" || lineIsBusy {
 		c.erase()
 		return
 	}
 	spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
-	// The margin keeps the ^C that a terminal echoes on this line too.
+	// Leave room for the ^C that a terminal echoes, so that it does not wrap to the next line.
 	text = ansi.Truncate(fmt.Sprintf("%c %s", spinner[int(elapsed/tick)%len(spinner)], text), width-3, "…")
 	move := "\r"
 	if st.eraseCodes == "" {

@@ -18,7 +18,7 @@ func isClosedPipe(error) bool { return false }
 
 // HasData reports whether a pipe or file has bytes to read, without reading.
 func HasData(f *os.File) bool {
-	fionread := uint(0x4004667f) // of macOS and the BSDs; package unix lacks it
+	fionread := uint(0x4004667f) // FIONREAD on macOS and the BSDs, which package unix lacks
 	if runtime.GOOS == "linux" {
 		fionread = 0x541b
 	}
@@ -40,7 +40,7 @@ func DieOfCtrlC() {
 	if errors.Join(foregroundErr, groupErr, sessionErr, tty.Close()) == nil && foreground == group && session != os.Getpid() {
 		signal.Reset(unix.SIGINT)
 		if unix.Kill(os.Getpid(), unix.SIGINT) == nil {
-			time.Sleep(time.Second) // another thread takes the signal
+			time.Sleep(time.Second) // wait for the signal, which may be delivered to another thread
 		}
 	}
 }

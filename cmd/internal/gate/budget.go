@@ -22,8 +22,8 @@ func (r *Rules) hasBudget() bool { return r.MaxTokens.Known || r.MaxCost != nil 
 type budget struct {
 	*Gates
 	ledger   usage.Ledger
-	spent    usage.Sums // by the runs that have ended
-	unpriced []string   // the first few keys that a prices file would need
+	spent    usage.Sums // the usage of the runs that have ended
+	unpriced []string   // the first few model names that have no price, as keys for a prices file
 
 	open       map[*dedup.Run]bool // the runs that have not ended; true once a run's model has been checked
 	hasStopped bool
@@ -53,7 +53,8 @@ func (b *budget) add(runs []usage.PricedRun) {
 	}
 }
 
-// follow stops a child as soon as it is known to be over the budget, or its cost can never be known.
+// follow stops the child as soon as the budget is known to be exceeded. With --max-cost, it also stops
+// the child if the run's cost can never be known, because its model has no price.
 func (b *budget) follow(ev *dedup.Event) error {
 	run, why := ev.Run, ""
 	switch {
@@ -78,7 +79,7 @@ func (b *budget) follow(ev *dedup.Event) error {
 	return nil
 }
 
-// soFar returns the least that all the runs have spent, the open runs included.
+// soFar returns a lower bound on what all the runs have spent, including the runs that are still open.
 func (b *budget) soFar() *usage.Sums {
 	sums := &usage.Sums{Total: new(big.Int), Cost: b.spent.Cost, IsEstimate: b.spent.IsEstimate}
 	if b.spent.Total != nil {
@@ -97,7 +98,7 @@ func (b *budget) soFar() *usage.Sums {
 	return sums
 }
 
-// overruns returns a message for each limit that the sums pass.
+// overruns returns a message for each limit that the sums exceed.
 func (b *budget) overruns(s *usage.Sums) (messages []string) {
 	if b.MaxTokens.Known && s.Total != nil && s.Total.Cmp(big.NewInt(b.MaxTokens.Value)) > 0 {
 		messages = append(messages, b.tokensUsed(s))
@@ -108,7 +109,8 @@ func (b *budget) overruns(s *usage.Sums) (messages []string) {
 	return messages
 }
 
-// end judges the sums. A lower bound is judged as it is, but a run with no figure at all trips.
+// end compares the final sums with the limits. If a run's usage is known only in part, the known part is
+// used. If a run's tokens or cost are needed but wholly unknown, the gate trips.
 func (b *budget) end() error {
 	if b.hasStopped {
 		return nil

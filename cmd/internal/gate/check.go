@@ -13,7 +13,7 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// Checks run the commands of --check once the gates have had their say, and then record the verdict.
+// Checks run the commands of --check after the gates have finished, and then record the verdict in the log.
 type Checks struct {
 	Commands []string
 	Judge    *verdict.Judge
@@ -25,8 +25,8 @@ type Checks struct {
 // checkLines is how many lines of a failed check's output go to stderr.
 const checkLines = 30
 
-// Handler returns the handler, which must come after all others that judge. Cancelling ctx stops a
-// check.
+// Handler returns the handler that runs the checks. It must come after every other handler that sets
+// Judges. Cancelling ctx stops a running check.
 func (c *Checks) Handler(ctx context.Context) loop.Handler {
 	var last *dedup.Run
 	hasChecks := c.Commands != nil
@@ -70,7 +70,8 @@ func (c *Checks) run(ctx context.Context) (checks []wire.Check) {
 		shown := j.Stderr.Quote(command)
 		c.running.Store(&shown)
 		check := c.Process.Check(ctx, command)
-		// The log gets masked text, since a later reader lacks the secrets of this environment.
+		// Mask the text before it is logged, since whoever reads the log later does not know this
+		// environment's secrets, and so could not mask them.
 		check.Command, check.Output = j.Stderr.Mask(command), j.Stderr.Mask(check.Output)
 		if checks = append(checks, check); check.Failure == "" {
 			continue

@@ -42,18 +42,18 @@ func CheckCondition[T any](c Condition, record fields.Table[T]) error {
 	return nil
 }
 
-// commonTools are the tools' names that cstream gives to the calls of any agent, and that Cursor's
-// CLI uses itself.
+// commonTools are the tool names that cstream uses for every agent. Cursor's CLI uses these names itself.
 var commonTools = []string{
 	wire.ShellTool, wire.ReadTool, wire.EditTool, wire.DeleteTool, "grep", "glob", "ls", wire.TaskTool, wire.TodoTool,
 	"webFetch", "webSearch", "askQuestion", "mcp", dedup.ChangeTool,
 }
 
-// checkTool refuses an agent's own name for a tool that cstream renames, and a common name in the
-// wrong letter case. A tool can have any other name. all holds every name that the condition
-// compares the tool with.
+// checkTool returns an error if a condition compares .tool with a name that can never match. That is
+// either an agent's own name for a tool that cstream renames, or a common name in the wrong letter case.
+// Any other name is accepted. all holds every name that the condition compares .tool with.
 func checkTool(tool string, all []string) error {
-	// Some builds of Cursor's CLI have a tool named write. Other writes are named edit.
+	// Some builds of Cursor's CLI have a tool named write, but other writes are named edit. So "write"
+	// is accepted if the condition tests for "edit" too.
 	if slices.Contains(commonTools, tool) || tool == "write" && slices.Contains(all, wire.EditTool) {
 		return nil
 	}

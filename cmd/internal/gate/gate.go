@@ -1,4 +1,5 @@
-// Package gate fails or stops a run that breaks the user's rules.
+// Package gate fails or stops a run that breaks the user's rules. Each rule, such as --max-cost or
+// --fail-if, is called a gate. A gate "trips" when a run breaks it.
 package gate
 
 import (
@@ -51,8 +52,8 @@ type Gates struct {
 	Judge  *verdict.Judge
 	// Stop, if set, stops the child.
 	Stop func(cause error)
-	// DeferTrips is set if only some runs will count. A gate that trips is then reported only once
-	// its run is known to count.
+	// DeferTrips is set if some runs may be filtered out, as by --where. A gate that trips is then
+	// reported only once its run is known to count.
 	DeferTrips bool
 
 	record          fields.Table[*dedup.Call] // the fields that the conditions may read
@@ -146,8 +147,8 @@ func (g *Gates) checkCall(ctx context.Context, ev *dedup.Event) {
 	}
 }
 
-// checkUncounted tries the conditions on the net change of each file whose edit had no line counts,
-// as none of Codex's edits has. ev is the event that ends the run.
+// checkUncounted tests the conditions again for each file whose edit had no line counts, this time on
+// the file's net change. Codex's edits never have line counts. ev is the event that ends the run.
 func (g *Gates) checkUncounted(ctx context.Context, ev dedup.Event) {
 	ev.Kind = dedup.CallEnded
 	for _, f := range ev.Run.Changes {
@@ -176,8 +177,8 @@ func (g *Gates) anyTrue(ctx context.Context, flag string, conditions []Condition
 	return holds
 }
 
-// stop stops the child and reports why at once, even if the run would not have been chosen. Without
-// a child it is the same as trip.
+// stop stops the child and reports why at once, even if the run would later be filtered out. If there is
+// no child, stop is the same as trip.
 func (g *Gates) stop(ev *dedup.Event, message string) {
 	if g.Stop == nil {
 		g.trip(ev, message)
@@ -190,7 +191,8 @@ func (g *Gates) stop(ev *dedup.Event, message string) {
 // trip reports that a gate has tripped, or defers that until the run has ended and is known to
 // count.
 func (g *Gates) trip(ev *dedup.Event, message string) {
-	if g.DeferTrips || ev.Input.IsRegularFile { // later lines may reveal a secret that the message holds
+	// In a file, later lines may reveal that the message holds a secret, so the message waits too.
+	if g.DeferTrips || ev.Input.IsRegularFile {
 		g.deferred[ev.Run.Number] = append(g.deferred[ev.Run.Number], trip{ev.Line, message})
 		return
 	}

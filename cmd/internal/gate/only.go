@@ -62,7 +62,8 @@ func (g *Gates) whyChangesUnknown(r *dedup.Run) string {
 	return ""
 }
 
-// judgeFiles judges the files of runs that were made in one folder.
+// judgeFiles fails the gate for each changed file that --only does not allow. The runs must all have the
+// same folder. named limits how many files get a message.
 func (g *Gates) judgeFiles(runs []*dedup.Run, named *verdict.Quota) {
 	folders, refused := g.namesOfFolder(runs[0]), map[string]bool{}
 	refuse := func(path, why string) {
@@ -91,8 +92,8 @@ func (g *Gates) judgeFiles(runs []*dedup.Run, named *verdict.Quota) {
 	}
 }
 
-// namesOfFolder returns the absolute paths by which the user may know a run's folder. They differ
-// if the agent is in a container, or if the folder is reached through a link.
+// namesOfFolder returns the absolute paths by which the user may know a run's folder. There are several
+// if the agent is in a container, or if the folder is reached through a symlink.
 func (g *Gates) namesOfFolder(r *dedup.Run) []string {
 	names := []string{r.Dir}
 	if r.Record != nil {
@@ -104,8 +105,8 @@ func (g *Gates) namesOfFolder(r *dedup.Run) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-// GuardsFolder reports whether --only needs to know what changes inside an ignored folder. The
-// folder's path is relative to dir, the run's folder.
+// GuardsFolder reports whether --only needs to know what changes inside a folder that git ignores.
+// folder is relative to dir, which is the run's folder.
 func (g *Gates) GuardsFolder(dir, folder string) bool {
 	resolved, _ := filepath.EvalSymlinks(dir) // after an error it is empty
 	return g.Only.Names(folder, g.namesOfFolder(&dedup.Run{Dir: dir, Record: &wire.ProcessInfo{Cwd: resolved}})...)

@@ -7,7 +7,8 @@ import (
 	"github.com/cstream/cstream/dedup"
 )
 
-// Schema returns the handler that trips for each successful run whose answer does not fit a schema.
+// Schema returns the handler that reports a tripped gate for each successful run whose answer does not
+// fit the schema.
 func Schema(schema *answer.Schema, j *verdict.Judge) loop.Handler {
 	return loop.Handler{Judges: true, Keep: dedup.KeepOutline, Event: func(ev *dedup.Event) error {
 		if ev.Kind != dedup.RunEnded || ev.Run.Status != dedup.RunSuccess {

@@ -1,6 +1,6 @@
 package glob
 
-// expandBraces returns the globs that a valid glob's braces stand for: a and b/c for {a,b/c}.
+// expandBraces returns the alternatives of a valid glob. For example, {a,b/c} gives a and b/c.
 func expandBraces(glob string) (globs []string) {
 	before, rest, found := cutOutside(glob, '{')
 	if !found {
@@ -15,8 +15,7 @@ func expandBraces(glob string) (globs []string) {
 	return globs
 }
 
-// cutOutside is strings.Cut for a separator that is not escaped, and is outside all braces and
-// brackets.
+// cutOutside is like strings.Cut, but skips any separator that is escaped or is inside braces or brackets.
 func cutOutside(glob string, separator byte) (before, after string, found bool) {
 	depth, inBrackets := 0, false
 	for i := 0; i < len(glob); i++ {

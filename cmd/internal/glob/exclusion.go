@@ -11,9 +11,9 @@ import (
 	"github.com/cstream/cstream/internal/runpath"
 )
 
-// anyReading reports whether test is true of any way to read an exclusion and to spell a file's
-// path. An exclusion is read as a line of .gitignore, as an absolute path, and with its special
-// characters taken literally.
+// anyReading calls test with each interpretation of an exclusion and each form of the file's path, and
+// reports whether any call returns true. An exclusion is interpreted both as a line of .gitignore and as
+// an absolute path. Each of the two is also tried with its special characters taken literally.
 func (p pattern) anyReading(file string, folders []string, test func(glob, file string) bool) bool {
 	relative, absolute := spellings(file, folders)
 	matchesAny := func(glob string, names ...string) bool {
@@ -37,13 +37,13 @@ func (p pattern) anyReading(file string, folders []string, test func(glob, file 
 var (
 	escaper        = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`)
 	bracketEscaper = strings.NewReplacer(`[`, `\[`, `]`, `\]`)
-	// posixClasses spells out the classes that git knows and doublestar does not.
+	// posixClasses expands the character classes that git supports and doublestar does not.
 	posixClasses = strings.NewReplacer("[:digit:]", "0-9", "[:lower:]", "a-z", "[:upper:]", "A-Z",
 		"[:alpha:]", "a-zA-Z", "[:alnum:]", "a-zA-Z0-9", "[:xdigit:]", "a-fA-F0-9", "[:space:]", " \t\n\r")
 )
 
-// spellings returns a file's path from the run's folder, which may begin with .., and its absolute
-// paths.
+// spellings returns the forms of a file's path. relative starts from the run's folder, and may begin
+// with "..". absolute has a path for each of the folder's names.
 func spellings(file string, folders []string) (relative string, absolute []string) {
 	relative, absolute = strings.TrimPrefix(path.Clean(file), "/"), []string{file}
 	for _, folder := range slices.Backward(folders) {
@@ -55,8 +55,8 @@ func spellings(file string, folders []string) (relative string, absolute []strin
 	return relative, absolute
 }
 
-// asGitReads turns a line of .gitignore into a glob from the run's folder. A line with no slash
-// before its end matches at any depth.
+// asGitReads turns a line of .gitignore into a glob that is relative to the run's folder. As in git, a
+// line matches at any depth if it has no slash, or only a trailing slash.
 func asGitReads(line string) string {
 	if line != "." && line != "./" && !strings.Contains(strings.TrimSuffix(line, "/"), "/") {
 		line = "**/" + line
@@ -72,8 +72,8 @@ func isAtOrBelow(glob, file string) bool {
 	return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(strings.TrimSuffix(glob, "/")+"/**", file)
 }
 
-// beginsWith reports whether a glob's first segments match a folder, and the last of those segments
-// is more than stars.
+// beginsWith reports whether some leading segments of a glob match a folder. The last of those segments
+// must not consist only of stars.
 func beginsWith(glob, folder string) bool {
 	for ; glob != "." && glob != "/"; glob = path.Dir(glob) {
 		if strings.Trim(path.Base(glob), "*") != "" && doublestar.MatchUnvalidated(glob, folder) {

@@ -1,5 +1,6 @@
-// Package glob matches paths against the patterns of --only. When in doubt, an exclusion matches
-// more and an allowance matches less.
+// Package glob matches paths against the patterns of --only. A pattern that starts with ! is an
+// exclusion, and any other pattern is an allowance. An ambiguous pattern errs towards refusing a file:
+// an exclusion is read broadly, and an allowance narrowly.
 package glob
 
 import (
@@ -16,8 +17,8 @@ import (
 
 // A List holds the patterns of --only, in order. The last pattern that matches a file decides.
 //
-// Its methods take a path that is relative to the run's folder, or absolute if it is outside that
-// folder. They also take the absolute paths by which the run's folder is known.
+// The methods that match take a path and the run's folders. The path is relative to the run's folder, or
+// absolute if it is outside. folders are the absolute paths by which the run's folder is known.
 type List []pattern
 
 type pattern struct {
@@ -69,14 +70,14 @@ func (l List) lastMatch(file string, folders []string) *pattern {
 	return nil
 }
 
-// Names reports whether an exclusion begins with a folder's name, as !build/** and !build/key do
-// for build. A bare * or ** names nothing.
+// Names reports whether any exclusion explicitly names a folder. For example, !build/** and !build/key
+// both name the folder build. A bare * or ** names no folder.
 func (l List) Names(folder string, folders ...string) bool {
 	return slices.ContainsFunc(l, func(p pattern) bool { return p.excludes && p.anyReading(folder, folders, beginsWith) })
 }
 
-// allows matches an allowance. It is anchored at the run's folder, and does not reach outside that
-// folder unless it is absolute.
+// allows reports whether the allowance p matches a file. A relative pattern is anchored at the run's
+// folder. Only an absolute pattern can match a file outside that folder.
 func (p pattern) allows(file string, folders []string) bool {
 	return slices.ContainsFunc(p.forms, func(glob string) bool {
 		if !runpath.IsAbsolute(file) && !strings.HasPrefix(file, "../") {

@@ -14,8 +14,8 @@ import (
 	"github.com/cstream/cstream/internal/filetype"
 )
 
-// A File is an output file of a job. It is written after the run, but opened before it, so that a
-// bad name is found before a run is paid for.
+// A File is an output file of a job. It is written after the run, but opened before the run, so that a
+// bad file name is reported before any money is spent.
 type File struct {
 	Info    fs.FileInfo
 	label   string // for messages: the flag or variable, and the file's name
@@ -25,8 +25,8 @@ type File struct {
 	written bool
 }
 
-// Open opens a file, and creates it if necessary. Existing content stays until Truncate or the
-// first Write. flag is what messages call the file.
+// Open opens a file, and creates it if necessary. Unless appends is set, Truncate or the first Write
+// removes the existing content. flag is the flag or variable that named the file, for use in messages.
 func Open(flag, name string, appends bool) (*File, error) {
 	f := &File{label: flag + " " + name, appends: appends}
 	return f, f.open(name, 0)
@@ -46,8 +46,8 @@ func (f *File) open(name string, mode int) (err error) {
 // ErrClash is the error that CheckDistinct wraps.
 var ErrClash = errors.New("the file is also an input, or another output")
 
-// CheckDistinct returns an error if the file is one of the others, which writing to it would
-// destroy.
+// CheckDistinct returns an error that wraps ErrClash if f is a regular file and is the same file as any
+// of others. Writing to f would destroy that file.
 func (f *File) CheckDistinct(others ...fs.FileInfo) error {
 	for _, other := range others {
 		if filetype.IsRegular(f.Info) && os.SameFile(f.Info, other) {
@@ -74,7 +74,7 @@ func (f *File) restore() error {
 	if name == "" || err != nil {
 		return f.wrapError(err)
 	}
-	_, _ = f.file.Close(), os.Remove(name) // if either fails in a way that matters, open fails too
+	_, _ = f.file.Close(), os.Remove(name) // if either failure matters, the open below fails too
 	return f.open(name, os.O_EXCL)
 }
 

@@ -11,8 +11,8 @@ import (
 
 // The limits of the outputs, in bytes. GitHub allows a job 1 MB in all, and counts in UTF-16.
 const (
-	maxOutputs = 490_000 // for answer and changed together
-	minChanged = 100_000 // what changed may take, however long the answer is
+	maxOutputs = 490_000 // for the outputs "answer" and "changed" together
+	minChanged = 100_000 // the room that changed gets, however long the answer is
 	maxOther   = 1000
 )
 
@@ -59,7 +59,7 @@ func shortenList(list string, size int) string {
 	return string(jsonwrite.AppendList(nil, items))
 }
 
-// shortenStrings shortens each string in a valid JSON value that has more than size bytes.
+// shortenStrings shortens each string of more than size bytes within value, which must be valid JSON.
 func shortenStrings(value string, size int) string {
 	var short []byte
 	var text rawjson.Text

@@ -17,9 +17,9 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// GitHub returns the handler that sets the outputs of a GitHub Actions step. It also writes an
-// ::error command to commands for each failure. With a schema, the answer output is the JSON that
-// fits the schema. The handler must come last, so that it sees the final exit status.
+// GitHub returns the handler that sets the outputs of a GitHub Actions step. For each failure, it also
+// writes an ::error workflow command to commands. If schema is set, the output "answer" is the JSON
+// found in the answer. The handler must come last, so that it sees the final exit status.
 func GitHub(outputs *File, commands io.Writer, j *verdict.Judge, schema *answer.Schema) loop.Handler {
 	var last usage.PricedRun
 	var text string
@@ -50,7 +50,7 @@ func outputsOf(r usage.PricedRun, schema *answer.Schema, j *verdict.Judge) (text
 	names, values := []string{"status", "answer", "session_id", "changed", "total_tokens", "cost_usd"}, map[string]string{}
 	if r.Run != nil {
 		var data []byte
-		if schema != nil { // before masking, which may make the answer unfit
+		if schema != nil { // validate before masking, since a masked answer may not fit the schema
 			data, _ = schema.Value(r.Transcript.Answer) // gate.Schema reports the error
 		}
 		if masker := j.Stderr.Masker; masker != nil {

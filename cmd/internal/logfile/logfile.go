@@ -1,5 +1,5 @@
-// Package logfile writes the file of --log. It appends whole lines, each batch in
-// one write, so that any number of processes can share a log.
+// Package logfile writes the --log file. It appends only whole lines, with one write for each batch of
+// lines, so that any number of processes can share a log.
 package logfile
 
 import (
@@ -22,8 +22,8 @@ import (
 // A Log is an open log file. It keeps its first error for Close to return, so that trouble with the
 // log never cuts a run short.
 type Log struct {
-	// SavedAs is the name of a copy of the whole log. Close makes the copy if the log was replaced
-	// by another file that lacks the log's earlier runs.
+	// SavedAs is the name of a backup of the whole log, or "". Close makes the backup if the log was
+	// replaced by another file, which lacks the log's earlier runs.
 	SavedAs string
 
 	mu           sync.Mutex
@@ -41,12 +41,12 @@ type Log struct {
 	written      []span // the parts of the file that this process wrote
 	wasTruncated bool   // another program truncated the file after this process wrote to it
 
-	partial   []byte // the current input's last line so far
-	inputForm form   // empty until the input's first line is whole
+	partial   []byte // the current input's unfinished last line
+	inputForm form   // the current input's form; empty until its first line is complete
 }
 
-// Open opens the named file for appending. If name is a folder, it creates a new file there. It
-// refuses a file that is also an input or the output.
+// Open opens the named file for appending. If name is a folder, Open creates a new file in it. Open
+// refuses a file that is also one of the inputs or the output.
 func Open(name string, now time.Time, inputs []fs.FileInfo, output fs.FileInfo) (*Log, error) {
 	l, err := open(name, now)
 	if err != nil {
@@ -95,8 +95,8 @@ func (l *Log) inspect(inputs []fs.FileInfo, output fs.FileInfo) (err error) {
 	return checkAppend(l.form, lines)
 }
 
-// inspectEnds returns the form of a file's first line, and whether its last line lacks a newline. A
-// file that cannot be read is treated as text, which at worst adds a blank line to the log.
+// inspectEnds returns a file's form, judging by its first line, and reports whether its last line lacks
+// a newline. A file that cannot be read is treated as text, which at worst adds a blank line to the log.
 func inspectEnds(file *os.File, size int64) (_ form, lacksNewline bool) {
 	if size == 0 {
 		return "", false
@@ -117,9 +117,9 @@ func (l *Log) Works() bool {
 	return l.err == nil
 }
 
-// Close closes the log and returns its first error. If the run removed the file, Close puts it
-// back. A file that Open created in a folder is removed if it is empty, since it would later be
-// read as an input with no run.
+// Close closes the log and returns its first error. If the run removed the file, Close puts it back. If
+// Open created the file in a folder and the file is still empty, Close removes it, since an empty file
+// would later be read as an input with no run.
 func (l *Log) Close() error {
 	l.endInput()
 	l.mu.Lock()

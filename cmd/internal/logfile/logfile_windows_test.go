@@ -32,7 +32,7 @@ func TestTheLogCanBeLockedAndDeleted(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, _ = l.Write([]byte("[]\n"))
-	isKnownDeleted := outfile.IsBeingDeleted(l.file) // wine does not tell
+	isKnownDeleted := outfile.IsBeingDeleted(l.file) // wine does not report a pending deletion
 	err = l.Close()
 	if got, _ := os.ReadFile(name); err == nil && string(got) != "{}\n[]\n" || err != nil && isKnownDeleted {
 		t.Errorf("got %q and %v", got, err)

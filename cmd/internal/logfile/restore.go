@@ -16,8 +16,8 @@ import (
 	"github.com/cstream/cstream/internal/filetype"
 )
 
-// This file puts the log back at its path. A run that works in the log's folder may remove
-// it with git clean, or leave an earlier copy there with git stash. Its bytes can still be read
+// This file puts the log back at its path. A run that works in the log's folder may remove the log with
+// git clean, or replace it with an earlier copy with git stash. The log's bytes can still be read
 // through the open file.
 
 // A span is a part of the file.
@@ -45,7 +45,8 @@ func (l *Log) restore() error {
 	return err
 }
 
-// switchToCopy closes the file, which frees its name, and goes on with a nameless copy.
+// switchToCopy closes the deleted file, so that its name can be used again. The Log then reads from a
+// temporary copy, which is open but already unlinked.
 func (l *Log) switchToCopy() error {
 	name := l.saveElsewhere()
 	saved, err := outfile.Open(name, os.O_RDONLY, 0)
@@ -57,7 +58,7 @@ func (l *Log) switchToCopy() error {
 	return nil
 }
 
-// saveElsewhere returns the name of a copy in the temporary folder, or "" if none can be made.
+// saveElsewhere copies the log to the temporary folder, and returns the copy's name, or "" on failure.
 func (l *Log) saveElsewhere() string {
 	saved, err := os.CreateTemp("", "cstream-*.ndjson")
 	if err != nil || cmp.Or(l.copy(saved, span{0, l.size()}), saved.Close()) != nil {
@@ -66,9 +67,9 @@ func (l *Log) saveElsewhere() string {
 	return saved.Name()
 }
 
-// restoreAt puts the log back at path. It restores the whole log if the file there is missing, is a
-// prefix of the log, or is an edited copy of the log. To any other file it appends only the lines
-// that this process wrote.
+// restoreAt puts the log back at path. It restores the whole log if the file at path is missing, is a
+// prefix of the log, or is an edited copy of the log. If some other file is there, restoreAt appends
+// only the lines that this process wrote.
 func (l *Log) restoreAt(path string) (err error) {
 	if info, err := os.Lstat(path); err == nil && (!filetype.IsRegular(info) || hasHardLinks(info)) {
 		return errors.New("something other than a log is in its place")
@@ -91,7 +92,8 @@ func (l *Log) restoreAt(path string) (err error) {
 		isPrefix, size = true, 0
 	}
 	if isPrefix {
-		_ = to.Chmod(l.info.Mode().Perm()) // git makes the file readable by all; this fails if another user owns it
+		// git recreates the file as readable by all. Chmod fails if another user owns the file.
+		_ = to.Chmod(l.info.Mode().Perm())
 		return l.copy(to, span{size, l.size()})
 	}
 	form, lacksNewline := inspectEnds(to, size)
@@ -121,8 +123,8 @@ func (l *Log) beginsWith(other *os.File, size int64) bool {
 	return true
 }
 
-// hasAllRunsOf reports whether another file has runs that cstream started, and all of them are also
-// in the log.
+// hasAllRunsOf reports whether the log contains every run that cstream recorded in other. It returns
+// false if other has no such run.
 func (l *Log) hasAllRunsOf(other *os.File, size int64) bool {
 	ours, theirs := processesIn(l.reader, l.size()), processesIn(other, size)
 	return theirs != nil && !slices.ContainsFunc(theirs, func(id string) bool { return !slices.Contains(ours, id) })

@@ -12,7 +12,8 @@ import (
 // byte far past the end, since Windows also keeps readers out of a locked range.
 func lock(f *os.File) (unlock func()) {
 	far := &windows.Overlapped{OffsetHigh: math.MaxInt32}
-	_ = windows.LockFileEx(windows.Handle(f.Fd()), windows.LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, far) // without it, the write goes ahead
+	// If the file cannot be locked, the write goes ahead anyway.
+	_ = windows.LockFileEx(windows.Handle(f.Fd()), windows.LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, far)
 	return func() { _ = windows.UnlockFileEx(windows.Handle(f.Fd()), 0, 1, 0, far) }
 }
 

@@ -87,8 +87,8 @@ func (l *Log) write(text []byte) {
 	if l.lacksNewline {
 		text, l.lacksNewline = append([]byte{'\n'}, text...), false
 	}
-	// Take turns with other processes. A line that names no session can be attributed only by its
-	// heading, so no other writer may come between the check below and the write.
+	// Lock out other processes until the write is done. A line that names no session is attributed to
+	// the last heading before it, so no other writer may come between the size check and the write.
 	defer lock(l.file)()
 	start := l.size()
 	if l.heading != nil && start != l.end {
@@ -110,15 +110,15 @@ func (l *Log) size() int64 {
 	return size
 }
 
-// SetHeading sets the line that says which process the following lines belong to. It is written
-// again whenever another process has appended to the log since this process last did.
+// SetHeading sets the heading: a line that says which process wrote the lines after it. The heading is
+// written again whenever another process has appended to the log since this process's last write.
 func (l *Log) SetHeading(line []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.heading = line
 }
 
-// Tee returns a reader of the input, decompressed, that copies everything it reads to the log.
+// Tee returns a reader that decompresses the input if necessary, and copies everything it reads to the log.
 func (l *Log) Tee(input io.ReadCloser) io.ReadCloser { return tee{pipe.Unzip(input), l} }
 
 type tee struct {

@@ -19,9 +19,9 @@ type Handler struct {
 	Masked       bool // its events and runs are copies, with their secrets masked
 	QuotesStream bool // it shows what a run read or said, so the masker must learn the run's secrets
 	UsesDisk     bool // it needs the changes on disk, which cstream can record if it starts the agent
-	// Judges is set if the handler has a say in the verdict that a run's record keeps. While cstream
-	// is recording, such a handler gets every run, and its End is called before the other handlers
-	// hear that the last run has ended.
+	// Judges is set if the handler contributes to the verdict that is stored in a run's record. While
+	// cstream is recording a verdict, such a handler gets every run, even a run that is filtered out.
+	// Its End is then called before the other handlers get the last run's RunEnded event.
 	Judges     bool
 	ReadsToEnd bool // the whole input must be read, even after another handler is done
 
@@ -48,7 +48,7 @@ type Needs struct {
 	Progress    bool // all other events, such as the start of a call
 	Contents    bool // the files and outputs of calls that succeeded, and the content of changes
 	Lines       bool // the agent's own lines
-	Comparisons bool // the line counts of a run's changes, and leaving out the files that it restored
+	Comparisons bool // diffs of the changed files, to count lines and drop files that ended unchanged
 }
 
 func (n Needs) with(more Needs) Needs {

@@ -25,7 +25,7 @@ type Loop struct {
 	transcripts            dedup.Collector
 	masking                *mask.Stage    // nil if no secrets are to be learned
 	exact, masked, judging []*Handler     // the handlers that take events
-	held                   []*dedup.Event // from the end of a run whose verdict is still to be found
+	held                   []*dedup.Event // the events from a RunEnded on, held until that run's verdict is known
 	readsToEnd             bool
 	stopped                bool
 }
@@ -71,7 +71,8 @@ func (l *Loop) read(d *decode.Decoder) {
 	}
 }
 
-// take passes an event on, or holds it back from all but the judges.
+// take gives an event to the handlers. From the end of a run whose verdict is still to be recorded, only
+// the handlers that set Judges get events at once. The events are held for the other handlers.
 func (l *Loop) take(ev *dedup.Event) {
 	endsLiveRun := ev.Kind == dedup.RunEnded && l.judgesFirst(ev.Run)
 	if l.held != nil || endsLiveRun && ev.Run.Record != nil && ev.Run.Record.VerdictFollows {
@@ -107,7 +108,7 @@ func (l *Loop) choose(ev *dedup.Event) {
 	}
 }
 
-// end calls End, once, for the handlers that are chosen.
+// end calls End for each handler for which isChosen returns true. No handler's End is called twice.
 func (l *Loop) end(isChosen func(*Handler) bool) {
 	for i := range l.Handlers {
 		if h := &l.Handlers[i]; h.End != nil && isChosen(h) {
@@ -125,7 +126,8 @@ func (l *Loop) sendEvent(handlers []*Handler, ev *dedup.Event) {
 	}
 }
 
-// sendRuns gives each run to the views, and then to the judges.
+// sendRuns gives each run to the views, and then to the handlers that set Judges, unless take has
+// already given it to them.
 func (l *Loop) sendRuns(runs []usage.PricedRun) {
 	for _, run := range runs {
 		var masked usage.PricedRun

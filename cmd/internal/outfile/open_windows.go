@@ -9,7 +9,7 @@ import (
 )
 
 // Open is like os.OpenFile, but lets other programs delete the file while it is open. A file that is
-// opened for appending can also be read, without which LockFileEx would refuse it.
+// opened for appending also gets read access, which LockFileEx requires.
 func Open(name string, flag int, _ fs.FileMode) (*os.File, error) {
 	access, creation := uint32(windows.GENERIC_READ), uint32(windows.OPEN_EXISTING)
 	switch {
@@ -36,8 +36,8 @@ func Open(name string, flag int, _ fs.FileMode) (*os.File, error) {
 	return os.NewFile(uintptr(handle), name), nil
 }
 
-// IsBeingDeleted reports whether an open file has been deleted. On some disks such a file keeps its
-// name until it is closed, and the name cannot be used again until then.
+// IsBeingDeleted reports whether an open file has been deleted. On some file systems such a file keeps
+// its name until it is closed, and the name cannot be used again until then.
 func IsBeingDeleted(file *os.File) bool {
 	var info struct { // FILE_STANDARD_INFO
 		allocated, size          int64

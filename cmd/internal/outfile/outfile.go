@@ -49,9 +49,9 @@ func isDescriptor(dir string) bool {
 	return dir == "/dev" || dir == "/dev/fd" || strings.HasPrefix(dir, "/proc/")
 }
 
-// Reclaim returns the path at which to write the file again, or "" if the file is still in its
-// place. It recreates the path's folders. It also removes any symlink that has appeared along the
-// path, since the agent could have pointed it anywhere.
+// Reclaim returns the path at which to write the file again, or "" if the file is still in its place. It
+// recreates the path's folders. It also removes any new symlink along the path, since the agent could
+// have pointed the symlink anywhere.
 func (p Place) Reclaim(file fs.FileInfo) (string, error) {
 	if now, err := os.Stat(p.name); p.name == "" || err == nil && os.SameFile(now, file) {
 		return "", nil
@@ -66,8 +66,8 @@ func (p Place) Reclaim(file fs.FileInfo) (string, error) {
 	return path, removeLink(path)
 }
 
-// Confirm returns an error if the file has gone now that it is closed. That happens where a deleted
-// file keeps its name while it is open, and the system does not say that it was deleted.
+// Confirm returns an error if the file no longer exists. Call it after closing the file. On some systems
+// a deleted file keeps its name until it is closed, and IsBeingDeleted cannot detect the deletion.
 func (p Place) Confirm() error {
 	if _, err := os.Lstat(p.name); p.name != "" && errors.Is(err, fs.ErrNotExist) {
 		return errors.New("the run deleted it")

@@ -42,8 +42,8 @@ var SumsForPeople = forPeople(Sums, sum("duration_ms", func(s *usage.Sums) *big.
 var RunsForPeople = forPeople(Runs, fields.Duration("duration_ms", func(r run) (time.Duration, bool) { return r.Elapsed().Get() }).Titled("Time"),
 	func(r run) (isEstimate, isLowerBound bool) { return r.Basis == usage.FromList, r.IsPartial() })
 
-// forPeople returns a copy of a table with another field for the time, and with marks on the figures
-// that are estimates or lower bounds.
+// forPeople returns a copy of the table all, in which took replaces the field of the same name. In the
+// copy, tokens and costs are marked if doubts says that they are estimates or lower bounds.
 func forPeople[T any](all fields.Table[T], took fields.Field[T], doubts func(T) (isEstimate, isLowerBound bool)) fields.Table[T] {
 	all = slices.Clone(all)
 	for i, f := range all {

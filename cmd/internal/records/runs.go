@@ -1,5 +1,5 @@
-// Package records has the table of fields of each record that the command prints. A call's
-// own fields are in package dedup, since the library prints them too.
+// Package records defines the fields of each kind of record that the command prints, as one table for
+// each kind. A call's own fields are in package dedup, since the library prints them too.
 package records
 
 import (

@@ -55,7 +55,7 @@ func release(dist string) error {
 	return os.WriteFile(filepath.Join(dist, "SHA256SUMS"), sums, 0o644)
 }
 
-// pack returns one archive, which unpacks into a folder of the same name.
+// pack builds the archive for one platform. The archive unpacks into a folder of the same name.
 func pack(system, arch string) (name string, archive []byte, err error) {
 	dir, err := os.MkdirTemp("", "cstream-release")
 	if err != nil {
@@ -83,7 +83,7 @@ func pack(system, arch string) (name string, archive []byte, err error) {
 	return name + extension, archive, err
 }
 
-// build makes a static binary, and returns what the go command stamped in it.
+// build makes a static binary, and returns the version and commit time that the go command stamped into it.
 func build(binary, system, arch string) (version string, committed time.Time, err error) {
 	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=true", "-ldflags=-s -w", "-o", binary, "./cmd/cstream")
 	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
@@ -110,7 +110,7 @@ func addDocs(dir, version string, date time.Time) error {
 	manual.DisableAutoGenTag = true
 	help := &cobra.Command{Use: "help", Short: "Explain what all commands share"}
 	for _, topic := range cli.Topics(root) {
-		topic.Run = func(*cobra.Command, []string) {} // only a command that runs gets a page
+		topic.Run = func(*cobra.Command, []string) {} // cobra makes a man page only for a runnable command
 		help.AddCommand(topic)
 	}
 	manual.SetHelpCommand(&cobra.Command{Hidden: true})

@@ -6,8 +6,8 @@ import (
 	"unicode"
 )
 
-// WriteCSVRow writes one line of CSV, in a single write. What a spreadsheet would
-// run as a formula gets an apostrophe in front. That includes a negative number.
+// WriteCSVRow writes one line of CSV, in a single write. It puts an apostrophe before any text that a
+// spreadsheet would run as a formula, including a negative number.
 func WriteCSVRow(w io.Writer, cells []string) error {
 	fields := make([]string, len(cells))
 	for i, cell := range cells {
@@ -41,10 +41,10 @@ func namesStdin(cell string) bool {
 	return cell == "-" || ok && line != "" && strings.Trim(line, "0123456789") == ""
 }
 
-// quoteCSV quotes what encoding/csv quotes, and also a cell with a semicolon,
-// which that package cannot be told to do.
+// quoteCSV quotes a cell where encoding/csv would. It also quotes a cell with a semicolon, for which
+// encoding/csv has no option.
 func quoteCSV(cell string) string {
-	const endOfData = `\.` // to PostgreSQL
+	const endOfData = `\.` // PostgreSQL's end-of-data marker
 	startsWithSpace := strings.IndexFunc(cell, unicode.IsSpace) == 0
 	if startsWithSpace || cell == endOfData || strings.ContainsAny(cell, ",;\"\r\n") {
 		return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`

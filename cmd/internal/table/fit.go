@@ -23,8 +23,8 @@ type shownColumn struct {
 // fit chooses the columns to show on a terminal, and the room that each may take. It also returns
 // the titles of the columns that it leaves out. Width 0 keeps every column whole.
 //
-// tablewriter's own limit on a table's width is no use here, because it takes
-// room from every column and so cuts digits off numbers.
+// tablewriter's own limit on a table's width is not used, because it takes room from every column and so
+// cuts digits off numbers.
 func (t *Table) fit(width int) (shown []shownColumn, leftOut []string) {
 	for i, c := range t.Columns {
 		shown = append(shown, shownColumn{Column: c, index: i})

@@ -60,7 +60,7 @@ func boldCells(row []string) []string {
 // inline markup, HTML, a link, an emoji or a mention. It does not escape what
 // has a meaning only at the start of a line, such as a list's "-".
 var markdownEscaper = sync.OnceValue(func() *strings.Replacer {
-	// GitHub finds mentions after it has undone escapes, so those get a word joiner.
+	// GitHub looks for mentions after it has removed escapes, so @ and # get a word joiner instead.
 	pairs := []string{"&", "&amp;", "<", "&lt;", ">", "&gt;", "www.", `www\.`, "@", "@&#8288;", "#", "#&#8288;"}
 	for _, c := range "\\|`*_~[]!$:" {
 		pairs = append(pairs, string(c), `\`+string(c))

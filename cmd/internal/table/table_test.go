@@ -26,7 +26,7 @@ func runsTable() *table.Table {
 	}
 }
 
-// checkText ignores the newline that want starts with.
+// checkText fails the test unless got equals want, ignoring a newline at the start of want.
 func checkText(t *testing.T, got, want string) {
 	t.Helper()
 	want = strings.TrimPrefix(want, "\n")

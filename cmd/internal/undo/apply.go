@@ -18,7 +18,7 @@ import (
 	"github.com/cstream/cstream/internal/patch"
 )
 
-// temporaryPrefix begins the name of a file that has been written, and is yet to be renamed.
+// temporaryPrefix starts the name of a staged file, which has been written but not yet renamed into place.
 const temporaryPrefix = ".cstream-undo-"
 
 func isTemporary(base string) bool { return strings.HasPrefix(base, temporaryPrefix) }
@@ -26,12 +26,13 @@ func isTemporary(base string) bool { return strings.HasPrefix(base, temporaryPre
 // A writer carries out the actions of a Plan.
 type writer struct {
 	*disk
-	staged      map[string]string      // the temporary name of each new file, by its name
-	folderModes map[string]fs.FileMode // the permissions that folders are to be left with
+	staged      map[string]string      // maps each new file's final name to its temporary name
+	folderModes map[string]fs.FileMode // the final permissions of folders, which cleanUp sets
 }
 
-// Apply changes the disk. It first writes every new file under a temporary name, so that a full disk
-// or a folder that cannot be written stops it before any file has changed.
+// Apply carries out the plan's actions. It first writes every new file under a temporary name, so that a
+// full disk or an unwritable folder stops it before any file has changed. If a later action fails, the
+// earlier actions stay done, and repeating the undo or redo finishes the work.
 func (p *Plan) Apply() (err error) {
 	w := &writer{disk: p.disk, staged: map[string]string{}, folderModes: map[string]fs.FileMode{}}
 	defer func() { err = cmp.Or(err, w.cleanUp()) }()
@@ -42,8 +43,8 @@ func (p *Plan) Apply() (err error) {
 			return fmt.Errorf("cannot %s %s: %w; nothing was changed", a.Verb, patch.Quote(a.Path), withoutPaths(err))
 		}
 	}
-	// Links are put in place only in the last phase, so no action can follow a link that the log
-	// made.
+	// Symlinks are put in place only in the last phase, so no action can follow a symlink that came from
+	// the log.
 	for _, phase := range []struct {
 		actions iter.Seq2[int, Action]
 		do      func(Action) error
@@ -148,7 +149,8 @@ func (w *writer) makeFolders(a Action) error {
 		return nil
 	}
 	w.folderModes[a.name] = a.to.permissions
-	return w.root.Chmod(a.name, a.to.permissions|0o700) // now, in case this undo is killed
+	// Set the permissions now as well as in cleanUp, in case this process is killed.
+	return w.root.Chmod(a.name, a.to.permissions|0o700)
 }
 
 func (w *writer) chmod(a Action) error {

@@ -35,8 +35,8 @@ func check(steps []*step, d *disk) ([]Action, error) {
 		}
 		c.files[s.name] = s
 	}
-	// Check deletions first, since other steps may need the names that they free. Go backwards, so
-	// that a folder is checked after its content.
+	// Check deletions first, since other steps may need the names that they free. Go backwards, so that
+	// a folder is checked after the files in it.
 	var problems []string
 	for _, deletes := range []bool{true, false} {
 		for _, s := range slices.Backward(steps) {
@@ -86,8 +86,8 @@ func (c *checker) check(s *step) error {
 	return c.checkFile(s, e)
 }
 
-// isRecorded reports whether the run itself explains an obstacle. That is so if the obstacle is a
-// file in the run's record, or is another spelling of the step's name, such as A for a.
+// isRecorded reports whether an obstacle is explained by the run itself. It is explained if it is a file
+// in the run's record, or if it is another spelling of the step's name, such as A for a.
 func (c *checker) isRecorded(obstacle string, s *step) bool {
 	return c.files[obstacle] != nil || !strings.HasPrefix(s.name, obstacle+"/")
 }
@@ -95,7 +95,7 @@ func (c *checker) isRecorded(obstacle string, s *step) bool {
 func (c *checker) checkFile(s *step, e entry) error {
 	isFolder := e.kind() == folder
 	if isFolder {
-		e = entry{} // no file is there
+		e = entry{} // a folder at this name means that the file is absent
 	}
 	if e.kind() == absent && s.to.kind == absent {
 		return nil
@@ -163,7 +163,8 @@ func (c *checker) checkFolder(s *step, e entry) error {
 	return nil
 }
 
-// remainingEntries returns the entries of a folder that no action deletes, without temporary files.
+// remainingEntries returns the entries of a folder that no action deletes. It ignores undo's temporary
+// files.
 func (c *checker) remainingEntries(dir string) (rest []string, err error) {
 	names, err := c.disk.list(dir)
 	for _, base := range names {

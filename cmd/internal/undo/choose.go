@@ -29,8 +29,8 @@ func placeAt(dir string) (place, error) {
 	return place{cmp.Or(at.Top, at.Dir), at.Subfolder}, err
 }
 
-// placeOf returns where a run was made, or the zero place if that is not on the same volume as
-// here.
+// placeOf returns the place where a run was made. It returns the zero place if the run's folder is not
+// on the same volume as the current folder.
 func placeOf(run *dedup.Run, here snapshot.Location) place {
 	dir := run.Dir
 	if record := run.Record; record != nil {
@@ -46,7 +46,8 @@ func placeOf(run *dedup.Run, here snapshot.Location) place {
 	return p
 }
 
-// isAt reports whether a place is the current work tree or, outside git, in or under the current folder.
+// isAt reports whether p is the current work tree. Outside git, it reports whether p is the current
+// folder or is below it.
 func (p place) isAt(here snapshot.Location) bool {
 	if here.Top != "" {
 		return isSameFolder(p.top, here.Top)
@@ -77,7 +78,7 @@ func chooseRun(events iter.Seq2[*dedup.Event, error], r Request) (*dedup.Run, pl
 		return nil, place{}, err
 	}
 	var latest, elsewhere *dedup.Run
-	var stray *decode.LineError // a damaged line that follows the latest run and is in no run
+	var stray *decode.LineError // a damaged line after the latest run, outside any run
 	openRuns := 0
 	for ev, err := range events {
 		var damaged *decode.LineError
@@ -95,7 +96,8 @@ func chooseRun(events iter.Seq2[*dedup.Event, error], r Request) (*dedup.Run, pl
 		case ev.Kind == dedup.RunStarted:
 			openRuns++
 		case ev.Kind != dedup.RunEnded:
-		case r.Tree == "" && ev.Run.Cwd != "" && !placeOf(ev.Run, here).isAt(here): // a run that names no folder may have been here
+		case r.Tree == "" && ev.Run.Cwd != "" && !placeOf(ev.Run, here).isAt(here):
+			// The run was made elsewhere. A run that names no folder is assumed to have been made here.
 			openRuns--
 			if elsewhere == nil || !elsewhere.SawDisk() {
 				elsewhere = ev.Run
@@ -120,8 +122,9 @@ func chooseRun(events iter.Seq2[*dedup.Event, error], r Request) (*dedup.Run, pl
 	return latest, p, err
 }
 
-// isLater reports whether run began after than. Runs in different logs are compared by their start
-// times. Within one log, or if the times are unknown or equal, the order of reading decides.
+// isLater reports whether run began later than the run called than. Runs in different logs are compared
+// by their start times. Within one log, or if the times are unknown or equal, the order of reading
+// decides.
 func isLater(run, than *dedup.Run) bool {
 	began := func(r *dedup.Run) time.Time {
 		if r.Record != nil {

@@ -22,8 +22,8 @@ type disk struct {
 // An entry is what is on disk at a name.
 type entry struct {
 	info fs.FileInfo // nil if nothing is there
-	// obstacle, if set, is the path of something that blocks the name. It is either a file or link
-	// where the name needs a folder, or an entry that this file system treats as the same name,
+	// obstacle, if set, is the path of something that blocks the name. It may be a file or symlink where
+	// the name needs a folder. It may also be an entry that this file system treats as the same name,
 	// such as A for a.
 	obstacle string
 	err      error
@@ -106,7 +106,7 @@ func (d *disk) list(dir string) ([]string, error) {
 	return names, err
 }
 
-// listedName returns the name under which a folder lists a file.
+// listedName returns a file's path as it is spelt in the listing of dir, or dir if the file is not listed.
 func (d *disk) listedName(dir string, file fs.FileInfo) string {
 	for _, base := range d.listings[dir] {
 		if info, err := d.root.Lstat(path.Join(dir, base)); err == nil && os.SameFile(info, file) {

@@ -69,8 +69,9 @@ func (p *Plan) ignoredNotes() (notes []string) {
 	return notes
 }
 
-// headNote returns a note if HEAD moved during the run, and otherwise "". A log of format 3 does
-// not record where HEAD ended up, so the current HEAD is used instead.
+// headNote returns a note if HEAD moved during the run and is not yet where the undo or redo needs it.
+// Otherwise it returns "". A log of format 3 does not record where HEAD ended up, so the current HEAD is
+// used instead.
 func (p *Plan) headNote(now snapshot.Checkout) string {
 	record := p.Run.Record
 	type head struct{ branch, commit string }

@@ -25,7 +25,7 @@ const (
 	special // a FIFO, a socket or a device, which no record holds
 )
 
-// A state is what is at a path.
+// A state describes what is at a path, before or after the run.
 type state struct {
 	kind           kind
 	content        string // for a link, its target
@@ -33,7 +33,7 @@ type state struct {
 	hasPermissions bool // if false, permissions are git's defaults: 666 or 777, less the umask
 }
 
-// A step takes one path from one state to another. A path whose file became a folder has two steps.
+// A step changes one path from one state to another. If a file became a folder, its path has two steps.
 type step struct {
 	path     string // relative to the run's folder
 	name     string // relative to the top of the work tree
@@ -80,8 +80,8 @@ func (p *Plan) stepOf(f wire.FileChange) *step {
 		s.from, s.to = s.to, s.from
 	}
 	s.isChosen = r.Only == nil || p.allows(s.path)
-	// Another work tree has its own umask. The log may also come from anyone, so no file there is
-	// made setuid or setgid.
+	// With --tree, the work tree may have another umask, so the recorded permissions need not match. The
+	// log may also come from anyone, so no file in that work tree is made setuid or setgid.
 	s.isPortable = r.Tree != "" || !s.from.hasPermissions && !s.to.hasPermissions
 	if s.isPortable && !s.isFolder() {
 		s.to.permissions &^= fs.ModeSetuid | fs.ModeSetgid
@@ -103,7 +103,7 @@ func (p *Plan) stepOf(f wire.FileChange) *step {
 	return s
 }
 
-// chooseFolders also chooses the steps that create or delete a folder above a chosen file.
+// chooseFolders sets isChosen on each step that creates or deletes a folder above a chosen file.
 func chooseFolders(steps []*step) {
 	holdsChosen := map[string]bool{}
 	for _, s := range steps {
@@ -139,8 +139,8 @@ func stateOf(mode, permissions, content string) state {
 	return s
 }
 
-// permissionsFor returns the permissions that a file or folder is to get, given its current ones. A
-// portable step changes only the bits that the run changed.
+// permissionsFor returns the permissions to give a file or folder whose current permissions are now. If
+// isPortable is set, only the bits that the run changed are changed.
 func (s *step) permissionsFor(now fs.FileMode) fs.FileMode {
 	changed := s.from.permissions ^ s.to.permissions
 	switch {
@@ -154,8 +154,8 @@ func (s *step) permissionsFor(now fs.FileMode) fs.FileMode {
 	return now&^changed | s.to.permissions&changed
 }
 
-// allows reports whether --only allows a file, whose path is relative to the run's folder. That
-// path is the one to match even if it begins with .., since the list of actions shows it.
+// allows reports whether --only allows a file, whose path is relative to the run's folder. The relative
+// path is matched even if it begins with "..", because the user sees that path in the list of actions.
 func (p *Plan) allows(file string) bool {
 	folder := filepath.Join(p.place.top, p.place.subfolder)
 	folders := []string{folder}

@@ -11,8 +11,8 @@ const hasPermissions = false
 
 func copyOwner(*os.Root, string, fs.FileInfo) {}
 
-// remove is like root.Remove, which needs a system call that not every Windows has. The root itself
-// is still asked whether the name stays inside it.
+// remove replaces root.Remove, which needs a system call that some versions of Windows lack. The call to
+// root.Lstat still checks that the name stays inside the root.
 func remove(root *os.Root, name string) error {
 	if _, err := root.Lstat(name); err != nil {
 		return err
@@ -20,7 +20,7 @@ func remove(root *os.Root, name string) error {
 	return os.Remove(filepath.Join(root.Name(), name))
 }
 
-// rename stands in for root.Rename in the same way.
+// rename replaces root.Rename, for the same reason as remove.
 func rename(root *os.Root, from, to string) error {
 	if _, err := root.Lstat(to); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err

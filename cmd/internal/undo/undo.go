@@ -25,7 +25,7 @@ const (
 	Redo Direction = "redo"
 )
 
-// A Request says what to do.
+// A Request holds the options of one undo or redo.
 type Request struct {
 	Direction Direction
 	Dir       string    // the current folder
@@ -33,7 +33,7 @@ type Request struct {
 	Only      glob.List // if set, only the files that it allows are restored
 }
 
-// A Plan is an undo or a redo of one run, checked against the disk. It must be closed.
+// A Plan is an undo or a redo of one run, checked against the disk. The caller must call Close.
 type Plan struct {
 	Run     *dedup.Run
 	Actions []Action // sorted by path; empty if there is nothing to do
@@ -73,7 +73,9 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Reason }
 
-// Prepare reads the input to its end, chooses the run, and checks each of its files.
+// Prepare reads the events to their end, chooses the run, and checks each of the run's files against the
+// disk. It changes nothing; call Apply on the Plan to do so. If the run cannot be undone or redone
+// exactly, the error is a *Refusal.
 func Prepare(events iter.Seq2[*dedup.Event, error], r Request) (*Plan, error) {
 	run, place, err := chooseRun(events, r)
 	if err != nil {

@@ -34,8 +34,8 @@ func (j *Judge) Stopped(cause error) {
 	}
 }
 
-// CheckStopped records the signal or the timeout that stopped a check. The check's own message has
-// the cause, so this only sets the exit status.
+// CheckStopped records the signal or the timeout that stopped a check. The check's own message already
+// gives the cause, so CheckStopped only sets the exit status.
 func (j *Judge) CheckStopped(cause error) {
 	if signal := new(agent.SignalError); errors.As(cause, &signal) {
 		j.Add(Reason{Cause: CutOff, Status: Signal + int(signal.Signal)})
@@ -44,8 +44,8 @@ func (j *Judge) CheckStopped(cause error) {
 	}
 }
 
-// ChildEnded records the error of the child's Wait. It ignores an error about a failed or missing
-// result, since Run has already judged that from the stream.
+// ChildEnded records the error from waiting for the child. It ignores an error about a failed or missing
+// result, since Judge.Run has already reported that from the stream.
 func (j *Judge) ChildEnded(err error) {
 	var abort *decode.Abort
 	var exit *agent.ExitError

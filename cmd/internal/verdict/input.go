@@ -109,7 +109,9 @@ func (j *Judge) skip(e *decode.LineError, say bool) {
 	j.skippedLine = true
 	if say {
 		what := e.Err.Error() + "; line skipped"
-		j.Add(Because(Incomplete, fmt.Sprintf("%s:%d: %s", e.Source, e.Line, what))) // with the input's raw name, which a report also uses
+		// The Reason uses the input's own name, not j.name, because a report refers to the input by that
+		// name.
+		j.Add(Because(Incomplete, fmt.Sprintf("%s:%d: %s", e.Source, e.Line, what)))
 		j.Stderr.Say(j.At(e.Source, e.Line, what))
 	}
 }
@@ -170,8 +172,8 @@ func missingFlagHint(name string) string {
 	return ""
 }
 
-// WithoutPath drops the operation and path from an error whose message is
-// about to name the file anyway.
+// WithoutPath returns the cause inside an *fs.PathError, and any other error unchanged. Use it when the
+// message already names the file.
 func WithoutPath(err error) error {
 	var failed *fs.PathError
 	if errors.As(err, &failed) {

@@ -14,10 +14,10 @@ import (
 // Limits on how many messages of each kind are written. The rest are only counted.
 const (
 	maxBadRuns      = 3
-	MaxWarnings     = 10  // empty inputs and each kind of warning about runs
-	MaxErrors       = 100 // an input's damaged lines and error events, and query errors
+	MaxWarnings     = 10  // for empty inputs, and for each kind of warning about runs
+	MaxErrors       = 100 // for an input's damaged lines, for its error events, and for query errors
 	maxNonJSONBytes = 64 << 10
-	maxReasons      = 100 // of each Cause, in a Verdict
+	maxReasons      = 100 // for the Reasons of each Cause in a Verdict
 )
 
 // A Judge reports on stderr what goes wrong in one invocation of the command, and builds the
@@ -43,7 +43,7 @@ type Judge struct {
 	skippedLine bool
 
 	runShowsFailure bool     // the last run's record says how its process failed
-	badRunMessages  []string // held back until it is known whether a summary replaces them
+	badRunMessages  []string // held back, since one summary replaces them if there are too many
 
 	runs                                               int
 	badRuns, failedSnapshots, emptyInputs, queryErrors Quota
@@ -121,7 +121,7 @@ func (j *Judge) badRun(run *dedup.Run, verdict string) {
 	if !j.Lenient && j.badRuns.Allows(maxBadRuns) {
 		j.badRunMessages = append(j.badRunMessages, j.OfRun(run, verdict))
 	}
-	if !run.Input.IsRegularFile { // on a pipe, the next run may be a long wait
+	if !run.Input.IsRegularFile { // on a pipe, report at once, since the next run may take a long time
 		j.sayBadRuns()
 	}
 }
@@ -133,7 +133,7 @@ func (j *Judge) sayBadRuns() {
 	j.badRunMessages = nil
 }
 
-// Unrecorded returns the warning for a run whose list of changes may be incomplete.
+// Unrecorded returns the warning for a run whose list of changed files may be incomplete.
 func (j *Judge) Unrecorded(run *dedup.Run) string {
 	what := "ran commands whose changes were not recorded: "
 	switch {
@@ -178,8 +178,8 @@ func (j *Judge) OutputError(err error) {
 	}
 }
 
-// TakeProblems returns the messages of the gates, the schema and the checks, for a run's record.
-// The run's own heading will show them, so their Reasons lose their Brief.
+// TakeProblems returns the messages of the gates, the schema and the checks, to be stored in a run's
+// record. It clears the Brief of their Reasons, since the run's own heading will show the problems.
 func (j *Judge) TakeProblems() (problems []string) {
 	for i := range j.verdict.Reasons {
 		if r := &j.verdict.Reasons[i]; r.Cause == GateTripped && r.Message != "" {
@@ -192,7 +192,7 @@ func (j *Judge) TakeProblems() (problems []string) {
 // SkippedLine reports whether any line was damaged.
 func (j *Judge) SkippedLine() bool { return j.skippedLine }
 
-// Conclude writes the messages that were held back and the counts of those that were omitted.
+// Conclude writes the messages that were held back, and says how many other messages were omitted.
 func (j *Judge) Conclude() {
 	s := j.Stderr
 	if j.badRuns > maxBadRuns {

@@ -46,7 +46,7 @@ func (s *Stderr) print(text string) {
 	}
 }
 
-// checkOutput flushes the output, and reports whether its reader has gone.
+// checkOutput flushes the output, and reports whether its reader has closed the pipe.
 func (s *Stderr) checkOutput() bool {
 	s.outputClosed = s.outputClosed || s.FlushOutput != nil && console.IsClosedPipe(s.FlushOutput())
 	return s.outputClosed
@@ -83,7 +83,7 @@ type ChildStderr struct {
 	hasWritten bool
 }
 
-// ForChild returns a writer for a child's stderr. Call its End once the child has gone.
+// ForChild returns a writer for a child's stderr. Call End on the writer once the child has exited.
 func (s *Stderr) ForChild() *ChildStderr {
 	c := &ChildStderr{to: s}
 	if s.Masker != nil {
@@ -112,7 +112,7 @@ func (c *ChildStderr) End() {
 // A Quota counts messages of one kind, so that only the first few are written.
 type Quota int
 
-// Allows counts one more, and reports whether it is within the limit.
+// Allows counts one more message, and reports whether that message is within the limit.
 func (q *Quota) Allows(limit int) bool {
 	*q++
 	return int(*q) <= limit

@@ -29,15 +29,15 @@ type Cause int
 // The causes, in order of priority. If several apply, the first in this list gives the exit status.
 const (
 	CutOff       Cause = iota // by a signal or a timeout
-	OutputClosed              // the reader of stdout has gone
+	OutputClosed              // the reader of stdout closed the pipe
 	Unusable                  // a file could not be read or written, or is in another tool's format
 	GateStopped               // a gate stopped the child
 	ChildFailed
-	Halted // the query called halt_error
+	Halted // the query called halt or halt_error
 	RunFailed
 	Incomplete // a line was damaged, or the output lacks something
 	QueryFailed
-	GateTripped // a gate tripped, an answer does not fit its schema, a check failed, or -e met a false output
+	GateTripped // a gate tripped, a schema or a check failed, or -e got no true last output
 )
 
 // A Reason is one thing that went wrong.
@@ -63,9 +63,9 @@ func (v Verdict) Status() int {
 	return worst.Status
 }
 
-// Trouble describes what went wrong apart from failed runs, which have headings of their own. It
-// returns the Brief of the worst Reason, such as "the time ran out", and the messages of all
-// Reasons that have a Brief.
+// Trouble describes the problems that no run's own heading shows, which are the Reasons that have a
+// Brief. It returns the Brief of the Reason with the highest priority, such as "the time ran out", and
+// the messages of all those Reasons.
 func (v Verdict) Trouble() (worst string, messages []string) {
 	cause := GateTripped + 1
 	for _, r := range v.Reasons {

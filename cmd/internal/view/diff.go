@@ -48,8 +48,8 @@ func (o *Output) Diff(format Format, dir string) loop.Handler {
 	return h
 }
 
-// ignoredEdits asks git which of a run's edited files it ignores. It is for a log that was cut off
-// before cstream recorded that.
+// ignoredEdits asks git which of a run's edited files it ignores. It is needed for a log that was
+// truncated before cstream could record the ignored files.
 func ignoredEdits(ctx context.Context, r *dedup.Run) []string {
 	files := map[string]string{}
 	for _, f := range r.Changes {
@@ -60,9 +60,10 @@ func ignoredEdits(ctx context.Context, r *dedup.Run) []string {
 	return snapshot.MayIgnore(ctx, files, nil)
 }
 
-// subfolderOf returns the path from the top of a run's work tree to the run's folder. A log of
-// format 4 or later records it. For other logs it is found from the run's folder, if that exists on
-// this machine. Failing that, the subfolder of dir is used if the run's folder ends with it.
+// subfolderOf returns the path from the top of a run's work tree to the run's folder. A log of format 4
+// or later records this path. For other logs it is worked out from the run's folder, if that folder
+// exists on this machine. Otherwise dir's path within its own work tree is used, if the run's folder
+// ends with the same path.
 func subfolderOf(r *dedup.Run, dir string) string {
 	if r.Record != nil && r.Record.Format > 3 {
 		return r.Record.Subfolder

@@ -21,7 +21,7 @@ type jsonWriter struct {
 	Joined          bool   // write no newline after a value
 }
 
-// Text writes a bare string: exactly into a pipe, and printable on a terminal.
+// Text writes a string without quotes. On a terminal, control characters are shown as escapes.
 func (p *jsonWriter) Text(text string) error {
 	if p.Terminal {
 		text = display.Printable(text)

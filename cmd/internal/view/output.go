@@ -29,7 +29,7 @@ type Output struct {
 	Look      render.Options
 	Values    Values
 	Zone      *time.Location // for dates and times
-	HasPrices bool           // there are prices, so costs are shown even if none is known
+	HasPrices bool           // prices were loaded, so the Cost column is shown even if it is empty
 	Undated   *int           // counts the runs that --since or --until left out for having no date
 	// Order is what --sort, --reverse and --top ask for. Runs reach a view already in that order. A
 	// view of groups or calls must apply it itself.
@@ -52,8 +52,8 @@ func NewOutput(stream *console.Stream) *Output {
 // Flush writes the buffered output. It returns the first error of any write so far.
 func (o *Output) Flush() error { return o.w.Flush() }
 
-// Flusher returns the handler that flushes the output and removes the status line. It must come
-// after the views.
+// Flusher returns the handler that waits for queued writes, removes the status line and flushes the
+// output. It must come after the views.
 func (o *Output) Flusher() loop.Handler {
 	end := func() error {
 		o.w.Fail(wrapOutputError(o.Stream.Drain()))
@@ -118,7 +118,7 @@ func (b *buffer) Flush() error {
 	return cmp.Or(b.w.Flush(), b.err)
 }
 
-// A File is a destination for a view other than stdout.
+// A File is a destination other than stdout that a view can write to.
 type File interface {
 	io.WriteCloser
 	Truncate() error
@@ -138,7 +138,9 @@ func (o *Output) Into(file File, view func(*Output) loop.Handler) loop.Handler {
 		}
 		return err
 	}
-	if write == nil { // the view needs no verdict, so a failure to write it can still be part of the verdict
+	// A view with no Close does not need the verdict. Finish its file in End, so that a write error
+	// still affects the verdict.
+	if write == nil {
 		h.End = func() error { return cmp.Or(end(), to.Flush(), file.Close()) }
 	} else {
 		h.Close = func(v verdict.Verdict) error { return cmp.Or(write(v), to.Flush(), file.Close()) }

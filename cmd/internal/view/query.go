@@ -33,7 +33,7 @@ type printer struct {
 	hasPrinted bool
 	err        error
 
-	// A query that reads values by itself, as with input or -s, runs as a coroutine. To give it a
+	// A query that reads its own input, as with jq's input or -s, runs as a coroutine. To give it a
 	// value, add stores the value in next and calls resume. The query then runs until it asks for
 	// another value, or ends.
 	next   decode.Value

@@ -26,7 +26,9 @@ func (o *Output) Report(format Format, full bool) loop.Handler {
 		return nil
 	}
 	h.Close = func(v verdict.Verdict) error {
-		if o.Order.Field == "" { // a run that died ends only with its input, after later runs have ended
+		// Restore the order in which the runs began. An unfinished run ends only at the end of its
+		// input, after later runs have ended.
+		if o.Order.Field == "" {
 			slices.SortStableFunc(runs, func(a, b run) int { return a.Number - b.Number })
 		}
 		var w io.Writer = o.w

@@ -30,7 +30,7 @@ type rowView[T any] struct {
 	place  func(T) (source string, line int) // if set, it locates an item for a query's error messages
 
 	columns []column[T]        // the table's columns; nil means every field of the record
-	zone    *time.Location     // for the table's times; nil shows them exactly
+	zone    *time.Location     // for the table's times; if nil, times are shown in their exact form
 	finish  func(*table.Table) // if set, it adds a footer or notes
 }
 

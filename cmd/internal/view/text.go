@@ -56,8 +56,8 @@ func OnlyAnswers(h loop.Handler) loop.Handler {
 	return h
 }
 
-// AnswerData prints the JSON in the answer of each successful run, if that fits the schema.
-// If masker is set, it masks the value once the value has been found.
+// AnswerData prints the JSON in the answer of each successful run, if the JSON fits the schema. If
+// masker is set, the JSON is masked after it has been validated.
 func (o *Output) AnswerData(schema *answer.Schema, masker *mask.Masker) loop.Handler {
 	o.Values.Compact = o.Values.Compact || o.Values.Query == nil
 	h := o.printEach(loop.Needs{Progress: true}, func(ev *dedup.Event) (v decode.Value, ok bool) {
@@ -74,8 +74,8 @@ func (o *Output) AnswerData(schema *answer.Schema, masker *mask.Masker) loop.Han
 	return h
 }
 
-// Events prints the agent's own events, with each message once and no deltas. With --verbatim it
-// prints them as they came, since the decoder then does not interpret them.
+// Events prints the agent's own events, with each message once and no deltas. With --verbatim it prints
+// the events unchanged, since the decoder then does not interpret them.
 func (o *Output) Events(thinking bool) loop.Handler {
 	cleaner := &render.Cleaner{Thinking: thinking}
 	return o.printEach(loop.Needs{Lines: true, Text: true, Thinking: thinking}, cleaner.Line)

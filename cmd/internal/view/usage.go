@@ -24,8 +24,8 @@ type (
 
 func placeOfRun(r run) (string, int) { return r.Input.Name, r.Line }
 
-// statusCell is a run's status in a table. It also shows that a run which the agent calls a success
-// has a problem.
+// statusCell is a run's status in a table. It reads "success (problem)" if the agent reported success
+// but something else went wrong.
 var statusCell = fields.String("status", fields.WordKind, func(r run) string {
 	if r.Status == dedup.RunSuccess && r.Flaw() != "" {
 		return "success (problem)"
@@ -197,7 +197,7 @@ func bar(part, all *big.Int) string {
 // spending adds up the runs of a table, for its footer and its notes.
 type spending struct {
 	usage.Sums
-	unpriced []string // the first few keys that a prices file would need
+	unpriced []string // the first few model names that have no price, as keys for a prices file
 }
 
 func (s *spending) add(r run) {
@@ -239,7 +239,8 @@ func (s *spending) explainFigures(t *table.Table) {
 		return
 	}
 	var names []string
-	for _, model := range s.unpriced { // a note is not escaped, so each name goes into a code span that it cannot end
+	// Notes are not escaped, so put each name in a code span, and replace any backtick that would end it.
+	for _, model := range s.unpriced {
 		names = append(names, "`"+strings.ReplaceAll(display.Clip(display.OneLine(model), 60), "`", "'")+"`")
 	}
 	t.Notes = append(t.Notes, "There is no price for "+strings.Join(names, ", ")+".", "Add each of those keys to a --prices file.")

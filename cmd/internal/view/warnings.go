@@ -70,7 +70,7 @@ func WarnOfUnrecorded(j *verdict.Judge) loop.Handler {
 	return loop.Handler{Run: func(r usage.PricedRun) error {
 		switch {
 		case r.Record != nil && r.Record.LookFailed:
-			j.Add(verdict.Reason{Cause: verdict.Incomplete, Status: verdict.Damaged}) // the judge says why
+			j.Add(verdict.Reason{Cause: verdict.Incomplete, Status: verdict.Damaged}) // Judge.Run writes the message
 		case r.Unrecorded() != "" && !said:
 			said = true
 			j.Stderr.Say(j.Unrecorded(r.Run))

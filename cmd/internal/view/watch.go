@@ -13,13 +13,13 @@ import (
 	"github.com/cstream/cstream/render"
 )
 
-// slowCall is how long a call runs before it gets a line in a log, where there is no
-// status line to show a test that hangs.
+// slowCall is how long a call may run before a line says that it is still running. It applies where
+// there is no status line, as in a CI log, so that a command which hangs can be seen.
 const slowCall = 10 * time.Second
 
-// Watch shows a run to a person as it goes. The status line says what waitingFor returns, or
-// else what the run is doing. mayFailLate reports whether the command can still fail after a successful result,
-// as it can with a gate or a child.
+// Watch shows a run to a person as it happens. The status line shows what waitingFor returns or, if that
+// is empty, what the run is doing. mayFailLate reports whether the command can still fail after a
+// successful result, as it can with a gate or a child.
 func (o *Output) Watch(waitingFor func() string, mayFailLate func() bool) loop.Handler {
 	return withVerdict(o.watch(waitingFor), o.Judge, mayFailLate)
 }
@@ -27,7 +27,7 @@ func (o *Output) Watch(waitingFor func() string, mayFailLate func() bool) loop.H
 func (o *Output) watch(waitingFor func() string) loop.Handler {
 	look := o.Look
 	if !o.Stream.Smart {
-		look.SlowCall, look.Flush = slowCall, func() { _ = o.Flush() } // the next write has the error too
+		look.SlowCall, look.Flush = slowCall, func() { _ = o.Flush() } // the next write returns the same error
 	}
 	watch := render.NewWatch(o.defused(), look)
 	needs := loop.Needs{Text: true, Thinking: look.Thinking, Calls: true, Progress: true, Contents: look.Verbose, Comparisons: true}
@@ -56,9 +56,9 @@ func statusLine(doing string, elapsed time.Duration) string {
 }
 
 // withVerdict wraps h so that each run's summary also says what has gone wrong since the previous
-// summary. If waits returns true, the summary of a successful run is held back until another run
-// has an event, or else until the verdict is known. A run that brings its own record through a pipe
-// is not held back, since the pipe may never end.
+// summary. If waits returns true, the summary of a successful run is held back until another run has an
+// event, or else until the verdict is known. A run that was recorded elsewhere and arrives through a
+// pipe is not held back, since the pipe may never end.
 func withVerdict(h loop.Handler, j *verdict.Judge, waits func() bool) loop.Handler {
 	var held *dedup.Event
 	reported := 0
