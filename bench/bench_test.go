@@ -1,4 +1,4 @@
-// Package bench measures the library. The command in compare measures whole processes.
+// Package bench holds the library's benchmarks. The command bench/compare measures whole processes.
 package bench
 
 import (
@@ -24,7 +24,8 @@ func TestTheSeedDecidesTheStream(t *testing.T) {
 	}
 }
 
-// onProfiles measures one pass, on one goroutine, over 8 MB of each profile.
+// onProfiles runs a sub-benchmark for each profile. Each iteration calls pass, on one goroutine, with
+// 8 MB of generated runs.
 func onProfiles(b *testing.B, pass func(*testing.B, []byte)) {
 	for _, p := range gen.Profiles {
 		stream := gen.Stream(p, 1, 8<<20)
@@ -52,8 +53,8 @@ func BenchmarkDecode(b *testing.B) {
 	})
 }
 
-// BenchmarkEncodingJSON is the yardstick for BenchmarkDecode. It picks out
-// fewer fields, and leaves tool calls unparsed.
+// BenchmarkEncodingJSON is the baseline for BenchmarkDecode. It does less work: it extracts fewer
+// fields, and leaves tool calls unparsed.
 func BenchmarkEncodingJSON(b *testing.B) {
 	onProfiles(b, func(b *testing.B, stream []byte) {
 		for line := range bytes.Lines(stream) {

@@ -31,8 +31,8 @@ type sampleRun struct {
 	session string
 }
 
-// readCorpora reads the logs under each folder. It takes a log only if that is one successful run
-// with a session id, and has nothing but JSON lines.
+// readCorpora reads the logs under each folder. It uses a log only if the log holds exactly one
+// successful run, with a session id, and every line is JSON.
 func readCorpora(folders []string) (corpora []*corpus, err error) {
 	for _, folder := range folders {
 		for _, in := range (decode.Files{}).Inputs(context.Background(), folder) {
@@ -67,7 +67,7 @@ func readUnzipped(in decode.Input) ([]byte, error) {
 	return lines, errors.Join(err, r.Close())
 }
 
-// onlyRun returns the run of a log that readCorpora takes, or nil.
+// onlyRun returns the log's single run, or nil if the log does not meet the conditions of readCorpora.
 func onlyRun(lines []byte) (run *dedup.Run) {
 	for ev, err := range dedup.Borrow(decode.NewDecoder(bytes.NewReader(lines))) {
 		if err != nil || ev.Kind == dedup.NonJSONLine || ev.Kind == dedup.RunStarted && run != nil {
@@ -86,15 +86,16 @@ func onlyRun(lines []byte) (run *dedup.Run) {
 // idDigits is how many characters at the end of a session id are replaced in each copy of a run.
 const idDigits = 8
 
-// copyOf returns the nth run of an endless series. Each copy has a session id of its own, since
-// cstream would otherwise count it once.
+// copyOf returns run n of an endless repetition of the corpus. Each copy gets its own session id,
+// since cstream would otherwise drop it as a duplicate.
 func (c *corpus) copyOf(n int) []byte {
 	run := c.runs[n%len(c.runs)]
 	id := fmt.Sprintf("%s%0*x", run.session[:len(run.session)-idDigits], idDigits, n)
 	return bytes.ReplaceAll(run.lines, []byte(run.session), []byte(id))
 }
 
-// An input is a corpus, repeated, in one of the ways in which people keep or pass their runs.
+// An input is a corpus that has been repeated to a given size, in one of the forms in which people
+// store or pass their runs.
 type input struct {
 	name, path, agent string
 	way               way
@@ -104,17 +105,18 @@ type way string
 
 const (
 	file    way = "file"
-	folder  way = "folder"  // with a file for each run, and half the bytes
-	gzipped way = "gzip"    // that folder, with each file gzipped
+	folder  way = "folder"  // one file for each run; half the size of the file input
+	gzipped way = "gzip"    // the folder input, with each file gzipped
 	arrays  way = "arrays"  // a folder in which each file is one JSON array, as Claude Code can write
-	piped   way = "pipe"    // the file, through cat
-	child   way = "child"   // the file, from a cat that cstream starts
-	library way = "library" // the file, read by a program that uses the library
-	small   way = "small"   // a twentieth of the file, for what is slow in all programs
+	piped   way = "pipe"    // the file input, piped through cat
+	child   way = "child"   // the file input, printed by a cat that cstream starts
+	library way = "library" // the file input, read by a program that uses the library
+	small   way = "small"   // a twentieth of the file input, for tasks that are slow in every program
 	single  way = "one run"
 )
 
-// makeInputs writes those inputs of each corpus that are wanted, unless dir has them already.
+// makeInputs returns the inputs of each corpus for which wanted is true. It writes them to dir, unless
+// they are already there.
 func makeInputs(dir string, size int, corpora []*corpus, wanted func(input) bool) (inputs []input, err error) {
 	for _, c := range corpora {
 		for _, w := range []way{file, piped, child, library, folder, gzipped, arrays, small, single} {
@@ -160,7 +162,7 @@ func (c *corpus) writeFolder(path string, w way, size int) error {
 		case gzipped:
 			var zipped bytes.Buffer
 			zip.Reset(&zipped)
-			_, _ = zip.Write(run) // a Buffer takes everything
+			_, _ = zip.Write(run) // writing to a Buffer cannot fail
 			_ = zip.Close()
 			name, run = name+".gz", zipped.Bytes()
 		case arrays:

@@ -14,14 +14,15 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// libraryCommand makes this program add up the tokens of a file, as a user of the library would.
+// libraryCommand is the subcommand that adds up the tokens in a file, as a user of the library would.
 const libraryCommand = "library"
 
 // copiedEvents is the name of the task in which the library copies every event.
 const copiedEvents = "usage by dedup.Events"
 
-// printTotalTokens reads a file as the Example of package usage does. If copies is set, it uses
-// dedup.Events instead and leaves the Decoder at its defaults, as a user's first program does.
+// printTotalTokens prints the total tokens in a file, which it reads as the Example of package usage
+// does. If copies is set, it instead uses dedup.Events and a Decoder with default settings, as a
+// user's first program would.
 func printTotalTokens(path string, copies bool) error {
 	stream, err := os.Open(path)
 	if err != nil {

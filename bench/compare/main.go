@@ -98,7 +98,7 @@ func (c *comparison) run(folders []string) (err error) {
 	return nil
 }
 
-// prepare builds cstream, and names what is compared.
+// prepare prints the version of each peer, and builds cstream and the baseline, if there is one.
 func (c *comparison) prepare() error {
 	for _, peer := range c.peers {
 		version, err := exec.Command(peer, "--version").Output()
@@ -119,10 +119,10 @@ func (c *comparison) prepare() error {
 	return c.build(".", "cstream")
 }
 
-// baseline is the earlier build's name, as a file and as a peer.
+// baseline is the name of the earlier build, both for its executable and for its column in the table.
 const baseline = "baseline"
 
-// build builds the cstream in a folder as a release is built.
+// build builds the cstream in the folder source with cgo off, as for a release.
 func (c *comparison) build(source, name string) error {
 	build := exec.Command("go", "build", "-o", filepath.Join(c.dir, name), "github.com/cstream/cstream/cmd/cstream")
 	build.Dir, build.Env, build.Stderr = source, append(os.Environ(), "CGO_ENABLED=0"), os.Stderr

@@ -16,17 +16,18 @@ import (
 // A sample is what one run of a program cost.
 type sample struct {
 	Wall, CPU time.Duration
-	Peak      float64 // bytes
+	Peak      float64 // peak resident memory, in bytes
 }
 
-// measureCommand has this program time one other. Linux counts a parent's
-// memory in its child's peak, so the parent has to be a fresh, small process.
+// measureCommand is the subcommand that runs and times another program. Linux counts a parent's memory
+// in its child's peak, so the parent has to be a fresh, small process.
 const measureCommand = "measure"
 
-// gateTripped is the exit status of the gate task on runs that break its rule, which is no failure.
+// gateTripped is cstream's exit status when a run trips the gate of the "gate" task. The benchmark
+// does not treat it as a failure.
 const gateTripped = 3
 
-// measure runs a command with its stdout in the file output.
+// measure runs a command and returns what it cost. The command's stdout goes to the file named output.
 func measure(command []string, output string) (s sample, err error) {
 	self, err := os.Executable()
 	if err != nil {

@@ -21,13 +21,13 @@ func (c *comparison) printHeader() {
 
 // A column is one program in a row of the table.
 type column struct {
-	command []string // nil if it sits the row out
+	command []string // nil if the program does not do this task
 	samples []sample
 	differs bool
 }
 
-// compare prints one row. The programs take turns, and each ratio is the median
-// of those within a round, since a shared machine's speed drifts.
+// compare times one task on one input, and prints its row. A shared machine's speed drifts, so the
+// programs take turns. Ratios are computed within each round, and the row shows their median.
 func (c *comparison) compare(t task, in input, rounds int) error {
 	if !c.wants(in, t) {
 		return nil
@@ -61,7 +61,8 @@ func (c *comparison) wants(in input, t task) bool {
 
 func (c *comparison) output() string { return filepath.Join(c.dir, "output") }
 
-// checkOutputs runs each program once, which warms it up too, and notes whose output differs.
+// checkOutputs runs each program once, and marks the programs whose output differs from cstream's.
+// This run also serves as a warm-up.
 func (c *comparison) checkOutputs(columns []*column) error {
 	var want []byte
 	for i, col := range columns {

@@ -10,16 +10,16 @@ import (
 	"strings"
 )
 
-// A task is one job, as each program is best asked to do it.
+// A task is one job to time, with the best way to ask each program to do it.
 type task struct {
 	name    string
 	cstream []string
-	jq      []string // for jq, jaq and gojq; nil if they sit this one out
-	columns string   // DuckDB's schema, which spares it from guessing one
-	sql     string   // over the table "events"; empty if DuckDB sits this one out
+	jq      []string // the arguments for jq, jaq and gojq; nil if they do not do this task
+	columns string   // the schema for DuckDB, so that it need not infer the schema
+	sql     string   // a query on the table "events"; empty if DuckDB does not do this task
 }
 
-// tasksFor returns those of an input.
+// tasksFor returns the tasks to time on an input.
 func tasksFor(in input) []task {
 	usage, hasPeer := map[string]task{"cursor": cursorUsage, "claude": claudeUsage, "codex": codexUsage}[in.agent]
 	if !hasPeer || in.way == arrays || in.way == child {
@@ -49,7 +49,8 @@ var cursorUsage = task{
 	sql:     `SELECT sum(usage.inputTokens + usage.outputTokens + usage.cacheReadTokens + usage.cacheWriteTokens) FROM events WHERE type='result'`,
 }
 
-// views have no peer but an earlier cstream, whose output may differ.
+// views are the tasks that only cstream can do. They are compared only with the baseline, whose output
+// may differ.
 var views = []task{
 	{name: "text", cstream: []string{"text"}},
 	{name: "tools --json", cstream: []string{"tools", "--json"}},
@@ -67,7 +68,8 @@ var queries = []task{
 	{name: "search", cstream: []string{"--verbatim", "-q", search}, jq: []string{search}},
 }
 
-// The peers add up each result's counters, which is wrong for subagents and resumes.
+// The peers simply add up the counters of every result. Their totals are therefore wrong for runs that
+// have subagents or were resumed.
 var (
 	claudeUsage = task{
 		name:    "usage",
@@ -85,8 +87,8 @@ var (
 
 var result = task{name: "-q .result", cstream: []string{"-q", ".result"}, jq: []string{"-r", ".result // empty"}}
 
-// command returns the command line with which a program does the task, or nil.
-// The builds of cstream are in dir.
+// command returns the command line with which a program does the task, or nil if the program does not
+// do it. dir holds the builds of cstream.
 func (t task) command(program, dir string, in input) (words []string) {
 	path := in.path
 	if in.way == piped {

@@ -10,7 +10,7 @@ type call struct {
 	id, tool   string
 	name, path string
 	file       string // what was read, or the content before an edit
-	added      string // what an edit put at its start
+	added      string // the text that an edit inserted at the start of the file
 	commands   []string
 	output     string
 	exitCode   int

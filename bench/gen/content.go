@@ -11,7 +11,7 @@ var (
 	names = strings.Fields("cart order price item total tax rate count err ctx user store key value result")
 )
 
-// prose returns up to limit deltas, each of one word or a few.
+// prose returns up to limit deltas, each of one or two words.
 func (g *generator) prose(limit int) []string {
 	deltas := make([]string, 1+g.IntN(limit))
 	for i := range deltas {

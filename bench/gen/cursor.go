@@ -39,7 +39,7 @@ func (w *writer) cursor(r *run) {
 		w.now-start, quote(all.String()), session, w.id(), r.input, r.output, r.cacheRead, r.cacheWrite))
 }
 
-// cursorCalls starts some calls together, and completes them last first.
+// cursorCalls starts all the calls together, and completes them in reverse order.
 func (w *writer) cursorCalls(calls []call, end func() string) {
 	startedAt := w.now
 	event := func(subtype string, c call, result, completedAt string) {

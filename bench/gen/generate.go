@@ -1,6 +1,6 @@
-// Package gen makes up runs of Cursor's CLI, Claude Code and Codex, for tests and for the benchmarks
-// that count allocations. The same seed gives the same bytes. Real runs take longer to read than
-// these do, so measure speed with bench/compare.
+// Package gen generates synthetic runs of Cursor's CLI, Claude Code and Codex, for tests and for the
+// benchmarks that count allocations. The same seed gives the same bytes. Real runs take longer to read
+// than generated runs, so measure speed with bench/compare.
 package gen
 
 import (
@@ -11,14 +11,14 @@ import (
 	"strings"
 )
 
-// A Profile says whose stream it is, and what most of its bytes are.
+// A Profile describes a kind of stream: which agent prints it, and what most of its bytes are.
 type Profile struct {
 	Name, Agent string
 	turns       int // the most turns in a run; each thinks, speaks and calls tools
-	words       int // the most words in a thought or a message
+	words       int // the most deltas in a message; a thought has up to twice as many
 	calls       int // the most calls in a turn
 	fileSize    int // the most bytes in a file
-	deltas      int // in how many runs of 4 the text comes as deltas too
+	deltas      int // how many runs out of 4 also send their text as deltas
 }
 
 // The profiles.
@@ -32,8 +32,8 @@ var (
 	Profiles = []Profile{Mixed, Deltas, Tools, Claude, Codex}
 )
 
-// WithDeltas returns the profile with deltas in every run, or in none. The runs
-// say and do the same either way.
+// WithDeltas returns the profile with deltas in every run, or in none. The runs have the same text and
+// calls either way.
 func (p Profile) WithDeltas(on bool) Profile {
 	p.deltas = 0
 	if on {
@@ -61,7 +61,7 @@ type generator struct {
 	now int64
 }
 
-// A run is what happens, in no one agent's terms.
+// A run is the content of a generated run, independent of any agent's format.
 type run struct {
 	session, model, prompt               string
 	turns                                []turn
@@ -70,7 +70,7 @@ type run struct {
 }
 
 type turn struct {
-	thought, message []string // in deltas
+	thought, message []string // each split into deltas
 	calls            []call   // the last turn has none
 }
 
@@ -99,7 +99,8 @@ func (g *generator) id() string {
 	return hex[:8] + "-" + hex[8:12] + "-" + hex[12:16] + "-" + hex[16:20] + "-" + hex[20:]
 }
 
-// A writer writes a run as an agent would. Its ids and times are its own.
+// A writer writes a run in an agent's format. It has its own generator for ids and times, so writing a
+// run does not change the content of later runs.
 type writer struct {
 	generator
 	bytes.Buffer
@@ -118,7 +119,7 @@ func (w *writer) tick() int64 {
 	return w.now
 }
 
-// quote writes a string as JavaScript does.
+// quote returns text as a JSON string. Like JavaScript, it does not escape <, > and &.
 func quote(text string) string {
 	var b strings.Builder
 	e := json.NewEncoder(&b)

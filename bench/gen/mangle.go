@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Mangle returns a copy of a stream with a few bytes cut, repeated or added, as
-// a seed for a fuzzer. Seed 0 leaves it as it is.
+// Mangle returns a copy of a stream with a few bytes deleted, repeated or inserted, for use in a
+// fuzzer's corpus. If seed is 0, the copy is unchanged.
 func Mangle(stream []byte, seed uint64) []byte {
 	bits := []string{`"`, `\`, `{`, `}`, `[`, `]`, `,`, `:`, "\n", "\x1b[0m", "\xff", "0", `\u001b`, `\ud83c`, `\n::`}
 	random := rand.New(rand.NewPCG(seed, uint64(len(stream))))

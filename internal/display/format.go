@@ -74,8 +74,8 @@ func Dollars(cost *big.Rat) string {
 	return "$" + withCommas(whole) + "." + fraction
 }
 
-// Doubts returns what goes before a figure: atLeast if the figure is a lower bound, and then ~ if it
-// is an estimate.
+// Doubts returns the prefix that marks a figure as uncertain. The prefix has the string atLeast if the
+// figure is a lower bound, followed by ~ if the figure is an estimate.
 func Doubts(isEstimate, isLowerBound bool, atLeast string) (mark string) {
 	if isLowerBound {
 		mark = atLeast

@@ -44,7 +44,8 @@ func ClipStart(text string, width int) string {
 	if excess <= 0 {
 		return text
 	}
-	// A cut in the middle of a wide character keeps that character.
+	// If the cut falls inside a wide character, TruncateLeft keeps the character, and the result is
+	// one column too wide.
 	if end := ansi.TruncateLeft(text, excess+1, "…"); ansi.StringWidth(end) <= width {
 		return end
 	}

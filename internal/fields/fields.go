@@ -162,7 +162,7 @@ func (t Table[T]) Scalars() Table[T] {
 	return slices.DeleteFunc(slices.Clone(t), func(f Field[T]) bool { return f.Kind == ListKind || f.Kind == JSONKind })
 }
 
-// Via turns a table of Part into a table of T. Each field calls part to get from the T to its Part.
+// Via turns a table of Part into a table of T. Each field calls part to get the Part of a T.
 func Via[T, Part any](t Table[Part], part func(T) Part) (lifted Table[T]) {
 	for _, f := range t {
 		lifted = append(lifted, Field[T]{f.Name, f.Title, f.Kind, func(item T) Value { return f.Get(part(item)) }, f.Words})

@@ -4,7 +4,7 @@ import "slices"
 
 // An Order says how to sort items, and how many to keep.
 type Order struct {
-	Field   string // the largest or latest comes first, and null last; empty keeps the order
+	Field   string // the field to sort by, largest or latest first and null last; if empty, no sorting
 	Reverse bool   // the smallest or earliest comes first, and null still last
 	Top     int    // how many to keep; 0 keeps all
 }
@@ -12,10 +12,10 @@ type Order struct {
 // A Ranking puts items in an Order. The zero value passes on every item.
 type Ranking[T any] struct {
 	Order
-	By func(T) Value // gets the Field; nil keeps the order
+	By func(T) Value // returns an item's value of Field; if nil, no sorting
 
 	passed int
-	held   []ranked[T] // with a Top, at most twice that many
+	held   []ranked[T] // if Top is set, at most 2*Top items
 }
 
 type ranked[T any] struct {

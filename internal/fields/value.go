@@ -80,7 +80,7 @@ func (v *Value) appendJSON(dst []byte, kind Kind) []byte {
 	return strconv.AppendInt(dst, v.number, 10)
 }
 
-// appendDecimal appends a number with all its digits. Prices are decimals, so those digits end.
+// appendDecimal appends a number with all its digits. Prices are decimals, so the number of digits is finite.
 func appendDecimal(dst []byte, n *big.Rat) []byte {
 	const scale = 1e9 // most costs are whole billionths, and need no slow arithmetic
 	if num, denom := n.Num(), n.Denom(); num.IsUint64() && denom.IsUint64() && scale%denom.Uint64() == 0 {
@@ -90,7 +90,7 @@ func appendDecimal(dst []byte, n *big.Rat) []byte {
 			return dst
 		}
 		point := len(dst)
-		dst = strconv.AppendUint(dst, scale+rest*(scale/denom.Uint64()), 10) // the leading 1 keeps the zeros
+		dst = strconv.AppendUint(dst, scale+rest*(scale/denom.Uint64()), 10) // the leading 1 preserves leading zeros, and becomes the point
 		dst[point] = '.'
 		return bytes.TrimRight(dst, "0")
 	}
@@ -115,11 +115,12 @@ func (f Field[T]) Exact(item T) string {
 	}
 }
 
-// maxText keeps a prompt that holds a whole diff from widening a table in a pipe.
+// maxText is the most columns that a cell of free text takes. Without it, a prompt that holds a whole
+// diff would widen a table that is written to a pipe.
 const maxText = 100
 
-// Cell returns an item's field for people, on one printable line. A time is to the minute in
-// zone, or exact if zone is nil.
+// Cell formats an item's field for people, as one printable line. A time is shown in zone, to the
+// minute. If zone is nil, the time is shown in full, in UTC.
 func (f Field[T]) Cell(item T, zone *time.Location) string {
 	v := f.Get(item)
 	if !v.known {

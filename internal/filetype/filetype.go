@@ -1,4 +1,4 @@
-// Package filetype tells files from links in the same way on every system.
+// Package filetype distinguishes regular files from links in the same way on every system.
 //
 // On Windows, Go calls most reparse points irregular. Among them are junctions, which are links to
 // folders, and the files that OneDrive keeps, which are read and written like any others.

@@ -9,7 +9,8 @@ import (
 	"github.com/cstream/cstream/internal/filetype"
 )
 
-// The modes are the ones that package os gives. Wine cannot make such files.
+// The test uses fake files with the modes that package os reports, since Wine cannot create real
+// reparse points.
 func TestReparsePoints(t *testing.T) {
 	const file, folder = syscall.FILE_ATTRIBUTE_REPARSE_POINT, syscall.FILE_ATTRIBUTE_REPARSE_POINT | syscall.FILE_ATTRIBUTE_DIRECTORY
 	for name, c := range map[string]struct {

@@ -10,12 +10,12 @@ import (
 
 // A Diff is one file's change. The zero value is no change.
 type Diff struct {
-	// Header runs from "diff --git" to the +++ line. An empty file that is
-	// created or deleted has, as in git, no --- and +++ lines and no Hunks.
+	// Header is the lines from "diff --git" to the +++ line. As in git, the diff of an empty file that
+	// is created or deleted has no --- and +++ lines, and no Hunks.
 	Header string
 	Hunks  string // from the first @@ on
 
-	Added, Removed int  // lines
+	Added, Removed int  // counts of lines
 	IsBinary       bool // Hunks holds a binary patch, which only git can read
 }
 

@@ -16,7 +16,7 @@ import (
 	"github.com/cstream/cstream/internal/testtool"
 )
 
-// TestMain fixes rapid's seed. The command line can still give another.
+// TestMain gives rapid a fixed seed, which a flag on the command line can override.
 func TestMain(m *testing.M) {
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "200", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
@@ -111,7 +111,7 @@ func gitApply(t *rapid.T, dir, text string, flags ...string) {
 	cmd := exec.Command("git", append([]string{"apply"}, flags...)...)
 	cmd.Dir = dir
 	cmd.Stdin = strings.NewReader(text)
-	// Keep out the user's settings, and any repository above the folder.
+	// Make git ignore the user's settings, and any repository above the folder.
 	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir))
 	output, err := cmd.CombinedOutput()
 	if err != nil {

@@ -16,7 +16,7 @@ func content(text string) *string { return &text }
 
 func joined(lines []string) *string { return content(strings.Join(lines, "")) }
 
-// randomLines returns n lines, drawn from a number of distinct ones.
+// randomLines returns n lines, each chosen at random from a set of the size given by distinct.
 func randomLines(seed uint64, n, distinct int) []string {
 	random := rand.New(rand.NewPCG(seed, 0))
 	lines := make([]string, n)
@@ -167,7 +167,7 @@ func BenchmarkUnrelatedVersions(b *testing.B) {
 	}
 }
 
-// between takes nil for a file that does not exist.
+// between calls patch.Between for a regular file. A nil content means that the file does not exist.
 func between(path string, before, after *string) patch.Diff {
 	version := func(content *string) patch.Version {
 		if content == nil {

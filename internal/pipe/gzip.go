@@ -78,7 +78,7 @@ func (u *Unzipper) nextMember() error {
 		if next[0] != 0 {
 			break
 		}
-		_, _ = u.src.Discard(1) // it has been peeked at
+		_, _ = u.src.Discard(1) // cannot fail after a successful Peek
 	}
 	u.betweenMembers = false
 	err := u.gzip.Reset(u.src)

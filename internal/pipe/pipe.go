@@ -124,7 +124,7 @@ func (r *Reader) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// next returns a chunk, or nil if a step has passed without one.
+// next returns the next chunk, or nil if none arrived within one tick.
 func (r *Reader) next() ([]byte, error) {
 	select {
 	case <-r.finishing:

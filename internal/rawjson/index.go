@@ -2,11 +2,11 @@ package rawjson
 
 import "math"
 
-// The methods in this file validate a part of the text, take and return offsets as the methods
-// of Text do, and add the part's nodes to the index.
+// The methods in this file validate a part of the text and add its nodes to the index. They take and
+// return offsets in the same way as the methods of Text.
 
-// Arrays tend to be long and seldom read, as the matches of a search are. So their elements
-// are validated but not indexed once the index has more than maxNodes nodes, or at a depth
+// Arrays, such as the matches of a search, tend to be long and are seldom read. Their elements are
+// therefore validated but not indexed once the index has more than maxNodes nodes, or at a depth
 // beyond maxArrayDepth. Value.Elements indexes such an array on demand.
 const (
 	maxNodes      = 1 << 12

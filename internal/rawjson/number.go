@@ -55,8 +55,8 @@ func EightDigits(b []byte) (n int64, ok bool) {
 	}
 	w := binary.LittleEndian.Uint64(b) ^ ones*'0'
 	ok = (w|(w+ones*6))&(ones*0xf0) == 0
-	w = (w*10 + w>>8) & 0x00ff00ff00ff00ff   // pairs
-	w = (w*100 + w>>16) & 0x0000ffff0000ffff // fours
+	w = (w*10 + w>>8) & 0x00ff00ff00ff00ff   // combine the digits into two-digit numbers
+	w = (w*100 + w>>16) & 0x0000ffff0000ffff // then into four-digit numbers
 	return int64(uint32(w*10_000 + w>>32)), ok
 }
 

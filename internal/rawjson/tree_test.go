@@ -85,7 +85,8 @@ func TestLongArraysAndLargeObjectsAreReadBack(t *testing.T) {
 func TestNothingOfAnEarlierTextIsFound(t *testing.T) {
 	var tree rawjson.Tree
 	tree.Parse([]byte(`{"xx":0,"a":1}`))
-	// Its element takes the node of that member, and has the same bytes where the key was.
+	// The array's element reuses the node of the earlier text's member "a", and this text has an "a"
+	// at the offset of that old key. Get must not mistake the element for a member.
 	if v := tree.Parse([]byte(`{"yy":[ "a"],"b":3}`)).Get("a"); v.Present() {
 		t.Errorf("got %s", v.JSON())
 	}
@@ -131,7 +132,7 @@ func FuzzAgreesWithEncodingJSON(f *testing.F) {
 
 func agreesWithEncodingJSON(t *testing.T, data []byte) {
 	var tree rawjson.Tree
-	tree.Parse([]byte(everyToken)) // which must leave no trace
+	tree.Parse([]byte(everyToken)) // an earlier parse must not affect the next
 	tree.Load(data)
 	line, _, _ := bytes.Cut(data, []byte{'\n'})
 	if v, next := tree.ParseLine(0); v.Present() != json.Valid(line) || v.Present() && next != min(len(line)+1, len(data)) {
@@ -144,7 +145,7 @@ func agreesWithEncodingJSON(t *testing.T, data []byte) {
 	if skipped := s.Err() == nil && s.AtEnd(); root.Present() != valid || skipped != valid {
 		t.Fatalf("%q: Parse gives %v and Skip %v, want %v", data, root.Present(), skipped, valid)
 	}
-	if !valid || !utf8.Valid(data) { // package decode mends bad UTF-8 before it scans
+	if !valid || !utf8.Valid(data) { // package decode repairs invalid UTF-8 before it scans
 		return
 	}
 	n, whole := root.Int()
@@ -157,7 +158,7 @@ func agreesWithEncodingJSON(t *testing.T, data []byte) {
 	checkMembers(t, root)
 }
 
-// checkMembers holds Get to encoding/json, at every depth.
+// checkMembers checks that Get agrees with encoding/json, at every depth.
 func checkMembers(t *testing.T, v rawjson.Value) {
 	members := map[string]json.RawMessage{"a": nil, "cc": nil, "e": nil}
 	if v.IsObject() {

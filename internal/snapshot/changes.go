@@ -42,8 +42,8 @@ type Change struct {
 
 // Extras are what Changes finds besides the changes that git would see.
 type Extras struct {
-	// Metadata are the folders that were created or deleted, and the files and folders of
-	// which only the permissions changed. They have no content.
+	// Metadata are the folders that were created or deleted, and the files and folders whose only
+	// change was to their permissions. They have no content.
 	Metadata []Change
 	// Ignored are the ignored files and folders that were created, changed or deleted. A
 	// folder that was not entered counts as changed only if it gained or lost an entry.
@@ -183,8 +183,8 @@ func (s *Snapshot) contents(ctx context.Context, p pair) (before, after []byte, 
 	return before, after, nil
 }
 
-// unreadable returns the files and folders that could not be read. It leaves out those that were
-// unreadable both times and kept their stamp, since the run could not read them either.
+// unreadable returns the files and folders that could not be read. It leaves out any that were
+// unreadable in both listings and kept their stamp, since the run could not read them either.
 func (s *Snapshot) unreadable() (names []string) {
 	for _, l := range []*listing{s.first, s.second} {
 		for name := range l.unreadable {

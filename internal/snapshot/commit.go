@@ -8,7 +8,7 @@ import (
 	"sync"
 )
 
-// A commit is what a repository's HEAD holds, as far as its index shows that.
+// A commit describes the files in a repository's HEAD, as far as the index shows them.
 type commit struct {
 	index     map[string]indexEntry
 	indexedAt int64
@@ -18,7 +18,8 @@ type commit struct {
 	converted map[string]bool // files that a filter or a line-ending rule makes differ from their blobs
 }
 
-// readCommit asks git what HEAD holds. It never fails: a file that git cannot vouch for is copied.
+// readCommit asks git which files HEAD holds. It never fails: if git cannot confirm that HEAD holds a
+// file's content, the file is copied instead.
 func (r *repository) readCommit(ctx context.Context) *commit {
 	if r.loadIndex(ctx) != nil {
 		return new(commit)

@@ -32,8 +32,8 @@ func (s *Snapshot) read(f *file) ([]byte, error) {
 	return content, err
 }
 
-// hash returns git's id for a file of any size, or "" if the file cannot be read. It uses the same
-// hash function as the id like.
+// hash returns git's id for a file of any size, or "" if the file cannot be read. like is another id,
+// whose length selects the hash function.
 func (s *Snapshot) hash(f *file, like string) string {
 	h := newHash(f.size, like)
 	err := s.open(f, func(r io.Reader) error {
@@ -68,8 +68,8 @@ func (s *Snapshot) open(f *file, use func(io.Reader) error) error {
 	return withoutPath(err)
 }
 
-// idOf returns git's id for content. It uses the same hash function as the id like, or SHA-1 if
-// like is empty.
+// idOf returns git's id for content. like is another id, whose length selects the hash function. If
+// like is empty, idOf uses SHA-1.
 func idOf(content []byte, like string) string {
 	h := newHash(int64(len(content)), like)
 	h.Write(content)

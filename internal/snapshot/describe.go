@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A Checkout says which code a folder holds. What is not known is empty.
+// A Checkout identifies the code in a folder. A field is empty if it is unknown.
 type Checkout struct {
 	// Repository is the owner/name of the remote origin. Without such a remote it is the name of
 	// the main work tree's folder. It never holds a URL's credentials.

@@ -24,7 +24,8 @@ type identity struct {
 	mtime int64
 }
 
-// addIgnoredFolder stamps an ignored folder, and its files too if Options.EntersIgnored says so.
+// addIgnoredFolder records the stamp of an ignored folder. If Options.EntersIgnored selects the
+// folder, it records the stamps of the folder's files too.
 func (s *Snapshot) addIgnoredFolder(ctx context.Context, l *listing, folder string) error {
 	l.ignored[folder], _ = stampOf(s.pathOf(folder)) // after an error it is zero
 	if s.options.EntersIgnored == nil || !s.options.EntersIgnored(s.pathOf(folder)) {

@@ -46,7 +46,7 @@ type file struct {
 	repository *repository // the repository that contains it, or nil
 
 	origin        // origin and isRecent are set in the first listing only
-	isRecent bool // a write within the same tick of the clock would leave its stamp as it is
+	isRecent bool // it changed so recently that another write might not change its stamp
 }
 
 // A stamp is the metadata that changes when a file changes. No program can set a file's ctime.

@@ -134,7 +134,7 @@ func (r *repository) readIndex(ctx context.Context) error {
 			entry.blob = blob[:len(blob)-len(" 0")]
 		}
 		r.index[name], r.names = entry, append(r.names, name)
-		// The entries are sorted, so a folder is new only where the last entry was not in it.
+		// The entries are sorted, so a folder is new only if the previous entry was not inside it.
 		for end := strings.LastIndexByte(name, '/'); end > 0 && !strings.HasPrefix(last, name[:end+1]); end = strings.LastIndexByte(name[:end], '/') {
 			r.index[name[:end]] = indexEntry{}
 		}
@@ -182,7 +182,7 @@ func number(text string) int64 {
 func (r *repository) blob(ctx context.Context, id string, limit int64) (content []byte, err error) {
 	err = r.blobs.ask(ctx, r, []string{"cat-file", "--batch"}, id+"\n", func(answers *bufio.Reader) error {
 		var size int64
-		header, _ := answers.ReadString('\n') // after an error it does not scan
+		header, _ := answers.ReadString('\n') // after a read error, Sscanf fails
 		if _, err := fmt.Sscanf(header, id+" blob %d", &size); err != nil || size > limit {
 			return fmt.Errorf("it has no usable object %s", id)
 		}

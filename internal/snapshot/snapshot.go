@@ -35,8 +35,8 @@ type Options struct {
 	Env     []string      // for git; nil means this process's environment
 	TempDir string        // for the copies; the default is the system's
 	Limits  Limits
-	// EntersIgnored, if set, reports whether to stamp the files inside an ignored folder, which it
-	// is given by its absolute path.
+	// EntersIgnored, if set, is called with the absolute path of each ignored folder. If it returns
+	// true, Changes reports which files inside that folder have changed.
 	EntersIgnored func(folder string) bool
 }
 

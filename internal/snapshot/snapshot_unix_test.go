@@ -40,7 +40,8 @@ func look(t testing.TB, dir string, o Options) *Snapshot {
 	return s
 }
 
-// story tells each change as NAME:BEFORE>AFTER, or NAME:(why it has no content).
+// story summarizes the changes since the snapshot. Each is NAME:BEFORE>AFTER, or NAME:(REASON) if it
+// has no content. An unreadable file is NAME?.
 func story(t testing.TB, s *Snapshot) string {
 	t.Helper()
 	var parts []string
@@ -61,8 +62,8 @@ func story(t testing.TB, s *Snapshot) string {
 	return strings.Join(parts, " ")
 }
 
-// settle has git index the files anew once they are no longer recent, so that their
-// content is taken from their blobs.
+// settle is a script that waits until the files are no longer recent, and then refreshes git's index.
+// The snapshot then takes their content from git's blobs instead of copying them.
 const settle = `; sleep 0.06; git update-index -q --really-refresh || :; touch .git/index`
 
 func TestScenes(t *testing.T) {
@@ -166,7 +167,7 @@ func TestWhatGitWouldNotSee(t *testing.T) {
 	dir := t.TempDir()
 	shell(t, dir, setUp+`umask 022; echo '*.o' >.git/info/exclude; mkdir -p build same/build old/empty open; chmod 2750 old; chmod 755 open; chmod 644 a
 		touch changed.o gone.o same.o log; git init -q --template= lib; sleep 0.02`)
-	shell(t, dir, "ln log .git/log") // as if it were held open, so that its inode is not used again
+	shell(t, dir, "ln log .git/log") // the link stands in for an open file, and keeps the inode from being reused
 	log, err := os.Stat(dir + "/log")
 	if err != nil {
 		t.Fatal(err)
@@ -205,11 +206,11 @@ func TestAWriteWithinTheTickIsSeen(t *testing.T) {
 	dir := t.TempDir()
 	shell(t, dir, "echo pear >a; touch -d '+1 hour' a")
 	s := look(t, dir, Options{})
-	if err := s.saveContents(t.Context(), time.Time{}.AddDate(2000, 0, 0)); err != nil { // as if the file were younger than the look
+	if err := s.saveContents(t.Context(), time.Time{}.AddDate(2000, 0, 0)); err != nil { // an early start time makes the file count as recent
 		t.Fatal(err)
 	}
 	shell(t, dir, "echo plum >a")
-	s.first.files["a"].stamp, _ = stampOf(dir + "/a") // as if the clock had stood still
+	s.first.files["a"].stamp, _ = stampOf(dir + "/a") // as if the write had not changed the timestamps
 	if got := story(t, s); got != "a:pear>plum" {
 		t.Errorf("got %q", got)
 	}
@@ -336,7 +337,7 @@ func TestARepositoryOfAnotherUser(t *testing.T) {
 	dir := t.TempDir()
 	shell(t, dir, setUp+`[ "$(id -u)" != 0 ] || chown -R 1001 .`)
 	s := look(t, dir, Options{})
-	s.git.env = append(s.git.env, "GIT_TEST_ASSUME_DIFFERENT_OWNER=1") // for a user who cannot give files away
+	s.git.env = append(s.git.env, "GIT_TEST_ASSUME_DIFFERENT_OWNER=1") // fakes another owner, since only root can use chown
 	shell(t, dir, "mkdir build; echo x | tee a >build/o")
 	if got := story(t, s); got != "a:pear>x" {
 		t.Errorf("got %q", got)
@@ -349,7 +350,7 @@ func TestAPartialCloneIsNotAskedForBlobsThatItLacks(t *testing.T) {
 		git config uploadpack.allowFilter true; cd ..; unset GIT_NO_LAZY_FETCH; git clone -q --filter=blob:none --sparse "file://$PWD/origin" clone
 		printf '#!/bin/sh\nunset GIT_NO_LAZY_FETCH; GIT_TRACE=%s/trace exec %s "$@"' "$PWD" "$(command -v git)" >bin/git; chmod +x bin/git
 		cd clone; mkdir far; echo 1 >far/aa`)
-	t.Setenv("PATH", dir+"/bin:"+os.Getenv("PATH")) // as git was before 2.45
+	t.Setenv("PATH", dir+"/bin:"+os.Getenv("PATH")) // the wrapper ignores GIT_NO_LAZY_FETCH, as git did before 2.45
 	s := look(t, dir+"/clone", Options{})
 	shell(t, dir, "rm clone/a clone/far/aa")
 	if got := story(t, s); got != "a:pear> far/aa:1>" {
@@ -374,7 +375,7 @@ func TestDescribe(t *testing.T) {
 	}
 }
 
-// BenchmarkBothLooks reports their time as a multiple of one git status.
+// BenchmarkBothLooks times Take and Changes together, as a multiple of the time of one git status.
 func BenchmarkBothLooks(b *testing.B) {
 	dir := b.TempDir()
 	shell(b, dir, `for i in $(seq 500); do mkdir $i; (cd $i; seq $i $((i+99)) | split -l 1); done; `+setUp+"mkdir build; :"+settle)

@@ -7,8 +7,8 @@ import (
 	"testing"
 )
 
-// Need returns the path of a program. If that is not installed it skips the test,
-// or with CI=true fails it.
+// Need returns the path of a program. If the program is not installed, Need skips the test, or fails
+// it if CI=true.
 func Need(t testing.TB, program string) string {
 	t.Helper()
 	path, err := exec.LookPath(program)

@@ -11,8 +11,8 @@ import (
 	"testing"
 )
 
-// RerunUnprivileged runs the test again as another user if this one is root, who can
-// read anything. It reports whether it did.
+// RerunUnprivileged runs the test again as an unprivileged user if the current user is root, since
+// root can read any file. It reports whether it reran the test.
 func RerunUnprivileged(t *testing.T) bool {
 	t.Helper()
 	if os.Geteuid() != 0 {

@@ -34,7 +34,7 @@ func (m *Marks) Set(text []byte) {
 	all := slices.Grow(m.Special[:0], 17*steps)
 	m.Special, m.Stops, m.notASCII = all[:8*steps], all[8*steps:16*steps], all[16*steps:17*steps]
 	isEscaped := mark(m, 0, text[:whole*step], false)
-	var last [step]byte // its zeros are control characters
+	var last [step]byte // the padding zeros count as control characters, which marks the end of the text
 	copy(last[:], text[whole*step:])
 	mark(m, whole, last[:], isEscaped)
 	m.notASCII[whole+1] = 0

@@ -5,7 +5,7 @@
 
 #define SPLAT(c, x, y) MOVL $c, AX; VMOVD AX, x; VPBROADCASTB x, y
 
-// MASK applies a test to the 64 bytes in Y0 and Y1, and gathers it into one bit a byte.
+// MASK applies a test to the 64 bytes in Y0 and Y1, and stores the results in r, one bit per byte.
 #define MASK(test, r) test(Y0, Y2); test(Y1, Y3); VPMOVMSKB Y2, r; VPMOVMSKB Y3, AX; SHLQ $32, AX; ORQ AX, r
 
 #define BACKSLASH(in, out) VPCMPEQB Y8, in, out

@@ -5,7 +5,7 @@
 
 // This is marks_amd64.s in NEON. The comments there explain the arithmetic.
 
-// MASK applies a test to the 64 bytes in V0 to V3, and gathers it into one bit a byte.
+// MASK applies a test to the 64 bytes in V0 to V3, and stores the results in r, one bit per byte.
 #define MASK(test, r) \
 	test(V0, V4); test(V1, V5); test(V2, V6); test(V3, V7); \
 	VAND  V17.B16, V4.B16, V4.B16; \

@@ -8,11 +8,11 @@ import (
 	"unicode/utf8"
 )
 
-// checkMarks holds this machine's kernel to markInGo.
+// checkMarks checks that this machine's kernel agrees with markInGo.
 func checkMarks(t *testing.T, text []byte) {
 	t.Helper()
 	var got, want Marks
-	got.Set(bytes.Repeat([]byte("\"é"), len(text))) // what it held before must not show
+	got.Set(bytes.Repeat([]byte("\"é"), len(text))) // the marks of an earlier text must not affect the next
 	got.Set(text)
 	want.Set(text)
 	padded := append(bytes.Clone(text), make([]byte, step-len(text)%step)...)

@@ -14,8 +14,9 @@ const sieveDepth = 5
 // any letter case. It suits about twenty words. It compares only the low four bits of each
 // byte, so the caller must check each match.
 type Sieve struct {
-	// The words are divided into two sets of eight groups. allowed[i][set][low] has a bit for
-	// each group in the set that has a word whose byte i may have the low four bits low.
+	// The words are divided into two sets of eight groups. allowed[i][set][low] has one bit for each
+	// group in the set. The bit is set if some word in the group matches a byte at position i whose
+	// low four bits equal low.
 	allowed [sieveDepth][2][16]byte
 }
 

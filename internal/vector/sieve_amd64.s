@@ -32,7 +32,7 @@ TEXT ·siftKernel(SB), NOSPLIT, $0-56
 	VPBROADCASTB X4, Y4
 	VPXOR        Y5, Y5, Y5
 
-loop: // over half a step
+loop: // each iteration handles half a step
 	VPAND     (SI), Y4, Y2
 	VPSHUFB   Y2, Y6, Y0
 	VPSHUFB   Y2, Y7, Y1

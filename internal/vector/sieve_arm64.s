@@ -27,7 +27,7 @@ TEXT ·siftKernel(SB), NOSPLIT, $0-56
 	VDUP   R3, V5.D2
 	VMOVI  $15, V4.B16
 
-loop: // over a quarter of a step
+loop: // each iteration handles a quarter of a step
 	VMOVI  $255, V0.B16
 	VMOVI  $255, V1.B16
 	LOOK_UP(0, V16, V17)

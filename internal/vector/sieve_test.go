@@ -9,7 +9,7 @@ import (
 var sieveWords = strings.Fields(`key :// password pass token secret credential auth cookie login mysql mongo
 	ldap curl bearer &sig= pwd redis-cli identified`)
 
-// checkSieve holds this machine's kernel to siftInGo.
+// checkSieve checks that this machine's kernel agrees with siftInGo.
 func checkSieve(t *testing.T, text []byte) {
 	t.Helper()
 	s := NewSieve(sieveWords)
@@ -46,6 +46,6 @@ func TestASieveFindsEachWordAtEveryPlace(t *testing.T) {
 
 func FuzzSieveAgreesWithGo(f *testing.F) {
 	f.Add([]byte(strings.Repeat("the KEY é to https://a, \xeb\xe5\xf9 passes a token; ", 99)))
-	f.Add([]byte("xxxy" + strings.Repeat("x", step-3) + "ke")) // the y must not stay behind in the last step
+	f.Add([]byte("xxxy" + strings.Repeat("x", step-3) + "ke")) // a stale y in the last step's buffer would complete "key"
 	f.Fuzz(checkSieve)
 }
