@@ -50,7 +50,7 @@ func (q *Query) toolOf(v any) any {
 	for _, ev := range q.eventsOf(v) {
 		c := ev.Call
 		isFollowUp := ev.Kind == wire.CallSettled || ev.Kind == wire.CallsCounted
-		if c == nil || c.Whole || isFollowUp || c.Tool == nil && c.Result == nil {
+		if c == nil || c.Whole && c.ParentID != nil || c.IsNews || isFollowUp || c.Tool == nil && c.Result == nil {
 			continue
 		}
 		var b builder

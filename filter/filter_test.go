@@ -211,6 +211,10 @@ func TestJqsFlagsAndFunctions(t *testing.T) {
 		{expr: `text, (.message = "b" | text), ({event: .} | .event | text)`, stream: `{"type":"assistant","message":"hello"}`, want: `"hello" "b" "hello"`},
 		{expr: `text, tool.name`, stream: `{"type":"item.completed","item":{"type":"agent_message","text":"a"}}`, want: `"a" null`},
 		{expr: `text, tool.name`, stream: `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"1","name":"Bash","input":{}}]}}`, want: `null "shell"`},
+		{expr: `tool.name`, stream: `{"type":"tool_use","sessionID":"s","part":{"tool":"bash","state":{"status":"completed"}}}`, want: `"shell"`},
+		{expr: `tool`, stream: `{"type":"system","subtype":"task_notification","task_id":"1","status":"success"}`, want: `null`},
+		{expr: `tool.name`, stream: `{"type":"tool_call","subtype":"completed","call_id":"1","tool_call":{"taskToolCall":{"result":` +
+			`{"success":{"conversationSteps":[{"toolCall":{"readToolCall":{}}}]}}}}}`, want: `"task"`},
 		{expr: `fromdate`, stream: `"1970-01-01T00:00:01.500Z" "1970-01-01T00:00:02Z"`, want: `1.5 2`},
 		{expr: `def text: .a; text`, stream: `{"a":1}`, want: `1`},
 	} {

@@ -305,6 +305,7 @@ func TestRefusesARunWithoutItsSteps(t *testing.T) {
 		for _, transcript := range []*dedup.Transcript{nil, {Kept: dedup.KeepOutline}} {
 			runs := mended().records(t)
 			runs[0].Transcript = transcript
+			runs[0] = new(Trimmer).Trim(runs[0])
 			if err := write(io.Discard, runs, Options{}); !errors.Is(err, ErrNoSteps) {
 				t.Errorf("%s: got %v", name, err)
 			}

@@ -19,9 +19,12 @@ type Trimmer struct{ good, bad int }
 // went well and other runs are counted separately.
 const maxSections, maxRows = 300, 1500
 
-// Trim returns a trimmed copy of r, which must have a Transcript. Later runs are trimmed more, so call
+// Trim returns a trimmed copy of r. Later runs are trimmed more, so call
 // Trim in the order in which the report will list the runs.
 func (t *Trimmer) Trim(r usage.PricedRun) usage.PricedRun {
+	if r.Transcript == nil {
+		return r // Markdown will refuse it
+	}
 	count := &t.bad
 	if wentWell(r.Run) {
 		count = &t.good

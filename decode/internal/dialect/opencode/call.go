@@ -37,7 +37,7 @@ func parseCall(part rawjson.Value, b *dialect.Batch) error {
 	case name == "write" && !details.Get("exists").IsTrue():
 		c.Change = wire.Written
 	case len(c.Path) == 0: // a patch from an old version, which does not list the files
-		b.AddCall(wire.CallsCounted).Subcalls = 1
+		b.AddCall(wire.CallsCounted).Subcalls = 1 // so that the run's list of changes counts as incomplete
 	default:
 		c.Change = wire.Modified
 		c.LinesAdded, c.LinesRemoved = dialect.CountDiff(details.Get("diff"))

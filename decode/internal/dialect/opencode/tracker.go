@@ -47,8 +47,7 @@ func (t *tracker) trackLine(ev *wire.Event) {
 	switch {
 	case ev.Kind == wire.CallEnded:
 		r.hasCalls, r.wasRejected = true, r.wasRejected || ev.Cue == cueRejected
-	case ev.Kind == wire.CallsCounted:
-		r.hasSubagents = true
+		r.hasSubagents = r.hasSubagents || string(ev.Call.Tool) == wire.TaskTool && ev.Call.Status != wire.Denied
 	case ev.Cue == cueStepEnded:
 		t.endStep(r, ev)
 	}
