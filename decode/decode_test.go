@@ -135,7 +135,7 @@ func outline(d *decode.Decoder) string {
 
 func TestBadLines(t *testing.T) {
 	const a, b = `{"type":"a"}`, `{"type":"b"}`
-	const lost = "JSON that has lost its beginning"
+	const lost = "JSON whose beginning is missing"
 	deep := strings.Repeat("[", 10_001)
 	for _, c := range []struct {
 		name, input, want string
@@ -147,7 +147,7 @@ func TestBadLines(t *testing.T) {
 		{"a torn first line", `{"type":"x",` + "\n" + a, "-:1: JSON is cut short | 2 " + a, false},
 		{"a torn line and the next on one", `{"type":"res` + a + "\n" + b, "-:1: not valid JSON | 2 " + b, false},
 		{"a torn log and the next", a + "\n" + `{"type":"res{"type":"system"}`, "1 " + a + ` | -:2: not valid JSON | 2 {"type":"system"}`, false},
-		{"a lost head", `ent":[{"type":"text"}]}}` + "\n" + a, "-:1: JSON that has lost its beginning | 2 " + a, false},
+		{"a lost head", `ent":[{"type":"text"}]}}` + "\n" + a, "-:1: JSON whose beginning is missing | 2 " + a, false},
 		{"a lost head with no type", `A=b\n"}},"n":1}` + "\n0010}\n" + a, "-:1: " + lost + " | -:2: " + lost + " | 3 " + a, false},
 		{"a lost head and the next line on one", `t":"A=b` + a, "-:1: " + lost + " | 1 " + a, false},
 		{"indented JSON among lines", a + "\n" + `  "content": "A=b",`, "1 " + a + " | -:2: " + lost, false},

@@ -12,7 +12,7 @@ var (
 	// ErrTooLong means that a line was skipped for being longer than MaxLine.
 	ErrTooLong = errors.New("longer than the limit of 128 MiB")
 	// ErrFragment means that a line holds part of an event, without the event's beginning.
-	ErrFragment = errors.New("JSON that has lost its beginning")
+	ErrFragment = errors.New("JSON whose beginning is missing")
 	// ErrBinary means that a line is not text in the encoding of the lines before it.
 	ErrBinary = errors.New("binary data, or a change of encoding")
 	// ErrNotUTF8 is a warning, given at most once for each input. The line is still read, with

@@ -69,7 +69,7 @@ func (f *netFile) gapBefore(next FileChange) string {
 	case gone && isNew:
 		return ""
 	case !gone && !isNew && (!f.After.Known && f.afterHash == 0 || !next.Before.Known && next.beforeHash == 0), next.Change == wire.Written:
-		return "the stream does not show that one run found it as the last had left it"
+		return "the stream does not show whether it changed between the runs"
 	case gone || isNew || f.After != next.Before || f.afterHash != next.beforeHash || modeDiffers:
 		return "somebody else changed it between the runs"
 	}

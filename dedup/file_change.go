@@ -100,7 +100,7 @@ func (c *Call) bareChange() (f FileChange) {
 	}
 	f.Path, f.Change, f.RunID = c.Path, c.Change, c.RunID
 	if c.pathIsUnsure {
-		f.Lacks = "its path follows a cd, so its place is unknown"
+		f.Lacks = "its path is relative and follows a cd, so its folder is unknown"
 	}
 	if c.file != nil {
 		f.BeforeMode, f.AfterMode, f.Lacks = c.file.BeforeMode, c.file.AfterMode, c.file.Lacks

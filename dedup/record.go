@@ -119,7 +119,7 @@ func (s *stream) endRecord(r *openRun, end *wire.ProcessInfo) {
 	record.EndBranch, record.EndCommit, record.Metadata, record.Ignored = end.EndBranch, end.EndCommit, end.Metadata, end.Ignored
 	slices.Sort(record.Unwatched)
 	if record.Files.Known && record.Files.Value != int64(len(r.onDisk)) {
-		record.Files, record.Unrecorded, record.LookFailed = wire.Maybe[int64]{}, "the log has lost some of their lines", true
+		record.Files, record.Unrecorded, record.LookFailed = wire.Maybe[int64]{}, "the log has lost some of the lines that record them", true
 	}
 	if r.Status == "" {
 		s.abandon(r, record.Failure())
@@ -145,7 +145,7 @@ func (s *stream) closeRecord(r *openRun) {
 	record := r.Record
 	s.prompt(r, record.Prompt)
 	if record.WatchesTree && record.EndedAt.IsZero() {
-		record.Unrecorded, record.LookFailed = "the log ends before them", true
+		record.Unrecorded, record.LookFailed = "the log ends before they are recorded", true
 	}
 	if r.hasArrivals || !r.LastAt.After(r.StartedAt) { // the stream has no clock of its own
 		r.StartedAt, r.LastAt = record.StartedAt, cmp.Or(record.EndedAt, record.StartedAt)

@@ -222,7 +222,7 @@ func (q *Query) evaluate(ctx context.Context, input any, yield func(Output, erro
 func nextOrError(outputs gojq.Iter) (output any, ok bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			output, ok = fmt.Errorf("gojq broke down on this query: %v", cause), true
+			output, ok = fmt.Errorf("gojq crashed on this query: %v", cause), true
 		}
 	}()
 	return outputs.Next()

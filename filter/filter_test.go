@@ -89,7 +89,7 @@ func gojqs(t *testing.T, expr, stream string) (list []string) {
 func compareWithGojq(t *testing.T, expr, stream string) {
 	t.Helper()
 	got := ours(t, expr, stream, filter.Options{})
-	if strings.Contains(strings.Join(got, ""), "gojq broke down") {
+	if strings.Contains(strings.Join(got, ""), "gojq crashed") {
 		return // there is no result to compare with
 	}
 	if want := gojqs(t, expr, stream); !slices.Equal(got, want) {
@@ -275,7 +275,7 @@ func TestCancellingEndsEachKindOfLoop(t *testing.T) {
 
 func TestAPanicInGojqIsAnError(t *testing.T) {
 	got := ours(t, `path(label $out | .)`, "1 2", filter.Options{})
-	if len(got) != 2 || !strings.Contains(got[1], "gojq broke down") {
+	if len(got) != 2 || !strings.Contains(got[1], "gojq crashed") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -49,7 +49,7 @@ func ReadPrices(r io.Reader) (Prices, error) {
 			return Prices{}, fmt.Errorf("entry %q: %w", name, err)
 		}
 		if seen[e.pattern] {
-			return Prices{}, fmt.Errorf("entry %q: is there twice", name)
+			return Prices{}, fmt.Errorf("entry %q appears twice", name)
 		}
 		seen[e.pattern] = true
 		p.entries = append(p.entries, e)
@@ -73,7 +73,7 @@ func readPrice(model string, fields rawjson.Value) (*price, error) {
 			return nil, fmt.Errorf("unknown field %q; want %s", name, strings.Join(priceFields, ", "))
 		}
 		if amounts[i] != nil {
-			return nil, fmt.Errorf("%q is there twice", name)
+			return nil, fmt.Errorf("%q appears twice", name)
 		}
 		amounts[i] = dollars(string(amount.JSON()))
 		if amounts[i] == nil {
@@ -97,7 +97,7 @@ func parseObject(data []byte) (rawjson.Value, error) {
 	var syntax *json.SyntaxError
 	if errors.As(json.Unmarshal(data, new(json.RawMessage)), &syntax) {
 		line := 1 + bytes.Count(data[:syntax.Offset-1], []byte("\n"))
-		return rawjson.Value{}, fmt.Errorf("line %d: not valid JSON; look for a comment, or a comma too many or too few", line)
+		return rawjson.Value{}, fmt.Errorf("line %d: not valid JSON; look for a comment, or an extra or missing comma", line)
 	}
 	return new(rawjson.Tree).Parse(bytes.Map(func(r rune) rune { return r }, data)), nil // Map writes U+FFFD for bad bytes
 }

@@ -202,7 +202,7 @@ func (p *Process) failure() error {
 func (p *Process) exitReason() string {
 	exit := p.exit()
 	if p.wasStopped() {
-		return cmp.Or(exit.Stderr, "stopped: it stayed alive with no result to come")
+		return cmp.Or(exit.Stderr, "stopped: it kept running, although no result could follow")
 	}
 	return cmp.Or(exit.Stderr, "it "+exit.Error())
 }

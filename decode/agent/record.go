@@ -163,7 +163,7 @@ func (r *recorder) checkFolder(cwd string) {
 	r.start.WatchesTree, r.snapshotErr, r.movedTo = false, errElsewhere, cwd
 }
 
-var errElsewhere = errors.New("the run was not in the folder that cstream watched, which --tree can name")
+var errElsewhere = errors.New("the run was not in the folder that cstream watched; name the run's folder with --tree")
 
 func sameFolder(a, b string) bool {
 	infoA, errA := os.Stat(a)

@@ -215,7 +215,7 @@ func (s *supervisor) addLastLines(end *decode.Abort) {
 	case end.Cause != nil:
 		record.Stopped = strings.TrimPrefix(reason, "stopped: ")
 	case s.failure == nil && s.process.wasStopped():
-		record.Stopped, record.Lingered = "it stayed alive with no result to come", true
+		record.Stopped, record.Lingered = "it kept running, although no result could follow", true
 	}
 	s.recorder.end(record)
 }

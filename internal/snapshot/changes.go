@@ -143,7 +143,7 @@ func (s *Snapshot) compare(ctx context.Context, p pair, room int64) (c Change, d
 		return c, false
 	}
 	limits := s.options.Limits
-	noRoom := fmt.Errorf("the changes come to over %s", mebibytes(limits.Changes))
+	noRoom := fmt.Errorf("the changes add up to more than %s", mebibytes(limits.Changes))
 	var before, after []byte
 	switch {
 	case max(p.before.size, p.after.size) > limits.File:

@@ -63,7 +63,7 @@ func (s *Snapshot) saveContents(ctx context.Context, began time.Time) error {
 // saveContent reads a file and copies it, unless it turns out to equal the blob f.id.
 func (s *Snapshot) saveContent(f *file) origin {
 	limits := s.options.Limits
-	noRoom := fmt.Errorf("the files that no commit holds come to over %s", mebibytes(limits.Copies))
+	noRoom := fmt.Errorf("the uncommitted files add up to more than %s", mebibytes(limits.Copies))
 	switch {
 	case f.size > limits.File:
 		return s.skipContent(f, errTooLarge(limits.File))
@@ -73,7 +73,7 @@ func (s *Snapshot) saveContent(f *file) origin {
 	content, err := s.read(f)
 	switch {
 	case err != nil:
-		return origin{lost: fmt.Errorf("it could not be read beforehand: %w", err)}
+		return origin{lost: fmt.Errorf("it could not be read before the run: %w", err)}
 	case f.id != "" && idOf(content, f.id) == f.id:
 		return f.origin
 	case s.copies.size+f.size > limits.Copies:
@@ -81,7 +81,7 @@ func (s *Snapshot) saveContent(f *file) origin {
 	}
 	copied, err := s.copies.add(content)
 	if err != nil {
-		return origin{id: idOf(content, ""), lost: fmt.Errorf("it could not be copied beforehand: %w", err)}
+		return origin{id: idOf(content, ""), lost: fmt.Errorf("it could not be copied before the run: %w", err)}
 	}
 	return origin{copied: copied}
 }

@@ -143,8 +143,8 @@ func TestScenes(t *testing.T) {
 		},
 		"SHA-256":       {before: `rm -rf .git; git init -q --object-format=sha256; git add .; git commit -qm a`, during: `echo x >a; touch b`, want: "a:pear>x"},
 		"a large file":  {limits: small, before: `seq 99 >c; git add c; git commit -qm c`, during: `touch c; seq 20 >d`, want: "d:(it is larger than"},
-		"large changes": {limits: small, during: `seq 9 >c; seq 8 >d; echo x >e`, want: "c:(the changes come to over"},
-		"large copies":  {limits: small, before: `seq 5 >c; seq 4 >d`, during: `rm c d`, want: "c:(the files that no commit holds come to over"},
+		"large changes": {limits: small, during: `seq 9 >c; seq 8 >d; echo x >e`, want: "c:(the changes add up to more than"},
+		"large copies":  {limits: small, before: `seq 5 >c; seq 4 >d`, during: `rm c d`, want: "c:(the uncommitted files add up to more than"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -231,7 +231,7 @@ func TestAFullTemporaryDisk(t *testing.T) {
 	}
 	s.copies = kept
 	shell(t, dir, "echo x >a; touch b")
-	if got := story(t, s); got != "a:(it could not be copied beforehand: the temporary folder: no space left on device)" || full.Close() != nil {
+	if got := story(t, s); got != "a:(it could not be copied before the run: the temporary folder: no space left on device)" || full.Close() != nil {
 		t.Errorf("got %q", got)
 	}
 }
@@ -260,7 +260,7 @@ func TestWhatCannotBeRead(t *testing.T) {
 	defer shell(t, dir, "chmod -R u+rwx .")
 	s := look(t, dir, Options{})
 	shell(t, dir, "chmod 700 opens; chmod 0 shuts; rm -f a; echo x >c; chmod 0 c")
-	const want = "a:(it could not be read beforehand: permission denied) c:(it could not be read: permission denied) opens? shuts?"
+	const want = "a:(it could not be read before the run: permission denied) c:(it could not be read: permission denied) opens? shuts?"
 	if got := story(t, s); got != want {
 		t.Errorf("got %q", got)
 	}

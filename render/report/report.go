@@ -241,9 +241,9 @@ func aboutFiles(r *dedup.Run) (heading, note string) {
 	}
 	switch {
 	case r.Record != nil && r.Record.LookFailed:
-		note = "Any files listed may be of edits only. Changes on disk were not recorded: " + shortLine(r.Record.Unrecorded) + "."
+		note = "The list of files may show only the agent's own edits. Changes on disk were not recorded: " + shortLine(r.Record.Unrecorded) + "."
 	case r.ListsEditsOnly():
-		note = "Any files listed are of edits only. What commands changed was not recorded."
+		note = "Only the agent's own edits are listed. What its commands changed was not recorded."
 	}
 	return heading, note
 }

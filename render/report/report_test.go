@@ -77,7 +77,7 @@ func TestLeavesOutWhatCodexDoesNotSay(t *testing.T) {
 	runs := read(t, fmt.Sprintf(lines, 1)+fmt.Sprintf(lines, 2))
 	for _, write := range formats {
 		page := render(t, write, runs, Options{})
-		has(t, page, "2 runs", "30 tokens", "Codex run", "of edits only")
+		has(t, page, "2 runs", "30 tokens", "Codex run", "own edits are listed")
 		lacks(t, page, "Prompt", "Answer", "Started", "Time", "Cost", "Model", "Folder", "chart", "NaN")
 	}
 }

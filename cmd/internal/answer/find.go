@@ -28,14 +28,14 @@ func find(text string, wantsArray bool) ([]byte, error) {
 		}
 	}
 	if last == "" {
-		return nil, errors.New("it holds no JSON")
+		return nil, errors.New("it contains no JSON")
 	}
 	if isPiece {
-		return nil, errors.New("its last JSON is broken: a value lies inside other text that is no valid JSON")
+		return nil, errors.New("its last JSON value is part of a larger value that is not valid JSON")
 	}
 	var compact bytes.Buffer
 	if err := json.Compact(&compact, []byte(last)); err != nil {
-		return nil, errors.New("its last JSON is broken: " + err.Error())
+		return nil, errors.New("its last JSON value is not valid: " + err.Error())
 	}
 	return compact.Bytes(), checkKeys(new(rawjson.Tree).Parse(compact.Bytes()))
 }

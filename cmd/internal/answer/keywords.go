@@ -67,7 +67,7 @@ func findMistake(root *jsonschema.Schema) error {
 	for _, s := range allParts(root) {
 		for _, name := range append([]string{s.Type}, s.Types...) {
 			if !slices.Contains([]string{"", "object", "array", "string", "number", "integer", "boolean", "null"}, name) {
-				return fmt.Errorf("%q is no type of JSON Schema", name)
+				return fmt.Errorf("%q is not a JSON Schema type", name)
 			}
 		}
 		// "type": "object" alone does not count as a check, since it says nothing about the members.
@@ -76,9 +76,9 @@ func findMistake(root *jsonschema.Schema) error {
 			switch meant := nearKeyword(unknown); {
 			case strings.HasPrefix(unknown, "x-") || slices.Contains(extensions, unknown) && (checks || s != root || s.Type != ""):
 			case !checks && meant == "":
-				return fmt.Errorf(`%q is no keyword, and nothing checks it; is this an example of the answer? A schema names members under "properties"`, unknown)
+				return fmt.Errorf(`%q is not a keyword, so the schema checks nothing; is the file an example of the answer? A schema lists the answer's fields under "properties"`, unknown)
 			case meant != "":
-				return fmt.Errorf("%q is no keyword; did you mean %q? An extension's name should begin with x-", unknown, meant)
+				return fmt.Errorf("%q is not a keyword; did you mean %q? An extension's name should begin with x-", unknown, meant)
 			}
 		}
 	}

@@ -37,7 +37,7 @@ func NewSchema(text []byte) (*Schema, error) {
 	var err error
 	s.resolved, err = schema.Resolve(nil)
 	if err != nil && strings.Contains(err.Error(), "no loader") {
-		err = errors.New("a $ref leads out of the file, and cstream reads no other")
+		err = errors.New("a $ref points to another file, which cstream does not read")
 	}
 	return s, err
 }
@@ -55,7 +55,7 @@ func checkSchema(schema *jsonschema.Schema, text []byte) error {
 		return errors.New("its $schema is neither draft 2020-12 nor draft 7")
 	}
 	if text[0] != '{' {
-		return errors.New("it is no object")
+		return errors.New("it is not a JSON object")
 	}
 	return findMistake(schema)
 }

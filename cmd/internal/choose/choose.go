@@ -101,7 +101,7 @@ func (c *Chooser) meetsConditions(r usage.PricedRun) bool {
 // reports a failure if the filters matched no run. Call it after Flush.
 func (c *Chooser) SayWhatWasLeftOut() {
 	if c.Ledger != nil {
-		c.Judge.Stderr.SayCount("skipped ", c.Ledger.Skipped, "run", " seen before, in whole or in part, to count each once")
+		c.Judge.Stderr.SayCount("skipped ", c.Ledger.Skipped, "run", " seen before, whole or truncated, so that no run counts twice")
 	}
 	c.Judge.Stderr.SayCount("left out ", c.Undated, "run", " with no time")
 	if c.matched == 0 && c.filters() {

@@ -63,7 +63,7 @@ var checkScenes = map[string]string{
 		exits 0 cstream --check 'test -f old.txt' -- cat $TOP/far
 		exits 0 cstream --check 'test -f trees.txt' --tree src -- cat $TOP/near
 		` + codexPrelude + `exits 3 codex true --check true -- --worktree; says 'could not be started: with --worktree'`,
-	"a check is refused": `work true; exits 2 cstream --check true $LOG; says '--check goes with -p'; exits 2 work true --check ''`,
+	"a check is refused": `work true; exits 2 cstream --check true $LOG; says '--check needs -p'; exits 2 work true --check ''`,
 	"the best of several tries": `LOG=$TOP/logs/
 		for try in 'long:seq 50; echo plum' 'short:echo plum' 'wrong:true' 'unknown:echo plum; yes | head -c 9000000'; do
 			git worktree add -qb ${try%%:*} ../${try%%:*}

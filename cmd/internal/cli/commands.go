@@ -24,39 +24,39 @@ type command struct {
 func commands() []command {
 	return []command{{
 		use: "cstream [INPUT]", short: "Read the stream of " + agentTitles(),
-		long: "cstream reads the stream of " + agentTitles() + `,
-such as what "agent -p --output-format stream-json" prints. By itself it shows a
-run as it goes: the text, a line for each tool call, and a summary. With --json or
--q it gives the agent's own events, with each message once and no thinking.`,
-		example: `  cstream -p 'Fix the failing test' --log run.ndjson -- --force
-  cstream --agent claude -p 'Fix the failing test' --max-calls 200 --timeout 30m
-  cstream -p 'Fix the failing test' --only 'src/**' --check 'make test' --github -- --force
+		long: "cstream reads the JSON stream of " + agentTitles() + `.
+With no command, it shows a run as it happens: the text, a line for each tool call,
+and a summary. With --json or -q, it gives the agent's own events, with each message
+once and no thinking.`,
+		example: `  agent -p --output-format stream-json 'Explain this code' | cstream text --final
+  cstream -p 'Fix the failing test' --only 'src/**' --check 'make test' --log logs/ -- --force
+  cstream usage --by model --fail-on none logs/
   cstream -q .result run.ndjson`,
 		handlers: (*session).watch,
 		flags: func(f *flags, cmd *cobra.Command) {
 			cmd.Flags().BoolVar(&f.verbose, "verbose", false, "show each edit's diff and each command's output")
 			cmd.Flags().BoolVar(&f.thinking, "thinking", false, "show thinking too")
-			cmd.Flags().BoolVar(&f.verbatim, "verbatim", false, "query any JSON exactly as it came, with no verdict on runs")
+			cmd.Flags().BoolVar(&f.verbatim, "verbatim", false, "query every JSON value exactly as it came, and do not judge the runs")
 		},
 	}, {
 		use: "text [INPUT]", short: "Print what the agent said, or with --schema its answer as JSON",
-		long: "Print what the agent said, once, as it arrives, with a blank line between messages." +
-			fieldsHelp("With --json or -q, a message's record has", records.Messages.Names()),
+		long: "Print each of the agent's messages once, as it arrives, with a blank line between messages." +
+			fieldsHelp("With --json or -q, each message is a record with these fields", records.Messages.Names()),
 		example: `  agent -p --output-format stream-json 'Explain this code' | cstream text
   git diff | cstream text --final -p 'Review this:' -p - -- --mode ask --trust
   cstream text --schema review.json -q .verdict -p 'Review the last commit'`,
 		handlers: (*session).text,
 		flags: func(f *flags, cmd *cobra.Command) {
 			cmd.Flags().BoolVar(&f.final, "final", false, "print only the answer of a successful run")
-			cmd.Flags().StringVar(&f.schema, "schema", "", "print the answer as one line of JSON that fits the JSON Schema in `FILE`, or exit 3; -q runs on it, and with -p the agent is told of it")
+			cmd.Flags().StringVar(&f.schema, "schema", "", "print the answer as one line of JSON, or exit 3 if it does not fit the JSON Schema in `FILE`; with -p, the agent is given the schema")
 			cmd.Flags().BoolVar(&f.thinking, "thinking", false, "show thinking too")
 		},
 	}, {
 		use: "tools [INPUT]", short: "List what the agent did",
-		long: "List each tool call as it ends. Into a pipe a line is STATUS, TOOL, TARGET and DETAIL, with tabs." +
-			fieldsHelp("A call's record has these, the last four with --full or if the query names them", records.FullCalls.Names()) +
-			fieldsHelp("A group's has its keys, and", records.CallSums.Names()) +
-			fieldsHelp("With --changed, a file's has", records.ChangedFiles.Names()),
+		long: "List each tool call as it ends. In a pipe, the columns are STATUS, TOOL, TARGET and DETAIL,\nseparated by tabs. --where chooses whole runs; to choose calls, use -q 'select(…)'." +
+			fieldsHelp("With --json or -q, each call has these fields (the last four only with --full, or if the\nquery names them)", records.FullCalls.Names()) +
+			fieldsHelp("With --by, each group has the fields that you group by, and", records.CallSums.Names()) +
+			fieldsHelp("With --changed, each file has", records.ChangedFiles.Names()),
 		example: `  cstream tools -q 'select(.status == "failed") | .output' run.ndjson
   cstream tools --by target --sort failed_calls --top 10 --since 7d logs/
   cstream tools --by run,target --sort calls --top 5 logs/`,
@@ -64,17 +64,18 @@ run as it goes: the text, a line for each tool call, and a summary. With --json 
 		flags: func(f *flags, cmd *cobra.Command) {
 			cmd.Flags().BoolVar(&f.changed, "changed", false, "list the files that changed")
 			cmd.Flags().BoolVarP(&f.nul, "null", "z", false, "with --changed, end each path with NUL and do not quote it")
-			cmd.Flags().BoolVar(&f.full, "full", false, "print records with the fields that hold whole files")
+			cmd.Flags().BoolVar(&f.full, "full", false, "print records with args, result, output and diff, which can hold whole files")
 			f.by.register(cmd, cmd.Flags(), "by", "group calls by a `LIST` of", anyOf, records.CallKeys.Names()...)
 			f.registerFormat(cmd)
 			f.registerRunSelection(cmd, f.callSortFields)
 		},
 	}, {
 		use: "usage [INPUT]", short: "Add up tokens, time and cost",
-		long: `Show what each run used, or add runs up in groups. A run counts once however
-many copies of its log there are, and what is unknown never counts as 0.` +
-			fieldsHelp("With --json or -q, a run's record has", records.Usage.Names()) +
-			fieldsHelp("A group's has its keys, with project as cwd, and", records.Sums.Names()),
+		long: `Show what each run used, or add runs up in groups. A run counts once, however many copies
+of its log there are. An unknown figure is never counted as 0. To report over old logs in
+which some runs failed, add --fail-on none.` +
+			fieldsHelp("With --json or -q, each run has these fields", records.Usage.Names()) +
+			fieldsHelp("With --by or --total, each group has the fields that you group by, and", records.Sums.Names()),
 		example: `  cstream usage --json run.ndjson
   cstream usage --by project,week --since 30d --fail-on none logs/
   cstream usage --by agent,model --sort cost_usd logs/`,
@@ -88,7 +89,7 @@ many copies of its log there are, and what is unknown never counts as 0.` +
 	}, {
 		use: "runs [INPUT]", short: "List runs, with what each was asked and how it went",
 		long: "List each run: when and where it was, how it went, its prompt, and where its log\nbegins." +
-			fieldsHelp("With --json or -q, and in --where and --sort, a run's record has", records.Runs.Names()),
+			fieldsHelp("Each run has these fields, which --json, -q, --where and --sort can use", records.Runs.Names()),
 		example: `  cstream runs logs/
   cstream runs --where '.changed | index("auth.go")' logs/
   cstream runs --sort cost_usd --top 10 --since 7d logs/`,
@@ -100,9 +101,9 @@ many copies of its log there are, and what is unknown never counts as 0.` +
 	}, {
 		use: "diff [INPUT]", short: "Print the run's changes as one patch",
 		long: `Print the net change of each file, as a patch for git apply. If cstream started
-the agent, that is all that changed on disk and git does not ignore. Otherwise it is
-the agent's own edits. To take a run back, use cstream undo.` +
-			fieldsHelp("With --json or -q, a file's record has", records.Diffs.Names()),
+the agent, the patch has every change on disk, except to files that git ignores. Otherwise
+it has only the agent's own edits. To take a run back, use cstream undo.` +
+			fieldsHelp("With --json or -q, each file has these fields", records.Diffs.Names()),
 		example: `  cstream diff run.ndjson
   cstream diff --stat run.ndjson
   cstream diff run.ndjson > fix.patch`,
@@ -113,8 +114,8 @@ the agent's own edits. To take a run back, use cstream undo.` +
 		},
 	}, {
 		use: "report [INPUT]", short: "Write a page about a run, to post or share",
-		long: `Write what a reviewer wants to know of a run: what was asked, whether it worked,
-what changed and what failed. Markdown fits a pull request's comment, and HTML is
+		long: `Write a report for a reviewer: what the agent was asked, whether the run worked, what
+changed and what failed. The Markdown fits in a pull request's comment. The HTML is
 one file with the whole transcript.`,
 		example: `  cstream report run.ndjson >> "$GITHUB_STEP_SUMMARY"
   cstream report --format html run.ndjson > run.html
@@ -122,7 +123,7 @@ one file with the whole transcript.`,
 		handlers: (*session).report,
 		flags: func(f *flags, cmd *cobra.Command) {
 			f.format.register(cmd, cmd.Flags(), "format", "write as `FORMAT`, one of", exactlyOne, "markdown", "html")
-			cmd.Flags().BoolVar(&f.full, "full", false, "write the whole transcript, and cut nothing short")
+			cmd.Flags().BoolVar(&f.full, "full", false, "write the whole transcript, and shorten nothing")
 			cmd.Flags().BoolVar(&f.thinking, "thinking", false, "include thinking in the transcript")
 			f.registerRunSelection(cmd, f.runSortFields)
 		},

@@ -52,37 +52,37 @@ type flags struct {
 func (f *flags) register(root *cobra.Command) {
 	set := root.PersistentFlags()
 
-	set.StringArrayVarP(&f.prompts, "prompt", "p", nil, "start the agent on this `TEXT`; it may repeat, and - is stdin")
+	set.StringArrayVarP(&f.prompts, "prompt", "p", nil, "start the agent with this `TEXT` as its prompt; - means stdin, and several are joined")
 	set.StringVar(&f.agent, "agent", "", agentHelp())
-	set.StringVar(&f.log, "log", "", "append the input to `FILE`, or put it in a new file in FOLDER/")
-	set.StringVar(&f.tree, "tree", "", "record what changes in `DIR`, which stands for the run's folder; none turns that off")
-	set.Func("grace", "stop the agent once it has outlived its result by this `DURATION` (default 10s)", setDuration(&f.grace))
+	set.StringVar(&f.log, "log", "", "append the stream to `FILE`; with a name that ends in /, make a new file in that folder")
+	set.StringVar(&f.tree, "tree", "", "take `DIR` as the run's folder when recording changes on disk; none turns the recording off")
+	set.Func("grace", "stop the agent if it is still running this `DURATION` after its result (default 10s)", setDuration(&f.grace))
 	set.Func("idle-timeout", "give up after this `DURATION` without input, such as 20m", setDuration(&f.idleTimeout))
 	assignTopic(set, "input")
 
 	set.BoolVar(&f.values.JSON, "json", false, "print JSON, one value a line")
 	f.color.register(root, set, "color", "colour the output: `WHEN` is", exactlyOne, "auto", "always", "never")
-	f.redact.register(root, set, "redact", "mask secrets; auto does so in what is for people. `WHEN` is", exactlyOne, "auto", "always", "never")
-	set.StringVar(&f.prices, "prices", "", "take prices from this JSON `FILE` before the built-in list; none turns the list off (default $CSTREAM_PRICES)")
+	f.redact.register(root, set, "redact", "mask secrets; auto masks only the output that is meant for people. `WHEN` is", exactlyOne, "auto", "always", "never")
+	set.StringVar(&f.prices, "prices", "", "prefer the prices in this JSON `FILE` to the built-in list; none turns the list off (default $CSTREAM_PRICES)")
 	complete(root, "prices", cobra.FixedCompletions([]string{"json"}, cobra.ShellCompDirectiveFilterFileExt))
 	assignTopic(set, "output")
 
 	f.registerQuery(set)
 
-	set.StringVar(&f.report, "report", "", "also write the report to `FILE`: HTML if its name ends in .html, and else Markdown")
+	set.StringVar(&f.report, "report", "", "also write the report to `FILE`: HTML if its name ends in .html, and otherwise Markdown")
 	set.StringVar(&f.patch, "patch", "", "also write the changes to `FILE`, as cstream diff prints them")
 	set.BoolVar(&f.github, "github", false, "in GitHub Actions, also write the step's summary, its errors and its outputs")
 	assignTopic(set, "job")
 
-	f.failOn.register(root, set, "fail-on", "exit 3 if a call was denied, or failed; none is for reading old logs, and lets failed runs and damaged lines exit 0. `LIST` has any of", anyOf, "denied", "failed", "none")
+	f.failOn.register(root, set, "fail-on", "exit 3 if a call has a status in `LIST`. With none, exit 0 even for failed runs and damaged lines. The choices are", anyOf, "denied", "failed", "none")
 	set.StringArrayVar(&f.failIf, "fail-if", nil, "exit 3 if this jq `EXPR` is true of a call when it ends")
 	set.StringArrayVar(&f.stopIf, "stop-if", nil, "stop the agent and exit 3 if this jq `EXPR` is true of a call when it begins")
-	set.Func("only", "exit 3 if a file changed that this `GLOB` does not allow; it repeats, and ! excludes", f.limits.Only.Add)
-	set.StringArrayVar(&f.checks, "check", nil, "if the run passes the gates, run this `COMMAND` in its folder, and exit 3 if that fails; it repeats")
+	set.Func("only", "exit 3 if a changed file does not match this `GLOB`; !GLOB forbids files (repeatable)", f.limits.Only.Add)
+	set.StringArrayVar(&f.checks, "check", nil, "after a run that passes the gates, run this `COMMAND`, and exit 3 if the command fails (repeatable)")
 	set.Func("max-calls", "stop the agent and exit 3 if a run begins more than `N` calls", setCount(&f.limits.MaxCalls, 0))
-	set.Func("max-tokens", "stop the agent and exit 3 if the runs used more than `N` tokens, or that is unknown", setCount(&f.limits.MaxTokens, 0))
-	set.Func("max-cost", "stop the agent and exit 3 if the runs cost more than `USD` dollars, or that is unknown", setDollars(&f.limits.MaxCost))
-	set.Func("timeout", "stop the agent and exit 124 after this `DURATION` in all", setDuration(&f.timeout))
+	set.Func("max-tokens", "stop the agent and exit 3 if the runs used more than `N` tokens, or their tokens are unknown", setCount(&f.limits.MaxTokens, 0))
+	set.Func("max-cost", "stop the agent and exit 3 if the runs cost more than `USD` dollars, or their cost is unknown", setDollars(&f.limits.MaxCost))
+	set.Func("timeout", "stop the agent and exit 124 after this `DURATION`, which includes the checks", setDuration(&f.timeout))
 	assignTopic(set, "gates")
 
 	completeNothing(root, "prompt", "query", "arg", "argjson", "grace", "idle-timeout", "fail-if", "stop-if", "check", "max-calls", "max-tokens", "max-cost", "timeout")
@@ -92,11 +92,11 @@ func (f *flags) register(root *cobra.Command) {
 // --sort.
 func (f *flags) registerRunSelection(cmd *cobra.Command, fields func() []string) {
 	set := cmd.Flags()
-	set.StringVar(&f.since, "since", "", "only runs from this `TIME` on: a date, a month, an RFC 3339 time, or an age such as 90m or 7d")
-	set.StringVar(&f.until, "until", "", "only runs up to this `TIME`; a day or a month is included")
-	set.StringArrayVar(&f.where, "where", nil, "only runs of whose record, as in cstream runs, this jq `EXPR` is true")
-	set.StringVar(&f.sort, "sort", "", "put the largest or latest of this `FIELD` first")
-	set.BoolVar(&f.reverse, "reverse", false, "with --sort, put the smallest or earliest first; what is unknown stays last")
+	set.StringVar(&f.since, "since", "", "keep the runs from this `TIME` on: a date, a month, an RFC 3339 time, or an age such as 90m or 7d")
+	set.StringVar(&f.until, "until", "", "keep the runs up to this `TIME`, including all of a day or a month")
+	set.StringArrayVar(&f.where, "where", nil, "keep the runs for which this jq `EXPR` is true; cstream runs --help lists the fields")
+	set.StringVar(&f.sort, "sort", "", "sort by this `FIELD`, with the largest or latest first")
+	set.BoolVar(&f.reverse, "reverse", false, "with --sort, put the smallest or earliest first; unknown values stay last")
 	set.Func("top", "keep only the first `N`", setCount(&f.top, 1))
 	completeNothing(cmd, "since", "until", "where", "top")
 	complete(cmd, "sort", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
@@ -140,19 +140,19 @@ func (f *flags) resolve(cmd *cobra.Command) error {
 		{lacksName("log", f.log), "--log needs the name of a file, or of a folder with / at its end"},
 		{f.verbatim && (f.limits.Any() || len(f.failIf)+len(f.stopIf)+len(f.checks) > 0), "--verbatim does not look at runs or tool calls, so --fail-on and the gates cannot judge them"},
 		{slices.ContainsFunc(f.checks, func(command string) bool { return strings.TrimSpace(command) == "" }), "the command of --check is empty"},
-		{lacksName("report", f.report) || lacksName("patch", f.patch), "--report and --patch need the name of a file; for stdout there are cstream report and cstream diff"},
-		{f.verbatim && f.hasJob(), "--verbatim does not look at runs, so it does not go with --report, --patch or --github"},
-		{f.verbatim && f.redact.has("always"), "--verbatim keeps deltas, across which a secret cannot be masked; use --json --redact always"},
+		{lacksName("report", f.report) || lacksName("patch", f.patch), "--report and --patch need the name of a file; to print to stdout, use cstream report or cstream diff"},
+		{f.verbatim && f.hasJob(), "--verbatim does not look at runs, so it cannot be used with --report, --patch or --github"},
+		{f.verbatim && f.redact.has("always"), "--verbatim keeps deltas, and a secret that is split between deltas cannot be masked; use --json --redact always"},
 		{f.given("tree") && f.tree == "", "--tree needs the name of a folder, or none"},
-		{f.given("agent") && f.prompts == nil, "--agent goes with -p; to run a command of your own, put it after --"},
-		{f.verbose && f.wantsValues(), "--verbose is for watching, and does not go with --json or -q"},
-		{f.nul && (!f.changed || asksForValues), "-z goes with --changed, and not with --json or -q"},
-		{f.changed && (f.full || f.sort != "" || f.reverse || f.top.Known || f.by != nil || hasOtherFormat), "--changed does not go with --full, --by, --sort, --top or --format"},
-		{f.full && f.by != nil, "--full does not go with --by"},
-		{f.total && f.by != nil, "--total does not go with --by; a table of groups ends with the total"},
-		{f.stat && f.wantsValues(), "--stat does not go with --json or -q"},
-		{name == "report" && f.wantsValues(), "a report has no records; cstream runs takes --json and -q"},
-		{hasOtherFormat && f.wantsValues(), "--format " + strings.Join(f.format, "") + " does not go with --json or -q"},
+		{f.given("agent") && f.prompts == nil, "--agent needs -p; to run a command of your own, put it after --"},
+		{f.verbose && f.wantsValues(), "--verbose is for watching, and cannot be used with --json or -q"},
+		{f.nul && (!f.changed || asksForValues), "-z needs --changed, and cannot be used with --json or -q"},
+		{f.changed && (f.full || f.sort != "" || f.reverse || f.top.Known || f.by != nil || hasOtherFormat), "--changed cannot be used with --full, --by, --sort, --top or --format"},
+		{f.full && f.by != nil, "--full cannot be used with --by"},
+		{f.total && f.by != nil, "--total cannot be used with --by; a table of groups ends with the total"},
+		{f.stat && f.wantsValues(), "--stat cannot be used with --json or -q"},
+		{name == "report" && f.wantsValues(), "a report has no records; for --json or -q, use cstream runs"},
+		{hasOtherFormat && f.wantsValues(), "--format " + strings.Join(f.format, "") + " cannot be used with --json or -q"},
 	} {
 		if rule.isBroken {
 			return errors.New(rule.message)
@@ -211,7 +211,7 @@ func flagName(given string) string {
 
 func withoutValue(invalid *pflag.InvalidValueError) error {
 	if invalid.GetFlag().Value.Type() == "bool" {
-		return errors.New("it takes none")
+		return errors.New("it takes no value")
 	}
 	return invalid.Unwrap()
 }

@@ -47,9 +47,9 @@ func (s *session) waitingFor() string {
 func cleaningHint(query string, hasThinking bool) string {
 	switch {
 	case strings.Contains(query, "delta") || strings.Contains(query, "stream_event"):
-		return "the query printed nothing, and cleaned events have no deltas; --verbatim keeps them"
+		return "the query printed nothing, perhaps because deltas are left out; add --verbatim to query them"
 	case !hasThinking && (strings.Contains(query, "thinking") || strings.Contains(query, `"reasoning"`)):
-		return "the query printed nothing, and cleaned events have no thinking; --thinking keeps it"
+		return "the query printed nothing, perhaps because thinking is left out; add --thinking to query it"
 	}
 	return ""
 }

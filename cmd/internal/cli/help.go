@@ -67,7 +67,7 @@ func writeUsage(cmd *cobra.Command) error {
 		text += "\nFlags:\n" + own.FlagUsagesWrapped(100)
 	}
 	if cmd.Annotations[notAView] == "" {
-		text += "\nEvery view also takes these; see cstream help TOPIC:\n"
+		text += "\nMore flags, which every view takes; see cstream help TOPIC:\n"
 		for _, t := range topics {
 			text += "  " + display.Pad(t.name, len("queries")) + "  " + t.short + "\n"
 		}
@@ -97,7 +97,7 @@ func helpCommand(root *cobra.Command) *cobra.Command {
 			}
 			page, rest, err := root.Find(args)
 			if err != nil || len(rest) > 0 {
-				return errors.New("there is no help on that; cstream --help lists the commands and topics")
+				return errors.New("there is no such command or topic; cstream --help lists the commands and topics")
 			}
 			page.InitDefaultVersionFlag()
 			return page.Help()

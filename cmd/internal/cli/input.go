@@ -84,7 +84,7 @@ func (in *input) openFiles(ctx context.Context) error {
 	}.Inputs(ctx, in.files...)
 	if skipped = slices.DeleteFunc(skipped, func(name string) bool { return slices.Contains(in.files, name) }); len(skipped) > 0 {
 		in.judge.Stderr.SayCount("did not read ", len(skipped), ".json or .log file", " with a stream, such as "+skipped[0]+
-			"; a folder stands for its .ndjson and .jsonl files, so name the others")
+			"; only the .ndjson and .jsonl files of a folder are read, so name any other file yourself")
 	}
 	in.decoder = &decode.Decoder{Inputs: inputs}
 	output, hasPipe := statOf(in.env.Stdout), false
@@ -98,7 +98,7 @@ func (in *input) openFiles(ctx context.Context) error {
 		in.size += file.File.Size()
 		if os.SameFile(file.File, output) {
 			inputs[i].Open = func() (io.ReadCloser, error) {
-				return nil, errors.New("it is also the output, and would grow for ever")
+				return nil, errors.New("it is also the output, so reading it would never end")
 			}
 		}
 	}
@@ -155,7 +155,7 @@ func (in *input) startChild(ctx context.Context) error {
 func (in *input) checkTree() error {
 	if tree := in.flags.tree; tree != "" && tree != "none" {
 		if info, err := os.Stat(tree); err != nil || !info.IsDir() {
-			return errors.New("--tree " + tree + " is no folder")
+			return errors.New("--tree " + tree + " is not a folder")
 		}
 	}
 	return nil
@@ -198,7 +198,7 @@ func startError(err error, c *agent.Config) error {
 		return &exitError{status: verdict.CannotRun, err: err}
 	case c.Program == "":
 		first := decode.Agents()[0]
-		err = fmt.Errorf("found no %s on PATH or where it installs itself; install %s, or name an agent with --agent", strings.Join(first.Programs, " or "), first.Title)
+		err = fmt.Errorf("found no %s on PATH or in its usual install folder; install %s, or name an agent with --agent", strings.Join(first.Programs, " or "), first.Title)
 	}
 	return &exitError{status: verdict.NotFound, err: err}
 }
@@ -236,7 +236,7 @@ func (c countingReader) Read(p []byte) (int, error) {
 func (in *input) warnOfUnreadStdin() {
 	if stdin := in.env.stdinFile(); in.ignoresStdin && stdin != nil && console.HasData(stdin) {
 		in.ignoresStdin = false
-		in.judge.Stderr.Say("there is data on stdin, which is left unread; add -p - to make it part of the prompt")
+		in.judge.Stderr.Say("stdin has data that cstream will not read; add -p - to make it part of the prompt")
 	}
 }
 
@@ -276,7 +276,7 @@ func (in *input) logHandler() loop.Handler {
 		End: func() error {
 			in.close()
 			if in.log != nil && in.log.SavedAs != "" {
-				in.judge.Stderr.Say("the run put another file in the log's place, and this run was appended to it; the log with its earlier runs is saved as " + in.log.SavedAs)
+				in.judge.Stderr.Say("the run replaced the log with another file, so cstream appended the run to that file; the original log is saved as " + in.log.SavedAs)
 			}
 			if in.logErr != nil {
 				in.judge.Report(verdict.Unusable, in.logErr.Error())

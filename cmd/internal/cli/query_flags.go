@@ -35,7 +35,7 @@ type queryFlags struct {
 func (f *flags) registerQuery(set *pflag.FlagSet) {
 	set.StringVarP(&f.query, "query", "q", "", "run a jq `EXPR` on each event or record")
 	set.StringVarP(&f.fromFile, "from-file", "f", "", "read the query from `FILE`")
-	set.BoolVarP(&f.values.Raw, "raw-output", "r", false, "print strings bare, also with --json")
+	set.BoolVarP(&f.values.Raw, "raw-output", "r", false, "print strings without quotes, even with --json")
 	set.BoolVarP(&f.values.Joined, "join-output", "j", false, "like -r, with no newline after each output")
 	set.BoolVarP(&f.values.Compact, "compact-output", "c", false, "do not indent JSON on a terminal")
 	set.Func("indent", "indent JSON by `N` spaces, 0 to 7", func(text string) error {
@@ -60,8 +60,8 @@ func (f *flags) registerQuery(set *pflag.FlagSet) {
 	set.Var(f.slurpFiles, "slurpfile", "set $NAME to an array of a file's JSON values: `NAME FILE`")
 	set.BoolFuncP("color-output", "C", "the same as --color always", f.color.setTo("always"))
 	set.BoolFuncP("monochrome-output", "M", "the same as --color never", f.color.setTo("never"))
-	set.BoolP("sort-keys", "S", false, "changes nothing: a query's keys are always sorted")
-	set.Bool("unbuffered", false, "changes nothing: output never waits for more input")
+	set.BoolP("sort-keys", "S", false, "has no effect, since a query's keys are always sorted")
+	set.Bool("unbuffered", false, "has no effect, since output is never held back")
 	assignTopic(set, "queries")
 }
 
@@ -128,7 +128,7 @@ func (f *queryFlags) misplacedQuery(names []string) error {
 			continue
 		}
 		if _, err := filter.Compile(name, f.jq); err == nil {
-			return errors.New("a query stands in the place of a file; put -q before it")
+			return errors.New("a file name looks like a query; put -q before a query")
 		}
 	}
 	return nil

@@ -80,7 +80,7 @@ func conditions[T any](s *session, flag string, exprs []string, record fields.Ta
 		}
 		c := gate.Condition{Text: expr, Query: query}
 		if err := gate.CheckCondition(c, record); err != nil && flag == "--where" {
-			return nil, fmt.Errorf("bad --where: %w; --where chooses runs, and -q 'select(…)' chooses among a view's own records", err)
+			return nil, fmt.Errorf("bad --where: %w; --where chooses runs; to choose calls or other records, use -q 'select(…)'", err)
 		} else if err != nil {
 			return nil, fmt.Errorf("bad %s: %w", flag, err)
 		}
@@ -128,7 +128,7 @@ func (s *session) loadZone() error {
 	byDate := slices.ContainsFunc(records.Periods, s.flags.by.has)
 	isDate := func(text string) bool { return strings.Contains(text, "-") && len(text) <= len(time.DateOnly) }
 	if byDate || isDate(s.flags.since) || isDate(s.flags.until) {
-		return fmt.Errorf("TZ=%s names no known time zone; use a name such as UTC or Asia/Tokyo", name)
+		return fmt.Errorf("TZ=%s is not a known time zone; use a name such as UTC or Asia/Tokyo", name)
 	}
 	return nil
 }
@@ -147,7 +147,7 @@ func (s *session) chooseRuns(sortFields []string, ranksRuns bool) ([]loop.Handle
 		return nil, err
 	}
 	if f.reverse && f.sort == "" {
-		return nil, errors.New("--reverse goes with --sort")
+		return nil, errors.New("--reverse needs --sort")
 	}
 	if f.sort != "" && !slices.Contains(sortFields, f.sort) {
 		return nil, errors.New("bad value for --sort: want one of " + strings.Join(sortFields, ", "))

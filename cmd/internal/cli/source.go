@@ -34,7 +34,7 @@ func chooseSource(cmd *cobra.Command, env *Env, f *flags, args []string) (source
 	}
 	switch {
 	case f.prompts != nil && len(names) > 0:
-		return source{}, errors.New("-p starts the agent, and does not go with a FILE; put the whole prompt in quotes, and the agent's flags after --")
+		return source{}, errors.New("-p starts the agent, so it cannot be used with a FILE; put the whole prompt in quotes, and the agent's flags after --")
 	case f.prompts != nil:
 		return promptSource(env, f, words)
 	case dash >= 0 && len(names) > 0:
@@ -42,11 +42,11 @@ func chooseSource(cmd *cobra.Command, env *Env, f *flags, args []string) (source
 	case dash >= 0:
 		return commandSource(env, f, words)
 	case f.given("grace"):
-		return source{}, errors.New("--grace goes with -p or with a command after --")
+		return source{}, errors.New("--grace needs -p or a command after --")
 	case f.tree != "":
-		return source{}, errors.New("--tree goes with -p or with a command after --, since cstream must look before the run begins")
+		return source{}, errors.New("--tree needs -p or a command after --, since cstream must take a snapshot before the run begins")
 	case f.checks != nil:
-		return source{}, errors.New("--check goes with -p or with a command after --, since it tests the work of a run that cstream starts")
+		return source{}, errors.New("--check needs -p or a command after --, since it tests the work of a run that cstream starts")
 	case len(names) == 0:
 		names = []string{"-"}
 	}

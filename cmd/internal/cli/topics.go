@@ -4,70 +4,90 @@ import "github.com/cstream/cstream/cmd/internal/records"
 
 // topics are the help pages for what all views share. Each page is followed by its flags.
 var topics = []struct{ name, short, long string }{
-	{"input", "stdin, FILE..., -p PROMPT or -- COMMAND; --agent, --log, --tree", `A command's INPUT is one of:
+	{"input", "stdin, FILE..., -p PROMPT or -- COMMAND; --agent, --log, --tree", `A command's INPUT is one of these:
 
     (nothing), or -         standard input
-    FILE...                 saved streams, gzipped or not, and folders of them
-    FILE:LINE               the one run that begins there, as a record's run names it
-    -p TEXT [-- FLAG...]    the agent, started on that prompt, with its own flags
-    -- COMMAND [ARG...]     any command that prints the stream
+    FILE...                 saved streams, gzipped or not, or folders of them
+    FILE:LINE               only the run that begins on that line, as cstream runs names it
+    -p TEXT [-- FLAG...]    the agent, started with that prompt and its own flags
+    -- COMMAND [ARG...]     any command that prints a stream
 
-When cstream starts the agent, it also records what changes on disk, but not in files
-that git ignores. An --agent of another name than ` + oneOf(records.AgentNames()[1:]) + ` is called as Cursor's
-CLI is: with "-p --output-format stream-json", and the prompt on stdin. cstream adds no
-permissions: to edit, Cursor needs "-- --force", Claude Code "-- --permission-mode
-acceptEdits", and Codex "-- -s workspace-write".`},
+When cstream starts the agent, it also records what changes on disk, except in files that
+git ignores. With --log, cstream undo can then take the run back.
 
-	{"output", "--json, --color, --redact, --prices", `Results go to stdout, and all else to stderr. What is made for people has its secrets
-masked: watching, plain tools, tables, reports and stderr. The rest is exact.`},
+cstream grants the agent no permissions. For a run that edits files, Cursor needs
+"-- --force", Claude Code needs "-- --permission-mode acceptEdits", and Codex needs
+"-- -s workspace-write".
 
-	{"queries", "-q EXPR, and jq's flags", `A query runs on the agent's own events, with each message once and no thinking, or on
-a command's records. It prints strings bare and drops nulls, unless --json is given.
-The functions text and tool give any agent's message, and its {name, args, result}:
+If --agent names a program other than ` + oneOf(records.AgentNames()[1:]) + `, cstream starts it
+as it starts Cursor's CLI: with "-p --output-format stream-json", and the prompt on stdin.`},
 
-    cstream -q 'select(.subtype == "started") | tool.args.command' run.ndjson`},
+	{"output", "--json, --color, --redact, --prices", `Results go to stdout. Warnings and errors go to stderr.
 
-	{"gates", "--check, --only, --fail-if, --stop-if, --timeout and others", `A check or a gate gives exit status 3 for work that is not good:
+By default, secrets are masked in the output that is meant for people: watching, plain tools,
+tables, reports and stderr. The output for scripts is exact: text, diff, JSON, CSV and queries.
+A log is never masked.`},
 
-    cstream -p 'Fix it' --only 'src/**' --only '!*.lock' --check 'go test ./...'
+	{"queries", "-q EXPR, and jq's flags", `With no command, a query runs on the agent's own events, with each message once and no thinking.
+With a command such as tools, it runs on that command's records.
 
-A check runs once the agent has gone, and only if the run succeeded and no gate tripped.
-An exclusion of --only is read as a line of .gitignore, and also guards ignored files.
-A condition is a jq expression over a call's record, whose fields cstream tools --help
-lists, as in --stop-if '.command // "" | test("git push")'.
+A query prints strings without quotes and drops nulls, unless you add --json.
 
-A gate is no sandbox: it undoes nothing, and a quick command is over before it can be
-stopped. Cursor and Codex tell their tokens only at the end, so --max-tokens and --max-cost
-judge them afterwards. To bound such a run, use --max-calls and --timeout.`},
+Two extra functions work on the events of every agent. The function text gives a message's text,
+and the function tool gives a call's {name, args, result}:
 
-	{"job", "--report FILE, --patch FILE, --github", `One command can show a run and leave all that a CI job needs:
+    cstream -q 'select(.subtype == "started") | tool.args.command' run.ndjson
+
+Cursor's .result holds all its messages run together. For the answer, use cstream text --final.`},
+
+	{"gates", "--check, --only, --fail-if, --stop-if, --timeout and others", `A check is a command that tests the agent's work. A gate is a rule about what the agent may do.
+If a check fails or the run breaks a rule, cstream exits with 3:
+
+    cstream -p 'Fix it' --only 'src/**' --only '!*.lock' --check 'go test ./...' -- --force
+
+A check runs after the agent has exited, and only if the run succeeded and passed the gates.
+In --only, a glob with ! is read like a line of .gitignore, and also guards ignored files.
+
+--fail-if and --stop-if take a jq expression over a tool call, whose fields are listed by
+cstream tools --help. For example: --stop-if '.command // "" | test("git push")'
+
+A gate is not a sandbox. A quick command is over before cstream can stop it.
+Cursor and Codex report their tokens only at the end, so --max-tokens and --max-cost cannot
+stop them early. Limit those agents with --max-calls and --timeout.`},
+
+	{"job", "--report FILE, --patch FILE, --github", `One command can show a run and leave everything that a CI job needs:
 
     cstream -p 'Fix the test' --timeout 30m --patch fix.patch --github -- --force
 
-The files are written however the run ends, and are no part of its changes. Apply a
-patch at the top of the repository with git apply --allow-empty, since it may be empty.
+The files are written however the run ends, and do not count among its changes. Apply the patch
+in the top folder of the repository. It may be empty, so use git apply --allow-empty.
 
---github appends the report to $GITHUB_STEP_SUMMARY, and prints an ::error for each reason
-to fail. It sets the outputs exit_status and, of the last run, status, answer,
-session_id, changed (a JSON array), total_tokens and cost_usd. What is unknown is empty.
-If they would pass 500 KB they are cut, and the output shortened says which.
-status is the agent's own word (success, error or unfinished), so test exit_status for the
-gates. With cstream text --schema FILE, answer is the JSON that fits it.`},
+--github appends the report to $GITHUB_STEP_SUMMARY, and prints an ::error for each reason why
+the step fails. It also sets these outputs, which describe the last run:
 
-	{"status", "what each exit status means", `Where several hold, the highest in this list wins:
+    exit_status   cstream's exit status; test this to know whether the gates and checks passed
+    status        the agent's own verdict: success, error or unfinished
+    answer        the agent's answer, or its JSON with cstream text --schema FILE
+    changed       the changed paths, as a JSON array
+    shortened     the outputs that were truncated to keep the total under 500 KB
+    session_id, total_tokens, cost_usd
+
+An unknown value is empty.`},
+
+	{"status", "what each exit status means", `If several statuses apply, cstream exits with the one that is highest in this list:
 
     124      a timeout
-    126, 127 the agent cannot be run, or found
-    128+n    signal n; a closed stdout gives 141
+    126, 127 the agent could not be run, or was not found
+    128+n    cstream received signal n; a closed stdout gives 141
     2        a bad flag, query or schema, or a file that cannot be read or written
     3        a gate stopped the agent
-    other    the agent's own status, or that of halt_error
-    1        a run failed, is unfinished or has a failed verdict in its log, or there was none
+    other    the agent's own exit status, or the status that a query gave to halt_error
+    1        a run failed or is unfinished, its log says that it failed a gate or a check,
+             or there was no run
     4        a damaged line was skipped, or a patch lacks a file
-    5        a query or a condition failed on some value
-    3        a gate tripped, a check failed, an answer does not fit its schema, or -e met false
+    5        a query or a condition raised an error
+    3        a gate tripped, a check failed, the answer does not fit --schema, or -e failed
     0        every run succeeded
 
---fail-on none makes 1 and 4 into 0. It is for reading old logs, where a run that failed
-is a fact to report and no fault of the command.`},
+--fail-on none turns 1 and 4 into 0. Use it to report over old logs in which some runs failed.`},
 }

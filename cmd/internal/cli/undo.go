@@ -25,12 +25,13 @@ import (
 
 const undoHelp = `
 
-The run is the latest in LOG that was made in the current work tree, or outside git in or
-under the current folder. FILE:LINE names another. cstream must have started the agent.
+cstream must have started the agent with --log. It takes the latest run in LOG that was made
+in the current git work tree, or outside git in or under the current folder. To take another
+run, name it as FILE:LINE.
 
-Every file is checked first. If one has changed since the run, or the log lacks its
-content, nothing is changed and the exit status is 4. A file that is already as it
-should be is skipped. Files that git ignores and .git itself are never touched.`
+cstream checks every file first. If a file has changed since the run, or the log lacks its
+content, cstream changes nothing and exits with 4. A file that is already as it should be is
+skipped. Files that git ignores, and .git itself, are never touched.`
 
 // undoFlags holds the flags of undo and redo. These commands are not views, and of the shared flags
 // they take only --redact and --color.
@@ -52,8 +53,8 @@ func undoCommand(env *Env, f *flags, direction undo.Direction, short string) *co
 	}
 	set := cmd.Flags()
 	set.BoolVar(&u.dryRun, "dry-run", false, "check the files and list what would be done, but change nothing")
-	set.Func("only", "touch only the files that this `GLOB` allows, by their paths from the run's folder; it repeats, and ! excludes", u.only.Add)
-	set.StringVar(&u.tree, "tree", "", "take the latest run wherever it was made, and let `DIR` stand for its folder")
+	set.Func("only", "change only the files that match this `GLOB`, relative to the run's folder; !GLOB leaves files out (repeatable)", u.only.Add)
+	set.StringVar(&u.tree, "tree", "", "take the latest run wherever it was made, and treat `DIR` as its folder")
 	cmd.PersistentPreRunE = func(cmd *cobra.Command, args []string) (err error) {
 		cmd.Flags().Visit(func(flag *pflag.Flag) {
 			if flag.Annotations[topicKey] != nil && flag.Name != "redact" && flag.Name != "color" {
@@ -64,7 +65,7 @@ func undoCommand(env *Env, f *flags, direction undo.Direction, short string) *co
 		case cmd.Flags().Changed("tree") && u.tree == "":
 			return errors.New("--tree needs the name of a folder")
 		case slices.Contains(args, ""):
-			return errors.New("the name of the log is empty, as when the command that was to give it found no run; nothing was changed")
+			return errors.New("the name of the log is empty, so nothing was changed; if a command supplied the name, it may have found no run")
 		}
 		return err
 	}

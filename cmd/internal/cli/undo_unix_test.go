@@ -82,7 +82,7 @@ var undoScenes = map[string]string{
 	"between logs the clock decides": `LOG=$TOP/b; work 'echo one >one'; LOG=$TOP/a; work 'echo two >two'
 		exits 0 cstream undo ../a ../b; test -f one; test ! -e two`,
 	"never an earlier run": `work 'echo one >one'; cp $LOG ../first; work 'echo two >two'
-		sed '$d' $LOG >../cut; refuses 4 undo ../cut; says 'the log ends before them'
+		sed '$d' $LOG >../cut; refuses 4 undo ../cut; says 'the log ends before they are recorded'
 		grep -v '"path":"two"' $LOG >../cut; refuses 4 undo --only one ../cut
 		(cat ../first; printf '{"type":"system","subt') >../cut; refuses 4 undo ../cut; says ../cut:1
 		(cat ../first; WORK=true ../worker </dev/null) >../cut; refuses 2 undo ../cut; says 'cstream diff'

@@ -153,5 +153,5 @@ func (b *budget) costIs(s *usage.Sums) string {
 }
 
 func wantOfPrice(keys ...string) string {
-	return " for want of a price; add " + strings.Join(keys, " and ") + " to a --prices file"
+	return " because a model has no price; add " + strings.Join(keys, " and ") + " to a --prices file"
 }

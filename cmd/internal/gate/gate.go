@@ -215,7 +215,7 @@ func (g *Gates) endRun(r usage.PricedRun) error {
 	delete(g.deferred, run.Number)
 	g.denied, g.failed = g.denied+run.DeniedCalls, g.failed+run.FailedCalls
 	if run.NamelessCalls > 0 && g.hasConditions() {
-		g.report(run, trip{run.Line, "the conditions cannot vouch for " + display.Count(run.NamelessCalls, "call") + " whose tool cannot be told"})
+		g.report(run, trip{run.Line, "the conditions cannot judge " + display.Count(run.NamelessCalls, "call") + " whose tool the stream does not name"})
 	}
 	g.warnOfRefusals(run)
 	g.warnOfUnrecorded(run)
@@ -229,7 +229,7 @@ func (g *Gates) end() error {
 		g.fail("the gates tripped " + display.Count(more, "more time"))
 	}
 	if g.undecided > 0 { // stderr has the errors already
-		g.Judge.Add(verdict.Because(verdict.GateTripped, "a condition raised "+display.Count(g.undecided, "error")+", so it cannot vouch for the run"))
+		g.Judge.Add(verdict.Because(verdict.GateTripped, "a condition raised "+display.Count(g.undecided, "error")+", so it cannot judge the run"))
 	}
 	if g.FailOnDenied && g.denied > 0 {
 		g.fail("--fail-on denied: the agent was denied " + display.Count(g.denied, "tool call") + "; cstream tools shows which")
@@ -242,7 +242,7 @@ func (g *Gates) end() error {
 
 func (g *Gates) refuseSkippedLines() error {
 	if g.Judge.SkippedLine() {
-		g.fail("the gates cannot vouch for lines that were skipped")
+		g.fail("the gates cannot judge the lines that were skipped")
 	}
 	return nil
 }

@@ -80,7 +80,7 @@ func (g *Gates) judgeFiles(runs []*dedup.Run, named *verdict.Quota) {
 	for _, r := range runs {
 		for _, path := range r.Unsure {
 			if !g.Only.Allows(path, folders...) {
-				refuse(path, "an edit that never ended may have changed")
+				refuse(path, "an unfinished edit may have changed")
 			}
 		}
 		for _, f := range cmp.Or(r.Record, new(wire.ProcessInfo)).Ignored {

@@ -33,14 +33,14 @@ func (g *Gates) warnOfLateField() error {
 func (g *Gates) warnOfUnlisted(run *dedup.Run) {
 	if run.UnlistedCalls > 0 && !g.warned.unlisted && (g.checksCalls() || g.FailOnFailed || g.Only != nil && !run.SawDisk()) {
 		g.warned.unlisted = true
-		g.Judge.Stderr.Say(g.Judge.OfRun(run, "has a subagent that made calls which the stream does not list, so the gates cannot vouch for it"))
+		g.Judge.Stderr.Say(g.Judge.OfRun(run, "has a subagent whose calls are not in the stream, so the gates cannot judge those calls"))
 	}
 }
 
 func (g *Gates) warnOfRefusals(run *dedup.Run) {
 	if run.Agent.HidesRefusals && !g.warned.refusals && (g.FailOnDenied || g.mentions("denied", "status")) {
 		g.warned.refusals = true
-		g.Judge.Stderr.Say("many of " + run.Agent.Title + "'s refusals leave no event, so a gate cannot vouch that no call was denied")
+		g.Judge.Stderr.Say("many of " + run.Agent.Title + "'s refusals leave no event, so a gate may miss a denied call")
 	}
 }
 
@@ -63,7 +63,7 @@ func (g *Gates) warnOfCall(ev *dedup.Event) {
 	}
 	if c.IsUnfinishedEdit() && !g.warned.openEdit && g.mentions("change", "diff") {
 		g.warned.openEdit = true
-		g.Judge.Stderr.Say(g.Judge.OfRun(ev.Run, "never ended an edit of "+g.Judge.Stderr.Quote(c.Path)+", so conditions cannot see whether it changed the file"))
+		g.Judge.Stderr.Say(g.Judge.OfRun(ev.Run, "has an unfinished edit of "+g.Judge.Stderr.Quote(c.Path)+", so conditions cannot see whether it changed the file"))
 	}
 }
 

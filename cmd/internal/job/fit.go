@@ -36,7 +36,7 @@ func fit(values map[string]string, answerIsJSON bool, j *verdict.Judge) (shorten
 				return short
 			}
 		}
-		j.Report(verdict.Incomplete, "the answer is too large for GitHub's outputs, so the output answer is null; send stdout to a file")
+		j.Report(verdict.Incomplete, "the answer is too large for GitHub's outputs, so the \"answer\" output is null; send stdout to a file")
 		return "null"
 	})
 	return shortened

@@ -42,9 +42,9 @@ func formOf(head []byte) form {
 func checkAppend(log, input form) error {
 	switch {
 	case log == utf16, log == binary:
-		return fmt.Errorf("it holds %s, so what followed could not be read back", log)
+		return fmt.Errorf("it holds %s, so anything appended to it could not be read back", log)
 	case input == binary, log != "" && input != lines && input != log:
-		return fmt.Errorf("the input is %s, which could not be read back from it", input)
+		return fmt.Errorf("the input is %s, which could not be read back from the log", input)
 	}
 	return nil
 }

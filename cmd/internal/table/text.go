@@ -43,7 +43,7 @@ func (t *Table) WriteText(w io.Writer, o Options) error {
 
 	notes := slices.Clone(t.Notes)
 	if len(leftOut) > 0 {
-		notes = append(notes, "No room here for: "+strings.Join(leftOut, ", ")+".")
+		notes = append(notes, "Columns that do not fit: "+strings.Join(leftOut, ", ")+".")
 	}
 	for _, note := range notes {
 		for line := range strings.SplitSeq(ansi.Wrap(note, o.Width, ""), "\n") {

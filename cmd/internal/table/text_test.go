@@ -55,7 +55,7 @@ Run              Started  Prompt            Cost
 ------------------------------------------------
 Total                                     $12.65
 One run has no price.
-No room here for: Time.
+Columns that do not fit: Time.
 `},
 		{"text shrinks further when no column can go", 26, `
 Run       Prompt     Cost
@@ -65,8 +65,8 @@ Run       Prompt     Cost
 -------------------------
 Total              $12.65
 One run has no price.
-No room here for: Started,
-Time.
+Columns that do not fit:
+Started, Time.
 `},
 	}
 	for _, c := range cases {

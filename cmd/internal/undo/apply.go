@@ -56,7 +56,7 @@ func (p *Plan) Apply() (err error) {
 	} {
 		for _, a := range phase.actions {
 			if err := phase.do(a); err != nil {
-				return fmt.Errorf("cannot %s %s: %w; mend that and %s again, to finish", a.Verb, patch.Quote(a.Path), withoutPaths(err), p.request.Direction)
+				return fmt.Errorf("cannot %s %s: %w; fix that and run %s again to finish", a.Verb, patch.Quote(a.Path), withoutPaths(err), p.request.Direction)
 			}
 		}
 	}

@@ -31,7 +31,7 @@ func check(steps []*step, d *disk) ([]Action, error) {
 			continue
 		}
 		if c.files[s.name] != nil {
-			s.problem = "the log has two records of it"
+			s.problem = "the log has two entries for it"
 		}
 		c.files[s.name] = s
 	}

@@ -113,7 +113,7 @@ func chooseRun(events iter.Seq2[*dedup.Event, error], r Request) (*dedup.Run, pl
 	case latest == nil:
 		return nil, place{}, noRunHere(elsewhere, r)
 	case stray != nil:
-		return nil, place{}, &Refusal{Reason: fmt.Sprintf("%s:%d is damaged, and may be all that is left of a later run; to %s the run before it, name that as %s",
+		return nil, place{}, &Refusal{Reason: fmt.Sprintf("%s:%d is damaged, and a later run may have begun there; to %s the run before that line, give %s as the log",
 			stray.Source, stray.Line, r.Direction, latest.ID)}
 	case r.Tree == "":
 		return latest, placeOf(latest, here), nil
@@ -147,7 +147,7 @@ func noRunHere(elsewhere *dedup.Run, r Request) error {
 			return err
 		}
 	}
-	return fmt.Errorf("no run in the input was made here: the run at %s was in %s; to %s its changes in another folder, name that folder with --tree DIR",
+	return fmt.Errorf("no run in the input was made in this folder: the run at %s was in %s; to %s its changes in another folder, name that folder with --tree DIR",
 		elsewhere.ID, elsewhere.Record.Cwd, r.Direction)
 }
 
@@ -155,13 +155,13 @@ func noRunHere(elsewhere *dedup.Run, r Request) error {
 // one of its subfolders, since the run's new files would land in the wrong folder.
 func placeInTree(run *dedup.Run, dir string) (place, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return place{}, errors.New("--tree " + dir + " is no folder")
+		return place{}, errors.New("--tree " + dir + " is not a folder")
 	}
 	p, err := placeAt(dir)
 	if record := run.Record; err == nil && record != nil && p.subfolder == "" && filepath.IsLocal(record.Subfolder) {
 		meant := filepath.Join(dir, record.Subfolder)
 		if info, err := os.Stat(meant); err == nil && info.IsDir() {
-			return p, fmt.Errorf("--tree stands for the run's folder, and the run at %s was in a subfolder of its work tree; give --tree %s", run.ID, meant)
+			return p, fmt.Errorf("--tree must name the run's own folder, and the run at %s was in a subfolder of its work tree; use --tree %s", run.ID, meant)
 		}
 	}
 	return p, err

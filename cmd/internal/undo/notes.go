@@ -61,10 +61,10 @@ func (p *Plan) ignoredNotes() (notes []string) {
 	for _, change := range []wire.Change{wire.Deleted, wire.Modified, wire.Created} {
 		note("the run "+string(change)+" these ignored paths", names[change])
 	}
-	note("the agent edited these unwatched files", outside)
+	note("the agent edited these files outside the snapshot", outside)
 	deletesFile := slices.ContainsFunc(p.Actions, func(a Action) bool { return a.Verb == Delete && !a.now.IsDir() })
 	if p.request.Direction == Undo && deletesFile && len(names[wire.Deleted])+len(names[wire.Modified]) > 0 {
-		notes = append(notes, "the agent may have moved or packed an ignored file into one that undo deletes; cstream redo brings those back")
+		notes = append(notes, "the agent may have moved or packed an ignored file into a file that undo deletes; cstream redo brings such files back")
 	}
 	return notes
 }

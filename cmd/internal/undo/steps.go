@@ -61,7 +61,7 @@ func (p *Plan) steps() (steps []*step) {
 		changesKind := s.onlyPermissions && s.from.kind != s.to.kind
 		addsOrRemovesFile := !s.onlyPermissions && !s.isFolder()
 		if changesKind || addsOrRemovesFile || s.from.kind == link {
-			s.problem = "its record makes no sense"
+			s.problem = "the log's entry for it is invalid"
 		}
 		steps = append(steps, s)
 	}
@@ -87,7 +87,7 @@ func (p *Plan) stepOf(f wire.FileChange) *step {
 		s.to.permissions &^= fs.ModeSetuid | fs.ModeSetgid
 	}
 	if s.whyNoContent == "" && !f.HasContent() {
-		s.whyNoContent = "its line is incomplete"
+		s.whyNoContent = "its line in the log is incomplete"
 	}
 	_, err := filepath.Localize(strings.ToValidUTF8(s.name, "_"))
 	switch {
@@ -96,7 +96,7 @@ func (p *Plan) stepOf(f wire.FileChange) *step {
 	case runpath.IsInGit(s.name):
 		s.problem = "it is inside .git"
 	case err != nil, s.name == "." && (s.from.kind != folder || s.to.kind != folder):
-		s.problem = "no file can have that name here"
+		s.problem = "its name is not valid on this system"
 	case f.Altered:
 		s.problem = "its content is masked or edited in this copy of the log"
 	}

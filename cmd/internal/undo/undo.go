@@ -108,6 +108,6 @@ func checkRecord(run *dedup.Run, r Request) error {
 	case record.WatchesTree && record.Unrecorded == "":
 		return errors.New("the run at " + run.ID + " shared its process with a later run, whose record has the changes of both; " + string(r.Direction) + " that run")
 	}
-	return errors.New("the run at " + run.ID + " has no record of the disk, which cstream makes only when it starts the agent and watches its folder; " +
+	return errors.New("the run at " + run.ID + " has no record of the changes on disk, which cstream makes only when it starts the agent; " +
 		"cstream diff prints the agent's own edits as a patch")
 }

@@ -68,7 +68,7 @@ func (j *Judge) endInput(name string) {
 	s.SayCount(name+": left out ", in.nonJSONOmitted, "line", " with no event, past the first 64 KiB")
 	s.SayCount(name+": ignored ", in.untyped, "JSON value", " with no type")
 	if !in.hasRun && !in.explained && !j.Verbatim {
-		j.noRun(name + ": no run begins in it, although it has events")
+		j.noRun(name + ": it has events, but no run begins in it")
 	}
 }
 
@@ -139,9 +139,9 @@ func (j *Judge) noEventsHint() string {
 	const format = "; was the agent started with --output-format stream-json"
 	switch in := &j.input; {
 	case in.binaryLines > 0:
-		return "; it is not text; is it compressed by other than gzip, or UTF-16 without a byte-order mark?"
+		return "; it is not text; is it compressed in a format other than gzip, or UTF-16 without a byte-order mark?"
 	case in.untyped > 0 || in.damagedLines > 0:
-		return "; are they wrapped in other JSON, or indented behind a prefix or colour codes?"
+		return "; are the events wrapped in other JSON, or indented and also prefixed or coloured?"
 	case in.nonJSONBytes > 0:
 		return format + "?"
 	case j.ChildStderr != nil && j.ChildStderr.hasWritten:
@@ -167,7 +167,7 @@ func safeName(name string) string {
 // missingFlagHint returns a hint if a file's name looks like a prompt, a query or a command.
 func missingFlagHint(name string) string {
 	if strings.Contains(name, " ") && !strings.ContainsAny(name, `/\`) {
-		return "; a prompt needs -p, a query -q, and a command --"
+		return "; put -p before a prompt, -q before a query, or -- before a command"
 	}
 	return ""
 }

@@ -107,7 +107,7 @@ func (j *Judge) Run(run *dedup.Run) {
 		verdict += ": " + j.Stderr.Quote(run.Error)
 	}
 	if len(run.Background) > 0 {
-		verdict += "; it left in the background: " + j.Stderr.Quote(strings.Join(run.Background, "; "))
+		verdict += "; still running in the background: " + j.Stderr.Quote(strings.Join(run.Background, "; "))
 	}
 	j.badRun(run, verdict)
 }

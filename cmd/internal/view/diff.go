@@ -93,7 +93,7 @@ func leaveOut(file changes.File, j *verdict.Judge) bool {
 	case file.Lacks != "":
 		j.Report(verdict.Incomplete, "left out "+file.Path+", since "+file.Lacks)
 	case file.Unknown:
-		j.Report(verdict.Incomplete, "left out "+file.Path+", since the stream does not show its content before and after, or its folder")
+		j.Report(verdict.Incomplete, "left out "+file.Path+", since the stream does not show its old and new content, or its folder")
 	default:
 		return false
 	}

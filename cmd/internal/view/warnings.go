@@ -18,9 +18,9 @@ func WarnOfRevisions(j *verdict.Judge) loop.Handler {
 		if !isRevision || ev.Input.IsRegularFile || !said.Allows(verdict.MaxErrors) {
 			return nil
 		}
-		message := "a message differs from its deltas, some of which may be lost, so it is printed again whole"
+		message := "a message differs from the pieces that were already printed, so the whole message is printed again"
 		if ev.Kind == dedup.MessageWithdrawn {
-			message = "the agent withdrew the message that it had begun, so the last paragraph is void"
+			message = "the agent withdrew the message that it had begun, so disregard the last paragraph"
 		}
 		j.Stderr.Say(j.At(ev.Input.Name, ev.Line, message))
 		return nil

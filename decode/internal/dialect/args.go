@@ -12,7 +12,7 @@ import (
 // --output-format stream-json. needed lists any other flags that the agent must be given.
 func PrintArgs(args []string, prompted bool, needed ...string) ([]string, error) {
 	if prompted && len(args) > 0 && (!strings.HasPrefix(args[0], "-") || strings.Trim(args[0], "-") == "") {
-		return nil, errors.New("with a prompt, the words after -- are the agent's flags, and the first is not a flag; the agent would take it for the prompt")
+		return nil, errors.New("with -p, the first word after -- must be one of the agent's flags; the agent would take any other word for the prompt")
 	}
 	given := argv.BeforeDashes(args)
 	formats := argv.FlagValues(given, "--output-format")

@@ -42,7 +42,7 @@ func parseResult(line dialect.Line, b *dialect.Batch) error {
 	case why != "" && !e.Failed:
 		e.Failed, ev.Text = true, b.Bytes(why)
 	case !e.Failed && line.Get("stop_reason").Is("tool_use") && len(bytes.TrimSpace(ev.Text)) == 0 && structured.IsNull():
-		e.Failed, ev.Text = true, b.Bytes("it stopped in mid-task, at a tool call and with no answer")
+		e.Failed, ev.Text = true, b.Bytes("it stopped at a tool call, without an answer")
 	case e.Failed && len(ev.Text) == 0:
 		ev.Text = errorList(line.Get("errors"), subtype, b)
 	case !e.Failed && !structured.IsNull():

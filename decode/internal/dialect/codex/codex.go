@@ -135,7 +135,7 @@ func (Dialect) Args(given []string, prompted bool) ([]string, error) {
 		before, words = given[:exec+1], given[exec+1:]
 	}
 	if prompted && len(words) > 0 && !slices.Contains([]string{"resume", "fork", "review"}, words[0]) && !strings.HasPrefix(words[0], "-") {
-		return nil, errors.New("with a prompt, the words after -- are Codex's flags, resume ID, fork ID or review, and the first is none of those; Codex would take it for the prompt")
+		return nil, errors.New("with -p, the first word after -- must be a flag, resume, fork or review; Codex would take any other word for the prompt")
 	}
 	var json, stdin []string
 	if !slices.Contains(flags, "--json") && !slices.Contains(flags, "--experimental-json") {

@@ -75,7 +75,7 @@ func (t *tracker) endStep(r *run, ev *wire.Event) {
 	case reason == "stop", reason == "": // old versions give no reason
 		ev.Kind = wire.Result
 	default:
-		ev.Kind, t.ending.Failed, ev.Text = wire.TurnEnded, true, []byte("it stopped with no whole answer, for the reason "+reason)
+		ev.Kind, t.ending.Failed, ev.Text = wire.TurnEnded, true, []byte("it stopped without a complete answer; the reason was "+reason)
 	}
 	ev.Ending = &t.ending
 }

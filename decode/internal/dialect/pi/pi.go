@@ -130,7 +130,7 @@ func parseMessage(message rawjson.Value, b *dialect.Batch) error {
 	outcome := b.Add(wire.Other)
 	outcome.Cue, outcome.Text = cueOutcome, message.Get("errorMessage").Text()
 	if len(outcome.Text) == 0 && !reason.Is("stop") {
-		outcome.Text = b.Join([]byte("it stopped with no whole answer, for the reason "), reason.JSON())
+		outcome.Text = b.Join([]byte("it stopped without a complete answer; the reason was "), reason.JSON())
 	}
 	return nil
 }
