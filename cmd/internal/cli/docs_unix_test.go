@@ -3,6 +3,7 @@
 package cli_test
 
 import (
+	"cmp"
 	"fmt"
 	"html"
 	"os"
@@ -76,6 +77,23 @@ func TestTheDocsShowWhatTheirCommandsPrint(t *testing.T) {
 	}
 	if count == 0 {
 		t.Error("the docs have no commands")
+	}
+}
+
+func TestTheDocsLinksLeadSomewhere(t *testing.T) {
+	link, punctuation := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`), regexp.MustCompile(`[^\w -]`)
+	for _, name := range append(must(filepath.Glob(data("../docs/*.md"))), data("../README.md"), data("../CHANGELOG.md")) {
+		for _, match := range link.FindAllStringSubmatch(string(must(os.ReadFile(name))), -1) {
+			target, err := os.ReadFile(filepath.Join(filepath.Dir(name), cmp.Or(match[1], filepath.Base(name))))
+			found := err == nil && match[2] == ""
+			for line := range strings.Lines(string(target)) {
+				anchor := strings.ReplaceAll(strings.TrimSpace(punctuation.ReplaceAllString(strings.ToLower(line), "")), " ", "-")
+				found = found || line[0] == '#' && anchor == match[2]
+			}
+			if !found {
+				t.Errorf("%s has a broken link: %s", filepath.Base(name), match[0])
+			}
+		}
 	}
 }
 
