@@ -106,9 +106,9 @@ func (s *stream) runOf(ev *wire.Event) (r *openRun, repeat bool) {
 }
 
 // beginsRun reports whether an event begins a run, given that its session has no open run. A call's
-// completion does so at the start of a log that lacks its beginning, but not after a result.
+// completion or a request's usage does so in a log that lacks its beginning, but not after a result.
 func (s *stream) beginsRun(ev *wire.Event) bool {
-	if ev.Kind != wire.CallEnded || ev.Call.IsNews {
+	if endsCall := ev.Kind == wire.CallEnded && !ev.Call.IsNews; !endsCall && ev.Kind != wire.Spent {
 		return ev.Kind.BeginsRun() || ev.Kind == wire.Aborted
 	}
 	_, isLate := s.results.last(ev.SessionID)

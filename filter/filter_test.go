@@ -215,6 +215,8 @@ func TestJqsFlagsAndFunctions(t *testing.T) {
 		{expr: `tool`, stream: `{"type":"system","subtype":"task_notification","task_id":"1","status":"success"}`, want: `null`},
 		{expr: `tool.name`, stream: `{"type":"tool_call","subtype":"completed","call_id":"1","tool_call":{"taskToolCall":{"result":` +
 			`{"success":{"conversationSteps":[{"toolCall":{"readToolCall":{}}}]}}}}}`, want: `"task"`},
+		{expr: `text`, stream: `{"type":"step_finish","sessionID":"s","part":{"reason":"stop"}}`, want: `null`},
+		{expr: `text`, stream: `{"type":"message_end","message":{"role":"assistant","content":[{"type":"text","text":"a"}],"stopReason":"toolUse"}}`, want: `"a"`},
 		{expr: `fromdate`, stream: `"1970-01-01T00:00:01.500Z" "1970-01-01T00:00:02Z"`, want: `1.5 2`},
 		{expr: `def text: .a; text`, stream: `{"a":1}`, want: `1`},
 	} {

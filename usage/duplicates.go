@@ -59,6 +59,11 @@ func endFingerprint(r *dedup.Run) fingerprint {
 	return fingerprint{session: r.SessionID, last: r.LastAt.UnixMilli()}
 }
 
+// secondHalfFingerprint marks a session in which a run has its result but not its start.
+func secondHalfFingerprint(r *dedup.Run) fingerprint {
+	return fingerprint{session: r.SessionID, first: -1}
+}
+
 // tokenFingerprint identifies a run by its token counts. It serves an agent that names the session
 // only on its first line.
 func tokenFingerprint(r *dedup.Run) fingerprint {
@@ -82,7 +87,13 @@ func (d *duplicates) remember(r *dedup.Run) {
 	if d.counted == nil {
 		*d = duplicates{maphash.MakeSeed(), map[uint64]struct{}{}, map[uint64]int32{}, map[uint64]extent{}}
 	}
-	if isOnlyInput := input == 1 && !r.Input.HasNext; isOnlyInput || !r.HasInit {
+	if isOnlyInput := input == 1 && !r.Input.HasNext; isOnlyInput {
+		return
+	}
+	if !r.HasInit {
+		if r.Status != dedup.RunUnfinished {
+			d.rememberFinished(secondHalfFingerprint(r), input)
+		}
 		return
 	}
 	if r.Agent.OneAtATime && r.Usage.Reported.Total() > 0 {
@@ -163,6 +174,14 @@ func (d *duplicates) isTruncatedCopy(r *dedup.Run) bool {
 	}
 	longest, seen := d.longest[key]
 	return seen && longest.input != input && longest.exceeds(extentOf(r))
+}
+
+// isCountedBySecondHalf reports whether r is the first half of a run whose log was split, as by log
+// rotation, and whose result in the other half counts all the run's tokens. The agents with a StartID
+// are those whose result does so.
+func (d *duplicates) isCountedBySecondHalf(r *dedup.Run) bool {
+	isFirstHalf := r.StartID != "" && r.Status == dedup.RunUnfinished && !r.ErrorFromLog
+	return isFirstHalf && d.finishedElsewhere(d.hash(secondHalfFingerprint(r)), r.Input.Number)
 }
 
 // An identity is equal for two copies of a run, and differs between two runs.

@@ -3,7 +3,9 @@ package usage_test
 import (
 	"fmt"
 	"io"
+	"iter"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,13 +15,17 @@ import (
 	"github.com/cstream/cstream/usage"
 )
 
-// counted lists the runs that count, when each stream is an input of its own.
-func counted(streams ...string) (list []string) {
+// admitted yields the runs that count, when each stream is an input of its own.
+func admitted(streams ...string) iter.Seq[usage.PricedRun] {
 	var d decode.Decoder
 	for _, stream := range streams {
 		d.Inputs = append(d.Inputs, decode.Input{Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(stream)), nil }})
 	}
-	for r := range new(usage.Ledger).Records(dedup.OnError(dedup.Events(&d), func(error) {})) {
+	return new(usage.Ledger).Records(dedup.OnError(dedup.Events(&d), func(error) {}))
+}
+
+func counted(streams ...string) (list []string) {
+	for r := range admitted(streams...) {
 		list = append(list, fmt.Sprint(r.Status, " ", r.Model, " ", r.Calls, " ", r.Tokens))
 	}
 	return list
@@ -41,7 +47,8 @@ func TestAPartOfALogAddsNothingToTheWhole(t *testing.T) {
 	}
 }
 
-func TestTheStartOfALogAddsNothingToTheWholeForAnyAgentThatIdentifiesItsRuns(t *testing.T) {
+func logsWithRunIdentity(t *testing.T) map[string]string {
+	t.Helper()
 	logs := map[string]string{"claude": string(gen.Stream(gen.Claude.WithDeltas(false), 3, 1))}
 	logs["claude, with no times"] = strings.ReplaceAll(logs["claude"], `"timestamp"`, `"other"`)
 	for _, name := range []string{"opencode", "pi"} {
@@ -51,7 +58,11 @@ func TestTheStartOfALogAddsNothingToTheWholeForAnyAgentThatIdentifiesItsRuns(t *
 		}
 		logs[name] = string(log)
 	}
-	for name, whole := range logs {
+	return logs
+}
+
+func TestTheStartOfALogAddsNothingToTheWhole(t *testing.T) {
+	for name, whole := range logsWithRunIdentity(t) {
 		want, head := fmt.Sprint(counted(whole)), ""
 		for line := range strings.Lines(whole) {
 			longer := head + line
@@ -69,6 +80,28 @@ func TestTheStartOfALogAddsNothingToTheWholeForAnyAgentThatIdentifiesItsRuns(t *
 			}
 			head = longer
 		}
+	}
+}
+
+func TestTheHalvesOfASplitLogHaveTheTokensOfTheWhole(t *testing.T) {
+	tokens := func(streams ...string) string { return usage.Totals(admitted(streams...)).Total.String() }
+	for name, whole := range logsWithRunIdentity(t) {
+		head := ""
+		for line := range strings.Lines(whole) {
+			tail := whole[len(head):]
+			if got, reversed, want := tokens(head, tail), tokens(tail, head), tokens(whole); got != want || reversed != want {
+				t.Fatalf("%s, cut after byte %d: got %s, and in reverse %s, want %s", name, len(head), got, reversed, want)
+			}
+			head += line
+		}
+	}
+}
+
+func TestTheMiddleOfAnUnfinishedLogAddsNothingToIt(t *testing.T) {
+	lines := slices.Collect(strings.Lines(string(gen.Stream(gen.Mixed, 3, 1))))
+	unfinished, middle := strings.Join(lines[:len(lines)-2], ""), strings.Join(lines[3:len(lines)-2], "")
+	if got := counted(middle, unfinished); len(got) != 1 {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -97,6 +130,7 @@ func TestWhatIsNoPartCounts(t *testing.T) {
 		"a dead run with another prompt":        {strings.Replace(asked, "Fix", "Test", 1), asked + result(1, 5)},
 		"a dead run that began at another time": {begun(1), begun(2) + result(1, 5)},
 		"a dead run that Claude Code resumed":   {claudeInit + `"uuid":"1"}`, claudeInit + `"uuid":"2"}` + "\n" + claudeResult},
+		"two dead runs that begin alike":        {asked, asked + `{"type":"thinking","subtype":"completed"}` + "\n" + `{"type":"retry"}`},
 		"a dead resume of a thread":             {thread, thread + `{"type":"turn.completed"}`},
 	} {
 		if got := counted(streams...); len(got) != 2 || !strings.HasPrefix(got[0], "unfinished") {

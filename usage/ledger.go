@@ -61,7 +61,7 @@ func (l *Ledger) Add(run *dedup.Run, t *dedup.Transcript) []PricedRun {
 	l.duplicates.remember(run)
 	e := entry{l.Prices.Price(run), run.Input.HasNext && mayBeTruncated(run)}
 	e.Transcript = t
-	if e.undecided || l.admit(e) {
+	if e.undecided || l.admit(&e) {
 		l.queue = append(l.queue, e)
 	}
 	if len(l.queue) == 0 || l.queue[0].undecided && len(l.queue) <= maxQueue {
@@ -82,7 +82,7 @@ func (l *Ledger) Add(run *dedup.Run, t *dedup.Transcript) []PricedRun {
 // Flush returns the waiting runs that are not duplicates. Call it once all inputs have ended.
 func (l *Ledger) Flush() (runs []PricedRun) {
 	for _, e := range slices.Concat(l.late, l.queue) {
-		if !e.undecided || l.admit(e) {
+		if !e.undecided || l.admit(&e) {
 			runs = append(runs, e.PricedRun)
 		}
 	}
@@ -90,11 +90,15 @@ func (l *Ledger) Flush() (runs []PricedRun) {
 	return runs
 }
 
-// admit reports whether a run is to be counted. It adds a duplicate to Skipped.
-func (l *Ledger) admit(e entry) bool {
+// admit reports whether a run is to be counted. It adds a duplicate to Skipped, and clears tokens
+// that another input counts.
+func (l *Ledger) admit(e *entry) bool {
 	if l.duplicates.isDuplicate(e.Run) {
 		l.Skipped++
 		return false
+	}
+	if l.duplicates.isCountedBySecondHalf(e.Run) {
+		e.PricedRun = PricedRun{Run: e.Run, Transcript: e.Transcript}
 	}
 	return true
 }

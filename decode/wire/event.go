@@ -109,6 +109,7 @@ type Detail struct {
 	Cwd, Model  []byte // set for an Init
 	MessageID   []byte // set for a Flush, a Block or a Spent; for an Init, it is the id of the line itself
 	Cue         uint8  // a private hint from a dialect's parser to its tracker
+	StopReason  []byte // goes with some cues, and says why the model stopped
 	HasThinking bool   // the line is, or includes, a whole thought
 	Call        *Call  // set for the kinds from CallStarted to CallsCounted
 	Ending      *Ending

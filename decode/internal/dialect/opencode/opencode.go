@@ -87,7 +87,7 @@ func (Dialect) Parse(line dialect.Line, b *dialect.Batch) error {
 	case "step_finish":
 		parseUsage(part, b)
 		ev := b.Add(wire.Other)
-		ev.Cue, ev.Text = cueStepEnded, part.Get("reason").Text()
+		ev.Cue, ev.StopReason = cueStepEnded, part.Get("reason").Text()
 	case "error":
 		failure, ev := line.Get("error"), b.AddResult()
 		ev.Ending.Failed, ev.Text = true, failure.Get("data").Get("message").Or(failure.Get("message")).Or(failure.Get("name")).Or(failure).Text()

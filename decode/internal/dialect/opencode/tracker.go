@@ -7,7 +7,7 @@ import (
 
 // A cue is a hint that Parse leaves for the tracker.
 const (
-	cueStepEnded = iota + 1 // a step has ended, and the event's Text is the reason
+	cueStepEnded = iota + 1 // a step has ended, and the event's StopReason is the reason
 	cueRejected             // a permission was rejected, after which OpenCode gives up
 )
 
@@ -63,8 +63,8 @@ func (t *tracker) trackLine(ev *wire.Event) {
 // is over only if no other step follows, it changes the event to a TurnEnded. If another step must
 // follow, it leaves the event's kind unchanged.
 func (t *tracker) endStep(r *run, ev *wire.Event) {
-	reason := string(ev.Text)
-	t.ending, ev.Text = wire.Ending{}, nil
+	reason := string(ev.StopReason)
+	t.ending = wire.Ending{}
 	switch {
 	case r.wasRejected:
 		ev.Kind, t.ending.Failed, ev.Text = wire.Result, true, []byte("a permission was rejected, so it stopped with no answer")

@@ -128,9 +128,9 @@ func parseMessage(message rawjson.Value, b *dialect.Batch) error {
 	}
 	parseUsage(message, b)
 	outcome := b.Add(wire.Other)
-	outcome.Cue, outcome.Text = cueOutcome, message.Get("errorMessage").Text()
-	if len(outcome.Text) == 0 && !reason.Is("stop") {
-		outcome.Text = b.Join([]byte("it stopped without a complete answer; the reason was "), reason.JSON())
+	outcome.Cue, outcome.StopReason = cueOutcome, message.Get("errorMessage").Text()
+	if len(outcome.StopReason) == 0 && !reason.Is("stop") {
+		outcome.StopReason = b.Join([]byte("it stopped without a complete answer; the reason was "), reason.JSON())
 	}
 	return nil
 }

@@ -9,7 +9,7 @@ import (
 
 // A cue is a hint that Parse leaves for the tracker.
 const (
-	cueOutcome = iota + 1 // the event's Text says why the message is not a final answer, or is empty if it is
+	cueOutcome = iota + 1 // the event's StopReason says why the message is not a final answer, or is empty if it is
 	cueOldEnd             // an agent_end from an old version, which prints no agent_settled
 )
 
@@ -67,7 +67,7 @@ func (t *tracker) trackLine(ev *wire.Event) {
 		}
 	case wire.Other:
 		if ev.Cue == cueOutcome {
-			t.failure, t.hasThoughts = append(t.failure[:0], ev.Text...), false
+			t.failure, t.hasThoughts = append(t.failure[:0], ev.StopReason...), false
 		}
 	case wire.Result, wire.TurnEnded:
 		t.end(ev)
