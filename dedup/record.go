@@ -41,7 +41,7 @@ func (r *Run) Unrecorded() string {
 	case record != nil && record.Unrecorded != "":
 		return record.Unrecorded
 	}
-	return "cstream did not watch its folder"
+	return "cstream took no snapshot of the disk"
 }
 
 // snapshotCovers reports whether the run's snapshot of the disk covered a path that the stream

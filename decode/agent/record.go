@@ -54,7 +54,7 @@ func newRecorder(ctx context.Context, c *Config) *recorder {
 	}}
 	if settings.Elsewhere != "" && c.Record.Tree == "" {
 		r.start.Cwd, r.start.StartedAt = "", time.Now()
-		r.snapshotErr = errors.New("with " + settings.Elsewhere + " the agent works in a folder that cstream cannot watch")
+		r.snapshotErr = errors.New("with " + settings.Elsewhere + " the agent works in a folder that cstream does not know")
 		return r
 	}
 	at, _ := snapshot.Locate(dir) // Take reports any error
@@ -163,7 +163,7 @@ func (r *recorder) checkFolder(cwd string) {
 	r.start.WatchesTree, r.snapshotErr, r.movedTo = false, errElsewhere, cwd
 }
 
-var errElsewhere = errors.New("the run was not in the folder that cstream watched; name the run's folder with --tree")
+var errElsewhere = errors.New("the run was not in the folder that cstream took its snapshot of; name the run's folder with --tree")
 
 func sameFolder(a, b string) bool {
 	infoA, errA := os.Stat(a)

@@ -25,7 +25,7 @@ func commands() []command {
 	return []command{{
 		use: "cstream [INPUT]", short: "Read the stream of " + agentTitles(),
 		long: "cstream reads the JSON stream of " + agentTitles() + `.
-With no command, it shows a run as it happens: the text, a line for each tool call,
+With no subcommand, it shows a run as it happens: the text, a line for each tool call,
 and a summary. With --json or -q, it gives the agent's own events, with each message
 once and no thinking.`,
 		example: `  agent -p --output-format stream-json 'Explain this code' | cstream text --final
@@ -36,7 +36,7 @@ once and no thinking.`,
 		flags: func(f *flags, cmd *cobra.Command) {
 			cmd.Flags().BoolVar(&f.verbose, "verbose", false, "show each edit's diff and each command's output")
 			cmd.Flags().BoolVar(&f.thinking, "thinking", false, "show thinking too")
-			cmd.Flags().BoolVar(&f.verbatim, "verbatim", false, "query every JSON value exactly as it came, and do not judge the runs")
+			cmd.Flags().BoolVar(&f.verbatim, "verbatim", false, "query every JSON value exactly as it came; failed runs do not affect the exit status")
 		},
 	}, {
 		use: "text [INPUT]", short: "Print what the agent said, or with --schema its answer as JSON",

@@ -77,7 +77,7 @@ func (f *flags) register(root *cobra.Command) {
 	f.failOn.register(root, set, "fail-on", "exit 3 if a call has a status in `LIST`. With none, exit 0 even for failed runs and damaged lines. The choices are", anyOf, "denied", "failed", "none")
 	set.StringArrayVar(&f.failIf, "fail-if", nil, "exit 3 if this jq `EXPR` is true of a call when it ends")
 	set.StringArrayVar(&f.stopIf, "stop-if", nil, "stop the agent and exit 3 if this jq `EXPR` is true of a call when it begins")
-	set.Func("only", "exit 3 if a changed file does not match this `GLOB`; !GLOB forbids files (repeatable)", f.limits.Only.Add)
+	set.Func("only", "allow changes only to files that match this `GLOB`, or exit 3; !GLOB forbids files (repeatable)", f.limits.Only.Add)
 	set.StringArrayVar(&f.checks, "check", nil, "after a run that passes the gates, run this `COMMAND`, and exit 3 if the command fails (repeatable)")
 	set.Func("max-calls", "stop the agent and exit 3 if a run begins more than `N` calls", setCount(&f.limits.MaxCalls, 0))
 	set.Func("max-tokens", "stop the agent and exit 3 if the runs used more than `N` tokens, or their tokens are unknown", setCount(&f.limits.MaxTokens, 0))
@@ -195,7 +195,7 @@ func (f *flags) flagError(cmd *cobra.Command, err error) error {
 	case errors.As(err, new(*pflag.InvalidSyntaxError)):
 		err = errors.New("a flag has too many dashes, or no name")
 	}
-	if f.prompts != nil {
+	if f.prompts != nil && invalid == nil {
 		err = fmt.Errorf("%w; the agent's own flags go after --", err)
 	}
 	return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())

@@ -34,7 +34,7 @@ var gateScenes = map[string]string{
 		exits 3 codex true --stop-if "$edit"; $TOP/codex >$TOP/piped; exits 3 cstream text --stop-if "$edit" $TOP/piped
 		sed 's,/tree/,/link/,' $TOP/piped | exits 3 cstream text --stop-if "$edit"`,
 	"Codex in a folder of its own": codexPrelude + `for flag in --worktree --cloud --remote=ws://host; do
-			exits 3 codex true --only . --only / -- $flag; says "with ${flag%=*} the agent works in a folder that cstream cannot watch"
+			exits 3 codex true --only . --only / -- $flag; says "with ${flag%=*} the agent works in a folder that cstream does not know"
 		done
 		exits 1 cstream diff $LOG:1; says "not recorded"; exits 0 codex true --only . --tree . -- --remote ws://host`,
 	"an exclusion guards ignored files": `printf '.env\nbuild/\n__pycache__/\n*.log\n' >.gitignore; mkdir -p build/deep; echo A=1 | tee .env >build/deep/key

@@ -67,7 +67,7 @@ func writeUsage(cmd *cobra.Command) error {
 		text += "\nFlags:\n" + own.FlagUsagesWrapped(100)
 	}
 	if cmd.Annotations[notAView] == "" {
-		text += "\nMore flags, which every view takes; see cstream help TOPIC:\n"
+		text += "\nMore flags, for every command except undo and redo; see cstream help TOPIC:\n"
 		for _, t := range topics {
 			text += "  " + display.Pad(t.name, len("queries")) + "  " + t.short + "\n"
 		}

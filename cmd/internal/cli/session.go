@@ -125,7 +125,7 @@ func (s *session) run(views, jobs []loop.Handler) error {
 		return s.reportStartFailure(jobs, err)
 	}
 	if limit := s.flags.timeout; limit > 0 {
-		defer time.AfterFunc(limit, func() { stop(fmt.Errorf("timeout: not done after %v", limit)) }).Stop()
+		defer time.AfterFunc(limit, func() { stop(fmt.Errorf("timeout: the --timeout of %v ran out", limit)) }).Stop()
 	}
 	if in.process != nil {
 		s.gates.Stop, s.checks.Process = stop, in.process

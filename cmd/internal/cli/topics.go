@@ -13,23 +13,24 @@ var topics = []struct{ name, short, long string }{
     -- COMMAND [ARG...]     any command that prints a stream
 
 When cstream starts the agent, it also records what changes on disk, except in files that
-git ignores. With --log, cstream undo can then take the run back.
+git ignores. With --log, cstream undo can then take the run back. To record a command that
+is not named like an agent, add --tree DIR.
 
-cstream grants the agent no permissions. For a run that edits files, Cursor needs
-"-- --force", Claude Code needs "-- --permission-mode acceptEdits", and Codex needs
-"-- -s workspace-write".
+cstream grants the agent no permissions. To let Cursor run commands without asking, pass
+"-- --force". To let Claude Code edit files, pass "-- --permission-mode acceptEdits", and
+for Codex pass "-- -s workspace-write".
 
 If --agent names a program other than ` + oneOf(records.AgentNames()[1:]) + `, cstream starts it
-as it starts Cursor's CLI: with "-p --output-format stream-json", and the prompt on stdin.`},
+with the same flags as Cursor's CLI, and the prompt on stdin.`},
 
 	{"output", "--json, --color, --redact, --prices", `Results go to stdout. Warnings and errors go to stderr.
 
-By default, secrets are masked in the output that is meant for people: watching, plain tools,
-tables, reports and stderr. The output for scripts is exact: text, diff, JSON, CSV and queries.
-A log is never masked.`},
+By default, secrets are masked in the output that is meant for people: the default view of
+a run, the list of tools, tables, reports and stderr. The output for scripts is exact: text,
+diff, JSON, CSV and queries. A log is never masked.`},
 
-	{"queries", "-q EXPR, and jq's flags", `With no command, a query runs on the agent's own events, with each message once and no thinking.
-With a command such as tools, it runs on that command's records.
+	{"queries", "-q EXPR, and jq's flags", `With no subcommand, a query runs on the agent's own events, with each message once and no thinking.
+With a subcommand such as tools, it runs on that subcommand's records.
 
 A query prints strings without quotes and drops nulls, unless you add --json.
 
@@ -46,14 +47,15 @@ If a check fails or the run breaks a rule, cstream exits with 3:
     cstream -p 'Fix it' --only 'src/**' --only '!*.lock' --check 'go test ./...' -- --force
 
 A check runs after the agent has exited, and only if the run succeeded and passed the gates.
-In --only, a glob with ! is read like a line of .gitignore, and also guards ignored files.
+In --only, a glob with ! is read like a line of .gitignore. Only such a glob guards the files
+that git ignores against shell commands.
 
 --fail-if and --stop-if take a jq expression over a tool call, whose fields are listed by
 cstream tools --help. For example: --stop-if '.command // "" | test("git push")'
 
 A gate is not a sandbox. A quick command is over before cstream can stop it.
-Cursor and Codex report their tokens only at the end, so --max-tokens and --max-cost cannot
-stop them early. Limit those agents with --max-calls and --timeout.`},
+Cursor and Codex report their tokens only at the end, so a budget cannot stop them when
+they overspend. Limit those agents with --max-calls and --timeout.`},
 
 	{"job", "--report FILE, --patch FILE, --github", `One command can show a run and leave everything that a CI job needs:
 
@@ -74,7 +76,7 @@ the step fails. It also sets these outputs, which describe the last run:
 
 An unknown value is empty.`},
 
-	{"status", "what each exit status means", `If several statuses apply, cstream exits with the one that is highest in this list:
+	{"status", "what each exit status means", `If several statuses apply, cstream exits with the one that comes first in this list:
 
     124      a timeout
     126, 127 the agent could not be run, or was not found
@@ -89,5 +91,6 @@ An unknown value is empty.`},
     3        a gate tripped, a check failed, the answer does not fit --schema, or -e failed
     0        every run succeeded
 
---fail-on none turns 1 and 4 into 0. Use it to report over old logs in which some runs failed.`},
+--fail-on none turns cstream's own 1 and 4 into 0. Use it to report over old logs in which
+some runs failed.`},
 }

@@ -25,7 +25,7 @@ import (
 
 const undoHelp = `
 
-cstream must have started the agent with --log. It takes the latest run in LOG that was made
+cstream must have started the agent with -p and --log. It takes the latest run in LOG that was made
 in the current git work tree, or outside git in or under the current folder. To take another
 run, name it as FILE:LINE.
 
@@ -46,9 +46,9 @@ func undoCommand(env *Env, f *flags, direction undo.Direction, short string) *co
 	u := &undoFlags{direction: direction}
 	cmd := &cobra.Command{
 		Use: string(direction) + " [LOG]", Short: short, Long: short + "." + undoHelp,
-		Example: `  cstream undo run.ndjson
+		Example: strings.ReplaceAll(`  cstream undo run.ndjson
   cstream undo --only '!notes.md' --dry-run logs/
-  cstream redo --tree . logs/made-in-another-work-tree.ndjson`,
+  cstream undo --tree . logs/made-in-another-work-tree.ndjson`, "undo", string(direction)),
 		Annotations: map[string]string{notAView: "true"},
 	}
 	set := cmd.Flags()
@@ -88,7 +88,7 @@ func (u *undoFlags) run(s *session, logs []string) error {
 	if len(logs) == 0 {
 		logs = []string{"-"}
 	}
-	request := undo.Request{Direction: u.direction, Dir: s.env.Dir, Tree: u.tree, Only: u.only}
+	request := undo.Request{Direction: u.direction, Dir: s.env.Dir, Tree: u.tree, Only: u.only, Env: s.env.Environ}
 	d := &decode.Decoder{Inputs: decode.Files{Stdin: s.env.Stdin}.Inputs(ctx, logs...), Omit: wire.OmitAll &^ (wire.OmitDetails | wire.OmitContents)}
 	plan, err := undo.Prepare(dedup.Borrow(d), request)
 	status := verdict.Usage
@@ -113,7 +113,7 @@ func (u *undoFlags) run(s *session, logs []string) error {
 		}
 	}
 	u.list(s, plan)
-	for _, note := range plan.Notes(ctx, s.env.Environ) {
+	for _, note := range plan.Notes(ctx) {
 		stderr.Say(note)
 	}
 	select {

@@ -56,7 +56,7 @@ var undoScenes = map[string]string{
 	"through a link to the work tree":   `ln -s tree ../link; before=$(snap); (cd ../link/src; work 'rm ../old.txt'); exits 0 cstream undo $LOG; same "$(snap)" "$before"`,
 
 	"later work is spared": `work 'echo plum | tee old.txt >new.txt; rm src/trees.txt'; echo mine | tee -a new.txt >src/trees.txt
-		refuses 4 undo $LOG; says 'new.txt: it has changed'; says src/trees.txt; silent old.txt
+		refuses 4 undo $LOG; says 'new.txt: it has other changes'; says src/trees.txt; silent old.txt
 		exits 0 cstream undo --only '!new.txt' --only '!src' $LOG; same "$(cat old.txt new.txt src/trees.txt | xargs)" 'prune plum mine mine'`,
 	"later work of the same size":         `work 'echo plum >old.txt'; echo mine >old.txt; refuses 4 undo $LOG`,
 	"later permissions are spared":        `work 'echo plum >old.txt'; chmod 600 old.txt; refuses 4 undo $LOG; says 'from 644 to 600'`,
@@ -93,6 +93,9 @@ var undoScenes = map[string]string{
 	"another work tree": `(umask 002; git clone -q . ../other); cd src; work 'echo plum >trees.txt; echo x >new; chmod 4700 new'; cd ../../other
 		exits 2 cstream redo --tree . $LOG; says '--tree src'; exits 0 cstream redo --tree src $LOG
 		same "$(ls -l src | cut -c 1-10 | sed 1d | xargs)" '-rwx------ -rw-rw-r--'; exits 0 cstream undo --tree src $LOG; same "$(git status --porcelain)" ''`,
+	"a subfolder for a run at the top": `work 'echo x >new'; exits 0 cstream undo $LOG; mkdir -p below
+		exits 2 cstream redo --tree below $LOG; says 'at the top of its work tree'; test ! -e below/new
+		git init -q ../unrelated; mkdir ../unrelated/vendor; exits 0 cstream redo --tree ../unrelated/vendor $LOG; test -e ../unrelated/vendor/new`,
 	"bad words": `work 'echo x >new'; for words in "--json $LOG" "-p x" missing "$LOG:2" "--tree missing $LOG" "--tree= $LOG" /dev/null; do refuses 2 undo $words; done
 		refuses 2 redo --tree . ''; says empty; cstream undo <$LOG >/dev/null; test ! -e new`,
 

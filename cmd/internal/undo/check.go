@@ -20,7 +20,7 @@ type checker struct {
 	actions []Action
 }
 
-var errChanged = errors.New("it has changed since the run")
+var errChanged = errors.New("it has other changes: it is neither as the run found it nor as the run left it")
 
 // check returns the actions that carry out the chosen steps. It returns a *Refusal unless each of
 // those steps is possible or already done.

@@ -2,6 +2,7 @@ package undo
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"iter"
@@ -118,7 +119,7 @@ func chooseRun(events iter.Seq2[*dedup.Event, error], r Request) (*dedup.Run, pl
 	case r.Tree == "":
 		return latest, placeOf(latest, here), nil
 	}
-	p, err := placeInTree(latest, r.Tree)
+	p, err := placeInTree(latest, r.Tree, r.Env)
 	return latest, p, err
 }
 
@@ -152,8 +153,9 @@ func noRunHere(elsewhere *dedup.Run, r Request) error {
 }
 
 // placeInTree returns the place for --tree DIR. It refuses the top of a work tree if the run was in
-// one of its subfolders, since the run's new files would land in the wrong folder.
-func placeInTree(run *dedup.Run, dir string) (place, error) {
+// one of its subfolders, and a subfolder if the run was at the top of the same repository. In both
+// cases the run's new files would land in the wrong folder.
+func placeInTree(run *dedup.Run, dir string, env []string) (place, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return place{}, errors.New("--tree " + dir + " is not a folder")
 	}
@@ -162,6 +164,11 @@ func placeInTree(run *dedup.Run, dir string) (place, error) {
 		meant := filepath.Join(dir, record.Subfolder)
 		if info, err := os.Stat(meant); err == nil && info.IsDir() {
 			return p, fmt.Errorf("--tree must name the run's own folder, and the run at %s was in a subfolder of its work tree; use --tree %s", run.ID, meant)
+		}
+	}
+	if record := run.Record; err == nil && record != nil && p.subfolder != "" && record.Top != "" && record.Subfolder == "" {
+		if snapshot.Describe(context.Background(), p.top, env).Repository == record.Repo {
+			return p, fmt.Errorf("--tree must name the run's own folder, and the run at %s was at the top of its work tree; use --tree %s", run.ID, p.top)
 		}
 	}
 	return p, err

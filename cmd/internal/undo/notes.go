@@ -17,7 +17,7 @@ import (
 
 // Notes returns messages about what the plan does not restore, such as ignored files and HEAD. It
 // runs git with the environment env.
-func (p *Plan) Notes(ctx context.Context, env []string) (notes []string) {
+func (p *Plan) Notes(ctx context.Context) (notes []string) {
 	record := p.Run.Record
 	if record.LookFailed {
 		notes = append(notes, "some changes were not recorded, and stay as they are: "+record.Unrecorded)
@@ -26,7 +26,7 @@ func (p *Plan) Notes(ctx context.Context, env []string) (notes []string) {
 	if record.Format < 4 && slices.ContainsFunc(p.Actions, func(a Action) bool { return a.Verb == Create || a.Verb == Delete }) {
 		notes = append(notes, "this log is of format 3, which has no permissions or folders: a file that comes back gets the usual permissions, and an emptied folder stays")
 	}
-	if note := p.headNote(snapshot.Describe(ctx, p.place.top, env)); note != "" {
+	if note := p.headNote(snapshot.Describe(ctx, p.place.top, p.request.Env)); note != "" {
 		notes = append(notes, note)
 	}
 	return notes
@@ -55,7 +55,7 @@ func (p *Plan) ignoredNotes() (notes []string) {
 			names = append(names[:maxNamed], "and "+display.Thousands(len(names)-maxNamed)+" more")
 		}
 		if len(names) > 0 {
-			notes = append(notes, what+", which "+string(p.request.Direction)+" does not touch: "+strings.Join(names, ", "))
+			notes = append(notes, what+", and "+string(p.request.Direction)+" cannot restore them: "+strings.Join(names, ", "))
 		}
 	}
 	for _, change := range []wire.Change{wire.Deleted, wire.Modified, wire.Created} {
@@ -64,7 +64,7 @@ func (p *Plan) ignoredNotes() (notes []string) {
 	note("the agent edited these files outside the snapshot", outside)
 	deletesFile := slices.ContainsFunc(p.Actions, func(a Action) bool { return a.Verb == Delete && !a.now.IsDir() })
 	if p.request.Direction == Undo && deletesFile && len(names[wire.Deleted])+len(names[wire.Modified]) > 0 {
-		notes = append(notes, "the agent may have moved or packed an ignored file into a file that undo deletes; cstream redo brings such files back")
+		notes = append(notes, "if the agent copied an ignored file into one of the deleted files, cstream redo brings that copy back")
 	}
 	return notes
 }

@@ -31,6 +31,7 @@ type Request struct {
 	Dir       string    // the current folder
 	Tree      string    // if set, the folder to use in place of the run's own
 	Only      glob.List // if set, only the files that it allows are restored
+	Env       []string  // the environment in which git runs
 }
 
 // A Plan is an undo or a redo of one run, checked against the disk. The caller must call Close.

@@ -196,7 +196,7 @@ func (j *Judge) SkippedLine() bool { return j.skippedLine }
 func (j *Judge) Conclude() {
 	s := j.Stderr
 	if j.badRuns > maxBadRuns {
-		s.Say(fmt.Sprintf("%d of %d runs failed or are unfinished; cstream runs lists them all", j.badRuns, j.runs))
+		s.Say(fmt.Sprintf("%d of %d runs failed or are unfinished; cstream runs lists them, and --fail-on none ignores them", j.badRuns, j.runs))
 	} else {
 		j.sayBadRuns()
 	}

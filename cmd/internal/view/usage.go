@@ -243,5 +243,5 @@ func (s *spending) explainFigures(t *table.Table) {
 	for _, model := range s.unpriced {
 		names = append(names, "`"+strings.ReplaceAll(display.Clip(display.OneLine(model), 60), "`", "'")+"`")
 	}
-	t.Notes = append(t.Notes, "There is no price for "+strings.Join(names, ", ")+".", "Add a key for each of those names to a --prices file.")
+	t.Notes = append(t.Notes, "There is no price for "+strings.Join(names, ", ")+".", "To supply a price, add the name as a key to a --prices file.")
 }
