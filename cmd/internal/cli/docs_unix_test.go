@@ -30,7 +30,7 @@ func codeBlocks(name, language string) (blocks []string) {
 // tests that pass on the second try.
 const stage = `
 ln -s "$DATA" testdata
-git init -q . && mkdir pages && touch old.txt pages/i.js 'pages/[id].js' && git add old.txt pages
+git init -q . && mkdir pages && touch old.txt pages/i.js 'pages/[id].js' && echo true > check.sh && chmod +x check.sh && git add old.txt pages check.sh
 git -c user.name=a -c user.email=a@example.com commit -qm start
 echo new > pages/i.js
 mkdir cart && cstream tools --full -j -q '.args.streamContent // empty' testdata/demo.ndjson > cart/cart.go
