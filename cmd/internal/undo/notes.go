@@ -64,7 +64,7 @@ func (p *Plan) ignoredNotes() (notes []string) {
 	note("the agent edited these files outside the snapshot", outside)
 	deletesFile := slices.ContainsFunc(p.Actions, func(a Action) bool { return a.Verb == Delete && !a.now.IsDir() })
 	if p.request.Direction == Undo && deletesFile && len(names[wire.Deleted])+len(names[wire.Modified]) > 0 {
-		notes = append(notes, "if the agent copied an ignored file into one of the deleted files, cstream redo brings that copy back")
+		notes = append(notes, "undo deletes the files that the run created; if one of them is a backup of an ignored file, cstream redo brings it back")
 	}
 	return notes
 }
