@@ -97,6 +97,25 @@ func TestTheHalvesOfASplitLogHaveTheTokensOfTheWhole(t *testing.T) {
 	}
 }
 
+func TestADeadRunKeepsItsTokensUnlessItsSecondHalfHasThem(t *testing.T) {
+	const (
+		begins = `{"type":"system","subtype":"init","session_id":"s","tools":[],"claude_code_version":"2.1.0","uuid":"1"}` + "\n"
+		spends = `{"type":"assistant","session_id":"s","parent_tool_use_id":null,` +
+			`"message":{"id":"m","content":[{"type":"text","text":"a"}],"usage":{"input_tokens":5}}}` + "\n"
+		dies = `{"type":"error","source":"cstream","session_id":"s","message":"killed"}`
+		ends = `{"type":"result","subtype":"success","session_id":"s","num_turns":1,"result":"Done"}`
+	)
+	for name, streams := range map[string][]string{
+		"its log says that it died":    {begins + spends + dies, ends},
+		"it lacks its start too":       {spends, ends},
+		"the other part has no result": {begins + spends, strings.ReplaceAll(spends, `"m"`, `"n"`)},
+	} {
+		if first := slices.Collect(admitted(streams...))[0]; first.Tokens == nil || first.Tokens.Total() != 5 {
+			t.Errorf("%s: the first run has the tokens %v", name, first.Tokens)
+		}
+	}
+}
+
 func TestTheMiddleOfAnUnfinishedLogAddsNothingToIt(t *testing.T) {
 	lines := slices.Collect(strings.Lines(string(gen.Stream(gen.Mixed, 3, 1))))
 	unfinished, middle := strings.Join(lines[:len(lines)-2], ""), strings.Join(lines[3:len(lines)-2], "")

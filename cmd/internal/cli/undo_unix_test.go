@@ -96,6 +96,7 @@ var undoScenes = map[string]string{
 	"a subfolder for a run at the top": `work 'echo x >new'; exits 0 cstream undo $LOG; mkdir -p below
 		exits 2 cstream redo --tree below $LOG; says 'at the top of its work tree'; test ! -e below/new
 		git init -q ../unrelated; mkdir ../unrelated/vendor; exits 0 cstream redo --tree ../unrelated/vendor $LOG; test -e ../unrelated/vendor/new`,
+	"the run's own subfolder as the tree": `cd src; work 'echo x >new'; exits 0 cstream undo --tree . $LOG; test ! -e new`,
 	"bad words": `work 'echo x >new'; for words in "--json $LOG" "-p x" missing "$LOG:2" "--tree missing $LOG" "--tree= $LOG" /dev/null; do refuses 2 undo $words; done
 		refuses 2 redo --tree . ''; says empty; cstream undo <$LOG >/dev/null; test ! -e new`,
 
