@@ -1,8 +1,10 @@
 package usage
 
 import (
+	"cmp"
 	"iter"
 	"math/big"
+	"slices"
 
 	"github.com/cstream/cstream/decode/wire"
 )
@@ -13,6 +15,10 @@ type Sums struct {
 	RunsWithoutUsage                      int
 	RunsWithoutPrice                      int // runs that have usage but no cost
 	RunsAtListPrice, RunsWithPartialUsage int
+
+	// Unpriced has the first ten keys that a prices file needs in order to give every run a cost. A
+	// key is a model's name, or the agent's name for a model that has no name.
+	Unpriced []string
 
 	IsEstimate   bool // some of the cost is at list prices
 	IsLowerBound bool // some runs used more tokens than they report
@@ -65,6 +71,11 @@ func (s *Sums) AddRun(r PricedRun) {
 		s.RunsWithoutUsage++
 	case r.Cost == nil:
 		s.RunsWithoutPrice++
+	}
+	for _, m := range r.Models {
+		if key := cmp.Or(m.Model, r.Agent.Name); m.Cost == nil && len(s.Unpriced) < 10 && !slices.Contains(s.Unpriced, key) {
+			s.Unpriced = append(s.Unpriced, key)
+		}
 	}
 }
 

@@ -79,14 +79,3 @@ func (p Prices) givenFor(run *dedup.Run, model string) *price {
 	}
 	return p.given(run.Agent.Name)
 }
-
-// MissingKeys returns the entries that must be added to a prices file to give the run a cost. Each is
-// a model's name, or the agent's name for a model that has no name.
-func (r PricedRun) MissingKeys() (keys []string) {
-	for _, m := range r.Models {
-		if m.Cost == nil {
-			keys = append(keys, cmp.Or(m.Model, r.Agent.Name))
-		}
-	}
-	return keys
-}

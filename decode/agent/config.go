@@ -24,6 +24,7 @@ import (
 	"github.com/cstream/cstream/decode/internal/agents"
 	"github.com/cstream/cstream/decode/internal/dialect"
 	"github.com/cstream/cstream/decode/wire"
+	"github.com/cstream/cstream/internal/argv"
 )
 
 // DefaultGrace is how long an agent may stay alive after its result.
@@ -168,12 +169,7 @@ func (c *Config) getenv(name string) string {
 	if c.Env == nil {
 		return os.Getenv(name)
 	}
-	for _, entry := range slices.Backward(c.Env) {
-		if value, found := strings.CutPrefix(entry, name+"="); found {
-			return value
-		}
-	}
-	return ""
+	return argv.Getenv(c.Env, name)
 }
 
 // inDir makes a path absolute, taking it as relative to the child's folder.

@@ -1,5 +1,5 @@
 // Package argv finds particular flags in another program's arguments, without knowing that
-// program's other flags.
+// program's other flags. It also finds a variable in a program's environment.
 package argv
 
 import (
@@ -47,4 +47,15 @@ func LastValue(args []string, names ...string) (value string) {
 		}
 	}
 	return value
+}
+
+// Getenv returns the value of a variable in a list such as os.Environ gives, or "". If the list has the
+// variable twice, the last entry wins.
+func Getenv(environ []string, name string) string {
+	for _, entry := range slices.Backward(environ) {
+		if value, found := strings.CutPrefix(entry, name+"="); found {
+			return value
+		}
+	}
+	return ""
 }

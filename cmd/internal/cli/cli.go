@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -39,14 +38,7 @@ type Env struct {
 	needsEverything bool // makes the decoder skip nothing; a test checks that no output changes
 }
 
-func (e *Env) getenv(name string) string {
-	for _, entry := range slices.Backward(e.Environ) {
-		if key, value, _ := strings.Cut(entry, "="); key == name {
-			return value
-		}
-	}
-	return ""
-}
+func (e *Env) getenv(name string) string { return argv.Getenv(e.Environ, name) }
 
 // stdinFile returns stdin as an *os.File, or nil if it is another kind of reader.
 func (e *Env) stdinFile() *os.File {

@@ -3,7 +3,6 @@ package gate
 import (
 	"fmt"
 	"math/big"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -21,9 +20,8 @@ func (r *Rules) hasBudget() bool { return r.MaxTokens.Known || r.MaxCost != nil 
 // once even if the view shows duplicates.
 type budget struct {
 	*Gates
-	ledger   usage.Ledger
-	spent    usage.Sums // the usage of the runs that have ended
-	unpriced []string   // the first few model names that have no price, as keys for a prices file
+	ledger usage.Ledger
+	spent  usage.Sums // the usage of the runs that have ended
 
 	open       map[*dedup.Run]bool // the runs that have not ended; true once a run's model has been checked
 	hasStopped bool
@@ -45,11 +43,6 @@ func (b *budget) add(runs []usage.PricedRun) {
 		if !r.Usage.SpentNothing || r.Usage.Incomplete {
 			b.spent.Add(r)
 		}
-		for _, key := range r.MissingKeys() {
-			if key = strconv.Quote(b.Judge.Stderr.Quote(key)); len(b.unpriced) < 10 && !slices.Contains(b.unpriced, key) {
-				b.unpriced = append(b.unpriced, key)
-			}
-		}
 	}
 }
 
@@ -69,7 +62,7 @@ func (b *budget) follow(ev *dedup.Event) error {
 	case !b.open[run] && run.Model != "" && run.Status == "":
 		b.open[run] = true
 		if b.MaxCost != nil && !run.Agent.ReportsCost && !b.Prices.CanPrice(run, run.Model) {
-			why = b.costFlag() + "the cost would be unknown" + wantOfPrice(strconv.Quote(b.Judge.Stderr.Quote(run.Model)))
+			why = b.costFlag() + "the cost would be unknown" + b.wantOfPrice(run.Model)
 		}
 	}
 	if why != "" {
@@ -124,7 +117,7 @@ func (b *budget) end() error {
 	case s.RunsWithoutUsage > 0:
 		messages = []string{b.costFlag() + "the cost of " + unknown + " is unknown"}
 	case s.RunsWithoutPrice > 0 && b.MaxCost != nil:
-		messages = []string{b.costFlag() + "the cost of " + display.Count(s.RunsWithoutPrice, "run") + " is unknown" + wantOfPrice(b.unpriced...)}
+		messages = []string{b.costFlag() + "the cost of " + display.Count(s.RunsWithoutPrice, "run") + " is unknown" + b.wantOfPrice(s.Unpriced...)}
 	case s.IsLowerBound:
 		figure := b.tokensUsed
 		if b.MaxCost != nil {
@@ -152,6 +145,10 @@ func (b *budget) costIs(s *usage.Sums) string {
 	return b.costFlag() + "the cost is " + display.Doubts(s.IsEstimate, s.IsLowerBound, "at least ") + display.Dollars(s.Cost.Exact())
 }
 
-func wantOfPrice(keys ...string) string {
-	return " because a model has no price; add " + strings.Join(keys, " and ") + " to a --prices file"
+func (b *budget) wantOfPrice(keys ...string) string {
+	var quoted []string
+	for _, key := range keys {
+		quoted = append(quoted, strconv.Quote(b.Judge.Stderr.Quote(key)))
+	}
+	return " because a model has no price; add " + strings.Join(quoted, " and ") + " to a --prices file"
 }

@@ -160,16 +160,21 @@ func placeInTree(run *dedup.Run, dir string, env []string) (place, error) {
 		return place{}, errors.New("--tree " + dir + " is not a folder")
 	}
 	p, err := placeAt(dir)
-	if record := run.Record; err == nil && record != nil && p.subfolder == "" && filepath.IsLocal(record.Subfolder) {
+	record := run.Record
+	if err != nil || record == nil {
+		return p, err
+	}
+	const wrongFolder = "--tree must name the run's own folder, and the run at %s was %s its work tree; use --tree %s"
+	switch {
+	case p.subfolder == "" && filepath.IsLocal(record.Subfolder):
 		meant := filepath.Join(dir, record.Subfolder)
 		if info, err := os.Stat(meant); err == nil && info.IsDir() {
-			return p, fmt.Errorf("--tree must name the run's own folder, and the run at %s was in a subfolder of its work tree; use --tree %s", run.ID, meant)
+			return p, fmt.Errorf(wrongFolder, run.ID, "in a subfolder of", meant)
 		}
-	}
-	if record := run.Record; err == nil && record != nil && p.subfolder != "" && record.Top != "" && record.Subfolder == "" {
+	case p.subfolder != "" && record.Top != "" && record.Subfolder == "":
 		if snapshot.Describe(context.Background(), p.top, env).Repository == record.Repo {
-			return p, fmt.Errorf("--tree must name the run's own folder, and the run at %s was at the top of its work tree; use --tree %s", run.ID, p.top)
+			return p, fmt.Errorf(wrongFolder, run.ID, "at the top of", p.top)
 		}
 	}
-	return p, err
+	return p, nil
 }

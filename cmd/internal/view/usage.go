@@ -70,7 +70,7 @@ func (o *Output) Usage(format Format) loop.Handler {
 	rows := v.rows(o, format)
 	return loop.Handler{Start: rows.start, End: rows.end, Run: func(r run) error {
 		if format != JSON && format != CSV {
-			spent.add(r)
+			spent.Add(r)
 		}
 		return rows.add(r)
 	}}
@@ -100,7 +100,7 @@ func (o *Output) Runs(format Format) loop.Handler {
 		added, _ := r.Lines()
 		hasBranch, hasLines = hasBranch || r.Record != nil && r.Record.Branch != "", hasLines || added.Known && len(r.Changes) > 0
 		if format != JSON && format != CSV {
-			spent.add(r)
+			spent.Add(r)
 		}
 		return rows.add(r)
 	}}
@@ -115,7 +115,7 @@ func (o *Output) Groups(keys fields.Table[run], format Format) loop.Handler {
 	var spent spending
 	add := func(r run) error {
 		if format != JSON && format != CSV {
-			spent.add(r)
+			spent.Add(r)
 		}
 		if !byModel {
 			grouping.Add(r).Add(r)
@@ -195,19 +195,7 @@ func bar(part, all *big.Int) string {
 }
 
 // spending adds up the runs of a table, for its footer and its notes.
-type spending struct {
-	usage.Sums
-	unpriced []string // the first few model names that have no price, as keys for a prices file
-}
-
-func (s *spending) add(r run) {
-	s.Add(r)
-	for _, key := range r.MissingKeys() {
-		if len(s.unpriced) < 10 && !slices.Contains(s.unpriced, key) {
-			s.unpriced = append(s.unpriced, key)
-		}
-	}
-}
+type spending struct{ usage.Sums }
 
 // addNotes adds notes on what the totals leave out. It drops the Cost column if there are no
 // prices, no run has a cost, and the table is not sorted by cost.
@@ -235,12 +223,12 @@ func (s *spending) explainFigures(t *table.Table) {
 	if s.IsEstimate {
 		t.Notes = append(t.Notes, "~ marks an estimate at the list prices of "+usage.ListDate()+".")
 	}
-	if len(s.unpriced) == 0 {
+	if len(s.Unpriced) == 0 {
 		return
 	}
 	var names []string
 	// Notes are not escaped, so put each name in a code span, and replace any backtick that would end it.
-	for _, model := range s.unpriced {
+	for _, model := range s.Unpriced {
 		names = append(names, "`"+strings.ReplaceAll(display.Clip(display.OneLine(model), 60), "`", "'")+"`")
 	}
 	t.Notes = append(t.Notes, "There is no price for "+strings.Join(names, ", ")+".", "To supply a price, add the name as a key to a --prices file.")
