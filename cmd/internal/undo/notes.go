@@ -55,7 +55,7 @@ func (p *Plan) ignoredNotes() (notes []string) {
 			names = append(names[:maxNamed], "and "+display.Thousands(len(names)-maxNamed)+" more")
 		}
 		if len(names) > 0 {
-			notes = append(notes, what+", and "+string(p.request.Direction)+" cannot restore them: "+strings.Join(names, ", "))
+			notes = append(notes, what+", and "+string(p.request.Direction)+" leaves them as they are: "+strings.Join(names, ", "))
 		}
 	}
 	for _, change := range []wire.Change{wire.Deleted, wire.Modified, wire.Created} {
